@@ -1,0 +1,82 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"github.com/sigrep/sigrep/internal/match/expr"
+)
+
+const (
+	// searchTimeout bounds one search by regexp2, which cannot be interrupted.
+	// It is therefore also the longest that a cancellation waits, and regexp2's
+	// clock goroutine ends a second after it has run out.
+	searchTimeout = time.Second
+	// textTimeout bounds all the searches of one call.
+	textTimeout = 3 * time.Second
+	// stackSlots bounds a search's memory, yet lets a group repeat along a line of a megabyte.
+	stackSlots = 4 << 20
+)
+
+// ErrTooSlow reports that a pattern that backtracks was given up on one text.
+var ErrTooSlow = errors.New("the pattern's look-around or back-references take too long")
+
+func compileBacktracker(root *expr.Node) (*regexp2.Regexp, error) {
+	re, err := regexp2.Compile(expr.Spell(root, expr.Regexp2), regexp2.OptionMaxBacktrackingStackSize(stackSlots))
+	if err != nil {
+		return nil, fmt.Errorf("compile the pattern for backtracking: %w", err)
+	}
+	re.MatchTimeout = searchTimeout
+	return re, nil
+}
+
+// backtrack is each for patterns that backtrack.
+func (m *Matcher) backtrack(text []byte, yield func(start, end int) bool) error {
+	if m.deadline.IsZero() {
+		m.deadline = time.Now().Add(textTimeout)
+	}
+	stop := m.overdue()
+	if stop != nil {
+		return stop
+	}
+	m.runes = m.runes[:0]
+	for _, r := range string(text) {
+		m.runes = append(m.runes, r)
+	}
+	index, pos, lastEnd := 0, 0, -1
+	offset := func(runeIndex int) int {
+		for ; index < runeIndex; index++ {
+			_, width := utf8.DecodeRune(text[pos:])
+			pos += width
+		}
+		return pos
+	}
+	err := m.pattern.backtracker.FindRunesMatches(m.runes, 0, func(found regexp2.MatchView) bool {
+		first, length, _ := found.GroupRange(0)
+		start, end := offset(first), offset(first+length)
+		if end != lastEnd && !yield(start, end) {
+			return false
+		}
+		lastEnd, stop = end, m.overdue()
+		return stop == nil
+	})
+	if err == nil {
+		return stop
+	}
+	// regexp2 fails only by running out of time or stack.
+	if err := m.ctx.Err(); err != nil {
+		return err
+	}
+	return ErrTooSlow
+}
+
+func (m *Matcher) overdue() error {
+	if time.Until(m.deadline) < 0 {
+		return ErrTooSlow
+	}
+	return m.ctx.Err()
+}

@@ -1,0 +1,109 @@
+package expr
+
+import "strings"
+
+// class reads what follows the bracket at start. An inner bracket opens a
+// nested class as in Rust or, where that makes no sense, is itself as in Go.
+func (p *parser) class(start int) Set {
+	before := *p
+	set := p.bracketed(start, true)
+	if p.err != nil {
+		*p = before
+		set = p.bracketed(start, false)
+	}
+	if len(set) == 0 {
+		p.fail("the class %s holds no character", p.since(start))
+	}
+	return set
+}
+
+func (p *parser) bracketed(start int, nested bool) Set {
+	negated := p.eat("^")
+	set := p.members(nested)
+	for p.atSetOperator() {
+		operator := p.src[p.pos]
+		p.pos += 2
+		switch other := p.members(nested); operator {
+		case '&':
+			set = set.minus(other.complement())
+		case '-':
+			set = set.minus(other)
+		default:
+			set = set.minus(other).union(other.minus(set))
+		}
+	}
+	if !p.eat("]") {
+		p.fail("missing `]` for the class at %s", quote(p.src[start:]))
+	}
+	if negated {
+		return set.complement()
+	}
+	return set
+}
+
+// atSetOperator reports whether &&, -- or ~~ is next, with something to its right.
+func (p *parser) atSetOperator() bool {
+	return (p.at("&&") || p.at("--") || p.at("~~")) && !strings.HasPrefix(p.rest()[2:], "]")
+}
+
+// members reads one operand. Its first member may be a closing bracket.
+func (p *parser) members(nested bool) Set {
+	var written []Range
+	var named Set
+	for first := true; p.more() && (first || !p.at("]") && !p.atSetOperator()); first = false {
+		if set, ok := p.innerClass(nested); ok {
+			named = named.union(set)
+			continue
+		}
+		start := p.pos
+		lo := p.member()
+		hi := lo
+		if !p.at("-]") && !p.atSetOperator() && p.eat("-") && p.more() {
+			if hi = p.member(); hi < lo {
+				p.fail("the range %s runs backwards", p.since(start))
+				break
+			}
+		}
+		written = append(written, Range{lo, hi})
+	}
+	return p.cased(normalize(written)).union(named)
+}
+
+// innerClass reads \w, [:alpha:], a nested class or the like, if one is next.
+func (p *parser) innerClass(nested bool) (Set, bool) {
+	start := p.pos
+	if p.eat(`\`) {
+		if set, ok := p.classEscape(start); ok {
+			return set, true
+		}
+		p.pos = start
+	}
+	if p.at("[:") {
+		if name, _, ok := strings.Cut(p.rest()[2:], ":]"); ok && !strings.Contains(name, "]") {
+			p.pos += len(name) + len("[::]")
+			name, negated := strings.CutPrefix(name, "^")
+			set := p.cased(posixClass(name))
+			if len(set) == 0 {
+				p.fail("unknown class %s", p.since(start))
+			}
+			if negated {
+				set = set.complement()
+			}
+			return set, true
+		}
+	}
+	if nested && p.eat("[") {
+		return p.bracketed(start, true), true
+	}
+	return nil, false
+}
+
+func (p *parser) member() rune {
+	start := p.pos
+	r := p.next()
+	if r == '\\' {
+		r = p.charEscape(start)
+	}
+	p.noteLiteral(r)
+	return r
+}
