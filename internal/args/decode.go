@@ -1,0 +1,213 @@
+package args
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/fuzzy"
+)
+
+// Decode reads a call's arguments into the struct that v points to.
+//
+// null, "" and [] mean absent. One item stands for a list of one, and the
+// reverse. A number, boolean, list or object may come encoded in a string.
+func Decode(raw json.RawMessage, v any) error {
+	if len(bytes.TrimSpace(raw)) == 0 {
+		raw = []byte("{}")
+	}
+	given, err := parse(raw)
+	if err != nil {
+		return fmt.Errorf("the arguments are not valid JSON: %w", err)
+	}
+	if isAbsent(given) {
+		given = map[string]any{}
+	}
+	var d decoder
+	err = d.set(reflect.ValueOf(v).Elem(), field{name: "the arguments"}, given)
+	if len(d.unknown) == 0 {
+		return err
+	}
+	msg := "unknown argument " + strings.Join(d.unknown, ", ")
+	if err != nil {
+		return fmt.Errorf("%s; also, %w", msg, err)
+	}
+	return fmt.Errorf("%s. Corrected call: %s", msg, Encode(v))
+}
+
+func parse(data []byte) (v any, err error) {
+	// Unmarshal checks that nothing follows the value, which a Decoder does not.
+	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	err = decoder.Decode(&v)
+	return v, err
+}
+
+func isAbsent(v any) bool {
+	list, isList := v.([]any)
+	return v == nil || v == "" || isList && len(list) == 0
+}
+
+type decoder struct {
+	unknown []string
+}
+
+func (d *decoder) set(dst reflect.Value, f field, given any) error {
+	if list, ok := given.([]any); ok && len(list) == 1 && dst.Kind() != reflect.Slice {
+		given = list[0]
+	}
+	if isAbsent(given) {
+		return nil
+	}
+	switch dst.Kind() {
+	case reflect.Pointer:
+		dst.Set(reflect.New(dst.Type().Elem()))
+		return d.set(dst.Elem(), f, given)
+	case reflect.Slice:
+		return d.setList(dst, f, given)
+	case reflect.Struct:
+		return d.setObject(dst, f, given)
+	}
+	var text string
+	switch given := given.(type) {
+	case string, json.Number, bool:
+		text = fmt.Sprint(given)
+	default:
+		return fmt.Errorf("%s must be one %s", f.name, schemaOf(dst.Type(), f).Type)
+	}
+	return setScalar(dst, f, text)
+}
+
+func setScalar(dst reflect.Value, f field, text string) error {
+	switch dst.Kind() {
+	case reflect.Bool:
+		b, err := strconv.ParseBool(text)
+		if err != nil {
+			return fmt.Errorf("%s must be true or false, not %q", f.name, text)
+		}
+		dst.SetBool(b)
+	case reflect.Int:
+		x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		n := int(x)
+		if err != nil || float64(n) != x {
+			return fmt.Errorf("%s must be a whole number, not %q", f.name, text)
+		}
+		if f.Type.Kind() != reflect.Slice {
+			if err := f.checkBounds(n, "be"); err != nil {
+				return err
+			}
+		}
+		dst.SetInt(int64(n))
+	default:
+		if values := f.list("enum"); len(values) > 0 && !slices.Contains(values, text) {
+			return fmt.Errorf("%s must be one of %s, not %q", f.name, strings.Join(values, ", "), text)
+		}
+		dst.SetString(text)
+	}
+	return nil
+}
+
+func (f field) checkBounds(n int, verb string) error {
+	lo, hi := f.bound("min"), f.bound("max")
+	switch {
+	case (lo == nil || n >= *lo) && (hi == nil || n <= *hi):
+		return nil
+	case lo == nil:
+		return fmt.Errorf("%s must %s at most %d, not %d", f.name, verb, *hi, n)
+	case hi == nil:
+		return fmt.Errorf("%s must %s at least %d, not %d", f.name, verb, *lo, n)
+	}
+	return fmt.Errorf("%s must %s from %d to %d, not %d", f.name, verb, *lo, *hi, n)
+}
+
+func (d *decoder) setList(dst reflect.Value, f field, given any) error {
+	if text, ok := given.(string); ok {
+		// [1] is a list only where numbers are wanted: elsewhere it is a glob.
+		wantsText := dst.Type().Elem().Kind() == reflect.String
+		if decoded, err := parse([]byte(text)); err == nil && (!wantsText || isTextList(text)) {
+			given = decoded
+		}
+	}
+	items, ok := given.([]any)
+	if !ok {
+		items = []any{given}
+	}
+	if items = slices.DeleteFunc(items, isAbsent); len(items) == 0 {
+		return nil
+	}
+	if err := f.checkBounds(len(items), "have a length of"); err != nil {
+		return err
+	}
+	dst.Set(reflect.MakeSlice(dst.Type(), len(items), len(items)))
+	for i, item := range items {
+		if err := d.set(dst.Index(i), f, item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isTextList(s string) bool {
+	return strings.HasPrefix(strings.TrimSpace(s), "[") && json.Unmarshal([]byte(s), new([]string)) == nil
+}
+
+func (d *decoder) setObject(dst reflect.Value, f field, given any) error {
+	if text, ok := given.(string); ok {
+		given, _ = parse([]byte(text))
+	}
+	fields := fieldsOf(dst.Type())
+	object, ok := given.(map[string]any)
+	if !ok {
+		return fmt.Errorf("%s must be a JSON object; its keys are %s", f.name, strings.Join(namesOf(fields), ", "))
+	}
+	d.correctNames(object, fields)
+	var errs error
+	for _, f := range fields {
+		value := dst.FieldByIndex(f.Index)
+		err := d.set(value, f, object[f.name])
+		if err == nil && f.required() && value.IsZero() {
+			err = errors.New(f.name + " is required")
+		}
+		errs = cmp.Or(errs, err)
+	}
+	return errs
+}
+
+// correctNames records each unknown key, and moves its value to the argument
+// that was probably meant.
+func (d *decoder) correctNames(object map[string]any, fields []field) {
+	names := namesOf(fields)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if slices.Contains(names, key) {
+			continue
+		}
+		meant, ok := fuzzy.Nearest(strings.NewReplacer("_", "", "-", "").Replace(key), names)
+		if i := slices.IndexFunc(fields, func(f field) bool { return slices.Contains(f.list("also"), key) }); i >= 0 {
+			meant, ok = names[i], true
+		}
+		if ok && isAbsent(object[meant]) {
+			object[meant] = object[key]
+			d.unknown = append(d.unknown, fmt.Sprintf("%q (use %q)", key, meant))
+		} else {
+			d.unknown = append(d.unknown, strconv.Quote(key))
+		}
+	}
+}
+
+func namesOf(fields []field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return names
+}

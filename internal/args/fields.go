@@ -1,0 +1,81 @@
+// Package args gives a tool's argument struct its JSON Schema, and reads what
+// models really send into it.
+//
+// A field is described by its tags:
+//
+//	json      the argument's name
+//	doc       its description
+//	enum      the values that a string, or a list's items, may have
+//	min, max  bounds on a number, or on the length of a list
+//	required  "true" if it may not be absent
+//	also      names that callers use by mistake, for the error that corrects them
+package args
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+type field struct {
+	reflect.StructField
+	name string
+}
+
+// fieldsOf lists a struct's arguments in order, those of embedded structs included.
+func fieldsOf(t reflect.Type) (fields []field) {
+	for _, f := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+			fields = append(fields, field{f, name})
+		}
+	}
+	return fields
+}
+
+func (f field) required() bool { return f.Tag.Get("required") == "true" }
+
+func (f field) list(tag string) []string {
+	return strings.FieldsFunc(f.Tag.Get(tag), func(r rune) bool { return r == ',' })
+}
+
+func (f field) bound(tag string) *int {
+	if n, err := strconv.Atoi(f.Tag.Get(tag)); err == nil {
+		return &n
+	}
+	return nil
+}
+
+// Given returns the names of the arguments in the struct v that are not zero.
+func Given(v any) (names []string) {
+	value := reflect.Indirect(reflect.ValueOf(v))
+	for _, f := range fieldsOf(value.Type()) {
+		if !value.FieldByIndex(f.Index).IsZero() {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// Clear makes the named arguments of the struct that v points to absent.
+func Clear(v any, names ...string) {
+	value := reflect.ValueOf(v).Elem()
+	for _, f := range fieldsOf(value.Type()) {
+		if slices.Contains(names, f.name) {
+			value.FieldByIndex(f.Index).SetZero()
+		}
+	}
+}
+
+// Encode writes arguments as compact JSON for a model to copy.
+func Encode(v any) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		panic(err) // arguments are strings, numbers and lists of them
+	}
+	return bytes.TrimSpace(out.Bytes())
+}

@@ -1,0 +1,65 @@
+// Package charset turns a file's bytes into the UTF-8 text that is searched.
+package charset
+
+import (
+	"bytes"
+	"fmt"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// SniffBytes is how far into a file a NUL makes it binary.
+const SniffBytes = 8 << 10
+
+// An Encoding is how files with no byte-order mark are read. The zero value is
+// UTF-8, in which other bytes pass through unchanged.
+type Encoding struct {
+	name  string
+	codec encoding.Encoding
+}
+
+// Lookup finds an encoding by a label of the WHATWG Encoding Standard.
+func Lookup(label string) (Encoding, error) {
+	if label == "" || label == "auto" {
+		return Encoding{}, nil
+	}
+	codec, err := htmlindex.Get(label)
+	if err != nil || codec == encoding.Replacement {
+		return Encoding{}, fmt.Errorf("unknown encoding %q; use a label such as utf-8, utf-16le, latin1, gbk, big5, shift_jis or euc-kr", label)
+	}
+	if codec == unicode.UTF8 {
+		return Encoding{}, nil
+	}
+	name, err := htmlindex.Name(codec)
+	return Encoding{name, codec}, err
+}
+
+// Name returns the encoding's standard name, or "" for UTF-8.
+func (e Encoding) Name() string { return e.name }
+
+// Decode returns raw as text without a byte-order mark, which wins over e.
+// The result may share memory with raw.
+func (e Encoding) Decode(raw []byte) []byte {
+	if text, ok := bytes.CutPrefix(raw, []byte("\uFEFF")); ok {
+		return text
+	}
+	codec := e.codec
+	if bytes.HasPrefix(raw, []byte{0xFF, 0xFE}) || bytes.HasPrefix(raw, []byte{0xFE, 0xFF}) {
+		codec = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
+	}
+	if codec == nil {
+		return raw
+	}
+	// These decoders replace what they cannot read, and so never fail.
+	text, _, _ := transform.Bytes(codec.NewDecoder(), raw)
+	return text
+}
+
+// IsBinary reports whether the start of a file, once decoded, holds a NUL.
+func (e Encoding) IsBinary(raw []byte) bool {
+	head := raw[:min(len(raw), SniffBytes)]
+	return bytes.IndexByte(head, 0) >= 0 && bytes.IndexByte(e.Decode(head), 0) >= 0
+}

@@ -1,0 +1,80 @@
+// Package config holds the user's settings. They come from flags, variables
+// and the user's own config file, in that order of precedence, and never from
+// the tree being searched.
+package config
+
+import (
+	"fmt"
+	"time"
+)
+
+// Settings are everything that a user can configure.
+type Settings struct {
+	Root           string
+	Engine         string
+	Tools          []string
+	AllowOutside   bool
+	Protect        []string
+	Unprotect      []string
+	ExcludeDirs    []string
+	Redact         bool
+	RedactPatterns []string
+	Budget         int64
+	MaxFileSize    int64
+	Timeout        time.Duration
+	MaxDepth       int
+	Structured     bool
+	Log            string
+}
+
+// MinBudget leaves room for a status line, one row and the call that goes on.
+const MinBudget = 256
+
+// Default returns the settings of a user who has chosen nothing.
+func Default() Settings {
+	return Settings{Root: ".", Engine: "native", Budget: 8 << 10, MaxFileSize: 10 << 20, Timeout: 30 * time.Second}
+}
+
+// An option is one setting, named by its flag.
+type option struct {
+	flag  string
+	usage string
+	value value
+}
+
+func (s *Settings) options() []option {
+	return []option{
+		{"root", "search this `directory`", (*text)(&s.Root)},
+		{"engine", "`name` of the engine: native or ripgrep", (*text)(&s.Engine)},
+		{"tools", "offer only these `tools`", &list{items: &s.Tools, commas: true}},
+		{"allow-outside", "let signal_grep search absolute and .. paths outside the root", (*toggle)(&s.AllowOutside)},
+		{"protect", "never show files that match this `glob`", &list{items: &s.Protect, commas: true}},
+		{"unprotect", "show protected files that match this `glob`", &list{items: &s.Unprotect, commas: true}},
+		{"exclude-dir", "enter directories that match this `glob` only when they are named", &list{items: &s.ExcludeDirs, commas: true}},
+		{"redact", "mask credentials in everything shown", (*toggle)(&s.Redact)},
+		{"redact-pattern", "when redacting, also mask this `regex`", &list{items: &s.RedactPatterns}},
+		{"budget", "`size` of the largest reply", (*size)(&s.Budget)},
+		{"max-file-size", "skip files over this `size`", (*size)(&s.MaxFileSize)},
+		{"timeout", "end a search with a partial result after this `duration`", (*duration)(&s.Timeout)},
+		{"max-depth", "go at most this many `levels` down", (*count)(&s.MaxDepth)},
+		{"structured", "send structuredContent beside each reply's text", (*toggle)(&s.Structured)},
+		{"log", "append a JSON record of each search to this `file` (- is standard error)", (*text)(&s.Log)},
+	}
+}
+
+// Validate names the first setting that is out of range.
+func (s *Settings) Validate() error {
+	switch {
+	case s.Engine != "native" && s.Engine != "ripgrep":
+		return fmt.Errorf("engine: %q is neither native nor ripgrep", s.Engine)
+	case s.Budget < MinBudget:
+		return fmt.Errorf("budget: %d bytes is below the minimum of %d", s.Budget, MinBudget)
+	case s.MaxFileSize <= 0:
+		return fmt.Errorf("max-file-size: %d is not a positive size", s.MaxFileSize)
+	case s.Timeout <= 0:
+		return fmt.Errorf("timeout: %v is not a positive duration", s.Timeout)
+	case s.MaxDepth < 0:
+		return fmt.Errorf("max-depth: %d is negative", s.MaxDepth)
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sigrep/sigrep/internal/glob"
+)
+
+// A value reads a setting from text, whether a flag, a variable or the file gave it.
+type value = pflag.Value
+
+type text string
+
+func (v *text) Type() string       { return "string" }
+func (v *text) String() string     { return string(*v) }
+func (v *text) Set(s string) error { *v = text(s); return nil }
+
+type toggle bool
+
+func (v *toggle) Type() string     { return "bool" }
+func (v *toggle) IsBoolFlag() bool { return true }
+func (v *toggle) String() string   { return strconv.FormatBool(bool(*v)) }
+func (v *toggle) Set(s string) error {
+	b, err := strconv.ParseBool(s)
+	if err != nil {
+		return errors.New("want true or false")
+	}
+	*v = toggle(b)
+	return nil
+}
+
+type count int
+
+func (v *count) Type() string   { return "int" }
+func (v *count) String() string { return strconv.Itoa(int(*v)) }
+func (v *count) Set(s string) error {
+	n, err := strconv.ParseUint(s, 10, 31)
+	if err != nil {
+		return errors.New("want a whole number, 0 or more")
+	}
+	*v = count(n)
+	return nil
+}
+
+type duration time.Duration
+
+func (v *duration) Type() string   { return "duration" }
+func (v *duration) String() string { return time.Duration(*v).String() }
+func (v *duration) Set(s string) error {
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		s += "s"
+	}
+	d, err := time.ParseDuration(s)
+	if err != nil {
+		return errors.New("want a duration such as 30s or 500ms")
+	}
+	*v = duration(d)
+	return nil
+}
+
+// A size is bytes. Its units are powers of 1024, however they are spelled.
+type size int64
+
+func (v *size) Type() string   { return "size" }
+func (v *size) String() string { return FormatSize(int64(*v)) }
+func (v *size) Set(s string) error {
+	number := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(s)), "B"), "I")
+	scale := 1.0
+	if unit := strings.IndexAny("KMG", number[max(len(number)-1, 0):]); unit >= 0 {
+		number, scale = number[:len(number)-1], math.Pow(1024, float64(unit+1))
+	}
+	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if inRange := n >= 0 && n*scale < 1<<50; err != nil || !inRange {
+		return errors.New("want a size such as 4096, 64KB or 10MB")
+	}
+	*v = size(n * scale)
+	return nil
+}
+
+// FormatSize writes bytes in the largest unit that keeps them whole.
+func FormatSize(bytes int64) string {
+	unit := "B"
+	for _, larger := range []string{"KB", "MB", "GB"} {
+		if bytes == 0 || bytes%1024 != 0 {
+			break
+		}
+		bytes, unit = bytes/1024, larger
+	}
+	return strconv.FormatInt(bytes, 10) + unit
+}
+
+// A list takes a JSON array, or items one at a time. The first of them replaces
+// what a weaker source had set.
+type list struct {
+	items   *[]string
+	commas  bool // an item may be several, which a regex cannot
+	started bool
+}
+
+func (v *list) Type() string   { return "list" }
+func (v *list) String() string { return strings.Join(*v.items, ",") }
+func (v *list) Set(s string) error {
+	if !v.started {
+		*v.items, v.started = nil, true
+	}
+	var items []string
+	switch {
+	case strings.HasPrefix(s, "[") && json.Unmarshal([]byte(s), &items) == nil:
+	case v.commas:
+		items = glob.SplitList(s)
+	default:
+		items = []string{s}
+	}
+	*v.items = append(*v.items, items...)
+	return nil
+}

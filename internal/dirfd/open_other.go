@@ -1,0 +1,6 @@
+//go:build !(linux && (amd64 || arm64))
+
+package dirfd
+
+// Open opens the directory at path.
+func Open(path string) (Dir, error) { return openPortable(path) }

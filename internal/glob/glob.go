@@ -1,0 +1,159 @@
+// Package glob matches slash-separated paths against wildcard patterns, in
+// two dialects: the one people type, and the one in git's ignore files.
+//
+// In both, * and ? stop at a slash, [a-z] and [!a-z] are sets, a backslash
+// quotes the next character, and ** as a whole segment crosses directories.
+// Matching only ever backs up to the last star, so it takes at most
+// len(pattern) × len(path) steps.
+package glob
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// MaxBytes bounds the length of a typed pattern.
+const MaxBytes = 8 << 10
+
+// A Glob is a compiled pattern. It is safe for concurrent use.
+type Glob struct {
+	alternatives [][]segment
+	typed        bool
+}
+
+// Compile reads a pattern that a person or an agent typed. It adds {a,b},
+// counts in characters, and compares names in one Unicode normal form. A
+// segment also matches its own spelling, so app/[id]/* finds the directory [id].
+func Compile(pattern string) (*Glob, error) {
+	if len(pattern) > MaxBytes {
+		return nil, fmt.Errorf("invalid glob: %d bytes is over the limit of %d", len(pattern), MaxBytes)
+	}
+	expanded, err := expandBraces(norm.NFC.String(pattern))
+	g := &Glob{typed: true, alternatives: make([][]segment, len(expanded))}
+	for i := 0; i < len(expanded) && err == nil; i++ {
+		g.alternatives[i], err = parse(expanded[i], true)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("invalid glob %q: %w", pattern, err)
+	}
+	return g, nil
+}
+
+// CompileGit reads a pattern as git does: in bytes, with no braces.
+func CompileGit(pattern string) (*Glob, error) {
+	segments, err := parse(pattern, false)
+	if err != nil {
+		return nil, fmt.Errorf("invalid pattern %q: %w", pattern, err)
+	}
+	return &Glob{alternatives: [][]segment{segments}}, nil
+}
+
+// HasWildcard reports whether pattern can match anything but its own text.
+func HasWildcard(pattern string) bool {
+	return strings.ContainsAny(pattern, `*?[{\`)
+}
+
+// Match reports whether the whole of path matches.
+func (g *Glob) Match(path string) bool {
+	path = g.normal(path)
+	for _, segments := range g.alternatives {
+		if matchPath(segments, path) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayMatchUnder reports whether some path below the directory dir could match.
+func (g *Glob) MayMatchUnder(dir string) bool {
+	dir = g.normal(dir)
+	for _, segments := range g.alternatives {
+		if mayMatchUnder(segments, dir) {
+			return true
+		}
+	}
+	return false
+}
+
+// LastByte returns the byte that every matching path ends with, if there is
+// one. It lets a long list of patterns be indexed.
+func (g *Glob) LastByte() (b byte, ok bool) {
+	if len(g.alternatives) != 1 {
+		return 0, false
+	}
+	segments := g.alternatives[0]
+	suffix := segments[len(segments)-1].suffix
+	if suffix == "" {
+		return 0, false
+	}
+	b = suffix[len(suffix)-1]
+	// A letter with an accent ends differently in the two normal forms.
+	return b, !g.typed || b < 0x80
+}
+
+func (g *Glob) normal(path string) string {
+	if g.typed && !isASCII(path) {
+		return norm.NFC.String(path)
+	}
+	return path
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < 0x80
+}
+
+func matchPath(segments []segment, path string) bool {
+	// The file name settles most cases, so it goes first.
+	if last := &segments[len(segments)-1]; !last.deep {
+		slash := strings.LastIndexByte(path, '/')
+		if !last.match(path[slash+1:]) {
+			return false
+		}
+		if len(segments) == 1 {
+			return slash < 0
+		}
+		if len(segments) == 2 && segments[0].deep {
+			return true
+		}
+	}
+	i, at := 0, 0
+	retryI, retryAt := -1, 0
+	for at <= len(path) {
+		name, _, _ := strings.Cut(path[at:], "/")
+		switch {
+		case i < len(segments) && segments[i].deep:
+			if i++; i == len(segments) {
+				return true
+			}
+			retryI, retryAt = i, at+len(name)+1
+		case i < len(segments) && segments[i].match(name):
+			i, at = i+1, at+len(name)+1
+		case retryI >= 0 && retryAt <= len(path):
+			name, _, _ = strings.Cut(path[retryAt:], "/")
+			i, at, retryAt = retryI, retryAt, retryAt+len(name)+1
+		default:
+			return false
+		}
+	}
+	return i == len(segments)
+}
+
+func mayMatchUnder(segments []segment, dir string) bool {
+	i := 0
+	for name := range strings.SplitSeq(dir, "/") {
+		if segments[i].deep {
+			return true
+		}
+		if i == len(segments)-1 || !segments[i].match(name) {
+			return false
+		}
+		i++
+	}
+	return true
+}

@@ -1,0 +1,129 @@
+// Package guard decides which paths a search may show, and opens them safely.
+//
+// A path is shown in one form: slash-separated, relative to the root, and "."
+// for the root itself. A path outside the root, where that is allowed, is absolute.
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// Options loosen or tighten a Guard.
+type Options struct {
+	Protect      []string // patterns to protect besides the defaults
+	Unprotect    []string // patterns to show although Protect or a default names them
+	AllowOutside bool
+}
+
+// A Guard confines searches to one root. It is safe for concurrent use.
+type Guard struct {
+	root         string // absolute, free of symlinks, slash-separated
+	alias        string // the root as it was given, which may pass through a symlink
+	allowOutside bool
+	policy
+}
+
+// New returns the guard of the directory root.
+func New(root string, opts Options) (*Guard, error) {
+	alias, err := filepath.Abs(root)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := filepath.EvalSymlinks(alias)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the root %s does not exist", alias)
+	} else if err != nil {
+		return nil, fmt.Errorf("the root %s cannot be used: %w", alias, err)
+	}
+	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("the root %s is not a directory", alias)
+	}
+	g := &Guard{root: filepath.ToSlash(resolved), alias: filepath.ToSlash(alias), allowOutside: opts.AllowOutside}
+	if g.policy, err = newPolicy(opts); err != nil {
+		return nil, err
+	}
+	if why := g.refusedAsRoot(g.root); why != "" {
+		return nil, fmt.Errorf("%s cannot be the root: it is %s; choose a project directory", alias, why)
+	}
+	return g, nil
+}
+
+// Root returns the root's absolute path, free of symlinks and slash-separated.
+func (g *Guard) Root() string { return g.root }
+
+// Confined returns a guard like g that never leaves the root.
+func (g *Guard) Confined() *Guard {
+	confined := *g
+	confined.allowOutside = false
+	return &confined
+}
+
+// Abs returns the absolute path of a shown path.
+func (g *Guard) Abs(shown string) string {
+	if filepath.IsAbs(shown) {
+		return shown
+	}
+	return path.Join(g.root, shown)
+}
+
+// Shown returns the form in which a clean absolute path is shown.
+func (g *Guard) Shown(abs string) string {
+	if rel, ok := within(g.root, abs); ok {
+		return rel
+	}
+	return abs
+}
+
+// Check returns an error unless the shown path may be shown. It does not touch
+// the disk, so it also serves for paths from git history or another engine.
+func (g *Guard) Check(shown string, isDir bool) error {
+	abs := path.Clean(g.Abs(shown))
+	_, inside := within(g.root, abs)
+	if !inside && !g.allowOutside {
+		return g.outside(shown)
+	}
+	why := g.refused(abs)
+	if why == "" && !inside && isDir {
+		why = g.refusedAsRoot(abs)
+	}
+	if why != "" {
+		return &RefusedError{shown, "is " + why + ", which is never searched"}
+	}
+	if g.protected.Covers(strings.TrimPrefix(g.Shown(abs), "/"), isDir) {
+		return &RefusedError{shown, "is protected, as it may hold secrets; the user can allow it with --unprotect"}
+	}
+	return nil
+}
+
+// Hides is the quick form of Check for a walk: it judges one entry of a
+// directory that has already passed.
+func (g *Guard) Hides(abs string, isDir bool) bool {
+	return g.refusedItself(abs) != "" || g.protected.Match(strings.TrimPrefix(g.Shown(abs), "/"), isDir)
+}
+
+// A RefusedError is a path that the guard will not show.
+type RefusedError struct{ Path, Why string }
+
+func (e *RefusedError) Error() string { return fmt.Sprintf("%q %s", e.Path, e.Why) }
+
+func (g *Guard) outside(name string) error {
+	return &RefusedError{name, "is outside the root " + g.root + "; give a path inside it"}
+}
+
+// within returns abs relative to dir, if it is dir or lies below it.
+func within(dir, abs string) (rel string, ok bool) {
+	rest, ok := strings.CutPrefix(abs, dir)
+	switch {
+	case ok && rest == "":
+		return ".", true
+	case ok && rest[0] == '/':
+		return rest[1:], true
+	}
+	return "", false
+}

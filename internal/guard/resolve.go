@@ -1,0 +1,168 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/fuzzy"
+)
+
+const maxPathBytes = 4096
+
+// A Target is a file or directory that exists and has passed the guard.
+type Target struct {
+	Path  string // as shown, with symlinks resolved
+	IsDir bool
+}
+
+// A NotFoundError is a named path that does not exist.
+type NotFoundError struct {
+	Path    string
+	Nearest string // an existing path that was probably meant, or empty
+}
+
+func (e *NotFoundError) Error() string {
+	if e.Nearest == "" {
+		return fmt.Sprintf("path %q does not exist", e.Path)
+	}
+	return fmt.Sprintf("path %q does not exist; the nearest that does is %q", e.Path, e.Nearest)
+}
+
+func (e *NotFoundError) Unwrap() error { return fs.ErrNotExist }
+
+// Locate turns a path that a caller typed into its shown form by its text
+// alone. It undoes the quotes that replies put around an unusual name.
+func (g *Guard) Locate(name string) (string, error) {
+	if len(name) > maxPathBytes {
+		return "", fmt.Errorf("a path of %d bytes is over the limit of %d", len(name), maxPathBytes)
+	}
+	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		name = unquoted
+	}
+	if strings.ContainsRune(name, 0) {
+		return "", fmt.Errorf("path %q holds a NUL byte", name)
+	}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
+		name = home + name[1:]
+	}
+	abs := path.Clean(g.Abs(filepath.ToSlash(name)))
+	if rel, ok := within(g.alias, abs); ok && g.Shown(abs) == abs {
+		return rel, nil
+	}
+	return g.Shown(abs), nil
+}
+
+// Resolve follows a path that a caller typed to what it names. Both the name
+// and its target must pass the guard.
+func (g *Guard) Resolve(name string) (Target, error) {
+	shown, err := g.Locate(name)
+	if err != nil {
+		return Target{}, err
+	}
+	// Before the disk is touched, so that no error says what exists out there.
+	if err := g.checkAs(name, shown, false); err != nil {
+		return Target{}, err
+	}
+	resolved, err := filepath.EvalSymlinks(g.Abs(shown))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		nearest, sameName := g.nearest(shown)
+		if !sameName {
+			return Target{}, &NotFoundError{name, nearest}
+		}
+		resolved, err = filepath.EvalSymlinks(g.Abs(nearest))
+	}
+	var info fs.FileInfo
+	if err == nil {
+		info, err = os.Lstat(resolved)
+	}
+	if err != nil {
+		return Target{}, fmt.Errorf("path %q cannot be read: %s", name, Cause(err))
+	}
+	target := Target{g.Shown(filepath.ToSlash(resolved)), info.IsDir()}
+	if filepath.IsAbs(target.Path) && !filepath.IsAbs(shown) {
+		// Even where outside paths are allowed, they have to be asked for as such.
+		return Target{}, &RefusedError{name, "is a symlink that leads outside the root " + g.root}
+	}
+	if err := g.checkAs(name, target.Path, target.IsDir); err != nil {
+		return Target{}, err
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return Target{}, fmt.Errorf("path %q is a FIFO, socket or device; only regular files and directories are searched", name)
+	}
+	return target, nil
+}
+
+// checkAs is Check with an error that speaks of the name the caller used.
+func (g *Guard) checkAs(name, shown string, isDir bool) error {
+	err := g.Check(shown, isDir)
+	if refused, ok := errors.AsType[*RefusedError](err); ok {
+		refused.Path = name
+	}
+	return err
+}
+
+// nearest mends a missing path one name at a time. sameName reports that the
+// result differs only in Unicode normal form, so that it is the path meant.
+func (g *Guard) nearest(shown string) (found string, sameName bool) {
+	if filepath.IsAbs(shown) {
+		return "", false
+	}
+	sameName = true
+	for name := range strings.SplitSeq(shown, "/") {
+		names := g.visibleNames(found)
+		i := slices.Index(names, name)
+		if i < 0 {
+			i = slices.IndexFunc(names, func(n string) bool { return norm.NFC.String(n) == norm.NFC.String(name) })
+		}
+		if i >= 0 {
+			found = path.Join(found, names[i])
+			continue
+		}
+		near, ok := fuzzy.Nearest(name, names)
+		if !ok {
+			return found, false
+		}
+		found, sameName = path.Join(found, near), false
+	}
+	// With nothing mended, the last name is a symlink to nowhere.
+	if found == shown {
+		return "", false
+	}
+	return found, sameName
+}
+
+func (g *Guard) visibleNames(dir string) (names []string) {
+	d, err := g.OpenDir(path.Clean(dir))
+	if err != nil {
+		return nil
+	}
+	defer d.Close()
+	entries, _ := d.Entries(g.Abs(dir)+"/", new(dirfd.Buffer))
+	for _, e := range entries {
+		if !g.Hides(e.Path, e.Kind == dirfd.Directory) {
+			names = append(names, path.Base(e.Path))
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Cause returns why a file operation failed, without the operation and the
+// absolute path that the os package puts first.
+func Cause(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return strings.TrimPrefix(err.Error(), "EvalSymlinks: ")
+}

@@ -1,0 +1,174 @@
+// Package ignore decides which paths a list of gitignore-style rules names.
+package ignore
+
+import (
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/glob"
+)
+
+// A rule is one line of an ignore file.
+type rule struct {
+	negated  bool // it began with !
+	anchored bool // it has a slash, so it matches the path and not just the name
+	pattern  string
+	dirOnly  bool
+	glob     *glob.Glob
+}
+
+// Rules is an ordered list in which the last rule that matches wins. The nil
+// list matches nothing.
+type Rules struct {
+	rules []rule
+	fold  bool
+	// Most rules fix the last byte of a name (*.o, vmlinux), so a path is tried
+	// against its own bucket and the open-ended rules only. On the Linux tree
+	// that is about a dozen rules of a hundred.
+	byLastByte [32][]int32
+	openEnded  []int32
+}
+
+// Parse reads an ignore file as git does: a rule that is not valid never
+// matches. With fold, ASCII letters match in either case.
+func Parse(file []byte, fold bool) *Rules {
+	rs := &Rules{fold: fold}
+	for line := range strings.Lines(strings.TrimPrefix(string(file), "\uFEFF")) {
+		line = trimSpaces(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+		if line != "" && line[0] != '#' {
+			_ = rs.add(line, glob.CompileGit)
+		}
+	}
+	if len(rs.rules) == 0 {
+		return nil
+	}
+	return rs
+}
+
+// Compile reads rules that a person typed, in glob's typed dialect. Here a
+// rule that is not valid is an error.
+func Compile(patterns []string, fold bool) (*Rules, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	rs := &Rules{fold: fold}
+	for _, p := range patterns {
+		if strings.HasPrefix(p, "./") {
+			p = p[1:]
+		}
+		if err := rs.add(p, glob.Compile); err != nil {
+			return nil, err
+		}
+	}
+	return rs, nil
+}
+
+// trimSpaces drops trailing spaces that no backslash quotes.
+func trimSpaces(line string) string {
+	end := 0
+	for i := 0; i < len(line); i++ {
+		switch line[i] {
+		case ' ':
+			continue
+		case '\\':
+			i++
+		}
+		end = min(i+1, len(line))
+	}
+	return line[:end]
+}
+
+func (rs *Rules) add(line string, compile func(string) (*glob.Glob, error)) (err error) {
+	var r rule
+	line, r.negated = strings.CutPrefix(line, "!")
+	line, r.dirOnly = strings.CutSuffix(line, "/")
+	r.anchored = strings.Contains(line, "/")
+	r.pattern = strings.TrimPrefix(line, "/")
+	if r.glob, err = compile(rs.folded(r.pattern)); err != nil {
+		return err
+	}
+	list := &rs.openEnded
+	if b, ok := r.glob.LastByte(); ok {
+		list = &rs.byLastByte[b%32]
+	}
+	*list = append(*list, int32(len(rs.rules)))
+	rs.rules = append(rs.rules, r)
+	return nil
+}
+
+// last returns the last rule that matches path itself, or nil. The path is
+// relative to the directory that the rules belong to.
+func (rs *Rules) last(path string, isDir bool) *rule {
+	if rs == nil || path == "" {
+		return nil
+	}
+	path = rs.folded(path)
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	best := int32(-1)
+	for _, list := range [2][]int32{rs.byLastByte[path[len(path)-1]%32], rs.openEnded} {
+		for i := len(list) - 1; i >= 0 && list[i] > best; i-- {
+			if rs.rules[list[i]].matches(path, name, isDir) {
+				best = list[i]
+			}
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	return &rs.rules[best]
+}
+
+// Match reports whether the rules name path itself.
+func (rs *Rules) Match(path string, isDir bool) bool {
+	r := rs.last(path, isDir)
+	return r != nil && !r.negated
+}
+
+// Covers reports whether the rules name path or a directory above it.
+func (rs *Rules) Covers(path string, isDir bool) bool {
+	for i := range len(path) {
+		if path[i] == '/' && rs.Match(path[:i], true) {
+			return true
+		}
+	}
+	return rs.Match(path, isDir)
+}
+
+// keepsVisibleNames reports whether a ! rule brings back more than the
+// dot-files that hold an empty directory in git.
+func (rs *Rules) keepsVisibleNames() bool {
+	for _, r := range rs.rules {
+		if r.negated && !strings.HasPrefix(r.pattern, ".") {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *rule) matches(path, name string, isDir bool) bool {
+	switch {
+	case r.dirOnly && !isDir:
+		return false
+	case r.anchored:
+		return r.glob.Match(path)
+	}
+	return r.glob.Match(name)
+}
+
+func (rs *Rules) folded(s string) string {
+	if !rs.fold {
+		return s
+	}
+	var lower []byte
+	for i := range len(s) {
+		if c := s[i]; 'A' <= c && c <= 'Z' {
+			if lower == nil {
+				lower = []byte(s)
+			}
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	if lower == nil {
+		return s
+	}
+	return string(lower)
+}

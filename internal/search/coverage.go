@@ -1,0 +1,98 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// A Cause is why something in scope was not searched.
+type Cause int
+
+// The causes. A directory that is not entered counts once.
+const (
+	Ignored Cause = iota
+	Binary
+	Protected
+	Symlink
+	// The causes from here on make a search partial.
+	TooLarge
+	Unreadable
+	TooDeep
+	TooSlow
+	NumCauses
+)
+
+func (c Cause) String() string {
+	return [NumCauses]string{"ignored", "binary", "protected", "symlink", "tooLarge", "unreadable", "tooDeep", "tooSlow"}[c]
+}
+
+// maxMissed bounds the names kept for each cause; the counts stay exact.
+const maxMissed = 100
+
+// Coverage says how much of its scope a search saw.
+type Coverage struct {
+	Engine   string
+	Scanned  int // files searched or listed
+	Matched  int // files with a matching line
+	Skipped  [NumCauses]int
+	Missed   [NumCauses][]Miss // the first by path, for the causes that make a search partial
+	TimedOut bool
+	Notes    []string // anything else that the reader should know
+}
+
+// A Miss is a file or directory that should have been searched and was not.
+type Miss struct{ Path, Why string }
+
+// Miss records a skip that makes the search partial.
+func (c *Coverage) Miss(cause Cause, path, why string) {
+	c.Skipped[cause]++
+	c.Missed[cause] = append(c.Missed[cause], Miss{path, why})
+	if len(c.Missed[cause]) > 2*maxMissed {
+		c.trim(cause)
+	}
+}
+
+// Note adds a note, unless it is there already.
+func (c *Coverage) Note(note string) {
+	if !slices.Contains(c.Notes, note) {
+		c.Notes = append(c.Notes, note)
+	}
+}
+
+// Add folds in the coverage of another part of the same search.
+func (c *Coverage) Add(part *Coverage) {
+	c.Scanned += part.Scanned
+	c.Matched += part.Matched
+	c.TimedOut = c.TimedOut || part.TimedOut
+	for cause := range NumCauses {
+		c.Skipped[cause] += part.Skipped[cause]
+		c.Missed[cause] = append(c.Missed[cause], part.Missed[cause]...)
+		c.trim(cause)
+	}
+	for _, note := range part.Notes {
+		c.Note(note)
+	}
+}
+
+// Absorb turns the passing of the deadline into a partial result, and returns
+// any other error as it is.
+func (c *Coverage) Absorb(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		c.TimedOut = true
+		return nil
+	}
+	return err
+}
+
+// Complete reports whether everything that should have been searched was.
+func (c *Coverage) Complete() bool {
+	return !c.TimedOut && slices.Max(c.Skipped[TooLarge:]) == 0
+}
+
+func (c *Coverage) trim(cause Cause) {
+	missed := c.Missed[cause]
+	slices.SortFunc(missed, func(a, b Miss) int { return strings.Compare(a.Path, b.Path) })
+	c.Missed[cause] = missed[:min(len(missed), maxMissed)]
+}

@@ -1,0 +1,69 @@
+// Package search holds what every engine shares: the question, the hits, and
+// the account of what was not seen.
+package search
+
+import (
+	"context"
+
+	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/match"
+)
+
+// An Engine finds files and matching lines.
+//
+// Both methods call back from several goroutines at once and in no order. An
+// error from the callback ends the search and is returned. When ctx's deadline
+// passes they return no error, and a Coverage that says so.
+type Engine interface {
+	// Search calls found once for each file that has a matching line.
+	Search(ctx context.Context, q Query, found func(*Hit) error) (Coverage, error)
+	// List calls found once for each file in scope, binary or not.
+	List(ctx context.Context, q Listing, found func(File) error) (Coverage, error)
+}
+
+// A Tree is a set of files that can be searched and opened: a workspace as it
+// is now, or its changes. Whatever it returns has passed the guard.
+type Tree interface {
+	Engine
+	// Resolve finds the file or directory that a caller's path names.
+	Resolve(ctx context.Context, name string) (guard.Target, error)
+	// ReadFile returns the bytes of the file at a shown path.
+	ReadFile(ctx context.Context, path string) ([]byte, error)
+}
+
+// A Query asks for the lines that match Pattern.
+type Query struct {
+	Scope
+	Pattern  *match.Pattern
+	Encoding charset.Encoding
+	// FirstLine lets the engine stop at each file's first match.
+	FirstLine bool
+	// Binary searches binary files too, as if each had been named.
+	Binary bool
+}
+
+// A Listing asks for the files of a scope.
+type Listing struct {
+	Scope
+	// Stat fills in each File's size and time, at the cost of a system call.
+	Stat bool
+}
+
+// A File is a file in scope.
+type File struct {
+	Path     string
+	Named    bool // the scope names this very file
+	Size     int64
+	Modified int64 // nanoseconds since 1970
+}
+
+// A Hit is a file with at least one matching line. The callback may change it,
+// but must keep nothing except Path: the engine reuses the memory.
+type Hit struct {
+	Path  string
+	Text  []byte       // the whole file, decoded
+	Lines []match.Span // the matching lines, in order
+	// Matcher belongs to the calling goroutine, and finds the pattern in a line.
+	Matcher *match.Matcher
+}

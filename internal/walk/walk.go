@@ -1,0 +1,88 @@
+// Package walk visits the files of a scope in parallel, as git sees them:
+// tracked files, and untracked ones that no rule ignores.
+package walk
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/ignore"
+	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// Options are the user's standing limits on every walk.
+type Options struct {
+	// ExcludeDirs are entered only when named. "!node_modules" lifts that default.
+	ExcludeDirs []string
+	// MaxDepth, unless 0, is how far below a target to go.
+	MaxDepth int
+}
+
+// A Walker walks the tree of one guard. It is safe for concurrent use.
+type Walker struct {
+	guard         *guard.Guard
+	excludeDirs   *ignore.Rules
+	searchModules bool
+	maxDepth      int
+}
+
+// New returns a walker of g's tree.
+func New(g *guard.Guard, opts Options) (*Walker, error) {
+	excludeDirs, err := ignore.Compile(opts.ExcludeDirs, false)
+	if err != nil {
+		return nil, fmt.Errorf("excluded directories: %w", err)
+	}
+	return &Walker{g, excludeDirs, slices.Contains(opts.ExcludeDirs, "!"+modules), opts.MaxDepth}, nil
+}
+
+// A File is a regular file in scope. Dir is open only during the visit.
+type File struct {
+	Path  string // as shown
+	Named bool   // the scope names this very file
+	Dir   dirfd.Dir
+	Name  string
+}
+
+// A Visitor is called by one goroutine only. An error ends the walk.
+type Visitor func(File) error
+
+// Walk visits each file of scope once. Every goroutine gets a visitor of its
+// own from newVisitor, with a Coverage of its own to count in.
+func (w *Walker) Walk(ctx context.Context, scope search.Scope, newVisitor func(*search.Coverage) Visitor) (search.Coverage, error) {
+	var total search.Coverage
+	filter, err := scope.Compile()
+	if err != nil {
+		return total, err
+	}
+	shared := &traversal{
+		lister: &lister{Walker: w, withIgnored: scope.Ignored, repos: map[string]func() *repo{}},
+		filter: filter,
+		named:  map[string]bool{},
+	}
+	for _, target := range scope.Starts() {
+		if !shared.named[target.Path] {
+			shared.jobs.Push(job{start: target})
+			shared.named[target.Path] = true
+		}
+	}
+	if len(scope.Targets) == 0 {
+		clear(shared.named)
+	}
+
+	workers := make([]*worker, pool.Workers())
+	for i := range workers {
+		workers[i] = &worker{traversal: shared, buf: dirfd.Buffer{Limit: maxIgnoreFile}}
+		workers[i].visit = newVisitor(&workers[i].seen)
+	}
+	err = shared.jobs.Drain(len(workers), func(i int, j job) error { return workers[i].do(ctx, j) }, job.release)
+	for _, worker := range workers {
+		total.Add(&worker.seen)
+	}
+	err = total.Absorb(cmp.Or(err, ctx.Err()))
+	return total, err
+}
