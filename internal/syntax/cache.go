@@ -1,0 +1,98 @@
+package syntax
+
+import (
+	"container/list"
+	"sync"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+)
+
+type cacheKey struct {
+	reader  string
+	content xxh3.Uint128
+}
+
+type cacheEntry struct {
+	key   cacheKey
+	facts *Facts
+	bytes int64
+}
+
+// cache evicts the least recently used facts to stay within limit bytes.
+type cache struct {
+	limit int64
+
+	mu      sync.Mutex
+	bytes   int64
+	entries map[cacheKey]*list.Element
+	recent  list.List
+}
+
+func (c *cache) get(key cacheKey) *Facts {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[key]
+	if e == nil {
+		return nil
+	}
+	c.recent.MoveToFront(e)
+	return e.Value.(cacheEntry).facts
+}
+
+func (c *cache) put(key cacheKey, facts *Facts) {
+	entry := cacheEntry{key, facts, facts.footprint()}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if entry.bytes > c.limit || c.entries[key] != nil {
+		return
+	}
+	if c.entries == nil {
+		c.entries = map[cacheKey]*list.Element{}
+	}
+	c.entries[key] = c.recent.PushFront(entry)
+	for c.bytes += entry.bytes; c.bytes > c.limit; {
+		oldest := c.recent.Remove(c.recent.Back()).(cacheEntry)
+		delete(c.entries, oldest.key)
+		c.bytes -= oldest.bytes
+	}
+}
+
+func (c *cache) size() int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.bytes
+}
+
+func (c *cache) drop() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.bytes, c.entries = 0, nil
+	c.recent.Init()
+}
+
+// footprint estimates the memory that f holds in the cache.
+func (f *Facts) footprint() int64 {
+	const bookkeeping = 200
+	n := bookkeeping + int(unsafe.Sizeof(*f)) + sliceBytes(f.Symbols) + sliceBytes(f.Imports) + sliceBytes(f.Exports) +
+		sliceBytes(f.Errors) + sliceBytes(f.functions) + sliceBytes(f.roles.starts) + sliceBytes(f.roles.roles)
+	for i := range f.Symbols {
+		s := &f.Symbols[i]
+		n += len(s.Name) + len(s.Container) + len(s.Signature)
+	}
+	for _, imp := range f.Imports {
+		n += len(imp.Path) + sliceBytes(imp.Names)
+		for _, b := range imp.Names {
+			n += len(b.Name) + len(b.Alias)
+		}
+	}
+	for _, e := range f.Exports {
+		n += len(e.Name) + len(e.Local)
+	}
+	return int64(n)
+}
+
+func sliceBytes[T any](s []T) int {
+	var item T
+	return cap(s) * int(unsafe.Sizeof(item))
+}

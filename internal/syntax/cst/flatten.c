@@ -1,0 +1,98 @@
+//go:build cgo
+
+#include "flatten.h"
+
+#include <stddef.h>
+
+typedef struct TSParser TSParser;
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
+typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+typedef struct { void *payload; uint32_t offset; bool has_error; } TSParseState;
+typedef struct { void *payload; bool (*progress)(TSParseState *); } TSParseOptions;
+typedef struct {
+  void *payload;
+  const char *(*read)(void *, uint32_t, TSPoint, uint32_t *);
+  int encoding;  // 0 is UTF-8
+  void *decode;
+} TSInput;
+
+TSParser *ts_parser_new(void);
+void ts_parser_delete(TSParser *);
+bool ts_parser_set_language(TSParser *, const TSLanguage *);
+TSTree *ts_parser_parse_with_options(TSParser *, const TSTree *, TSInput, TSParseOptions);
+TSNode ts_tree_root_node(const TSTree *);
+uint32_t ts_node_descendant_count(TSNode);
+uint32_t ts_node_start_byte(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+uint16_t ts_node_symbol(TSNode);
+bool ts_node_is_named(TSNode);
+bool ts_node_is_extra(TSNode);
+bool ts_node_is_missing(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+typedef struct { const char *text; uint32_t size; } Text;
+
+static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *size) {
+  (void)point;
+  const Text *t = payload;
+  *size = offset < t->size ? t->size - offset : 0;
+  return *size ? t->text + offset : "";
+}
+
+static bool should_stop(TSParseState *state) {
+  return __atomic_load_n((uint32_t *)state->payload, __ATOMIC_RELAXED) != 0;
+}
+
+TSTree *sigrep_parse(const TSLanguage *language, const char *text, uint32_t size, uint32_t *stop) {
+  Text t = {text, size};
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&t, read_text, 0, NULL},
+                                              (TSParseOptions){stop, should_stop});
+  ts_parser_delete(parser);
+  return tree;
+}
+
+uint32_t sigrep_node_count(const TSTree *tree) {
+  return ts_node_descendant_count(ts_tree_root_node(tree));
+}
+
+int32_t sigrep_flatten(const TSTree *tree, FlatNode *out, int32_t room) {
+  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+  int32_t count = 0, parent = -1;
+  do {
+    TSNode node = ts_tree_cursor_current_node(&cursor);
+    uint16_t kind = ts_node_symbol(node);
+    out[count] = (FlatNode){
+        .start = ts_node_start_byte(node),
+        .end = ts_node_end_byte(node),
+        .parent = parent,
+        .after = count + 1,
+        .kind = kind,
+        .field = ts_tree_cursor_current_field_id(&cursor),
+        .named = ts_node_is_named(node),
+        .extra = ts_node_is_extra(node),
+        .error = kind == UINT16_MAX,
+        .missing = ts_node_is_missing(node),
+    };
+    count++;
+    if (count < room && ts_tree_cursor_goto_first_child(&cursor)) {
+      parent = count - 1;
+      continue;
+    }
+    while (parent >= 0 && !(count < room && ts_tree_cursor_goto_next_sibling(&cursor))) {
+      ts_tree_cursor_goto_parent(&cursor);
+      out[parent].after = count;
+      parent = out[parent].parent;
+    }
+  } while (parent >= 0);
+  ts_tree_cursor_delete(&cursor);
+  return count;
+}

@@ -1,0 +1,172 @@
+package syntax
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/query"
+)
+
+// mark records what the query said about a node, besides its role.
+type mark uint8
+
+const (
+	markWrapper mark = 1 << iota
+	markAttribute
+	markFunction
+	markTokens
+)
+
+// match holds the captures of one match of a pattern.
+type match struct {
+	pattern int
+	filled  uint32 // a bit for each slot
+	nodes   [slotCount]cst.ID
+	kind    string
+}
+
+func (m *match) has(s slot) bool { return m.filled&(1<<s) != 0 }
+
+// extractor turns the matches in one tree into facts.
+type extractor struct {
+	*reader
+	*cst.Tree
+	facts *Facts
+	lines lineTable
+
+	roles []Role // by node
+	marks []mark // by node
+
+	definitions  []definition
+	definitionOf map[cst.ID]int // by name node
+	doubts       []doubt
+	// preambles are the comments and attributes, in order, none inside another.
+	preambles []span
+
+	importOf map[cst.ID]importClaim // by the path's last node
+	exportOf map[cst.ID]bool
+}
+
+func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
+	r, err := readerFor(name)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := r.grammar.Parse(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	x := &extractor{
+		reader: r, Tree: tree,
+		facts:        &Facts{Language: name, Method: MethodTreeSitter},
+		lines:        newLineTable(text),
+		roles:        make([]Role, len(tree.Nodes)),
+		marks:        make([]mark, len(tree.Nodes)),
+		definitionOf: map[cst.ID]int{},
+		importOf:     map[cst.ID]importClaim{},
+		exportOf:     map[cst.ID]bool{},
+	}
+	if err := r.query.Run(ctx, tree, x.record); err != nil {
+		return nil, err
+	}
+	x.survey()
+	x.buildSymbols()
+	x.settleDoubts()
+	x.paintRoles()
+	return x.facts, nil
+}
+
+func (x *extractor) record(pattern int, captures []query.Capture) {
+	m := match{pattern: pattern}
+	for _, c := range captures {
+		meaning := &x.captures[c.Name]
+		m.filled |= 1 << meaning.slot
+		m.nodes[meaning.slot] = c.Node
+		switch meaning.slot {
+		case slotRole:
+			x.roles[c.Node] |= meaning.role
+		case slotDefinition, slotImport:
+			m.kind = meaning.kind
+		case slotWrapper:
+			x.marks[c.Node] |= markWrapper
+		case slotAttribute:
+			x.marks[c.Node] |= markAttribute
+		case slotFunction:
+			x.marks[c.Node] |= markFunction
+		case slotTokens:
+			x.marks[c.Node] |= markTokens
+		case slotUnlessType, slotUnlessVariable:
+			x.doubts = append(x.doubts, doubt{name: c.Node, unless: meaning.slot})
+		case slotPackage:
+			if x.facts.Package == "" {
+				x.facts.Package = x.label(c.Node)
+			}
+		}
+	}
+	switch {
+	case m.has(slotQualifier):
+		x.doubts[len(x.doubts)-1].qualifier = m.nodes[slotQualifier]
+	case m.has(slotDefinition) && m.has(slotName):
+		x.recordDefinition(&m)
+	case m.has(slotImport) && m.has(slotPath):
+		x.recordImport(&m, captures)
+	case m.has(slotExportName) || m.has(slotExportDefault):
+		x.recordExport(&m)
+	}
+}
+
+func (x *extractor) span(n cst.ID) span {
+	return trimEnd(x.Text, span{int(x.Nodes[n].Start), int(x.Nodes[n].End)})
+}
+
+func (x *extractor) label(n cst.ID) string { return label(unquote(x.Source(n))) }
+
+func (x *extractor) lineRange(s span) LineRange {
+	return LineRange{x.lines.lineAt(s.start), x.lines.lineAt(max(s.start, s.end-1))}
+}
+
+// survey collects the functions, preambles and errors.
+func (x *extractor) survey() {
+	var functions []function
+	var errors []LineRange
+	for i := range x.Nodes {
+		n, node := cst.ID(i), &x.Nodes[i]
+		if x.marks[n]&markFunction != 0 {
+			s := x.span(n)
+			lines := x.lineRange(s)
+			parent := int32(len(functions) - 1)
+			for parent >= 0 && int(functions[parent].end) <= s.start {
+				parent = functions[parent].parent
+			}
+			functions = append(functions, function{int32(s.start), int32(s.end), int32(lines.Start), int32(lines.End), parent})
+		}
+		if x.roles[n] == RoleComment || x.marks[n]&markAttribute != 0 {
+			if last := len(x.preambles) - 1; last < 0 || x.preambles[last].end <= int(node.Start) {
+				x.preambles = append(x.preambles, x.span(n))
+			}
+		}
+		// One error node can wrap a whole file of sound definitions, so only
+		// its start and the tokens that lie loose in it count.
+		if node.Missing || node.Error && x.IsLeaf(n) || x.isLoose(n) {
+			errors = addLines(errors, x.lineRange(x.span(n)))
+		} else if node.Error {
+			errors = addLines(errors, x.lineRange(span{int(node.Start), int(node.Start)}))
+		}
+	}
+	x.facts.functions, x.facts.Errors = slices.Clone(functions), errors
+}
+
+// isLoose reports whether n is a token that the parser could not place.
+func (x *extractor) isLoose(n cst.ID) bool {
+	node := &x.Nodes[n]
+	return node.Parent != cst.None && x.Nodes[node.Parent].Error && x.IsLeaf(n) && !node.Extra
+}
+
+func addLines(ranges []LineRange, r LineRange) []LineRange {
+	if last := len(ranges) - 1; last >= 0 && r.Start <= ranges[last].End+1 {
+		ranges[last].End = max(ranges[last].End, r.End)
+		return ranges
+	}
+	return append(ranges, r)
+}

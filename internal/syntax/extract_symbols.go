@@ -1,0 +1,189 @@
+package syntax
+
+import (
+	"bytes"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/syntax/cst"
+)
+
+// definition is a match that may become a Symbol. A node that was not captured is 0.
+type definition struct {
+	pattern                     int
+	kind                        Kind
+	node, name, container, body cst.ID
+	test, prototype             bool
+}
+
+// recordDefinition lets the earliest pattern that captures a name define it.
+func (x *extractor) recordDefinition(m *match) {
+	d := definition{
+		pattern: m.pattern, kind: Kind(m.kind),
+		node: m.nodes[slotDefinition], name: m.nodes[slotName], container: m.nodes[slotContainer], body: m.nodes[slotBody],
+		test: m.has(slotTest) || Kind(m.kind) == KindTest, prototype: m.has(slotPrototype),
+	}
+	if i, ok := x.definitionOf[d.name]; !ok {
+		x.definitionOf[d.name] = len(x.definitions)
+		x.definitions = append(x.definitions, d)
+	} else if d.pattern < x.definitions[i].pattern {
+		x.definitions[i] = d
+	}
+}
+
+func (x *extractor) buildSymbols() {
+	symbols := make([]Symbol, 0, len(x.definitions))
+	for i := range x.definitions {
+		d := &x.definitions[i]
+		if d.kind != KindTest && d.kind != KindImpl {
+			x.roles[d.name] |= RoleDeclaration
+		}
+		if x.isLocal(d) {
+			continue
+		}
+		s := x.symbol(d)
+		if s.Name == "" {
+			continue
+		}
+		if x.roles[d.name].Has(RoleDeclaration) {
+			x.roles[d.name] |= flagSymbol
+		}
+		symbols = append(symbols, s)
+	}
+	slices.SortFunc(symbols, byPosition)
+	nest(symbols)
+	for i := range symbols {
+		if s := &symbols[i]; s.Kind == KindFunction && s.Parent >= 0 {
+			if k := symbols[s.Parent].Kind; k.IsType() || k == KindImpl {
+				s.Kind = KindMethod
+			}
+		}
+	}
+	if len(symbols) < cap(symbols) {
+		symbols = slices.Clone(symbols)
+	}
+	x.facts.Symbols = symbols
+}
+
+// isLocal reports whether d is a value, or only a declaration, in a function.
+func (x *extractor) isLocal(d *definition) bool {
+	if !d.kind.isValue() && !d.prototype {
+		return false
+	}
+	// The members of a named type are kept even when the type is local, but
+	// their owner is not known here, so all of them are left out.
+	fn, ok := x.facts.FunctionAt(int(x.Nodes[d.name].Start))
+	return ok && fn.Start < int(x.Nodes[d.node].Start)
+}
+
+func (x *extractor) symbol(d *definition) Symbol {
+	outer := d.node
+	for p := x.Nodes[outer].Parent; p != cst.None && x.marks[p]&markWrapper != 0 && x.isOnlyOfKind(outer); p = x.Nodes[p].Parent {
+		outer = p
+	}
+	own := x.span(outer)
+	name := x.span(d.name)
+	s := Symbol{
+		Name: x.label(d.name), Kind: d.kind, Signature: x.signature(d, own),
+		Start: x.withPreamble(own.start), End: own.end, NameOffset: name.start, Line: x.lines.lineAt(name.start),
+		Test: d.test, Prototype: d.prototype,
+	}
+	if first := x.Text[name.start:name.end]; len(unquote(first)) < len(first) {
+		s.NameOffset++
+	}
+	if d.container != 0 {
+		s.Container = strings.Join(SplitName(x.label(d.container)), ".")
+	}
+	lines := x.lineRange(span{s.Start, s.End})
+	s.StartLine, s.EndLine = lines.Start, lines.End
+	return s
+}
+
+// isOnlyOfKind reports whether no sibling of n has its kind, as the two in
+// "const a = 1, b = 2" do.
+func (x *extractor) isOnlyOfKind(n cst.ID) bool {
+	for c := range x.Children(x.Nodes[n].Parent) {
+		if c != n && x.Nodes[c].Kind == x.Nodes[n].Kind {
+			return false
+		}
+	}
+	return true
+}
+
+// preambleFrom returns the index of the first preamble that starts at or after offset.
+func (x *extractor) preambleFrom(offset int) int {
+	return sort.Search(len(x.preambles), func(i int) bool { return x.preambles[i].start >= offset })
+}
+
+// withPreamble moves start back over the comments and attributes that lead up
+// to it with no blank line between, leaving out any that trail other code.
+func (x *extractor) withPreamble(start int) int {
+	at := start
+	for i := x.preambleFrom(start) - 1; i >= 0 && x.preambles[i].end <= at; i-- {
+		p := x.preambles[i]
+		gap := x.Text[p.end:at]
+		if trimEnd(x.Text, span{p.end, at}).end != p.end || bytes.Count(gap, []byte{'\n'}) > 1 {
+			break
+		}
+		at = p.start
+		lineStart := x.lines[x.lines.lineAt(at)-1]
+		if trimEnd(x.Text, span{lineStart, at}).end == lineStart {
+			start = at
+		}
+	}
+	return start
+}
+
+// signature returns the text of a definition before its body, without comments
+// and attributes.
+func (x *extractor) signature(d *definition, own span) string {
+	end := x.signatureEnd(d, own)
+	var buffer [2 * maxLabel]byte
+	head, at := buffer[:0], own.start
+	keep := func(to int) { head = append(head, x.Text[at:min(to, at+8*maxLabel)]...) }
+	for i := x.preambleFrom(at); i < len(x.preambles) && x.preambles[i].end <= end && len(head) < 8*maxLabel; i++ {
+		keep(x.preambles[i].start)
+		at = x.preambles[i].end
+	}
+	keep(end)
+	text := label(head)
+	if bytes.IndexByte(head, '\n') >= 0 {
+		for _, pair := range [...][2]string{{"( ", "("}, {", )", ")"}, {" )", ")"}, {` \ `, " "}} {
+			text = strings.ReplaceAll(text, pair[0], pair[1])
+		}
+	}
+	if text = strings.TrimRight(text, ` {;:,\`); d.kind.isValue() {
+		text = strings.TrimRight(text, " =([")
+	}
+	return text
+}
+
+func (x *extractor) signatureEnd(d *definition, own span) int {
+	body := d.body
+	if field, ok := x.grammar.Fields["body"]; ok && body == 0 {
+		for c := range x.Children(d.node) {
+			if x.Nodes[c].Field == field {
+				body = c
+				break
+			}
+		}
+	}
+	if body != 0 {
+		return min(own.end, max(own.start, int(x.Nodes[body].Start)))
+	}
+	// With no body, stop at the end of the name's line, or of the parameters.
+	depth := 0
+	from := min(own.end, max(own.start, int(x.Nodes[d.name].End)))
+	for i := from; i < own.end; i++ {
+		switch c := x.Text[i]; {
+		case c == '(' && !d.kind.isValue():
+			depth++
+		case c == ')':
+			depth--
+		case c == '\n' && depth <= 0, i > from+8*maxLabel:
+			return i
+		}
+	}
+	return own.end
+}

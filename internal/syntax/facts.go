@@ -1,0 +1,113 @@
+// Package syntax turns the text of one file into facts: its symbols, imports
+// and exports, and the role that each byte plays.
+//
+// Eleven languages are parsed with tree-sitter, Markdown is read by its
+// headings, and the rest goes to Universal Ctags if that is installed. Offsets
+// count bytes from 0 and their ranges are half open. Lines count from 1, end at
+// "\n", and their ranges include both ends.
+package syntax
+
+// Method says how facts were found, and so how much they can tell.
+type Method string
+
+// Only MethodTreeSitter gives roles, functions, imports, exports and errors.
+const (
+	MethodTreeSitter Method = "tree-sitter"
+	MethodHeadings   Method = "headings"
+	MethodCtags      Method = "ctags" // where ctags reports no end line, indentation decides it
+	MethodNone       Method = "none"
+)
+
+// Facts describes one text. It is shared between callers and must not be changed.
+type Facts struct {
+	// Language is one of this package's constants, or what ctags calls the
+	// language in lower case, or empty.
+	Language Language
+	Method   Method
+	// Package is the Go or Java package, or the first PHP namespace.
+	Package string
+	// Symbols are in source order, each before those it contains.
+	Symbols []Symbol
+	Imports []Import
+	Exports []Export
+	// Errors are the lines that did not parse, in order. Facts near them may be missing.
+	Errors []LineRange
+
+	roles     roleMap
+	functions []function
+}
+
+// LineRange is a run of lines, both ends included.
+type LineRange struct{ Start, End int }
+
+// ImportKind tells a resolver which rules an import's path follows.
+type ImportKind string
+
+// The kinds of import, with an example and the Path it gives.
+const (
+	ImportPackage         ImportKind = "package"          // Go "net/http"; Python "..pkg.mod"; Java "java.util.List", or "java.util" for .*
+	ImportStatic          ImportKind = "static"           // Java import static: "a.B.member", or "a.B" for .*
+	ImportESM             ImportKind = "esm"              // import or export ... from "./a"
+	ImportRequire         ImportKind = "require"          // CommonJS and Ruby require; PHP require and include
+	ImportRequireRelative ImportKind = "require-relative" // Ruby require_relative; PHP require __DIR__ . "/a.php" gives "/a.php"
+	ImportDynamic         ImportKind = "dynamic"          // import("./a"); importlib.import_module("a")
+	ImportUse             ImportKind = "use"              // Rust "crate::a::b", one for each leaf of a list, or "crate::a" for ::* and ::{self}; PHP `A\B\C`
+	ImportMod             ImportKind = "mod"              // Rust mod a; gives "a"
+	ImportModPath         ImportKind = "mod-path"         // Rust #[path = "x/y.rs"] mod a; gives "x/y.rs"
+	ImportInclude         ImportKind = "include"          // #include "a.h"
+	ImportSystemInclude   ImportKind = "system-include"   // #include <a.h> gives "a.h"
+)
+
+// Import is one module, package or file that the text names. One whose path is
+// computed at run time is not listed.
+type Import struct {
+	// Path is the specifier as written, without quotes.
+	Path string
+	Kind ImportKind
+	Line int
+	// Offset is where the import starts, for finding the symbol around it.
+	Offset int
+	// Names is empty when the import spells out no name, as in #include or a
+	// Go import without an alias.
+	Names []Binding
+	// Reexport says that the Names, under their Local names, are offered to this
+	// file's importers: export ... from, module.exports = require(...), pub use.
+	Reexport bool
+}
+
+// Names with a special meaning in a Binding or an Export.
+const (
+	// Wildcard with an Alias binds the module itself (import * as m, Python's
+	// import m, const m = require(...)), and without one binds all its names.
+	Wildcard = "*"
+	// Default is a module's default export, or the value of module.exports.
+	Default = "default"
+)
+
+// Binding is a name that an import brings in.
+type Binding struct {
+	// Name is what the imported module calls it. For Rust, Java and PHP it is
+	// also the last part of the Path.
+	Name string
+	// Alias is what this file calls it, if that differs.
+	Alias string
+}
+
+// Local returns the name that the importing file uses.
+func (b Binding) Local() string {
+	if b.Alias != "" {
+		return b.Alias
+	}
+	return b.Name
+}
+
+// Export is a name that a JavaScript or TypeScript module offers, or an entry
+// of Python's __all__. Re-exports are among the Imports instead.
+type Export struct {
+	// Name is what importers ask for.
+	Name string
+	// Local is the symbol or import binding behind it, or empty for a value
+	// that has no name.
+	Local string
+	Line  int
+}

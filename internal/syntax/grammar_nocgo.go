@@ -1,0 +1,7 @@
+//go:build !cgo
+
+package syntax
+
+import "unsafe"
+
+var grammars map[Language]func() unsafe.Pointer

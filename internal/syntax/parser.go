@@ -1,0 +1,107 @@
+package syntax
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+// DefaultCacheBytes holds the facts of a few thousand source files.
+const DefaultCacheBytes = 64 << 20
+
+// MaxBytes is the longest text that is parsed. A tree takes up to a hundred
+// times the memory of its text.
+const MaxBytes = 10 << 20
+
+// Errors from Parse that concern one file, and should not end a search.
+var (
+	ErrTooLarge   = errors.New("too large to parse (over 10 MiB)")
+	ErrTooComplex = errors.New("too complex to parse")
+)
+
+// Parser finds facts and remembers them by content. It is safe for concurrent use.
+type Parser struct {
+	cache     cache
+	parses    atomic.Int64
+	ctagsPath func() string
+}
+
+// NewParser returns a parser that keeps at most cacheBytes of facts. It does no
+// work until the first file arrives.
+func NewParser(cacheBytes int64) *Parser {
+	return &Parser{cache: cache{limit: cacheBytes}, ctagsPath: sync.OnceValue(findCtags)}
+}
+
+// Parse returns the facts of text, which is UTF-8 without a byte order mark,
+// and keeps no reference to it. The path only selects the language, and is
+// never opened. Syntax errors and unknown languages are not errors: see
+// Facts.Errors and Facts.Method. It fails when ctx ends, when ctags fails, and
+// with ErrTooLarge or ErrTooComplex.
+func (p *Parser) Parse(ctx context.Context, path string, text []byte) (*Facts, error) {
+	if InProcess(path) || p.ctagsPath() == "" {
+		return p.ParseInProcess(ctx, path, text)
+	}
+	name := filepath.Base(path)
+	return p.cached(ctx, "ctags "+name, text, func(ctx context.Context) (*Facts, error) {
+		return ctagsFacts(ctx, p.ctagsPath(), name, text)
+	})
+}
+
+// ParseInProcess is Parse without ctags, for callers that cannot afford a
+// process for each file.
+func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (*Facts, error) {
+	name := LanguageOf(path)
+	if !InProcess(path) {
+		return &Facts{Language: name, Method: MethodNone}, nil
+	}
+	return p.cached(ctx, string(name), text, func(ctx context.Context) (*Facts, error) {
+		if name == Markdown {
+			return markdownFacts(text), nil
+		}
+		return extract(ctx, name, text)
+	})
+}
+
+func (p *Parser) cached(ctx context.Context, reader string, text []byte, read func(context.Context) (*Facts, error)) (*Facts, error) {
+	if len(text) > MaxBytes {
+		return nil, ErrTooLarge
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	key := cacheKey{reader, xxh3.Hash128(text)}
+	if facts := p.cache.get(key); facts != nil {
+		return facts, nil
+	}
+	p.parses.Add(1)
+	// Error recovery can take quadratic time. This is many times what real code needs.
+	limit := 3*time.Second + time.Duration(len(text))*2*time.Microsecond
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	facts, err := read(limited)
+	switch {
+	case err == nil:
+		p.cache.put(key, facts)
+		return facts, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case limited.Err() != nil:
+		return nil, fmt.Errorf("%w within %v", ErrTooComplex, limit.Round(time.Second))
+	}
+	return nil, err
+}
+
+// Parses counts the texts that were not answered from the cache.
+func (p *Parser) Parses() int64 { return p.parses.Load() }
+
+// CacheBytes estimates the memory that the cache holds.
+func (p *Parser) CacheBytes() int64 { return p.cache.size() }
+
+// DropCache forgets all facts.
+func (p *Parser) DropCache() { p.cache.drop() }
