@@ -25,13 +25,24 @@ const (
 // ErrTooSlow reports that a pattern that backtracks was given up on one text.
 var ErrTooSlow = errors.New("the pattern's look-around or back-references take too long")
 
-func compileBacktracker(root *expr.Node) (*regexp2.Regexp, error) {
-	re, err := regexp2.Compile(expr.Spell(root, expr.Regexp2), regexp2.OptionMaxBacktrackingStackSize(stackSlots))
-	if err != nil {
-		return nil, fmt.Errorf("compile the pattern for backtracking: %w", err)
+// backtracker is a pattern compiled for regexp2.
+type backtracker struct{ ascii, unicode *regexp2.Regexp }
+
+func compileBacktracker(root *expr.Node) (*backtracker, error) {
+	compile := func(dialect expr.Dialect) (*regexp2.Regexp, error) {
+		re, err := regexp2.Compile(expr.Spell(root, dialect), regexp2.OptionMaxBacktrackingStackSize(stackSlots))
+		if err != nil {
+			return nil, fmt.Errorf("compile the pattern for backtracking: %w", err)
+		}
+		re.MatchTimeout = searchTimeout
+		return re, nil
 	}
-	re.MatchTimeout = searchTimeout
-	return re, nil
+	ascii, err := compile(expr.Regexp2ASCII)
+	if err != nil {
+		return nil, err
+	}
+	unicode, err := compile(expr.Regexp2)
+	return &backtracker{ascii, unicode}, err
 }
 
 // backtrack is each for patterns that backtrack.
@@ -44,7 +55,11 @@ func (m *Matcher) backtrack(text []byte, yield func(start, end int) bool) error 
 		return stop
 	}
 	m.runes = m.runes[:0]
+	re := m.pattern.backtracker.ascii
 	for _, r := range string(text) {
+		if r >= utf8.RuneSelf {
+			re = m.pattern.backtracker.unicode
+		}
 		m.runes = append(m.runes, r)
 	}
 	index, pos, lastEnd := 0, 0, -1
@@ -55,7 +70,7 @@ func (m *Matcher) backtrack(text []byte, yield func(start, end int) bool) error 
 		}
 		return pos
 	}
-	err := m.pattern.backtracker.FindRunesMatches(m.runes, 0, func(found regexp2.MatchView) bool {
+	err := re.FindRunesMatches(m.runes, 0, func(found regexp2.MatchView) bool {
 		first, length, _ := found.GroupRange(0)
 		start, end := offset(first), offset(first+length)
 		if end != lastEnd && !yield(start, end) {

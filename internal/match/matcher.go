@@ -4,22 +4,31 @@ import (
 	"context"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/match/dfa"
 	"github.com/sigrep/sigrep/internal/match/nfa"
+	"github.com/sigrep/sigrep/internal/match/prefilter"
 )
+
+// dfaBudget bounds the bytes of one Matcher's DFA states.
+const dfaBudget = 4 << 20
 
 // Matcher runs a Pattern for one goroutine. Its errors are its context's and
 // ErrTooSlow; what was found before an error is returned with it.
 type Matcher struct {
-	ctx      context.Context
-	pattern  *Pattern
-	vm       *nfa.VM   // made on first use
-	runes    []rune    // the backtracker's input
-	deadline time.Time // of the backtracker in this call; zero until it runs
+	ctx       context.Context
+	pattern   *Pattern
+	dfaBudget int
+	dfa       *dfa.DFA // made on first use
+	hits      []int
+	scanner   prefilter.Scanner
+	vm        *nfa.VM   // made on first use
+	runes     []rune    // the backtracker's input
+	deadline  time.Time // of the backtracker in this call; zero until it runs
 }
 
 // NewMatcher returns a Matcher that gives up when ctx ends.
 func (p *Pattern) NewMatcher(ctx context.Context) *Matcher {
-	return &Matcher{ctx: ctx, pattern: p}
+	return &Matcher{ctx: ctx, pattern: p, dfaBudget: dfaBudget}
 }
 
 // AppendLines appends each matching line of a whole file's text once, in order
@@ -30,28 +39,26 @@ func (m *Matcher) AppendLines(dst []Span, text []byte, limit int) ([]Span, error
 		return dst, nil
 	}
 	m.deadline = time.Time{}
-	if m.pattern.wholeText {
+	m.scanner.Reset(m.pattern.filter, text)
+	switch {
+	case m.pattern.wholeText:
 		return m.appendTouched(dst, text, limit)
+	case m.pattern.filter != nil:
+		return m.appendFiltered(dst, text, limit)
 	}
-	return m.appendMatching(dst, text, limit)
+	return m.appendScanned(dst, text, 0, limit)
 }
 
-func (m *Matcher) appendMatching(dst []Span, text []byte, limit int) ([]Span, error) {
-	for pos := 0; pos < len(text) && limit != 0; {
-		var line Span
-		line, pos = lineAt(text, pos, pos)
-		err := m.each(text[line.Start:line.End], func(_, _ int) bool {
-			dst, limit = append(dst, line), limit-1
-			return false
-		})
-		if err != nil {
-			return dst, err
+// appendTouched is AppendLines for a pattern that sees past the end of a line.
+func (m *Matcher) appendTouched(dst []Span, text []byte, limit int) ([]Span, error) {
+	if m.pattern.filter != nil {
+		if at, _ := m.scanner.Next(0); at < 0 {
+			return dst, nil
 		}
 	}
-	return dst, nil
-}
-
-func (m *Matcher) appendTouched(dst []Span, text []byte, limit int) ([]Span, error) {
+	if found, err := m.automaton().Matches(m.ctx, text); !found {
+		return dst, err
+	}
 	next := 0 // the first line not yet appended
 	err := m.each(text, func(start, end int) bool {
 		if start == len(text) && text[start-1] != '\n' {
@@ -77,4 +84,11 @@ func (m *Matcher) each(text []byte, yield func(start, end int) bool) error {
 		m.vm = m.pattern.prog.NewVM()
 	}
 	return m.vm.Each(m.ctx, text, yield)
+}
+
+func (m *Matcher) automaton() *dfa.DFA {
+	if m.dfa == nil {
+		m.dfa = dfa.New(m.pattern.prog, !m.pattern.wholeText, m.dfaBudget)
+	}
+	return m.dfa
 }

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"github.com/sigrep/sigrep/internal/match/expr"
 	"github.com/sigrep/sigrep/internal/match/literal"
 	"github.com/sigrep/sigrep/internal/match/nfa"
+	"github.com/sigrep/sigrep/internal/match/prefilter"
 )
 
 // MaxPatternBytes limits the length of all patterns together.
@@ -49,7 +48,8 @@ var ErrNeedsMultiline = errors.New("the pattern can only match across a line bre
 type Pattern struct {
 	root        *expr.Node
 	prog        *nfa.Program
-	backtracker *regexp2.Regexp // nil unless prog only approximates root
+	filter      *prefilter.Filter // nil if none would help
+	backtracker *backtracker      // nil unless prog only approximates root
 	ignoresCase bool
 	multiline   bool
 	wholeText   bool // lines cannot be matched one at a time
@@ -91,6 +91,7 @@ func Compile(patterns []string, opts Options) (*Pattern, error) {
 			return nil, err
 		}
 	}
+	p.filter = literal.Filter(p.root)
 	return p, nil
 }
 
@@ -145,8 +146,9 @@ func (p *Pattern) Requires() Need { return literal.Requires(p.root) }
 // RipgrepArgs returns the arguments that make ripgrep 15 find the same lines.
 // Letter case and Options.Word are spelled into the regex.
 //
-// Two differences remain: in ripgrep nothing matches a byte that is not valid
-// UTF-8, and a CR with no LF after it also ends a line for ., ^ and $.
+// Three differences remain. In ripgrep nothing matches a byte that is not valid
+// UTF-8; a CR with no LF after it is in no class, and ends a line for ^ and $;
+// and an empty match, such as \B, may lie inside a CRLF.
 func (p *Pattern) RipgrepArgs() []string {
 	args, dialect := []string{"--crlf"}, expr.Rust
 	onlyCR := func(n *expr.Node) bool { return n.Set.Len() == 1 && n.Set.Contains('\r') }

@@ -64,6 +64,19 @@ func (n *Node) Impossible() bool {
 	return slices.ContainsFunc(n.Subs, (*Node).Impossible)
 }
 
+// Nullable reports whether some way through n may read no character.
+func (n *Node) Nullable() bool {
+	switch {
+	case n.Op == Char:
+		return false
+	case n.Op == Alternate:
+		return slices.ContainsFunc(n.Subs, (*Node).Nullable)
+	case n.Op == Repeat && n.Min == 0, n.Op == Around:
+		return true
+	}
+	return !slices.ContainsFunc(n.Subs, func(sub *Node) bool { return !sub.Nullable() })
+}
+
 // Look is a condition on the characters at either side of a position.
 type Look uint8
 

@@ -18,6 +18,8 @@ const (
 	// RustLF is for ripgrep without --crlf, which is the only way to ask it for a lone CR.
 	RustLF
 	Regexp2
+	// Regexp2ASCII is right only for text in ASCII, where it is several times faster.
+	Regexp2ASCII
 )
 
 // Spell writes n so that an engine with no flags set reads the same meaning.
@@ -116,7 +118,7 @@ func (s *speller) look(look Look) string {
 		return `(?Rm:$)`
 	case s.dialect == Rust, s.dialect == RustLF:
 		return [...]string{`^`, `$`, `\A`, `\z`, `\b`, `\B`, `\b{start}`, `\b{end}`, `\b{start-half}`, `\b{end-half}`}[look]
-	case s.dialect == PCRE:
+	case s.dialect == PCRE, s.dialect == Regexp2ASCII && look >= WordBoundary:
 		return [...]string{`^`, `$`, `\A`, `\z`, `\b`, `\B`, `\b(?=\w)`, `\b(?<=\w)`, `(?<!\w)`, `(?!\w)`}[look]
 	}
 	return strings.ReplaceAll([...]string{
@@ -127,6 +129,9 @@ func (s *speller) look(look Look) string {
 
 // class spells a set in few bytes, since it may become a program's argument.
 func (s *speller) class(set Set) string {
+	if s.dialect == Regexp2ASCII {
+		set = set.minus(Set{{utf8.RuneSelf, unicode.MaxRune}})
+	}
 	others := set.complement()
 	switch {
 	case len(set) == 0:

@@ -39,12 +39,16 @@ type condition struct {
 
 func (c condition) trivial() bool { return c.text == "" && c.all == nil && c.any == nil }
 
+// allOf takes over its arguments, which keeps a long concatenation linear.
 func allOf(conditions ...condition) condition {
 	var all []condition
 	for _, c := range conditions {
-		if c.all != nil {
+		switch {
+		case c.all != nil && all == nil:
+			all = c.all
+		case c.all != nil:
 			all = append(all, c.all...)
-		} else if !c.trivial() {
+		case !c.trivial():
 			all = append(all, c)
 		}
 	}

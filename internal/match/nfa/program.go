@@ -117,12 +117,17 @@ func (c *compiler) repeat(n *expr.Node, exit int32) int32 {
 	}
 	entry, copies := exit, n.Min
 	if n.Max == expr.Unbounded {
-		// x* is (x+)?, which keeps priorities right when x can match nothing.
 		loop := c.add(Inst{})
 		entry = c.node(n.Subs[0], loop)
 		c.insts[loop] = choice(entry)
-		if copies--; n.Min == 0 {
+		switch {
+		case n.Min > 0:
+			copies--
+		case n.Subs[0].Nullable():
+			// As (x+)?, an empty x can leave the loop with its own priority.
 			entry = c.add(choice(entry))
+		default:
+			entry = loop
 		}
 	}
 	for range n.Max - n.Min {

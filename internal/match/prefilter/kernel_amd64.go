@@ -1,0 +1,5 @@
+package prefilter
+
+import "golang.org/x/sys/cpu"
+
+func hasVectors() bool { return cpu.X86.HasAVX2 }
