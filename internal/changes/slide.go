@@ -31,13 +31,15 @@ func slide(hunks []hunk, texts [2][]int32, indents []int16) []hunk {
 			if len(settled) > 0 && s.start-up == floor {
 				h = join(settled[len(settled)-1], h.moved(-up))
 				settled = settled[:len(settled)-1]
-			} else if next < len(hunks) && s.end+down == ceiling {
+				continue
+			}
+			if next < len(hunks) && s.end+down == ceiling {
 				h = join(h.moved(down), hunks[next])
 				next++
-			} else {
-				h = h.moved(bestShift(lines, indents, s, up, down))
-				break
+				continue
 			}
+			h = h.moved(bestShift(lines, indents, s, up, down))
+			break
 		}
 		settled = append(settled, h)
 	}

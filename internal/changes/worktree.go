@@ -28,7 +28,7 @@ func (r *repository) compareWorkTree(ctx context.Context, set *Set) (err error) 
 	if err != nil {
 		return err
 	}
-	set.Submodules = append(submodules, nested...)
+	set.Submodules = slices.Concat(submodules, nested)
 
 	untracked = rejoin(tracked, untracked)
 	if tracked, err = r.dropUnchanged(ctx, tracked); err != nil {
