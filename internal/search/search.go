@@ -56,6 +56,9 @@ type File struct {
 	Named    bool // the scope names this very file
 	Size     int64
 	Modified int64 // nanoseconds since 1970
+	// Version, with Stat, is equal in two listings only if the file's content is
+	// known to be unchanged. It is 0 when that cannot be known.
+	Version uint64
 }
 
 // A Hit is a file with at least one matching line. The callback may change it,
