@@ -53,10 +53,15 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := r.grammar.Parse(ctx, text)
+	prepared := text
+	if r.prepare != nil {
+		prepared = r.prepare(text)
+	}
+	tree, err := r.grammar.Parse(ctx, prepared)
 	if err != nil {
 		return nil, err
 	}
+	tree.Text = text
 	x := &extractor{
 		reader: r, Tree: tree,
 		facts:        &Facts{Language: name, Method: MethodTreeSitter},

@@ -52,6 +52,8 @@ func (x *extractor) buildSymbols() {
 		symbols = append(symbols, s)
 	}
 	slices.SortFunc(symbols, byPosition)
+	// "typedef struct a {...} a;" is one symbol.
+	symbols = slices.CompactFunc(symbols, func(a, b Symbol) bool { return a.Start == b.Start && a.End == b.End && a.Name == b.Name && a.Kind.IsType() })
 	nest(symbols)
 	for i := range symbols {
 		if s := &symbols[i]; s.Kind == KindFunction && s.Parent >= 0 {
@@ -71,8 +73,6 @@ func (x *extractor) isLocal(d *definition) bool {
 	if !d.kind.isValue() && !d.prototype {
 		return false
 	}
-	// The members of a named type are kept even when the type is local, but
-	// their owner is not known here, so all of them are left out.
 	fn, ok := x.facts.FunctionAt(int(x.Nodes[d.name].Start))
 	return ok && fn.Start < int(x.Nodes[d.node].Start)
 }

@@ -34,6 +34,9 @@ type language struct {
 	queries []string
 	// separator joins the parts of an import path.
 	separator string
+	// prepare, if set, returns a text of the same length that the grammar
+	// parses better, or more safely.
+	prepare func(text []byte) []byte
 }
 
 var languages = [...]language{
@@ -44,8 +47,8 @@ var languages = [...]language{
 	{name: Python, files: []string{".py", ".pyi", ".pyw"}, queries: []string{"python"}},
 	{name: Rust, files: []string{".rs"}, queries: []string{"rust"}, separator: "::"},
 	{name: Java, files: []string{".java"}, queries: []string{"java"}, separator: "."},
-	{name: C, files: []string{".c", ".h"}, queries: []string{"c"}},
-	{name: CPP, files: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl"}, queries: []string{"cpp", "c"}},
+	{name: C, files: []string{".c", ".h"}, queries: []string{"c"}, prepare: hideCMacros},
+	{name: CPP, files: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl"}, queries: []string{"cpp", "c"}, prepare: hideCMacros},
 	{name: Ruby, files: []string{".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"}, queries: []string{"ruby"}},
 	{name: PHP, files: []string{".php", ".phtml"}, queries: []string{"php"}, separator: `\`},
 	{name: Markdown, files: []string{".md", ".markdown", ".mdx"}},

@@ -60,9 +60,13 @@ func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (
 	if !InProcess(path) {
 		return &Facts{Language: name, Method: MethodNone}, nil
 	}
-	return p.cached(ctx, string(name), text, func(ctx context.Context) (*Facts, error) {
+	ext := filepath.Ext(path)
+	return p.cached(ctx, string(name)+ext, text, func(ctx context.Context) (*Facts, error) {
 		if name == Markdown {
 			return markdownFacts(text), nil
+		}
+		if name == C && ext != ".c" && isCPP(text) {
+			return extract(ctx, CPP, text)
 		}
 		return extract(ctx, name, text)
 	})

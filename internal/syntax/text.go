@@ -107,6 +107,10 @@ func nest(symbols []Symbol) {
 		for p >= 0 && (symbols[p].End < s.End || symbols[p].End <= s.Start || symbols[p].End == s.End && symbols[p].Start == s.Start) {
 			p = symbols[p].Parent
 		}
+		// The fields of "struct a {...} b;" are a's.
+		if p > 0 && symbols[p-1].Start == symbols[p].Start && symbols[p-1].End == symbols[p].End {
+			p--
+		}
 		if s.Parent = p; p >= 0 {
 			s.Depth = symbols[p].Depth + 1
 			if s.Container == "" {

@@ -19,8 +19,9 @@
 //	(#not p)  (#no p)                  it does not match p; no child does
 //	(#in p)  (#after p)  (#before p)   its parent, previous or next sibling matches p
 //
-// A pattern is reported once for each way it matches. Strings have no escapes,
-// and may be quoted with ' instead. A comment runs from ; to the end of the line.
+// The last three keep what p captured. A pattern is reported once for each way
+// it matches. Strings have no escapes, and may be quoted with ' instead. A
+// comment runs from ; to the end of the line.
 package query
 
 import (

@@ -34,6 +34,7 @@ type matcher struct {
 	report   func(pattern int, captures []Capture)
 	number   int
 	captures []Capture
+	probed   []Capture // the captures of the last match inside a test
 	goals    []goal
 	matches  int
 	depth    int
@@ -75,8 +76,8 @@ func (m *matcher) match(p *pattern, n cst.ID, then int) {
 		}
 	}
 	m.depth++
+	kept, before := len(m.captures), m.matches
 	if m.passes(p.tests, n) {
-		kept, before := len(m.captures), m.matches
 		for _, name := range p.captures {
 			m.captures = append(m.captures, Capture{name, n})
 		}
@@ -86,8 +87,8 @@ func (m *matcher) match(p *pattern, n cst.ID, then int) {
 		for i := 0; i < len(p.choices) && m.matches == before; i++ {
 			m.match(p.choices[i], n, then)
 		}
-		m.captures = m.captures[:kept]
 	}
+	m.captures = m.captures[:kept]
 	m.depth--
 }
 
@@ -97,6 +98,8 @@ func (m *matcher) pursue(g goal) {
 			m.matches++
 			if g.then == thenReport {
 				m.report(m.number, m.captures)
+			} else {
+				m.probed = append(m.probed[:0], m.captures...)
 			}
 			return
 		}
@@ -158,5 +161,8 @@ func (m *matcher) probe(p *pattern, n cst.ID) bool {
 	m.match(p, n, thenCount)
 	found := m.matches > before
 	m.matches = before
+	if found {
+		m.captures = append(m.captures, m.probed[len(m.captures):]...)
+	}
 	return found
 }
