@@ -34,6 +34,8 @@ type extractor struct {
 	*cst.Tree
 	facts *Facts
 	lines lineTable
+	// prepared is the text that the grammar saw.
+	prepared []byte
 
 	roles []Role // by node
 	marks []mark // by node
@@ -54,8 +56,9 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 		return nil, err
 	}
 	prepared := text
+	var overlays []overlay
 	if r.prepare != nil {
-		prepared = r.prepare(text)
+		prepared, overlays = r.prepare(text)
 	}
 	tree, err := r.grammar.Parse(ctx, prepared)
 	if err != nil {
@@ -65,6 +68,7 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 	x := &extractor{
 		reader: r, Tree: tree,
 		facts:        &Facts{Language: name, Method: MethodTreeSitter},
+		prepared:     prepared,
 		lines:        newLineTable(text),
 		roles:        make([]Role, len(tree.Nodes)),
 		marks:        make([]mark, len(tree.Nodes)),
@@ -78,7 +82,7 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 	x.survey()
 	x.buildSymbols()
 	x.settleDoubts()
-	x.paintRoles()
+	x.paintRoles(overlays)
 	return x.facts, nil
 }
 

@@ -30,7 +30,7 @@ func (x *extractor) recordImport(m *match, captures []query.Capture) {
 		x.importOf[last] = claim
 		x.facts.Imports = append(x.facts.Imports, Import{
 			Path: path, Kind: ImportKind(m.kind),
-			Line: x.lines.lineAt(int(x.Nodes[last].Start)), Offset: int(x.Nodes[statement].Start),
+			Line: x.lines.lineAt(int(max(x.Nodes[last].Start, x.Nodes[statement].Start))), Offset: int(x.Nodes[statement].Start),
 		})
 	}
 	if claim.statement != statement {
@@ -84,6 +84,10 @@ func (x *extractor) recordExport(m *match) {
 	if m.has(slotExportLocal) {
 		e.Local = x.label(m.nodes[slotExportLocal])
 		x.roles[m.nodes[slotExportLocal]] |= RoleExport
+	}
+	// Overloads export one name several times.
+	if n := len(x.facts.Exports); n > 0 && x.facts.Exports[n-1].Name == e.Name && x.facts.Exports[n-1].Local == e.Local {
+		return
 	}
 	e.Line = x.lines.lineAt(int(x.Nodes[at].Start))
 	x.facts.Exports = append(x.facts.Exports, e)

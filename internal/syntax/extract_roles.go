@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/syntax/cprep"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 )
 
@@ -75,7 +76,7 @@ func (x *extractor) settleDoubts() {
 
 // paintRoles gives each node its own role or else its parent's, and cuts the
 // text into runs of one role.
-func (x *extractor) paintRoles() {
+func (x *extractor) paintRoles(overlays []overlay) {
 	var m roleMap
 	m.paint(0, RoleCode)
 	open := cst.None
@@ -101,6 +102,7 @@ func (x *extractor) paintRoles() {
 		open = n
 	}
 	closeUpTo(cst.None)
+	m = m.overlaid(overlays)
 	x.facts.roles = roleMap{slices.Clone(m.starts), slices.Clone(m.roles)}
 }
 
@@ -148,18 +150,43 @@ func (m *roleMap) paint(start int, role Role) {
 	}
 }
 
+// overlaid returns m with the overlays on it, except in comments and strings.
+func (m *roleMap) overlaid(overlays []overlay) roleMap {
+	if len(overlays) == 0 {
+		return *m
+	}
+	slices.SortFunc(overlays, func(a, b overlay) int { return a.start - b.start })
+	var out roleMap
+	i := 0
+	copyUpTo := func(offset int) {
+		for ; i < len(m.starts) && int(m.starts[i]) <= offset; i++ {
+			out.paint(int(m.starts[i]), m.roles[i])
+		}
+	}
+	for _, o := range overlays {
+		if copyUpTo(o.start); m.roles[i-1].Has(RoleComment | RoleString) {
+			continue
+		}
+		out.paint(o.start, o.role)
+		i = m.runAt(o.end) + 1
+		out.paint(o.end, m.roles[i-1])
+	}
+	copyUpTo(MaxBytes)
+	return out
+}
+
 // paintTokens finds the comments, strings and likely calls in the body of a C
 // macro, which the grammar leaves as one token.
 func (m *roleMap) paintTokens(text []byte, s span) {
 	for at := s.start; at < s.end; {
-		kind, end := nextCToken(text[:s.end], at)
+		kind, end := cprep.Next(text[:s.end], at)
 		role := RoleCode
 		switch {
-		case kind == cComment:
+		case kind == cprep.Comment:
 			role = RoleComment
-		case kind == cString:
+		case kind == cprep.String:
 			role = RoleString
-		case kind == cWord && end < s.end && text[end] == '(' && !isCKeyword(text[at:end]):
+		case kind == cprep.Word && end < s.end && text[end] == '(' && !cprep.IsControlWord(text[at:end]):
 			role = RoleCall | flagCandidate
 		}
 		m.paint(at, role)

@@ -53,7 +53,9 @@ func (x *extractor) buildSymbols() {
 	}
 	slices.SortFunc(symbols, byPosition)
 	// "typedef struct a {...} a;" is one symbol.
-	symbols = slices.CompactFunc(symbols, func(a, b Symbol) bool { return a.Start == b.Start && a.End == b.End && a.Name == b.Name && a.Kind.IsType() })
+	symbols = slices.CompactFunc(symbols, func(a, b Symbol) bool {
+		return a.Start == b.Start && a.End == b.End && a.Name == b.Name && a.Kind.IsType()
+	})
 	nest(symbols)
 	for i := range symbols {
 		if s := &symbols[i]; s.Kind == KindFunction && s.Parent >= 0 {
@@ -83,6 +85,10 @@ func (x *extractor) symbol(d *definition) Symbol {
 		outer = p
 	}
 	own := x.span(outer)
+	// Take back a leading macro that was blanked.
+	if lineStart := x.lines[x.lines.lineAt(own.start)-1]; x.isBlank(lineStart, own.start) {
+		own.start -= len(bytes.TrimLeft(x.Text[lineStart:own.start], " \t"))
+	}
 	name := x.span(d.name)
 	s := Symbol{
 		Name: x.label(d.name), Kind: d.kind, Signature: x.signature(d, own),
@@ -94,6 +100,12 @@ func (x *extractor) symbol(d *definition) Symbol {
 	}
 	if d.container != 0 {
 		s.Container = strings.Join(SplitName(x.label(d.container)), ".")
+		if s.Kind == KindFunction && !s.Test {
+			s.Kind = KindMethod
+		}
+	}
+	if strings.HasPrefix(s.Name, "operator ") && d.kind == KindFunction {
+		s.Name, _, _ = strings.Cut(s.Name, "(") // The node of a C++ conversion includes its parameters.
 	}
 	lines := x.lineRange(span{s.Start, s.End})
 	s.StartLine, s.EndLine = lines.Start, lines.End
@@ -122,8 +134,7 @@ func (x *extractor) withPreamble(start int) int {
 	at := start
 	for i := x.preambleFrom(start) - 1; i >= 0 && x.preambles[i].end <= at; i-- {
 		p := x.preambles[i]
-		gap := x.Text[p.end:at]
-		if trimEnd(x.Text, span{p.end, at}).end != p.end || bytes.Count(gap, []byte{'\n'}) > 1 {
+		if !x.isBlank(p.end, at) || x.hasEmptyLine(p.end, at) {
 			break
 		}
 		at = p.start
@@ -133,6 +144,21 @@ func (x *extractor) withPreamble(start int) int {
 		}
 	}
 	return start
+}
+
+// isBlank reports whether the grammar saw only white space in a range.
+func (x *extractor) isBlank(start, end int) bool {
+	return trimEnd(x.prepared, span{start, end}).end == start
+}
+
+// hasEmptyLine reports whether one lies between the lines of two offsets.
+func (x *extractor) hasEmptyLine(start, end int) bool {
+	for n, last := x.lines.lineAt(start)+1, x.lines.lineAt(end); n < last; n++ {
+		if s := x.lines.span(x.Text, n); trimEnd(x.Text, s).end == s.start {
+			return true
+		}
+	}
+	return false
 }
 
 // signature returns the text of a definition before its body, without comments
@@ -156,7 +182,10 @@ func (x *extractor) signature(d *definition, own span) string {
 	if text = strings.TrimRight(text, ` {;:,\`); d.kind.isValue() {
 		text = strings.TrimRight(text, " =([")
 	}
-	return text
+	if int(x.Nodes[d.name].Start) > end { // typedef struct {...} name;
+		return label([]byte(text + " {…} " + x.label(d.name)))
+	}
+	return strings.TrimSuffix(text, " =")
 }
 
 func (x *extractor) signatureEnd(d *definition, own span) int {

@@ -36,7 +36,7 @@ type language struct {
 	separator string
 	// prepare, if set, returns a text of the same length that the grammar
 	// parses better, or more safely.
-	prepare func(text []byte) []byte
+	prepare func(text []byte) ([]byte, []overlay)
 }
 
 var languages = [...]language{
@@ -45,11 +45,11 @@ var languages = [...]language{
 	{name: TypeScript, files: []string{".ts", ".mts", ".cts"}, queries: []string{"typescript", "javascript"}},
 	{name: TSX, files: []string{".tsx"}, queries: []string{"typescript", "javascript"}},
 	{name: Python, files: []string{".py", ".pyi", ".pyw"}, queries: []string{"python"}},
-	{name: Rust, files: []string{".rs"}, queries: []string{"rust"}, separator: "::"},
+	{name: Rust, files: []string{".rs"}, queries: []string{"rust"}, separator: "::", prepare: prepareRust},
 	{name: Java, files: []string{".java"}, queries: []string{"java"}, separator: "."},
-	{name: C, files: []string{".c", ".h"}, queries: []string{"c"}, prepare: hideCMacros},
-	{name: CPP, files: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl"}, queries: []string{"cpp", "c"}, prepare: hideCMacros},
-	{name: Ruby, files: []string{".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"}, queries: []string{"ruby"}},
+	{name: C, files: []string{".c", ".h"}, queries: []string{"c"}, prepare: prepareC},
+	{name: CPP, files: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl"}, queries: []string{"cpp", "c"}, prepare: prepareCPP},
+	{name: Ruby, files: []string{".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"}, queries: []string{"ruby"}, prepare: prepareRuby},
 	{name: PHP, files: []string{".php", ".phtml"}, queries: []string{"php"}, separator: `\`},
 	{name: Markdown, files: []string{".md", ".markdown", ".mdx"}},
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/sigrep/sigrep/internal/syntax/cprep"
 )
 
 // DefaultCacheBytes holds the facts of a few thousand source files.
@@ -65,7 +67,7 @@ func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (
 		if name == Markdown {
 			return markdownFacts(text), nil
 		}
-		if name == C && ext != ".c" && isCPP(text) {
+		if name == C && ext != ".c" && cprep.IsCPP(text) {
 			return extract(ctx, CPP, text)
 		}
 		return extract(ctx, name, text)

@@ -125,8 +125,8 @@ func (f *Facts) whole(i int) *Symbol {
 
 // Find returns the symbols with a name, in source order. The name may be
 // qualified to any depth, as in Type.Method, Type::method, Type#method and
-// (*Type).Method. Prototypes and impl blocks are returned only when nothing
-// else has the name.
+// (*Type).Method. Prototypes, impl blocks and constructors are returned only
+// when nothing else has the name.
 func (f *Facts) Find(name string) []*Symbol {
 	parts := SplitName(name)
 	var found, stand []*Symbol
@@ -135,7 +135,7 @@ func (f *Facts) Find(name string) []*Symbol {
 		if s.Name != name && (s.Kind != KindTest || s.Qualified() != name) && !f.isNamed(s, parts) {
 			continue
 		}
-		if s.Prototype || s.Kind == KindImpl {
+		if s.Prototype || s.Kind == KindImpl || s.Kind == KindMethod && s.Name == s.Container {
 			stand = append(stand, s)
 		} else {
 			found = append(found, s)

@@ -3,6 +3,8 @@
 #include "flatten.h"
 
 #include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct TSParser TSParser;
 typedef struct { uint32_t row, column; } TSPoint;
@@ -37,6 +39,51 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
+// The layout of a generated grammar, in ABI versions 14 and 15.
+struct TSLanguage {
+  uint32_t abi_version, counts[8];
+  uint16_t max_alias_sequence_length;
+  const void *tables[15];
+  uint16_t keyword_capture_token;
+  const void *scanner[5];
+  unsigned (*serialize)(void *, char *);
+  const void *deserialize, *primary_state_ids;
+  struct {
+    const void *name, *reserved_words;
+    uint16_t max_reserved_word_set_size;
+    uint32_t supertype_count;
+    const void *supertypes[3];
+    uint8_t version[3];
+  } since_15;
+};
+
+typedef struct {
+  TSLanguage language;
+  unsigned (*serialize)(void *, char *);
+} GuardedLanguage;
+
+static _Thread_local const GuardedLanguage *parsing;
+
+// The Python and Ruby scanners write past the end of the buffer when nesting is
+// very deep. A state that does not fit is dropped, which gives a syntax error.
+static unsigned guarded_serialize(void *scanner, char *buffer) {
+  enum { room = 1024 };
+  char spacious[2 * room];
+  unsigned size = parsing->serialize(scanner, spacious);
+  if (size > room) return 0;
+  memcpy(buffer, spacious, size);
+  return size;
+}
+
+const TSLanguage *sigrep_guard_scanner(const TSLanguage *language) {
+  GuardedLanguage *g = calloc(1, sizeof *g);
+  if (!g) abort();
+  memcpy(&g->language, language, language->abi_version >= 15 ? sizeof *language : offsetof(TSLanguage, since_15));
+  g->serialize = language->serialize;
+  if (g->serialize) g->language.serialize = guarded_serialize;
+  return &g->language;
+}
+
 typedef struct { const char *text; uint32_t size; } Text;
 
 static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *size) {
@@ -52,6 +99,7 @@ static bool should_stop(TSParseState *state) {
 
 TSTree *sigrep_parse(const TSLanguage *language, const char *text, uint32_t size, uint32_t *stop) {
   Text t = {text, size};
+  parsing = (const GuardedLanguage *)language;
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&t, read_text, 0, NULL},

@@ -22,7 +22,9 @@ typedef struct {
   bool named, extra, error, missing;
 } FlatNode;
 
-// Returns NULL if *stop became non-zero first.
+// Returns a copy of a language whose scanner cannot overrun its state buffer.
+const TSLanguage *sigrep_guard_scanner(const TSLanguage *);
+// Takes a language from sigrep_guard_scanner. Returns NULL if *stop became non-zero first.
 TSTree *sigrep_parse(const TSLanguage *, const char *text, uint32_t size, uint32_t *stop);
 uint32_t sigrep_node_count(const TSTree *);
 // Writes at most `room` nodes in preorder and returns how many.

@@ -26,10 +26,11 @@ type Grammar struct {
 // longer than the parsing does.
 var useMalloc = sync.OnceFunc(func() { C.ts_set_allocator(nil, nil, nil, nil) })
 
-// NewGrammar wraps the pointer that a grammar's Go binding returns.
+// NewGrammar wraps the pointer that a grammar's Go binding returns. The result
+// is meant to last as long as the process.
 func NewGrammar(language unsafe.Pointer) *Grammar {
 	useMalloc()
-	g := &Grammar{language: (*C.TSLanguage)(language)}
+	g := &Grammar{language: C.sigrep_guard_scanner((*C.TSLanguage)(language))}
 	symbols := uint16(C.ts_language_symbol_count(g.language))
 	g.Kinds = map[string]uint16{"ERROR": symbols}
 	g.KindCount = int(symbols) + 1

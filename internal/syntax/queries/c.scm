@@ -29,18 +29,16 @@ $declared = [
 
 ; Definitions
 
-$argument = (parameter_declaration type: (_) @name)
+; A test macro reads as a constructor in C++, or as cprep rewrote it: TEST name().
+$test-macro = (_ (#match "^([A-Z_]+_)?(TEST(_[A-Z_]+)?|SCENARIO)$"))
+$test-name = [
+  (parameter_list . (parameter_declaration type: (_) @container) (parameter_declaration (#after ",") type: (_) @name))
+  (parameter_list . (parameter_declaration type: (_) @name))]
 
-; TEST(Suite, Name) { ... }, and other functions that a macro declares.
-(function_definition (#no type: (_)) declarator: (function_declarator
-  declarator: (identifier (#match "^(TYPED_)?TEST(_[FP])?$"))
-  parameters: (_ . (parameter_declaration type: (_) @container) (parameter_declaration (#after ",") type: (_) @name)))) @def.function @test
-(function_definition (#no type: (_)) declarator: (function_declarator
-  declarator: (identifier (#match "^[A-Z_]*TEST[A-Z_]*$")) parameters: (_ . $argument))) @def.function @test
-(expression_statement (#before (compound_statement)) (call_expression
-  function: (identifier (#is "TEST_CASE" "SCENARIO")) arguments: (_ . (string_literal) @name))) @def.test
-
-(function_definition declarator: $function) @def.function
+[(function_definition type: $test-macro declarator: (function_declarator declarator: (_ (#match '^"')) @name @string)) @def.test
+ (function_definition type: $test-macro declarator: $function) @def.function @test
+ (function_definition (#no type: (_)) declarator: (function_declarator declarator: $test-macro parameters: $test-name)) @def.function @test
+ (function_definition declarator: $function) @def.function]
 (declaration|field_declaration declarator: $function) @def.function @prototype
 
 $struct = (struct_specifier|union_specifier name: $name body: (_) @body)

@@ -87,7 +87,7 @@ $top = [(program|export_statement|ambient_declaration|ERROR) (statement_block (#
 (assignment_expression left: (member_expression object: (identifier (#is "module")) property: (_ (#is "exports")) @name)
   right: (arrow_function|function_expression (#no name: (_)) body: (_) @body)) @def.function
 (assignment_expression (#not (_ left: $module-exports))
-  left: (member_expression object: (identifier) @container property: (_) @name (#not (_ property: (_ (#match "^on[a-z]+$")))))
+  left: (member_expression object: (identifier) @container property: (_) @name)
   right: $assigned) @def.method
 (export_statement "default" @name value: $function) @def.function
 (export_statement "default" @name value: (class body: (_) @body)) @def.class
@@ -171,7 +171,7 @@ $exported-value = [
 (export_statement "default" @export.default declaration: (_ name: (_) @export.local))
 (export_statement "default" @export.default @export.local value: [$function (class) $object])
 (export_statement "default" @export.default value: $exported-value)
-(export_statement (#no "default") declaration: $exported-declaration)
+(export_statement (#in (program|ERROR)) (#no "default") declaration: $exported-declaration)
 (export_statement (#no source: (_)) (export_clause (export_specifier [
   (_ (#after "as")) "default"] @export.name name: (_) @export.local)))
 (export_statement (#no source: (_)) (export_clause (export_specifier (#no "as") name: (_) @export.name @export.local)))
