@@ -20,6 +20,8 @@ const (
 	textTimeout = 3 * time.Second
 	// stackSlots bounds a search's memory, yet lets a group repeat along a line of a megabyte.
 	stackSlots = 4 << 20
+	// maxSpelledBytes bounds the time to compile: a Unicode class takes kilobytes to spell.
+	maxSpelledBytes = 512 << 10
 )
 
 // ErrTooSlow reports that a pattern that backtracks was given up on one text.
@@ -30,7 +32,11 @@ type backtracker struct{ ascii, unicode *regexp2.Regexp }
 
 func compileBacktracker(root *expr.Node) (*backtracker, error) {
 	compile := func(dialect expr.Dialect) (*regexp2.Regexp, error) {
-		re, err := regexp2.Compile(expr.Spell(root, dialect), regexp2.OptionMaxBacktrackingStackSize(stackSlots))
+		spelled := expr.Spell(root, dialect)
+		if len(spelled) > maxSpelledBytes {
+			return nil, errors.New("pattern is too big to run with look-around or back-references; use fewer Unicode classes")
+		}
+		re, err := regexp2.Compile(spelled, regexp2.OptionMaxBacktrackingStackSize(stackSlots))
 		if err != nil {
 			return nil, fmt.Errorf("compile the pattern for backtracking: %w", err)
 		}

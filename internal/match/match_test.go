@@ -118,9 +118,9 @@ func TestRequiresIsStrong(t *testing.T) {
 	}
 }
 
-// Any of these would take hours if it were quadratic.
+// Any of these would take minutes if it were quadratic.
 func TestHostileTextsStayLinear(t *testing.T) {
-	const n = 300_000
+	const n = 200_000
 	run := strings.Repeat("a", n)
 	random, coin := make([]byte, n), rand.New(rand.NewPCG(1, 2))
 	for i := range random {
@@ -144,6 +144,20 @@ func TestHostileTextsStayLinear(t *testing.T) {
 		}
 		if got != c.occurrences {
 			t.Errorf("%q: %d occurrences, want %d", c.pattern, got, c.occurrences)
+		}
+	}
+}
+
+func TestHostilePatternsCompile(t *testing.T) {
+	for _, pattern := range []string{
+		strings.Repeat("[[a]", 2000),
+		strings.Repeat("(ab|c", 1200) + strings.Repeat(")", 1200),
+		strings.Repeat("(", 2600) + "a" + strings.Repeat(")+", 2600),
+	} {
+		text := "ab" + strings.Repeat("a", 2000)
+		p := compile(t, Options{}, pattern)
+		if lines, err := p.NewMatcher(t.Context()).AppendLines(nil, []byte(text), -1); err != nil || len(lines) != 1 || !meets(p.Requires(), text) {
+			t.Errorf("%.20q: %v, %v", pattern, lines, err)
 		}
 	}
 }

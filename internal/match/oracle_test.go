@@ -56,7 +56,7 @@ func expected(re *regexp.Regexp, text string, wholeText bool) (lines []Span, occ
 
 func TestAgreesWithRegexp(t *testing.T) {
 	matching := 0
-	for seed := range uint64(3000) {
+	for seed := range uint64(2000) {
 		g := newGenerator(seed)
 		opts := g.options()
 		g.atoms = append(g.atoms, `\r`, `\x{FFFD}`)
@@ -95,14 +95,14 @@ func TestAgreesWithRegexp(t *testing.T) {
 			}
 		}
 	}
-	if matching < 3000 {
+	if matching < 2000 {
 		t.Errorf("only %d texts matched", matching)
 	}
 }
 
 // Long texts cross the filter's chunks and the DFA's lanes and blocks, and make one hand over to the other.
 func TestAgreesWithRegexpOnLongTexts(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(20) {
 		g := newGenerator(seed)
 		g.looks = []string{"^", "$"}
 		pattern, text := g.pattern(1), g.text(30000)

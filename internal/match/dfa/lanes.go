@@ -17,8 +17,7 @@ func (d *DFA) AppendHits(ctx context.Context, dst []int, text []byte) ([]int, er
 	start := 0
 	for i := range d.lanes {
 		end := len(text)
-		// An anchored pattern leaves most lines after a few bytes, which lanes only make slower.
-		if share := (end - start) / (len(d.lanes) - i); share >= minLane && !d.anchored {
+		if share := (end - start) / (len(d.lanes) - i); share >= minLane {
 			if rest := bytes.IndexByte(text[start+share:], '\n'); rest >= 0 {
 				end = start + share + rest + 1
 			}

@@ -2,14 +2,20 @@ package expr
 
 import "strings"
 
+// maxNesting bounds nested classes, and with them how far a failed reading can run.
+const maxNesting = 8
+
+// noNesting is the room of a class in which a bracket is an ordinary member.
+const noNesting = -1
+
 // class reads what follows the bracket at start. An inner bracket opens a
 // nested class as in Rust or, where that makes no sense, is itself as in Go.
 func (p *parser) class(start int) Set {
 	before := *p
-	set := p.bracketed(start, true)
+	set := p.bracketed(start, maxNesting)
 	if p.err != nil {
 		*p = before
-		set = p.bracketed(start, false)
+		set = p.bracketed(start, noNesting)
 	}
 	if len(set) == 0 {
 		p.fail("the class %s holds no character", p.since(start))
@@ -17,13 +23,14 @@ func (p *parser) class(start int) Set {
 	return set
 }
 
-func (p *parser) bracketed(start int, nested bool) Set {
+// bracketed reads a class with room for so many more levels inside it.
+func (p *parser) bracketed(start, room int) Set {
 	negated := p.eat("^")
-	set := p.members(nested)
+	set := p.members(room)
 	for p.atSetOperator() {
 		operator := p.src[p.pos]
 		p.pos += 2
-		switch other := p.members(nested); operator {
+		switch other := p.members(room); operator {
 		case '&':
 			set = set.minus(other.complement())
 		case '-':
@@ -47,11 +54,11 @@ func (p *parser) atSetOperator() bool {
 }
 
 // members reads one operand. Its first member may be a closing bracket.
-func (p *parser) members(nested bool) Set {
+func (p *parser) members(room int) Set {
 	var written []Range
 	var named Set
 	for first := true; p.more() && (first || !p.at("]") && !p.atSetOperator()); first = false {
-		if set, ok := p.innerClass(nested); ok {
+		if set, ok := p.innerClass(room); ok {
 			named = named.union(set)
 			continue
 		}
@@ -70,7 +77,7 @@ func (p *parser) members(nested bool) Set {
 }
 
 // innerClass reads \w, [:alpha:], a nested class or the like, if one is next.
-func (p *parser) innerClass(nested bool) (Set, bool) {
+func (p *parser) innerClass(room int) (Set, bool) {
 	start := p.pos
 	if p.eat(`\`) {
 		if set, ok := p.classEscape(start); ok {
@@ -92,10 +99,14 @@ func (p *parser) innerClass(nested bool) (Set, bool) {
 			return set, true
 		}
 	}
-	if nested && p.eat("[") {
-		return p.bracketed(start, true), true
+	if room == noNesting || !p.eat("[") {
+		return nil, false
 	}
-	return nil, false
+	if room == 0 {
+		p.fail("classes are nested too deeply")
+		return nil, true
+	}
+	return p.bracketed(start, room-1), true
 }
 
 func (p *parser) member() rune {

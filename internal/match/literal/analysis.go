@@ -166,6 +166,10 @@ func (a *analyzer) alternate(subs []*expr.Node) summary {
 	s.heads, s.tails = distinct(s.heads), distinct(s.tails)
 	if !bare {
 		s.inner = anyOf(conditions)
+		if len(s.heads)+len(s.tails) > 2*maxProduct {
+			// They would add little to inner, and be repeated at every level above.
+			s.exact, s.heads, s.tails = false, []piece{{}}, []piece{{}}
+		}
 	}
 	return s
 }
