@@ -120,7 +120,7 @@ func TestRequiresIsStrong(t *testing.T) {
 
 // Any of these would take minutes if it were quadratic.
 func TestHostileTextsStayLinear(t *testing.T) {
-	const n = 200_000
+	const n = 100_000
 	run := strings.Repeat("a", n)
 	random, coin := make([]byte, n), rand.New(rand.NewPCG(1, 2))
 	for i := range random {

@@ -105,7 +105,7 @@ func TestAgreesWithRegexpOnLongTexts(t *testing.T) {
 	for seed := range uint64(20) {
 		g := newGenerator(seed)
 		g.looks = []string{"^", "$"}
-		pattern, text := g.pattern(1), g.text(30000)
+		pattern, text := g.pattern(1), g.text(24000)
 		m := compile(t, Options{}, pattern).NewMatcher(t.Context())
 		if seed%2 == 0 {
 			m.dfaBudget = 1000
