@@ -18,7 +18,10 @@ import (
 	"github.com/sigrep/sigrep/internal/fuzzy"
 )
 
-const maxPathBytes = 4096
+const (
+	maxPathBytes = 4096
+	maxLinks     = 255 // as in filepath.EvalSymlinks
+)
 
 // A Target is a file or directory that exists and has passed the guard.
 type Target struct {
@@ -74,6 +77,10 @@ func (g *Guard) Resolve(name string) (Target, error) {
 	if err := g.checkAs(name, shown, false); err != nil {
 		return Target{}, err
 	}
+	// Likewise for where its links lead, whether or not anything is there.
+	if err := g.checkTarget(name, shown, Target{Path: g.Shown(destination(g.Abs(shown)))}); err != nil {
+		return Target{}, err
+	}
 	resolved, err := filepath.EvalSymlinks(g.Abs(shown))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		nearest, sameName := g.nearest(shown)
@@ -90,17 +97,44 @@ func (g *Guard) Resolve(name string) (Target, error) {
 		return Target{}, fmt.Errorf("path %q cannot be read: %s", name, Cause(err))
 	}
 	target := Target{g.Shown(filepath.ToSlash(resolved)), info.IsDir()}
-	if filepath.IsAbs(target.Path) && !filepath.IsAbs(shown) {
-		// Even where outside paths are allowed, they have to be asked for as such.
-		return Target{}, &RefusedError{name, "is a symlink that leads outside the root " + g.root}
-	}
-	if err := g.checkAs(name, target.Path, target.IsDir); err != nil {
+	if err := g.checkTarget(name, shown, target); err != nil {
 		return Target{}, err
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() {
 		return Target{}, fmt.Errorf("path %q is a FIFO, socket or device; only regular files and directories are searched", name)
 	}
 	return target, nil
+}
+
+// checkTarget judges what the shown path leads to.
+func (g *Guard) checkTarget(name, shown string, target Target) error {
+	if filepath.IsAbs(target.Path) && !filepath.IsAbs(shown) {
+		// Even where outside paths are allowed, they have to be asked for as such.
+		return &RefusedError{name, "is a symlink that leads outside the root " + g.root}
+	}
+	return g.checkAs(name, target.Path, target.IsDir)
+}
+
+// destination follows the symlinks in abs as far as they can be followed, and
+// reads the rest by its text.
+func destination(abs string) string {
+	done := filepath.VolumeName(abs) + "/"
+	rest := abs[len(done):]
+	for links := 0; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, "/")
+		link, err := os.Readlink(path.Join(done, name))
+		if err != nil || links == maxLinks {
+			done = path.Join(done, name)
+			continue
+		}
+		if links++; filepath.IsAbs(link) {
+			done = filepath.VolumeName(link) + "/"
+			link = link[len(done):]
+		}
+		rest = filepath.ToSlash(link) + "/" + rest
+	}
+	return done
 }
 
 // checkAs is Check with an error that speaks of the name the caller used.
