@@ -74,7 +74,7 @@ func (l *lister) list(ctx context.Context, dir dirfd.Dir, at place, buf *dirfd.B
 
 	entries := make([]entry, 0, len(items))
 	for _, item := range items {
-		if item.Kind != dirfd.Special && !(hasGit && guard.IsGitDir(item.Path)) {
+		if item.Kind != dirfd.Special && (!hasGit || !guard.IsGitDir(item.Path)) {
 			entries = append(entries, l.judge(ctx, &at, item, seen))
 		}
 	}

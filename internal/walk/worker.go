@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -123,17 +124,22 @@ func (w *worker) enter(ctx context.Context, start guard.Target, dir dirfd.Dir, a
 		return
 	}
 	var jobs []job
-	files := entries[:0]
+	files, outside := entries[:0], filepath.IsAbs(start.Path)
 	for _, e := range entries {
 		shown := w.guard.Shown(e.path)
+		// A walk from above the root passes through it, where shown paths are relative.
+		below := shown
+		if outside {
+			below = e.path
+		}
 		switch {
 		case len(w.named) > 1 && w.named[shown]: // it has a job of its own
-		case !w.filter.Keeps(start.Path, shown, e.isDir):
+		case !w.filter.Keeps(start.Path, below, e.isDir):
 		case e.skipped:
 			w.seen.Skipped[e.cause]++
 		case !e.isDir:
 			files = append(files, e)
-		case w.maxDepth > 0 && strings.Count(search.Below(start.Path, shown), "/")+1 >= w.maxDepth:
+		case w.maxDepth > 0 && strings.Count(search.Below(start.Path, below), "/")+1 >= w.maxDepth:
 			w.seen.Miss(search.TooDeep, shown+"/", "")
 		default:
 			jobs = append(jobs, job{start: start, parent: parent.retain(), inside: e.inside})
