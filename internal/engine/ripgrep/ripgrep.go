@@ -45,7 +45,7 @@ func (e Engine) Search(ctx context.Context, q search.Query, found func(*search.H
 		paths = append(paths, path)
 	})
 	seen.Engine = Name
-	r := &run{ctx: ctx, source: e.Source, seen: &seen, scanner: search.NewScanner(ctx, &q, &seen, found)}
+	r := &run{ctx: ctx, source: e.Source, seen: &seen, scanner: search.NewScanner(ctx, &q, &seen, found), firstLine: q.FirstLine}
 	for options := optionsFor(&q); len(paths) > 0 && err == nil; {
 		n := batchSize(paths)
 		err = r.search(options, paths[:n])
@@ -62,7 +62,12 @@ func (e Engine) Search(ctx context.Context, q search.Query, found func(*search.H
 func optionsFor(q *search.Query) []string {
 	// --text, because binary files are already left out by sigrep's own rule.
 	options := []string{"--json", "--no-config", "--text", "--no-mmap", "--line-number"}
-	if q.FirstLine {
+	switch {
+	case q.Pattern.Multiline():
+		// rg 15 can panic while it prints a match that spans lines. On one thread
+		// it then exits, and on several it may hang. --max-count provokes it.
+		options = append(options, "--threads=1")
+	case q.FirstLine:
 		options = append(options, "--max-count=1")
 	}
 	if name := q.Encoding.Name(); name != "" {
@@ -87,10 +92,11 @@ func batchSize(paths []string) int {
 
 // A run is one search, which may start rg several times.
 type run struct {
-	ctx     context.Context
-	source  workspace.Source
-	seen    *search.Coverage
-	scanner *search.Scanner
+	ctx       context.Context
+	source    workspace.Source
+	seen      *search.Coverage
+	scanner   *search.Scanner
+	firstLine bool
 }
 
 func (r *run) search(options, paths []string) error {
@@ -141,6 +147,9 @@ func (r *run) report(path string, reported []reportedLine) error {
 	text, ok := r.scanner.Admit(path, true, raw, err)
 	if !ok {
 		return nil
+	}
+	if r.firstLine { // rg's first match may span lines
+		reported = reported[:min(len(reported), 1)]
 	}
 	all := search.AllLines(text)
 	lines := make([]match.Span, len(reported))
