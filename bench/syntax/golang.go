@@ -71,7 +71,7 @@ func checkGo(ctx context.Context) error {
 func goDeclarations(set *token.FileSet, file *ast.File) map[string]bool {
 	found := map[string]bool{}
 	add := func(receiver string, name *ast.Ident, node ast.Node) {
-		if name.Name != "_" {
+		if _, isValue := node.(*ast.ValueSpec); !isValue || name.Name != "_" {
 			found[fmt.Sprintf("%s%s %d-%d", receiver, name.Name, set.Position(name.Pos()).Line, set.Position(node.End()).Line)] = true
 		}
 	}

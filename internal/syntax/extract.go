@@ -80,7 +80,9 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 		return nil, err
 	}
 	x.survey()
-	x.buildSymbols()
+	if err := x.buildSymbols(ctx); err != nil {
+		return nil, err
+	}
 	x.settleDoubts()
 	x.paintRoles(overlays)
 	return x.facts, nil

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -32,9 +33,12 @@ func (x *extractor) recordDefinition(m *match) {
 	}
 }
 
-func (x *extractor) buildSymbols() {
+func (x *extractor) buildSymbols(ctx context.Context) error {
 	symbols := make([]Symbol, 0, len(x.definitions))
 	for i := range x.definitions {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		d := &x.definitions[i]
 		if d.kind != KindTest && d.kind != KindImpl {
 			x.roles[d.name] |= RoleDeclaration
@@ -43,7 +47,7 @@ func (x *extractor) buildSymbols() {
 			continue
 		}
 		s := x.symbol(d)
-		if s.Name == "" {
+		if s.Name == "" || s.Name == "_" && s.Kind.isValue() {
 			continue
 		}
 		if x.roles[d.name].Has(RoleDeclaration) {
@@ -68,6 +72,7 @@ func (x *extractor) buildSymbols() {
 		symbols = slices.Clone(symbols)
 	}
 	x.facts.Symbols = symbols
+	return nil
 }
 
 // isLocal reports whether d is a value, or only a declaration, in a function.
@@ -85,6 +90,7 @@ func (x *extractor) symbol(d *definition) Symbol {
 		outer = p
 	}
 	own := x.span(outer)
+	own.end = min(own.end, x.lines.span(x.Text, x.lastCodeLine(outer)).end)
 	// Take back a leading macro that was blanked.
 	if lineStart := x.lines[x.lines.lineAt(own.start)-1]; x.isBlank(lineStart, own.start) {
 		own.start -= len(bytes.TrimLeft(x.Text[lineStart:own.start], " \t"))
@@ -110,6 +116,19 @@ func (x *extractor) symbol(d *definition) Symbol {
 	lines := x.lineRange(span{s.Start, s.End})
 	s.StartLine, s.EndLine = lines.Start, lines.End
 	return s
+}
+
+// lastCodeLine returns where n ends without the comments that Python's grammar
+// counts as the end of a block.
+func (x *extractor) lastCodeLine(n cst.ID) int {
+	last := x.Nodes[n].After - 1
+	if x.roles[last] != RoleComment {
+		last = n
+	}
+	for last > n && x.roles[last] == RoleComment {
+		last--
+	}
+	return x.lineRange(x.span(last)).End
 }
 
 // isOnlyOfKind reports whether no sibling of n has its kind, as the two in
@@ -167,7 +186,15 @@ func (x *extractor) signature(d *definition, own span) string {
 	end := x.signatureEnd(d, own)
 	var buffer [2 * maxLabel]byte
 	head, at := buffer[:0], own.start
-	keep := func(to int) { head = append(head, x.Text[at:min(to, at+8*maxLabel)]...) }
+	keep := func(to int) {
+		for line := range bytes.Lines(x.Text[at:min(to, at+8*maxLabel)]) {
+			// A whole line that the grammar did not see is an #if or the like.
+			if at == own.start || x.Text[at-1] != '\n' || line[len(line)-1] != '\n' || !x.isBlank(at, at+len(line)) {
+				head = append(head, line...)
+			}
+			at += len(line)
+		}
+	}
 	for i := x.preambleFrom(at); i < len(x.preambles) && x.preambles[i].end <= end && len(head) < 8*maxLabel; i++ {
 		keep(x.preambles[i].start)
 		at = x.preambles[i].end
@@ -181,6 +208,8 @@ func (x *extractor) signature(d *definition, own span) string {
 	}
 	if text = strings.TrimRight(text, ` {;:,\`); d.kind.isValue() {
 		text = strings.TrimRight(text, " =([")
+	} else if d.kind == KindType {
+		text = strings.TrimRight(text, " <")
 	}
 	if int(x.Nodes[d.name].Start) > end { // typedef struct {...} name;
 		return label([]byte(text + " {…} " + x.label(d.name)))

@@ -96,13 +96,20 @@ func (r *rewriter) directive(start int) int {
 				r.fill(c.Start, c.End, '_')
 			}
 			comments = comments[:0]
+			if isWordByte(r.text[at-1]) && bytes.HasPrefix(r.text[at:], []byte("...")) {
+				end = at + len("...") // GNU's named variadic parameter
+				r.fill(at, end, ' ')
+			}
 		}
 		at = end
 	}
 	// It also takes a // comment for a part of one.
 	if n := len(comments); n > 0 && r.text[comments[n-1].Start+1] == '/' {
 		c := comments[n-1]
-		if c.End -= len(r.text[:c.End]) - len(bytes.TrimSuffix(r.text[:c.End], []byte("\r"))); c.End-c.Start >= 4 {
+		if r.text[c.End-1] == '\r' {
+			c.End--
+		}
+		if c.End-c.Start >= len("/**/") {
 			r.fill(c.Start, c.End, '*')
 			r.out[c.Start], r.out[c.End-1] = '/', '/'
 		}

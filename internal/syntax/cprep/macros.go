@@ -2,7 +2,7 @@ package cprep
 
 import (
 	"bytes"
-	"slices"
+	"strings"
 )
 
 // longestArguments bounds a search for a closing parenthesis, in tokens.
@@ -61,15 +61,19 @@ func (r *rewriter) isAccessLabel(i int) bool {
 func (r *rewriter) hideKnownAnnotations() {
 	kept := 0
 	for i := 0; i < len(r.tokens); i++ {
-		// Next to no other word, it is itself the name of something.
-		if w := r.word(i); isAnnotation(w) && (r.word(kept-1) != nil || r.word(r.afterArguments(i)) != nil || r.char(kept-1) == '}' || r.char(kept-1) == ']') {
+		// One that annotates nothing is itself the name of something.
+		if isAnnotation(r.word(i)) {
 			end := i + 1
-			if r.char(end) == '(' && r.char(end+1) != '*' {
+			before := r.word(kept - 1)
+			isIfConstexpr := string(before) == "if"
+			if r.char(end) == '(' && r.char(end+1) != '*' && !isIfConstexpr {
 				end = r.afterArguments(i)
 			}
-			r.blank(i, end)
-			i = end - 1
-			continue
+			if isIfConstexpr || before != nil && classOf(before, r.cpp) != keyword || r.word(end) != nil || r.char(end) == '*' || strings.IndexByte("}])", r.char(kept-1)) >= 0 {
+				r.blank(i, end)
+				i = end - 1
+				continue
+			}
 		}
 		r.tokens[kept] = r.tokens[i]
 		kept++
@@ -116,15 +120,18 @@ func (r *rewriter) put(after int, c byte) bool {
 // token after the macro if that stands on its own, or else i.
 func (r *rewriter) macroStatement(i int) int {
 	w := r.word(i)
-	if string(w) == "static" && isCapitals(r.word(i+1)) && r.char(i+2) == '(' && r.char(i+4) != ')' && r.char(r.afterArguments(i+1)) != '(' {
-		r.blank(i, i+1) // static DEFINE_THING(a, b);
+	if string(w) == "static" {
+		r.macroVariable(i + 1)
+		return i
+	} else if string(w) == "DECLARE_BITMAP" {
+		r.macroVariable(i)
 		return i
 	}
 	end := r.afterArguments(i)
 	next := r.word(end)
 	if end == i+1 {
 		// Q_OBJECT and __BEGIN_DECLS, but not a return type on its own line.
-		if isCapitals(w) && (end == len(r.tokens) || r.char(end) == '}' || next != nil && (r.tokens[end].gap || classOf(next, r.cpp) >= tag)) && string(next) != "operator" {
+		if isCapitals(w) && (end == len(r.tokens) || r.char(end) == '}' || next != nil && (r.tokens[end].gap || containsAny(w, "BEGIN_", "END_") || classOf(next, r.cpp) >= tag)) && string(next) != "operator" {
 			r.blank(i, end)
 			return end
 		}
@@ -134,10 +141,10 @@ func (r *rewriter) macroStatement(i int) int {
 	case classOf(w, r.cpp) != name:
 	case r.char(end) == '{' && isCapitals(w):
 		r.macroFunction(i, end)
-	case next != nil && r.cpp && (classOf(next, true) == keyword || classOf(next, true) == qualifier || isCapitals(next)) && !isCapitals(w):
-		// A constructor.
+	case next != nil && r.cpp && !isCapitals(w) && (isCapitals(next) || followsParameters(next)):
+		// A constructor or destructor.
 	case end == len(r.tokens) || r.char(end) == '}' || next != nil && bytes.IndexByte(r.text[r.tokens[end-1].end:r.tokens[end].start], '\n') >= 0:
-		if r.cpp && isCapitals(w) {
+		if r.cpp && mayBeMacro(w) {
 			r.blank(i, end) // A class holds no calls.
 		} else {
 			r.put(end-1, ';')
@@ -145,6 +152,24 @@ func (r *rewriter) macroStatement(i int) int {
 		return end
 	}
 	return i
+}
+
+// macroVariable turns DEFINE(name, more); into DEFINE name;.
+func (r *rewriter) macroVariable(i int) {
+	end := r.afterArguments(i)
+	if !isCapitals(r.word(i)) || end == i+1 || r.char(end) != ';' && r.char(end) != '=' {
+		return
+	}
+	at := i + 2
+	if containsAny(r.word(i), "PER_CPU") { // The type comes first.
+		at = end - 2
+	}
+	if containsAny(r.word(i), "DEFINE_", "DECLARE_", "LIST_HEAD") && r.word(at) != nil {
+		r.blank(i+1, at)
+		r.blank(at+1, end)
+	} else {
+		r.blank(i-1, i) // Without "static" it is a call.
+	}
 }
 
 // macroFunction turns DEFINE(name, more) { into DEFINE name() {.
@@ -193,102 +218,9 @@ func (r *rewriter) endsType(i int) bool {
 		case '(':
 			if depth--; depth == 0 {
 				w := r.word(j - 1)
-				return string(w) == "decltype" || bytes.Contains(w, []byte("typeof")) || string(w) == "explicit" || string(w) == "__attribute__" && r.char(j-2) != ')'
+				return string(w) == "decltype" || bytes.Contains(w, []byte("typeof")) || string(w) == "explicit"
 			}
 		}
 	}
 	return false
-}
-
-// words mends the run of words that starts at token i, and returns its end. A
-// declaration has a type and a name, so any further word must be a macro.
-func (r *rewriter) words(i int, inCode bool) int {
-	first := r.word(i)
-	switch c := classOf(first, r.cpp); {
-	case string(first) == "namespace" && r.cpp:
-		if r.word(i+1) != nil && isCapitals(r.word(i+2)) {
-			end := r.afterArguments(i + 2)
-			r.blank(i+2, end)
-			return end
-		}
-		return i + 1
-	case c == keyword:
-		return i + 1
-	case inCode && r.char(i+1) == '(' && (bytes.Contains(first, []byte("for_each")) || bytes.Contains(first, []byte("foreach"))):
-		if end := r.afterArguments(i); r.char(i-1) != '=' && (r.char(end) == '{' || r.word(end) != nil) {
-			r.put(end-1, ';')
-		}
-		return i + 1
-	case c == tag && (r.char(i-1) == ',' || r.char(i-1) == '(') && r.word(i+1) != nil && (r.char(i+2) == ',' || r.char(i+2) == ')') && inCode:
-		r.blank(i, i+1) // a type as a macro's argument
-		return i + 2
-	}
-
-	var buffer [8]int
-	units := buffer[:0] // the first token of each type or name
-	adjacent, tagged := false, false
-	end := i
-scan:
-	for ; len(units) < len(buffer); end++ {
-		w := r.word(end)
-		switch c := classOf(w, r.cpp); {
-		case w == nil && r.char(end) == ':' && r.char(end+1) == ':' && r.word(end-1) != nil && r.word(end+2) != nil && classOf(r.word(end+2), r.cpp) == name:
-			end += 2
-		case w == nil && (r.char(end) == '*' || r.char(end) == '&') && (adjacent || !inCode || end == i+1 && classOf(first, r.cpp) == builtin):
-		case w == nil || c == keyword:
-			break scan
-		case c == tag:
-			tagged = true
-		case c == name, c == builtin && !slices.ContainsFunc(units, r.isBuiltin):
-			adjacent = adjacent || r.word(end-1) != nil && end > i
-			units = append(units, end)
-		}
-	}
-	if adjacent {
-		r.dropMacros(units, end, tagged)
-	}
-	return max(end, i+1)
-}
-
-func (r *rewriter) isBuiltin(i int) bool { return classOf(r.word(i), r.cpp) == builtin }
-
-// dropMacros blanks the units of a declaration's head that there is no room for.
-func (r *rewriter) dropMacros(units []int, end int, tagged bool) {
-	room := 2
-	switch next := r.char(end); {
-	case next == '<', string(r.word(end)) == "operator" && len(units) > 1, r.isBuiltin(units[len(units)-1]):
-		room = 1 // The name is still to come.
-	case tagged && (next == '{' || next == ':' && r.cpp) && mayBeMacro(r.word(units[0])):
-		room = 1 // class EXPORT Name {
-	}
-	drop := func(k int) {
-		r.blank(units[k], units[k]+1)
-		units = slices.Delete(units, k, k+1)
-	}
-	// Each pass is less sure than the one before.
-	for _, isMacro := range []func([]byte) bool{isCapitals, mayBeMacro} {
-		for k := 0; k < len(units)-1 && len(units) > room; {
-			isTag := classOf(r.word(units[k]-1), r.cpp) == tag && room == 2
-			// In "__u32 count __unused" the macro is the last.
-			isType := k == 0 && len(units) == 3 && room == 2 && r.char(end) != '(' && !mayBeMacro(r.word(units[1])) && !r.isBuiltin(units[1]) && mayBeMacro(r.word(units[2]))
-			if isMacro(r.word(units[k])) && !isTag && !isType && r.char(units[k]+1) != ':' {
-				drop(k)
-			} else {
-				k++
-			}
-		}
-	}
-	for len(units) > room && room == 2 {
-		switch k := len(units) - 1; {
-		case r.isBuiltin(units[1]):
-			drop(0)
-		case mayBeMacro(r.word(units[k])) || r.char(end) != '(':
-			if units[k] == end-1 {
-				r.blank(end-1, r.afterArguments(end-1))
-			}
-			drop(k)
-		default:
-			drop(k - 1)
-		}
-	}
 }

@@ -1,6 +1,9 @@
 package cprep
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // class is the part that a word plays in a declaration.
 type class uint8
@@ -23,7 +26,7 @@ func classOf(word []byte, cpp bool) class {
 	case "struct", "union", "enum":
 		return tag
 	case "return", "if", "else", "for", "while", "do", "switch", "case", "default", "goto", "sizeof", "asm", "__asm", "__asm__",
-		"typeof", "__typeof", "__typeof__", "__attribute__", "__attribute", "__declspec":
+		"typeof", "__typeof", "__typeof__":
 		return keyword
 	}
 	if !cpp {
@@ -39,6 +42,14 @@ func classOf(word []byte, cpp bool) class {
 		return keyword
 	}
 	return name
+}
+
+func followsParameters(word []byte) bool {
+	switch string(word) {
+	case "const", "noexcept", "throw", "try", "requires", "override", "final":
+		return true
+	}
+	return false
 }
 
 // isCapitals reports whether a word is spelled like a macro.
@@ -64,8 +75,12 @@ func isAnnotation(word []byte) bool {
 		"__init", "__exit", "__initdata", "__initconst", "__read_mostly", "__ro_after_init", "__always_inline", "__must_check", "__printf", "__scanf",
 		"__free", "__counted_by", "__randomize_layout", "____cacheline_aligned", "____cacheline_aligned_in_smp",
 		"asmlinkage", "noinline", "noinline_for_stack", "notrace", "noinstr", "attribute_hidden",
-		"_Nullable", "_Nonnull", "Q_OBJECT":
+		"__attribute__", "__attribute", "__declspec", "_Nullable", "_Nonnull", "Q_OBJECT":
 		return true
 	}
-	return bytes.HasSuffix(word, []byte("GUARDED_BY")) || isCapitals(word) && bytes.HasSuffix(word, []byte("CONSTEXPR"))
+	return isCapitals(word) && containsAny(word, "GUARDED_BY", "CONSTEXPR", "DEPRECATED", "NODISCARD")
+}
+
+func containsAny(word []byte, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return bytes.Contains(word, []byte(part)) })
 }

@@ -29,6 +29,8 @@ $declared = [
 
 ; Definitions
 
+$friend = (_ (#in (friend_declaration)))
+
 ; A test macro reads as a constructor in C++, or as cprep rewrote it: TEST name().
 $test-macro = (_ (#match "^([A-Z_]+_)?(TEST(_[A-Z_]+)?|SCENARIO)$"))
 $test-name = [
@@ -39,7 +41,7 @@ $test-name = [
  (function_definition type: $test-macro declarator: $function) @def.function @test
  (function_definition (#no type: (_)) declarator: (function_declarator declarator: $test-macro parameters: $test-name)) @def.function @test
  (function_definition declarator: $function) @def.function]
-(declaration|field_declaration declarator: $function) @def.function @prototype
+(declaration|field_declaration (#not $friend) declarator: $function) @def.function @prototype
 
 $struct = (struct_specifier|union_specifier name: $name body: (_) @body)
 $enum = (enum_specifier name: $name body: (_) @body)
@@ -58,7 +60,7 @@ $enum @def.enum
 (declaration (storage_class_specifier (#is "extern")) declarator: $declared) @def.variable @prototype
 (declaration (type_qualifier (#is "constexpr")) declarator: $declared) @def.constant
 (declaration (type_qualifier (#is "const")) declarator: (init_declarator declarator: [$name (array_declarator declarator: $name)])) @def.constant
-(declaration declarator: $declared) @def.variable
+(declaration (#not $friend) declarator: $declared) @def.variable
 
 $local = [
   (identifier) @declaration

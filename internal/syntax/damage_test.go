@@ -1,0 +1,89 @@
+package syntax
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// Files cut and spliced at random must still give well-formed facts, and the
+// searches over them must agree with a plain scan.
+func TestDamagedFiles(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, file := range allSources(t) {
+		for range 40 {
+			text := slices.Clone(file.Data)
+			for range 1 + random.IntN(4) {
+				at, from := random.IntN(len(text)+1), random.IntN(len(file.Data))
+				text = slices.Replace(text, at, min(len(text), at+random.IntN(30)), file.Data[from:min(len(file.Data), from+random.IntN(30))]...)
+			}
+			checkFile(t, file.Name, text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)])
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	files := allSources(f)
+	for i, file := range files {
+		f.Add(uint8(i), file.Data)
+	}
+	f.Fuzz(func(t *testing.T, i uint8, text []byte) { checkFile(t, files[int(i)%len(files)].Name, text) })
+}
+
+func allSources(t testing.TB) (files []txtar.File) {
+	for _, path := range archives(t) {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, slices.DeleteFunc(sources(archive), func(f txtar.File) bool { return !InProcess(f.Name) })...)
+	}
+	return files
+}
+
+func checkFile(t *testing.T, name string, text []byte) {
+	t.Helper()
+	f := mustParse(t, name, string(text))
+	checkShape(t, f, text)
+	for offset := 0; offset < len(text); offset += 7 {
+		var want Function
+		for _, fn := range f.functions {
+			if int(fn.start) <= offset && offset < int(fn.end) {
+				want = Function{int(fn.start), int(fn.end), int(fn.startLine), int(fn.endLine)}
+			}
+		}
+		if got, _ := f.FunctionAt(offset); got != want {
+			t.Fatalf("%s %q: FunctionAt(%d) = %v, want %v", name, text, offset, got, want)
+		}
+		innermost := -1
+		for i, s := range f.Symbols {
+			if s.Start <= offset && offset < s.End {
+				innermost = i
+			}
+		}
+		got, plain := f.Enclosing(offset), f.whole(innermost)
+		if (got == nil) != (plain == nil) || got != nil && (got.Start != plain.Start || got.End != plain.End) {
+			t.Fatalf("%s %q: Enclosing(%d) = %v, want %v", name, text, offset, got, plain)
+		}
+	}
+}
+
+func checkShape(t *testing.T, f *Facts, text []byte) {
+	t.Helper()
+	for i, s := range f.Symbols {
+		ok := s.Name != "" && 0 <= s.Start && s.Start <= s.NameOffset && s.NameOffset < s.End && s.End <= len(text) &&
+			1 <= s.StartLine && s.StartLine <= s.Line && s.Line <= s.EndLine && s.Parent < i && len(s.Signature) <= maxLabel
+		if s.Parent >= 0 {
+			parent := f.Symbols[s.Parent]
+			ok = ok && parent.Start <= s.Start && s.End <= parent.End && s.Depth == parent.Depth+1
+		}
+		if !ok {
+			t.Fatalf("%.2000q: ill-formed symbol %+v", text, s)
+		}
+	}
+	if !slices.IsSorted(f.roles.starts) || slices.Contains(f.roles.roles, 0) {
+		t.Fatalf("%.2000q: ill-formed roles", text)
+	}
+}
