@@ -60,6 +60,35 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 	if r.prepare != nil {
 		prepared, overlays = r.prepare(text)
 	}
+	x, err := r.read(ctx, text, prepared, overlays)
+	if err != nil {
+		return nil, err
+	}
+	if len(x.facts.Errors) == 0 {
+		return x.facts, nil
+	}
+	repaired, fault := x.repair()
+	if repaired == nil {
+		return x.facts, nil
+	}
+	y, err := r.read(ctx, text, repaired, append(overlays, overlay{fault, RoleUnknown}))
+	if err != nil {
+		return nil, err
+	}
+	if len(y.facts.Symbols) < len(x.facts.Symbols) {
+		return x.facts, nil
+	}
+	all := slices.Concat(y.facts.Errors, []LineRange{y.lineRange(fault)})
+	slices.SortFunc(all, func(a, b LineRange) int { return a.Start - b.Start })
+	y.facts.Errors = nil
+	for _, lines := range all {
+		y.facts.Errors = addLines(y.facts.Errors, lines)
+	}
+	return y.facts, nil
+}
+
+// read parses prepared, and takes names and lines from text.
+func (r *reader) read(ctx context.Context, text, prepared []byte, overlays []overlay) (*extractor, error) {
 	tree, err := r.grammar.Parse(ctx, prepared)
 	if err != nil {
 		return nil, err
@@ -67,7 +96,7 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 	tree.Text = text
 	x := &extractor{
 		reader: r, Tree: tree,
-		facts:        &Facts{Language: name, Method: MethodTreeSitter},
+		facts:        &Facts{Language: r.name, Method: MethodTreeSitter},
 		prepared:     prepared,
 		lines:        newLineTable(text),
 		roles:        make([]Role, len(tree.Nodes)),
@@ -85,7 +114,7 @@ func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
 	}
 	x.settleDoubts()
 	x.paintRoles(overlays)
-	return x.facts, nil
+	return x, nil
 }
 
 func (x *extractor) record(pattern int, captures []query.Capture) {

@@ -89,7 +89,7 @@ func (r *rewriter) dropMacros(units []int, end int, tagged bool) {
 		switch k := len(units) - 1; {
 		case r.isBuiltin(units[1]):
 			drop(0)
-		case mayBeMacro(r.word(units[k])) || r.char(end) != '(':
+		case mayBeMacro(r.word(units[k])) && r.char(r.afterArguments(end-1)) != '{', r.char(end) != '(':
 			if units[k] == end-1 {
 				r.blank(end-1, r.afterArguments(end-1))
 			}

@@ -143,6 +143,8 @@ func (r *rewriter) macroStatement(i int) int {
 		r.macroFunction(i, end)
 	case next != nil && r.cpp && !isCapitals(w) && (isCapitals(next) || followsParameters(next)):
 		// A constructor or destructor.
+	case next != nil && !r.cpp && classOf(next, false) == name && !isCapitals(next) && r.char(r.afterArguments(end)) == '{':
+		// A return type.
 	case end == len(r.tokens) || r.char(end) == '}' || next != nil && bytes.IndexByte(r.text[r.tokens[end-1].end:r.tokens[end].start], '\n') >= 0:
 		if r.cpp && mayBeMacro(w) {
 			r.blank(i, end) // A class holds no calls.

@@ -47,7 +47,10 @@ func (t *Tree) IsLeaf(n ID) bool { return t.Nodes[n].After == n+1 }
 // Children yields the children of a node in order.
 func (t *Tree) Children(n ID) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
-		for c := n + 1; c < t.Nodes[n].After && yield(c); c = t.Nodes[c].After {
+		for c := n + 1; c < t.Nodes[n].After; c = t.Nodes[c].After {
+			if !yield(c) {
+				return
+			}
 		}
 	}
 }
