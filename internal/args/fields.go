@@ -59,6 +59,17 @@ func Given(v any) (names []string) {
 	return names
 }
 
+// Same returns the names of the arguments that are equal in two structs of one type.
+func Same(a, b any) (names []string) {
+	x, y := reflect.Indirect(reflect.ValueOf(a)), reflect.Indirect(reflect.ValueOf(b))
+	for _, f := range fieldsOf(x.Type()) {
+		if reflect.DeepEqual(x.FieldByIndex(f.Index).Interface(), y.FieldByIndex(f.Index).Interface()) {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
 // Clear makes the named arguments of the struct that v points to absent.
 func Clear(v any, names ...string) {
 	value := reflect.ValueOf(v).Elem()

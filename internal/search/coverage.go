@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -40,6 +41,17 @@ type Coverage struct {
 	Missed   [NumCauses][]Miss // the first by path, for the causes that make a search partial
 	TimedOut bool
 	Notes    []string // anything else that the reader should know
+	Entries  int      // directory entries looked at, in scope or not
+	Cache    CacheUse
+}
+
+// CacheUse says what a cache did for one search.
+type CacheUse struct {
+	Mode     string // watch, sweep or off; empty where there is no cache
+	Why      string // the reason for any mode but watch
+	RuledOut int    // of the files scanned, those that did not have to be read
+	Pending  int    // files in scope that have no fingerprint yet
+	Bytes    int64  // memory in use
 }
 
 // A Miss is a file or directory that should have been searched and was not.
@@ -63,8 +75,10 @@ func (c *Coverage) Note(note string) {
 
 // Add folds in the coverage of another part of the same search.
 func (c *Coverage) Add(part *Coverage) {
+	c.Engine = cmp.Or(c.Engine, part.Engine)
 	c.Scanned += part.Scanned
 	c.Matched += part.Matched
+	c.Entries += part.Entries
 	c.TimedOut = c.TimedOut || part.TimedOut
 	for cause := range NumCauses {
 		c.Skipped[cause] += part.Skipped[cause]

@@ -37,6 +37,9 @@ type Query struct {
 	Scope
 	Pattern  *match.Pattern
 	Encoding charset.Encoding
+	// Need is a further condition on the files that the caller will keep. An
+	// engine may use it to pass over the others.
+	Need match.Need
 	// FirstLine lets the engine stop at each file's first match.
 	FirstLine bool
 	// Binary searches binary files too, as if each had been named.

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+// maxArguments bounds a call's JSON when it comes from standard input.
+const maxArguments = 16 << 20
+
+func (a *app) callCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "call TOOL [JSON]",
+		Short:   "Call a tool once, as an agent would",
+		Long:    "Call a tool once, as an agent would. JSON is its arguments; - reads them from standard input.",
+		Example: `  sigrep call grep_search '{"pattern": "func main", "output_mode": "content"}'`,
+		Args:    cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, operands []string) (err error) {
+			arguments := []byte(strings.Join(operands[1:], ""))
+			if string(arguments) == "-" {
+				if arguments, err = io.ReadAll(io.LimitReader(os.Stdin, maxArguments+1)); err != nil {
+					return err
+				}
+				if len(arguments) > maxArguments {
+					return fmt.Errorf("the arguments are over the limit of %s", config.FormatSize(maxArguments))
+				}
+			}
+			_, err = a.callTool(cmd.Context(), operands[0], charset.Encoding{}.Decode(arguments), output{json: asJSON})
+			return err
+		},
+	}
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print the tool's structured result")
+}
+
+// output says how to print a tool's reply.
+type output struct {
+	json bool
+	// allPages follows the reply to its end, unless it is printed as JSON.
+	allPages bool
+}
+
+// callTool prints a tool's reply, and returns its first result.
+func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessage, out output) (first *reply.Result, err error) {
+	box, err := tools.New(a.settings)
+	if err != nil {
+		return nil, err
+	}
+	defer box.Close()
+	for {
+		answer, err := box.Call(ctx, "", name, arguments)
+		if err != nil {
+			return nil, err
+		}
+		first, arguments = cmp.Or(first, answer.Result), answer.Result.Next
+		if out.json || a.settings.Structured {
+			_, err = fmt.Printf("%s\n", reply.Escape(string(args.Encode(answer.Result))))
+			return first, err
+		}
+		if _, err := fmt.Println(answer.Text); err != nil || arguments == nil {
+			return first, err
+		}
+		if !out.allPages {
+			if !answer.Result.Plain {
+				warn("a cursor ends with this command; to page, use sigrep mcp, or narrow the call")
+			}
+			return first, nil
+		}
+	}
+}
+
+// signalGrep prints signal_grep's reply about the paths that a person typed.
+func (a *app) signalGrep(ctx context.Context, call tools.SignalArgs, typed []string, out output) (*reply.Result, error) {
+	var root string
+	for i, name := range typed {
+		place, err := a.locate(name)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 && place.root != root {
+			return nil, fmt.Errorf("%s and %s are in different trees; set --root to a directory that holds both", typed[0], name)
+		}
+		root, call.Paths = place.root, append(call.Paths, reply.Path(place.path).Input())
+	}
+	if len(call.Paths) == 1 {
+		call.Path, call.Paths = call.Paths[0], nil
+	}
+	a.settings.Root = cmp.Or(root, a.settings.Root)
+	return a.callTool(ctx, "signal_grep", args.Encode(call), out)
+}
+
+// changesFlags choose a part of a git diff.
+type changesFlags struct {
+	base       string
+	lines, old bool
+}
+
+func (f *changesFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.base, "changes", "", "only what differs from this git `ref` (--changes=a..b compares two)")
+	flags.Lookup("changes").NoOptDefVal = "HEAD"
+	flags.BoolVar(&f.lines, "changed-lines", false, "with --changes, only the changed lines")
+	flags.BoolVar(&f.old, "old", false, "with --changes, the side before the changes")
+}
+
+// args returns nil if none of the flags was given.
+func (f *changesFlags) args() *tools.ChangesArgs {
+	if *f == (changesFlags{}) {
+		return nil
+	}
+	changes := &tools.ChangesArgs{}
+	if f.base != "HEAD" {
+		changes.Base = f.base
+	}
+	if f.lines {
+		changes.Scope = "lines"
+	}
+	if f.old {
+		changes.Side = "old"
+	}
+	return changes
+}

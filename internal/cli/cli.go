@@ -1,0 +1,80 @@
+// Package cli is the sigrep command: one file a subcommand.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/reply"
+)
+
+// The exit statuses are grep's.
+const (
+	exitFound = iota
+	exitNothing
+	exitTrouble
+)
+
+// An app is one run of the command.
+type app struct {
+	settings config.Settings
+	status   int
+}
+
+// Main runs the command line, and returns the exit status.
+func Main() int {
+	a := &app{settings: config.Default()}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal then ends a process that is blocked on its output.
+	context.AfterFunc(ctx, stop)
+	if err := a.command().ExecuteContext(ctx); err != nil {
+		if ctx.Err() == nil {
+			warn("%v", err)
+		}
+		return exitTrouble
+	}
+	return a.status
+}
+
+func (a *app) command() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "sigrep",
+		Short:         "Code search for coding agents, and for the people beside them",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			return a.settings.Load(cmd.Flags())
+		},
+	}
+	a.settings.AddFlags(root.PersistentFlags())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.searchCommand(),
+		a.filesCommand(),
+		a.inspectCommand(),
+		a.callCommand(),
+		a.mcpCommand(),
+		versionCommand(),
+	)
+	return root
+}
+
+// warn writes a message on standard error. It may quote names from the tree.
+func warn(format string, args ...any) {
+	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
+		if line = strings.TrimSpace(line); line != "" {
+			fmt.Fprintln(os.Stderr, "sigrep:", reply.Escape(line))
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+func (a *app) inspectCommand() *cobra.Command {
+	var changes changesFlags
+	call, out := tools.SignalArgs{Mode: "inspect"}, output{allPages: true}
+	cmd := &cobra.Command{
+		Use:   "inspect PATH[:LINE] [LINE | SYMBOL]",
+		Short: "Print a whole definition, by line or by name",
+		Example: `  sigrep inspect store/store.go:42
+  sigrep inspect store/store.go Store.List
+  sigrep inspect --symbol Store.List`,
+		Args: cobra.MaximumNArgs(2),
+		RunE: func(cmd *cobra.Command, operands []string) error {
+			call.Changes = changes.args()
+			paths := a.readPlace(operands, &call)
+			_, err := a.signalGrep(cmd.Context(), call, paths, out)
+			return err
+		},
+	}
+	addPlaceFlags(cmd, &call)
+	addJSONFlag(cmd, &out.json)
+	changes.add(cmd)
+	return cmd
+}
+
+func addPlaceFlags(cmd *cobra.Command, call *tools.SignalArgs) {
+	cmd.Flags().IntVar(&call.Line, "line", 0, "a line `number` in the definition")
+	cmd.Flags().StringVar(&call.Symbol, "symbol", "", "the definition's `name`, such as Store.List")
+	cmd.Flags().StringVarP(&call.Encoding, "encoding", "E", "", "read files in this `encoding`")
+}
+
+// readPlace reads PATH[:LINE] [LINE | SYMBOL] into a call, and returns the path if there is one.
+func (a *app) readPlace(operands []string, call *tools.SignalArgs) (paths []string) {
+	if len(operands) == 0 {
+		return nil
+	}
+	path := operands[0]
+	if colon := strings.LastIndexByte(path, ':'); colon > 0 && len(operands) == 1 && !a.exists(path) {
+		path, operands = path[:colon], append(operands, path[colon+1:])
+	}
+	if len(operands) > 1 {
+		if line, err := strconv.Atoi(operands[1]); err == nil {
+			call.Line = line
+		} else {
+			call.Symbol = operands[1]
+		}
+	}
+	return []string{path}
+}

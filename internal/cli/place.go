@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+// A place is a path that a person typed, and the root under which it is searched.
+type place struct {
+	root string
+	path string // from the root
+}
+
+// locate keeps a path under the usual root if it is there, so that the rules of
+// the directories above it hold. Any other path becomes the root.
+func (a *app) locate(typed string) (place, error) {
+	abs, err := filepath.Abs(a.fromRoot(typed))
+	if err != nil {
+		return place{}, err
+	}
+	resolved, missing := filepath.EvalSymlinks(abs)
+	if g, err := guard.New(a.settings.Root, guard.Options{}); err == nil {
+		if shown, err := g.Locate(cmp.Or(resolved, abs)); err == nil && !filepath.IsAbs(shown) {
+			return place{a.settings.Root, shown}, nil
+		}
+	}
+	if missing != nil {
+		// Under its parent, the error can suggest a sibling.
+		return place{filepath.Dir(abs), filepath.Base(abs)}, nil
+	}
+	if info, err := os.Stat(resolved); err == nil && info.IsDir() {
+		return place{resolved, "."}, nil
+	}
+	return place{filepath.Dir(resolved), filepath.Base(resolved)}, nil
+}
+
+func (a *app) fromRoot(typed string) string {
+	if filepath.IsAbs(typed) {
+		return typed
+	}
+	return filepath.Join(a.settings.Root, typed)
+}
+
+func (a *app) exists(typed string) bool {
+	_, err := os.Lstat(a.fromRoot(typed))
+	return err == nil
+}
+
+func (a *app) isDir(typed string) bool {
+	info, err := os.Stat(a.fromRoot(typed))
+	return err == nil && info.IsDir()
+}
+
+// An operand is one typed path, ready to search.
+type operand struct {
+	tree    *tools.Local
+	targets []guard.Target // nil for the root, when no path was typed
+	typed   string
+}
+
+// show writes a path under the operand the way that the operand was typed, so
+// that it works from the shell.
+func (o *operand) show(path string) reply.Path {
+	switch {
+	case o.targets == nil:
+		return reply.Path(path)
+	case !o.targets[0].IsDir:
+		return reply.Path(o.typed)
+	}
+	return reply.Path(strings.TrimRight(filepath.ToSlash(o.typed), "/") + "/" + search.Below(o.targets[0].Path, path))
+}
+
+// eachOperand calls do for each typed path, or for the root if there is none. A
+// path that cannot be searched is reported, and the others still are.
+func (a *app) eachOperand(ctx context.Context, typed []string, do func(*operand) error) error {
+	if len(typed) == 0 {
+		tree, err := tools.OpenLocal(a.settings)
+		if err != nil {
+			return err
+		}
+		return do(&operand{tree: tree})
+	}
+	trees := map[string]*tools.Local{}
+	for _, name := range typed {
+		o, err := a.open(ctx, name, trees)
+		if err != nil {
+			warn("%v", err)
+			a.status = exitTrouble
+		} else if err := do(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) open(ctx context.Context, typed string, trees map[string]*tools.Local) (*operand, error) {
+	p, err := a.locate(typed)
+	if err != nil {
+		return nil, err
+	}
+	if trees[p.root] == nil {
+		settings := a.settings
+		settings.Root = p.root
+		if trees[p.root], err = tools.OpenLocal(settings); err != nil {
+			return nil, err
+		}
+	}
+	o := &operand{tree: trees[p.root], typed: typed}
+	target, err := o.tree.Resolve(ctx, reply.Path(p.path).Input())
+	// "." is where one is, not a place named: its own ignore rules stand.
+	if typed != "." {
+		o.targets = []guard.Target{target}
+	}
+	return o, err
+}

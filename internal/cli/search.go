@@ -1,0 +1,193 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+// searchFlags are rg's everyday flags, with rg's meanings.
+type searchFlags struct {
+	scopeFlags
+	layout
+	patterns    []string
+	options     match.Options
+	encoding    string
+	roles       []string
+	context     int
+	color       string
+	agent, json bool
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	f := &searchFlags{options: match.Options{Case: match.Smart}, layout: layout{numbers: true}}
+	cmd := &cobra.Command{
+		Use:   "search PATTERN [PATH...]",
+		Short: "Print every matching line",
+		Long: "Print every line that matches a regex. Case is ignored unless the pattern has a capital.\n" +
+			"The exit status is 0 if a line matched, 1 if none did, and 2 after an error.",
+		Example: `  sigrep search 'func \w+Handler' internal
+  sigrep search -F -t go -C 2 'Open('
+  sigrep search --agent --role declaration Close`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if f.patterns == nil {
+				if len(paths) == 0 {
+					return errors.New("search needs a pattern (see sigrep search --help)")
+				}
+				f.patterns, paths = paths[:1], paths[1:]
+			}
+			scope, err := f.scope(cmd, &a.settings)
+			if err == nil {
+				err = f.settle(cmd.Flags())
+			}
+			if err != nil {
+				return err
+			}
+			if !f.agent && !f.json && f.roles == nil && f.changes.args() == nil {
+				return a.printMatches(cmd.Context(), f, scope, paths)
+			}
+			call, err := f.toolCall(cmd.Flags(), scope)
+			if err != nil {
+				return err
+			}
+			return a.searchAsAgent(cmd.Context(), call, paths, f.json)
+		},
+	}
+	f.add(cmd)
+	return cmd
+}
+
+func (f *searchFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	// Of flags that contradict each other the last wins, as in rg.
+	on := func(name, short, usage string, set func()) {
+		flags.BoolFuncP(name, short, usage, func(string) error { set(); return nil })
+	}
+	flags.StringArrayVarP(&f.patterns, "regexp", "e", nil, "a `pattern` to find; may be repeated, or begin with a dash")
+	on("ignore-case", "i", "ignore letter case", func() { f.options.Case = match.Insensitive })
+	on("case-sensitive", "s", "heed letter case", func() { f.options.Case = match.Sensitive })
+	on("smart-case", "S", "ignore case unless the pattern has a capital (default)", func() { f.options.Case = match.Smart })
+	flags.BoolVarP(&f.options.Literal, "fixed-strings", "F", false, "patterns are plain text")
+	flags.BoolVarP(&f.options.Word, "word-regexp", "w", false, "match whole words only")
+	flags.BoolVarP(&f.options.Multiline, "multiline", "U", false, "let a match span lines")
+	flags.StringVarP(&f.encoding, "encoding", "E", "", "read files in this `encoding`, such as gbk or latin1")
+	flags.StringSliceVar(&f.roles, "role", nil, "only matches with this syntactic `role`, such as declaration or call")
+
+	on("line-number", "n", "show line numbers (default)", func() { f.numbers = true })
+	on("no-line-number", "N", "hide line numbers", func() { f.numbers = false })
+	on("files-with-matches", "l", "print only the files' names", func() { f.form = namesOnly })
+	on("count", "c", "print each file's number of matching lines", func() { f.form = countsOnly })
+	flags.IntVarP(&f.after, "after-context", "A", 0, "show this many `lines` after each match")
+	flags.IntVarP(&f.before, "before-context", "B", 0, "show this many `lines` before each match")
+	flags.IntVarP(&f.context, "context", "C", 0, "show this many `lines` around each match")
+	flags.StringVar(&f.color, "color", "auto", "`when` to use colour: auto, always or never")
+	flags.Bool("no-heading", false, "put the path on every line, as in a pipe")
+	f.scopeFlags.add(cmd)
+	addAgentFlags(cmd, &f.agent, &f.json)
+}
+
+func addAgentFlags(cmd *cobra.Command, agent, asJSON *bool) {
+	cmd.Flags().BoolVar(agent, "agent", false, "print the reply that signal_grep gives an agent")
+	addJSONFlag(cmd, asJSON)
+}
+
+// settle works out the layout from the flags and the terminal.
+func (f *searchFlags) settle(flags *pflag.FlagSet) error {
+	if min(f.before, f.after, f.context) < 0 {
+		return errors.New("a number of context lines cannot be negative")
+	}
+	if !flags.Changed("before-context") {
+		f.before = f.context
+	}
+	if !flags.Changed("after-context") {
+		f.after = f.context
+	}
+	terminal := term.IsTerminal(int(os.Stdout.Fd()))
+	f.grouped = terminal && !flags.Changed("no-heading")
+	switch f.color {
+	case "auto":
+		f.coloured = terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	case "always", "never":
+		f.coloured = f.color == "always"
+	default:
+		return fmt.Errorf("--color takes auto, always or never, not %q", f.color)
+	}
+	return nil
+}
+
+// toolCall returns the flags as arguments of signal_grep.
+func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) (tools.SignalArgs, error) {
+	call, err := f.call(scope)
+	call.Literal, call.Word, call.Multiline = f.options.Literal, f.options.Word, f.options.Multiline
+	call.Encoding, call.Roles = f.encoding, f.roles
+	if call.Pattern = f.patterns[0]; len(f.patterns) > 1 && call.Literal {
+		call.Pattern, call.AnyOf = "", f.patterns
+	} else if len(f.patterns) > 1 {
+		call.Pattern = "(?:" + strings.Join(f.patterns, ")|(?:") + ")"
+	}
+	if f.options.Case != match.Smart {
+		call.IgnoreCase = new(f.options.Case == match.Insensitive)
+	}
+	if n := max(f.before, f.after); n > 0 || flags.Changed("context") {
+		call.Context = &n
+	}
+	if f.form != everyLine {
+		call.Mode = "summary"
+	}
+	return call, err
+}
+
+func (a *app) searchAsAgent(ctx context.Context, call tools.SignalArgs, paths []string, asJSON bool) error {
+	result, err := a.signalGrep(ctx, call, paths, output{json: asJSON})
+	if err == nil && result.TotalFiles == 0 {
+		a.status = exitNothing
+	}
+	return err
+}
+
+// printMatches streams every match, each file's together, in the order found.
+func (a *app) printMatches(ctx context.Context, f *searchFlags, scope search.Scope, typed []string) (err error) {
+	q := search.Query{Scope: scope, FirstLine: f.form == namesOnly}
+	if q.Pattern, err = match.Compile(f.patterns, f.options); errors.Is(err, match.ErrNeedsMultiline) {
+		return fmt.Errorf("%w; add -U", err)
+	} else if _, invalid := errors.AsType[*match.SyntaxError](err); invalid {
+		return fmt.Errorf("%w; -F finds the text as it is", err)
+	} else if err != nil {
+		return err
+	}
+	if q.Encoding, err = charset.Lookup(f.encoding); err != nil {
+		return err
+	}
+	clock := newClock(ctx, a.settings.Timeout)
+	defer clock.stop()
+	p := &printer{layout: f.layout, write: clock.write}
+	if a.settings.Redact {
+		if p.style.Redactor, err = redact.New(a.settings.RedactPatterns); err != nil {
+			return fmt.Errorf("redact-pattern: %w", err)
+		}
+	}
+	return a.logged(ctx, "search", strings.Join(f.patterns, "|"), func(total *search.Coverage) error {
+		err := a.eachOperand(ctx, typed, func(o *operand) error {
+			q.Targets = o.targets
+			seen, err := o.tree.Search(clock, q, func(hit *search.Hit) error { return p.print(o.show(hit.Path), hit) })
+			total.Add(&seen)
+			return err
+		})
+		if p.notUTF8.Load() {
+			total.Note(`\xNN is a byte that is not UTF-8; -E names the files' encoding`)
+		}
+		return err
+	})
+}

@@ -1,0 +1,106 @@
+// Package query runs what signal_grep asks for over a tree: a pattern or several
+// terms, narrowed by syntax if wanted, and other readings of a pattern that
+// finds nothing.
+package query
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// A Spec is what to look for: either Pattern or Terms.
+type Spec struct {
+	Pattern string
+	match.Options
+	// Terms are literal, and at most 64. A line matches if it has any of them.
+	Terms []string
+	// All keeps only the files, or with InFunction the functions, that have every term.
+	All        bool
+	InFunction bool
+	// Roles, unless 0, keeps only the occurrences that play one of them.
+	Roles syntax.Role
+}
+
+// A Plan is a compiled Spec. It is safe for concurrent use.
+type Plan struct {
+	Spec
+	pattern *match.Pattern
+	terms   []*match.Pattern
+}
+
+// Compile checks the spec's pattern or terms.
+func (s Spec) Compile() (p *Plan, err error) {
+	p = &Plan{Spec: s}
+	if s.Terms == nil {
+		p.pattern, err = match.Compile([]string{s.Pattern}, s.Options)
+		return p, err
+	}
+	opts := s.Options
+	opts.Literal = true
+	regexes := make([]string, len(s.Terms))
+	for i, term := range s.Terms {
+		if strings.ContainsAny(term, "\r\n") {
+			return nil, fmt.Errorf("term %d holds a line break; terms are matched within a line", i+1)
+		}
+		compiled, err := match.Compile([]string{term}, opts)
+		if err != nil {
+			return nil, fmt.Errorf("term %d: %w", i+1, err)
+		}
+		p.terms = append(p.terms, compiled)
+		// Smart case is settled term by term, so that each counts as it would alone.
+		regexes[i] = withCase(regexp.QuoteMeta(term), compiled)
+	}
+	p.pattern, err = match.Compile(regexes, match.Options{Word: s.Word})
+	return p, err
+}
+
+func withCase(regex string, like *match.Pattern) string {
+	if like.IgnoresCase() {
+		return "(?i)" + regex
+	}
+	return regex
+}
+
+// Lines returns the pattern that every line of the result matches.
+func (p *Plan) Lines() *match.Pattern { return p.pattern }
+
+// Parses reports whether the plan needs the syntax of the files it searches.
+func (p *Plan) Parses() bool { return p.Roles != 0 || p.InFunction }
+
+// Query returns the engine query for the plan's lines, before any narrowing by
+// other terms or by syntax.
+func (p *Plan) Query(q search.Query) search.Query {
+	q.Pattern = p.pattern
+	return q
+}
+
+// Tally counts the matching lines of a search, and lists their files.
+// Keep, if not nil, chooses the hits that count.
+func Tally(ctx context.Context, tree search.Engine, q search.Query, keep func(*search.Hit) bool) (t Totals, seen search.Coverage, err error) {
+	var mu sync.Mutex
+	seen, err = tree.Search(ctx, q, func(hit *search.Hit) error {
+		if keep == nil || keep(hit) {
+			mu.Lock()
+			defer mu.Unlock()
+			t.Matches += len(hit.Lines)
+			t.Paths = append(t.Paths, hit.Path)
+		}
+		return nil
+	})
+	slices.Sort(t.Paths)
+	return t, seen, err
+}
+
+// Totals is the size of a result whose lines were not kept.
+type Totals struct {
+	Matches int
+	Paths   []string // sorted
+}

@@ -1,0 +1,151 @@
+package query
+
+import (
+	"context"
+	"math/bits"
+	"sync"
+
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/snapshot"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// Env is what running a plan takes besides a tree and a scope.
+type Env struct {
+	Style           reply.Style
+	Parser          *syntax.Parser
+	MaxFilesToParse int
+	// Capacity is how many matches to keep.
+	Capacity int
+}
+
+// An Outcome is everything that one search found out.
+type Outcome struct {
+	*snapshot.Matches
+	Seen search.Coverage
+	// Terms counts each term in the result. Roles counts the lines of each role,
+	// before the filter.
+	Terms, Roles []reply.Count
+	Syntax       SyntaxGaps
+}
+
+// Run searches the scope of q, whose Pattern it sets.
+func (p *Plan) Run(ctx context.Context, tree search.Engine, q search.Query, env Env) (*Outcome, error) {
+	r := &run{Plan: p, ctx: ctx, env: env, collector: snapshot.NewCollector(env.Capacity, env.Style)}
+	for _, term := range p.Terms {
+		r.outcome.Terms = append(r.outcome.Terms, reply.Count{Name: term})
+	}
+	q = p.Query(q)
+	if p.All {
+		for _, term := range p.terms {
+			q.Need.All = append(q.Need.All, term.Requires())
+		}
+	}
+	var err error
+	if p.Parses() {
+		err = r.searchSyntax(tree, q)
+	} else {
+		r.outcome.Seen, err = tree.Search(ctx, q, r.addText)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.outcome.Matches = r.collector.Finish()
+	return &r.outcome, nil
+}
+
+type run struct {
+	*Plan
+	ctx       context.Context
+	env       Env
+	collector *snapshot.Collector
+	workers   sync.Pool // of *termWorker
+
+	mu      sync.Mutex
+	outcome Outcome
+}
+
+// A termSet has a bit for each term.
+type termSet uint64
+
+func (r *run) everyTerm() termSet { return ^termSet(0) >> (64 - len(r.terms)) }
+
+func (r *run) addText(hit *search.Hit) error {
+	if r.terms == nil {
+		return r.collector.Add(hit, nil)
+	}
+	terms, all, err := r.termsByLine(hit)
+	if err != nil || r.All && all != r.everyTerm() {
+		return err
+	}
+	return r.add(hit, terms, make([]snapshot.Tag, len(terms)))
+}
+
+// add counts the terms of each of the hit's lines, and keeps the hit.
+func (r *run) add(hit *search.Hit, terms []termSet, tags []snapshot.Tag) error {
+	var counts [64]int
+	for i, set := range terms {
+		tags[i].Term = int8(bits.TrailingZeros64(uint64(set)) % 64)
+		for ; set != 0; set &= set - 1 {
+			counts[bits.TrailingZeros64(uint64(set))]++
+		}
+	}
+	if err := r.collector.Add(hit, tags); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i := range r.outcome.Terms {
+		r.outcome.Terms[i].Count += counts[i]
+		r.outcome.Terms[i].Files += min(counts[i], 1)
+	}
+	return nil
+}
+
+// A termWorker is one goroutine's matchers for the terms, and its spare memory.
+type termWorker struct {
+	matchers []*match.Matcher
+	text     []byte
+	starts   []int
+	found    []match.Span
+}
+
+func (r *run) termWorker() *termWorker {
+	w, ok := r.workers.Get().(*termWorker)
+	if !ok {
+		w = &termWorker{}
+		for _, term := range r.terms {
+			w.matchers = append(w.matchers, term.NewMatcher(r.ctx))
+		}
+	}
+	return w
+}
+
+// termsByLine finds which terms each of the hit's lines holds, and which the
+// hit holds in all. The lines are joined, so that a term takes one scan of them.
+func (r *run) termsByLine(hit *search.Hit) (byLine []termSet, all termSet, err error) {
+	w := r.termWorker()
+	defer r.workers.Put(w)
+	w.text, w.starts = w.text[:0], w.starts[:0]
+	for _, line := range hit.Lines {
+		w.starts = append(w.starts, len(w.text))
+		w.text = append(append(w.text, hit.Text[line.Start:line.End]...), '\n')
+	}
+	byLine = make([]termSet, len(hit.Lines))
+	for term, matcher := range w.matchers {
+		if w.found, err = matcher.AppendLines(w.found[:0], w.text, -1); err != nil {
+			return nil, 0, err
+		}
+		i := 0
+		for _, line := range w.found {
+			for w.starts[i] < line.Start {
+				i++
+			}
+			byLine[i] |= 1 << term
+			all |= 1 << term
+		}
+	}
+	return byLine, all, nil
+}

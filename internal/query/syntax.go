@@ -1,0 +1,217 @@
+package query
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/snapshot"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// SyntaxGaps lists, by path, the files with matches whose syntax is not fully known.
+type SyntaxGaps struct {
+	OverLimit []string // not parsed, and left out
+	NoGrammar []string // code in which no role or function can be told
+	Broken    []string // a match lies where the file did not parse
+}
+
+// searchSyntax finds the files with matches first, so that the ones to parse can
+// be chosen by path and are the same on every run.
+func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
+	first := q
+	first.FirstLine = !r.All
+	found, seen, err := Tally(r.ctx, tree, first, func(hit *search.Hit) bool {
+		if !r.All {
+			return true
+		}
+		_, all, err := r.termsByLine(hit)
+		return err != nil || all == r.everyTerm()
+	})
+	if r.outcome.Seen = seen; err != nil || len(found.Paths) == 0 {
+		return err
+	}
+	gaps, room := &r.outcome.Syntax, r.env.MaxFilesToParse
+	q.Only = []string{}
+	for _, p := range found.Paths {
+		if r.needsParser(p) {
+			if room--; room < 0 {
+				gaps.OverLimit = append(gaps.OverLimit, p)
+				continue
+			}
+		}
+		q.Only = append(q.Only, p)
+	}
+	for _, name := range syntax.RoleNames() {
+		r.outcome.Roles = append(r.outcome.Roles, reply.Count{Name: name})
+	}
+	again, err := tree.Search(r.ctx, q, r.addSyntax)
+	if again.TimedOut {
+		r.outcome.Seen.TimedOut, r.outcome.Seen.Scanned = true, again.Scanned
+	}
+	r.outcome.Roles = slices.DeleteFunc(r.outcome.Roles, func(c reply.Count) bool { return c.Count == 0 || r.Roles == 0 })
+	slices.Sort(gaps.NoGrammar)
+	slices.Sort(gaps.Broken)
+	return err
+}
+
+// needsParser reports whether a file's facts can bear on the plan. Without a
+// grammar, ctags can still tell declarations.
+func (r *run) needsParser(file string) bool {
+	return syntax.HasGrammar(file) || !r.InFunction && r.Roles.Has(syntax.RoleDeclaration) && !isProse(file)
+}
+
+// isProse reports whether a file is text or data, in which nobody looks for a
+// call or a declaration.
+func isProse(file string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".rst", ".txt", ".adoc", ".json", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".lock", ".sum"},
+		strings.ToLower(path.Ext(file)))
+}
+
+// An occurrence is one match of the pattern, or of one term, within a line.
+type occurrence struct {
+	line     int // an index into the hit's lines
+	term     termSet
+	tag      snapshot.Tag
+	function syntax.Function
+}
+
+func (r *run) addSyntax(hit *search.Hit) error {
+	facts := &syntax.Facts{Method: syntax.MethodNone}
+	if r.needsParser(hit.Path) {
+		if parsed, err := r.env.Parser.Parse(r.ctx, hit.Path, hit.Text); err == nil {
+			facts = parsed
+		} else if r.ctx.Err() != nil {
+			return r.ctx.Err()
+		}
+	}
+	all, err := r.occurrences(hit, facts)
+	if err != nil {
+		return err
+	}
+	r.account(hit.Path, all)
+
+	kept := slices.DeleteFunc(all, func(o occurrence) bool {
+		const notCode = syntax.RoleComment | syntax.RoleString | syntax.RoleJSXText
+		return r.Roles != 0 && !o.tag.Role.Has(r.Roles) || r.InFunction && (o.function == syntax.Function{} || o.tag.Role.Has(notCode))
+	})
+	if r.All {
+		// Without InFunction every function is the zero one, which stands for the file.
+		has := map[syntax.Function]termSet{}
+		for _, o := range kept {
+			has[o.function] |= o.term
+		}
+		kept = slices.DeleteFunc(kept, func(o occurrence) bool { return has[o.function] != r.everyTerm() })
+	}
+
+	var lines []match.Span
+	var terms []termSet
+	var tags []snapshot.Tag
+	for i, o := range kept {
+		if r.Roles != 0 {
+			o.tag.Role &= r.Roles
+		}
+		if i == 0 || o.line != kept[i-1].line {
+			lines, terms, tags = append(lines, hit.Lines[o.line]), append(terms, 0), append(tags, o.tag)
+		}
+		terms[len(terms)-1] |= o.term
+		tags[len(tags)-1] = telling(tags[len(tags)-1], o.tag)
+	}
+	if hit.Lines = lines; len(lines) == 0 {
+		return nil
+	}
+	return r.add(hit, terms, tags)
+}
+
+// occurrences returns those of the hit, by line.
+func (r *run) occurrences(hit *search.Hit, facts *syntax.Facts) ([]occurrence, error) {
+	matchers := []*match.Matcher{hit.Matcher}
+	if r.terms != nil {
+		w := r.termWorker()
+		defer r.workers.Put(w)
+		matchers = w.matchers
+	}
+	var all []occurrence
+	for term, matcher := range matchers {
+		byLine, err := matcher.Occurrences(hit.Text, hit.Lines, -1)
+		if err != nil {
+			return nil, err
+		}
+		for line, spans := range byLine {
+			for _, span := range spans {
+				o := occurrence{line: line, term: 1 << term, tag: tagOf(facts, span)}
+				if r.InFunction {
+					o.function, _ = facts.FunctionAt(span.Start)
+				}
+				all = append(all, o)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b occurrence) int { return a.line - b.line })
+	return all, nil
+}
+
+// RoleOfLine returns the most telling role among the occurrences in one line.
+func RoleOfLine(facts *syntax.Facts, occurrences []match.Span) (tag snapshot.Tag) {
+	for _, span := range occurrences {
+		tag = telling(tag, tagOf(facts, span))
+	}
+	return tag
+}
+
+func tagOf(facts *syntax.Facts, span match.Span) (tag snapshot.Tag) {
+	if facts.Method == syntax.MethodTreeSitter {
+		tag.Role, tag.Candidate = facts.RoleOf(span.Start, span.End)
+		return tag
+	}
+	tag.Role = syntax.RoleUnknown
+	if facts.Method == syntax.MethodCtags && slices.ContainsFunc(facts.Symbols, func(s syntax.Symbol) bool {
+		return s.NameOffset < span.End && span.Start < s.NameOffset+len(s.Name)
+	}) {
+		tag.Role = syntax.RoleDeclaration
+	}
+	return tag
+}
+
+// telling returns the tag whose role says more: a declaration before a call,
+// and that before a comment.
+func telling(a, b snapshot.Tag) snapshot.Tag {
+	if a.Role == 0 || b.Role.Primary() < a.Role.Primary() {
+		return b
+	}
+	return a
+}
+
+// account counts a file's lines by role, and records what could not be told.
+func (r *run) account(file string, all []occurrence) {
+	var counts [16]int
+	var onLine, inFile syntax.Role
+	for i, o := range all {
+		if i > 0 && o.line != all[i-1].line {
+			onLine = 0
+		}
+		for bit := range counts {
+			if role := syntax.Role(1 << bit); o.tag.Role.Has(role) && !onLine.Has(role) {
+				counts[bit]++
+			}
+		}
+		onLine, inFile = onLine|o.tag.Role, inFile|o.tag.Role
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for bit := range r.outcome.Roles {
+		r.outcome.Roles[bit].Count += counts[bit]
+		r.outcome.Roles[bit].Files += min(counts[bit], 1)
+	}
+	gaps := &r.outcome.Syntax
+	switch {
+	case !inFile.Has(syntax.RoleUnknown) || isProse(file) || r.Roles.Has(syntax.RoleUnknown) && !r.InFunction:
+	case syntax.HasGrammar(file):
+		gaps.Broken = append(gaps.Broken, file)
+	default:
+		gaps.NoGrammar = append(gaps.NoGrammar, file)
+	}
+}

@@ -1,0 +1,95 @@
+package reply
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/redact"
+)
+
+// MaxLines is the most lines in a reply: some clients cut the middle out of more.
+const MaxLines = 200
+
+// A Style is the rules that one call's reply follows.
+type Style struct {
+	Budget   int              // bytes of text
+	Redactor *redact.Redactor // nil shows everything
+}
+
+// Fits reports whether r's text is within the budget.
+func (s Style) Fits(r *Result) bool {
+	text := s.render(r)
+	return len(text) <= s.Budget && strings.Count(text, "\n") < MaxLines
+}
+
+// Fit returns the largest page that fits, of up to n rows. page must build the
+// whole result for a number of rows, with its way to go on, and be cheap. A page
+// has at least one row, so that paging always ends.
+func (s Style) Fit(n int, page func(rows int) *Result) *Result {
+	n = min(n, MaxLines)
+	if r := page(n); s.Fits(r) {
+		return r
+	}
+	rows := sort.Search(n, func(rows int) bool { return rows > 0 && !s.Fits(page(rows)) }) - 1
+	r := page(max(rows, min(n, 1)))
+	for !s.Fits(r) && shed(r) {
+		continue
+	}
+	return r
+}
+
+// shed drops the least important thing that r holds, if there is any.
+func shed(r *Result) bool {
+	if len(r.Matches) > 0 {
+		r.Matches = slices.Clone(r.Matches)
+		m := &r.Matches[len(r.Matches)-1]
+		switch {
+		case len(m.Before) > len(m.After):
+			m.Before, m.Trimmed = m.Before[1:], true
+			return true
+		case dropLast(&m.After):
+			m.Trimmed = true
+			return true
+		case m.Sample:
+			return dropLast(&r.Matches)
+		}
+	}
+	return dropLast(&r.Directories) || dropLast(&r.Hints) || dropLast(&r.Roles) || dropLast(&r.Notes) || dropLast(&r.Terms)
+}
+
+func dropLast[T any](list *[]T) bool {
+	n := len(*list)
+	*list = slices.Clip((*list)[:max(n-1, 0)])
+	return n > 0
+}
+
+// Text renders r. Whatever r holds, the text is within the budget: as a last
+// resort the longest lines are cut, but not the one that says how to go on.
+func (s Style) Text(r *Result) string {
+	text := s.render(r)
+	if len(text) <= s.Budget && strings.Count(text, "\n") < MaxLines {
+		return text
+	}
+	lines := strings.Split(text, "\n")
+	last := Shorten(lines[len(lines)-1], s.Budget/2)
+	lines = lines[:min(len(lines)-1, MaxLines-1, s.Budget/32)]
+	cut := func(width int) string {
+		var out strings.Builder
+		for _, line := range lines {
+			out.WriteString(Shorten(line, width) + "\n")
+		}
+		return out.String() + last
+	}
+	return cut(sort.Search(s.Budget, func(width int) bool { return len(cut(width)) > s.Budget }) - 1)
+}
+
+// Error renders a failure. A long one loses its middle, as the cause comes first
+// and the remedy last.
+func (s Style) Error(err error) string {
+	text := Escape(err.Error())
+	if len(text) <= s.Budget {
+		return text
+	}
+	return Shorten(text, s.Budget/2) + strings.ToValidUTF8(text[len(text)-s.Budget/2:], "")
+}

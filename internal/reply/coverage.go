@@ -1,0 +1,73 @@
+package reply
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// Limits are the settings that a reply names when a search runs into them.
+type Limits struct {
+	FileSize string
+	Depth    int
+	Timeout  time.Duration
+}
+
+// Disclose adds to r what a search did not see.
+func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
+	if seen.TimedOut {
+		r.Partial("stopped at the %v deadline after %s", limits.Timeout, Plural(seen.Scanned, "file"))
+	}
+	var named []string
+	for cause := range search.NumCauses {
+		n := seen.Skipped[cause]
+		if n == 0 {
+			continue
+		}
+		r.Skipped[cause.String()] += n
+		var what string
+		switch cause {
+		case search.TooLarge:
+			what = fmt.Sprintf("%s over the %s limit", Plural(n, "file"), limits.FileSize)
+		case search.Unreadable:
+			what = Plural(n, "unreadable path")
+		case search.TooDeep:
+			what = fmt.Sprintf("%s below the depth limit of %d", Plural(n, "directory"), limits.Depth)
+		case search.TooSlow:
+			what = Plural(n, "file") + " on which look-around or back-references took too long"
+		default:
+			continue
+		}
+		r.Partial("%s not searched", what)
+		named = append(named, cause.String()+": "+s.Names(describeMisses(seen.Missed[cause]), n))
+	}
+	if len(named) > 0 {
+		r.Note("%s", strings.Join(named, "; "))
+	}
+	r.Notes = append(r.Notes, seen.Notes...)
+}
+
+func describeMisses(missed []search.Miss) []string {
+	names := make([]string, len(missed))
+	for i, miss := range missed {
+		names[i] = Path(miss.Path).String() + aside(miss.Why)
+	}
+	return names
+}
+
+// Names lists as many of names as a small share of the budget holds, and counts
+// the rest of total.
+func (s Style) Names(names []string, total int) string {
+	n, room := 0, s.Budget/20
+	for n < len(names) && (n == 0 || len(names[n]) <= room) {
+		room -= len(names[n]) + len(", ")
+		n++
+	}
+	list := strings.Join(names[:n], ", ")
+	if total > n {
+		list += fmt.Sprintf(" and %d more", total-n)
+	}
+	return list
+}

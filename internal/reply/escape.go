@@ -1,0 +1,105 @@
+package reply
+
+import (
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Escape spells out whatever could end a row, drive a terminal or reorder the
+// text around it, and bytes that are not UTF-8. Tabs stay.
+func Escape(s string) string {
+	if isPlain(s) {
+		return s
+	}
+	var out strings.Builder
+	for len(s) > 0 {
+		shown, n := escapeFirst(s)
+		out.WriteString(shown)
+		s = s[n:]
+	}
+	return out.String()
+}
+
+// isPlain reports whether s is printable ASCII and tabs.
+func isPlain[T string | []byte](s T) bool {
+	for i := range len(s) {
+		if c := s[i]; c-' ' > '~'-' ' && c != '\t' {
+			return false
+		}
+	}
+	return true
+}
+
+// escapeFirst returns how to show the first character of s, and its length in s.
+func escapeFirst(s string) (shown string, n int) {
+	r, n := utf8.DecodeRuneInString(s)
+	switch {
+	case r == utf8.RuneError && n == 1, r < ' ' && r != '\t':
+		return fmt.Sprintf(`\x%02x`, s[0]), n
+	case 0x7f <= r && r <= 0x9f, 0x2028 <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
+		// JSON's spelling, as these may stand unescaped in a call to copy.
+		return fmt.Sprintf(`\u%04x`, r), n
+	}
+	return s[:n], n
+}
+
+// A Path is a file's path. Wherever it is shown it can be sent back as it is.
+type Path string
+
+// String puts the path in quotes if it holds anything unprintable, or could be
+// mistaken for a row, a note or a status line.
+func (p Path) String() string {
+	s := string(p)
+	if s == "" {
+		return s
+	}
+	first, last := s[0], s[len(s)-1]
+	misleading := first == '"' || first == ' ' || last == ' ' || first == '[' && last == ']' ||
+		(first == '#' || isDigit(first)) && strings.Contains(s, " ") || strings.ContainsAny(s, ":\t")
+	if drive := len(s) > 2 && s[1:3] == ":/" && runtime.GOOS == "windows"; misleading && !drive || Escape(s) != s {
+		return strconv.Quote(s)
+	}
+	return s
+}
+
+// Input returns the path as a JSON argument can carry it.
+func (p Path) Input() string {
+	if s := string(p); utf8.ValidString(s) && !strings.HasPrefix(s, `"`) {
+		return s
+	}
+	return strconv.Quote(string(p))
+}
+
+// MarshalText writes the path's Input form.
+func (p Path) MarshalText() ([]byte, error) { return []byte(p.Input()), nil }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// Shorten cuts s to at most limit bytes, and marks the cut.
+func Shorten(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	end := max(limit-len(ellipsis), 0)
+	for end > 0 && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return s[:end] + ellipsis
+}
+
+// Plural writes a number with its noun: "1 match", "2 matches".
+func Plural(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	case strings.HasSuffix(noun, "y"):
+		noun = noun[:len(noun)-1] + "ies"
+	default:
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,178 @@
+// Package reply is the only place where results become text, so the budget,
+// the escaping and the redaction are each enforced once.
+//
+// A tool builds a Result, taking every piece of source text from a Source, and
+// has Style.Fit choose how many rows it may hold. The text is rendered from the
+// Result alone, so the structured form holds just what the text shows.
+package reply
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// The views of signal_grep. The other tools' views are in rows.go.
+const (
+	ViewMatches = "matches"
+	ViewSummary = "summary"
+	ViewFiles   = "files"
+	ViewInspect = "inspect"
+)
+
+// A Result is what a search tool answers.
+type Result struct {
+	// Complete says that the totals cover the whole scope and nothing was dropped.
+	Complete bool     `json:"complete"`
+	Reasons  []string `json:"reasons"`
+	View     string   `json:"view"`
+	// Plain marks the bare rows of glob_search and grep_search.
+	Plain bool `json:"plain,omitempty"`
+
+	TotalMatches int `json:"totalMatches"`
+	TotalFiles   int `json:"totalFiles"`
+	// The rows shown are those from Offset, counting from 0, of Rows in all.
+	Offset int `json:"offset,omitempty"`
+	Rows   int `json:"rows,omitempty"`
+	// Scope says what was searched, when that is not simply the files named.
+	Scope string `json:"scope,omitempty"`
+
+	Terms       []Count     `json:"terms,omitempty"`
+	Roles       []Count     `json:"roles,omitempty"`
+	Directories []Directory `json:"directories,omitempty"`
+	Files       []File      `json:"files"`
+	Matches     []Match     `json:"matches"`
+	Symbols     []Symbol    `json:"symbols"`
+	Excerpts    []Excerpt   `json:"excerpts,omitempty"`
+
+	Skipped map[string]int `json:"skipped"`
+	Repair  *Repair        `json:"repair,omitempty"`
+	Notes   []string       `json:"notes,omitempty"`
+	Hints   []Hint         `json:"hints,omitempty"`
+
+	Cursor string          `json:"cursor,omitempty"`
+	Next   json.RawMessage `json:"next,omitempty"`
+}
+
+// A Count is the matching lines, and their files, of one term or role.
+type Count struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+	Files int    `json:"files"`
+}
+
+// A Directory is a place where matches cluster.
+type Directory struct {
+	Path  Path `json:"path"`
+	Count int  `json:"count"`
+	Files int  `json:"files"`
+}
+
+// A File is a file and its number of matches.
+type File struct {
+	Path  Path   `json:"path"`
+	Count int    `json:"count"`
+	Note  string `json:"note,omitempty"` // such as how it changed
+}
+
+// A Line is a line of source, made safe to show.
+type Line struct {
+	Number int    `json:"line"`
+	Text   string `json:"text"`
+	// Cut marks a window on a long line. Column is where the match is in it.
+	Cut    bool `json:"cut,omitempty"`
+	Column int  `json:"column,omitempty"`
+	// Continued marks a further piece of a long line that is shown whole.
+	Continued bool `json:"continued,omitempty"`
+	// NotUTF8 marks a line with bytes that are shown as \xNN.
+	NotUTF8 bool `json:"notUtf8,omitempty"`
+}
+
+// A Match is a matching line.
+type Match struct {
+	Index int  `json:"index,omitempty"` // what matchIndex takes
+	Path  Path `json:"path"`
+	Line
+	Term string `json:"term,omitempty"`
+	Role string `json:"role,omitempty"`
+	// Candidate marks a role that syntax alone cannot settle.
+	Candidate bool   `json:"candidate,omitempty"`
+	Symbol    string `json:"symbol,omitempty"`
+	// Defines says that this line declares Symbol, and is not merely inside it.
+	Defines bool   `json:"defines,omitempty"`
+	Sample  bool   `json:"sample,omitempty"`
+	Before  []Line `json:"before,omitempty"`
+	After   []Line `json:"after,omitempty"`
+	// Trimmed says that the budget left less context than was asked for.
+	Trimmed bool `json:"trimmed,omitempty"`
+}
+
+// A Symbol is a definition.
+type Symbol struct {
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`
+	Path    Path   `json:"path,omitempty"`
+	Line    int    `json:"line"`
+	EndLine int    `json:"endLine"`
+}
+
+// An Excerpt is a stretch of one file, opened by inspect.
+type Excerpt struct {
+	Path Path `json:"path"`
+	// Line and EndLine bound the whole stretch, of which Lines may be a part.
+	Line    int    `json:"line"`
+	EndLine int    `json:"endLine"`
+	What    string `json:"what"`              // such as "method Store.List"
+	Focus   []int  `json:"focus,omitempty"`   // the lines that were asked for
+	Indices []int  `json:"indices,omitempty"` // the matches that they are
+	Lines   []Line `json:"lines"`
+	// Ahead holds the lines asked for that lie beyond this page.
+	Ahead        []Line `json:"ahead,omitempty"`
+	SourceCursor string `json:"sourceCursor,omitempty"`
+}
+
+// A Repair says that the pattern was read another way.
+type Repair struct {
+	Pattern string `json:"pattern"`
+	Why     string `json:"why"`
+	// Invalid is what is wrong with the pattern as written, if anything is.
+	Invalid string `json:"invalid,omitempty"`
+}
+
+// A Hint is a way to go on, with the arguments of the call if there is one.
+type Hint struct {
+	Text string          `json:"text"`
+	Call json.RawMessage `json:"call,omitempty"`
+}
+
+// New returns a complete result with nothing in it.
+func New(view string) *Result {
+	return &Result{
+		Complete: true, View: view,
+		Reasons: []string{}, Files: []File{}, Matches: []Match{}, Symbols: []Symbol{}, Skipped: map[string]int{},
+	}
+}
+
+// Clone returns a copy that can be appended to without changing r.
+func (r *Result) Clone() *Result {
+	c := *r
+	c.Reasons, c.Notes, c.Hints = slices.Clip(c.Reasons), slices.Clip(c.Notes), slices.Clip(c.Hints)
+	c.Files, c.Matches, c.Symbols = slices.Clip(c.Files), slices.Clip(c.Matches), slices.Clip(c.Symbols)
+	return &c
+}
+
+// Partial records a reason why the result is not complete, in a few words.
+func (r *Result) Partial(format string, a ...any) {
+	r.Complete = false
+	r.Reasons = append(r.Reasons, fmt.Sprintf(format, a...))
+}
+
+// Note adds a line that the reader should know.
+func (r *Result) Note(format string, a ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, a...))
+}
+
+// Hint adds a way to go on; call may be nil.
+func (r *Result) Hint(call json.RawMessage, format string, a ...any) {
+	r.Hints = append(r.Hints, Hint{fmt.Sprintf(format, a...), call})
+}

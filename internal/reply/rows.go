@@ -1,0 +1,79 @@
+package reply
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The views of grep_search. That of glob_search is ViewFiles.
+const (
+	ViewFilesWithMatches = "files_with_matches"
+	ViewContent          = "content"
+	ViewCount            = "count"
+)
+
+// renderPlain writes bare rows, and then notes in brackets.
+func (s Style) renderPlain(r *Result) string {
+	w := &writer{}
+	switch r.View {
+	case ViewContent:
+		for _, m := range r.Matches {
+			w.line("%s:%d:%s", m.Path, m.Number, m.Text)
+		}
+	case ViewCount:
+		for _, f := range r.Files {
+			w.line("%s:%d", f.Path, f.Count)
+		}
+	default:
+		for _, f := range r.Files {
+			w.line("%s", f.Path)
+		}
+	}
+	shown := len(w.lines)
+	switch {
+	case shown == 0 && r.View == ViewFiles:
+		w.line("No files found")
+	case shown == 0:
+		w.line("No matches found")
+	}
+
+	if !r.Complete {
+		w.line("[partial: %s]", strings.Join(r.Reasons, ", "))
+	}
+	writeLineNotes(w, r.Matches)
+	for _, note := range r.Notes {
+		w.line("[%s]", note)
+	}
+	if skipped := SkipList(r.Skipped); skipped != "" {
+		w.line("[skipped: %s]", skipped)
+	}
+	for _, hint := range r.Hints {
+		w.line("[hint: %s]", s.hintLine(hint))
+	}
+	switch {
+	case len(r.Next) > s.Budget/4:
+		w.line(`[%s; next: the same call with "offset":%d]`, showing(r, shown, ""), r.Offset+shown)
+	case r.Next != nil:
+		w.line("[%s; next: %s]", showing(r, shown, ""), r.Next)
+	case r.Offset > 0:
+		w.line("[%s]", showing(r, shown, ""))
+	}
+	return strings.Join(w.lines, "\n")
+}
+
+func writeLineNotes(w *writer, matches []Match) {
+	var cut []Match
+	notUTF8 := false
+	for _, m := range matches {
+		if notUTF8 = notUTF8 || m.NotUTF8; m.Cut {
+			cut = append(cut, m)
+		}
+	}
+	if len(cut) > 0 {
+		where := fmt.Sprintf("%s:%d matches at column %d", cut[0].Path, cut[0].Number, max(cut[0].Column, 1))
+		w.line("[%s cut at … (%s); signal_grep with path and line reads all of a line]", Plural(len(cut), "long line"), where)
+	}
+	if notUTF8 {
+		w.line(`[\xNN is a byte that is not UTF-8; signal_grep's "encoding" decodes such files]`)
+	}
+}

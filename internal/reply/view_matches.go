@@ -1,0 +1,128 @@
+package reply
+
+import (
+	"fmt"
+	"strings"
+)
+
+// viewMatches lists matches under their files:
+//
+//	store/store.go
+//	   11- // List returns every item.
+//	#2 12: func (s *Store) List() []Item {  [declaration of Store.List]
+func viewMatches(w *writer, r *Result) string {
+	writeCounts(w, r)
+	notes := map[Path]string{}
+	for _, f := range r.Files {
+		notes[f.Path] = f.Note
+	}
+	for i, m := range r.Matches {
+		if i == 0 || m.Path != r.Matches[i-1].Path {
+			w.line("%s%s", m.Path, aside(notes[m.Path]))
+		}
+		index := fmt.Sprintf("#%d ", m.Index)
+		writeContext(w, len(index), m.Before)
+		w.source(fmt.Sprintf("%s%d: ", index, m.Number), m.Line, describe(m))
+		writeContext(w, len(index), m.After)
+		if m.Trimmed {
+			w.line("note: context was cut to fit")
+		}
+	}
+	switch {
+	case r.TotalMatches == 0:
+		return "no matches"
+	case r.Rows == r.TotalMatches:
+		return totals(r) + ", " + showing(r, len(r.Matches), "")
+	}
+	return totals(r) + ", " + showing(r, len(r.Matches), "") + " (of those stored for the files chosen)"
+}
+
+// viewSummary says where a broad result lies, without listing it.
+func viewSummary(w *writer, r *Result) string {
+	writeCounts(w, r)
+	if r.TotalMatches == 0 {
+		return "no matches"
+	}
+	if len(r.Directories) > 0 {
+		w.line("mostly in:")
+	}
+	for _, d := range r.Directories {
+		w.line("  %d %s (%s)", d.Count, d.Path, Plural(d.Files, "file"))
+	}
+	w.line("files by matches:")
+	for _, f := range r.Files {
+		w.line("  %d %s%s", f.Count, f.Path, aside(f.Note))
+	}
+	if len(r.Matches) > 0 {
+		w.line("samples:")
+	}
+	for _, m := range r.Matches {
+		w.source(fmt.Sprintf("#%d %s:%d: ", m.Index, m.Path, m.Number), m.Line, describe(m))
+	}
+	return totals(r) + "; summary, " + showing(r, len(r.Files), "files ")
+}
+
+func viewFiles(w *writer, r *Result) string {
+	for _, f := range r.Files {
+		w.line("%s%s", f.Path, aside(f.Note))
+	}
+	if r.TotalFiles == 0 {
+		return "no files"
+	}
+	return Plural(r.TotalFiles, "file") + ", " + showing(r, len(r.Files), "")
+}
+
+func totals(r *Result) string {
+	return Plural(r.TotalMatches, "match") + " in " + Plural(r.TotalFiles, "file")
+}
+
+func writeContext(w *writer, indent int, lines []Line) {
+	for _, l := range lines {
+		w.source(fmt.Sprintf("%*s%d- ", indent, "", l.Number), l)
+	}
+}
+
+func writeCounts(w *writer, r *Result) {
+	if len(r.Terms) > 0 {
+		w.line("by term:")
+	}
+	for _, t := range r.Terms {
+		if t.Count == 0 {
+			w.line("  0 %s", Quote(t.Name))
+		} else {
+			w.line("  %d %s (%s)", t.Count, Quote(t.Name), Plural(t.Files, "file"))
+		}
+	}
+	var roles []string
+	for _, role := range r.Roles {
+		roles = append(roles, fmt.Sprintf("%s %d", role.Name, role.Count))
+	}
+	if len(roles) > 0 {
+		w.line("by role, kept or not: %s", strings.Join(roles, ", "))
+	}
+}
+
+// describe gives a match's role and symbol: "call in Store.List".
+func describe(m Match) string {
+	role := m.Role
+	switch {
+	case m.Candidate:
+		role += " candidate"
+	case role == "code":
+		role = ""
+	}
+	switch {
+	case m.Symbol == "":
+		return role
+	case m.Defines:
+		return role + " of " + m.Symbol
+	}
+	return strings.TrimSpace(role + " in " + m.Symbol)
+}
+
+func aside(note string) string {
+	if note == "" {
+		return ""
+	}
+	return " (" + note + ")"
+}

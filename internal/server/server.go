@@ -1,0 +1,54 @@
+// Package server offers the tools over the Model Context Protocol.
+package server
+
+import (
+	"context"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+const instructions = "Search this project with signal_grep: it answers small questions whole, summarises broad ones, " +
+	"and says what it did not see. Paths are relative to the project root."
+
+// New returns an MCP server of the toolbox's tools. With structured, each reply
+// carries its result as structuredContent too.
+func New(box *tools.Toolbox, version string, structured bool) *mcp.Server {
+	opts := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	if slices.ContainsFunc(box.Tools(), func(t tools.Tool) bool { return t.Name == "signal_grep" }) {
+		opts.Instructions = instructions
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, opts)
+	for _, tool := range box.Tools() {
+		server.AddTool(&mcp.Tool{
+			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.Schema(),
+			Annotations: &mcp.ToolAnnotations{
+				ReadOnlyHint: tool.ReadOnly, IdempotentHint: tool.ReadOnly, DestructiveHint: new(!tool.ReadOnly), OpenWorldHint: new(false),
+			},
+		}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			answer, err := box.Call(ctx, req.Session.ID(), tool.Name, req.Params.Arguments)
+			result := &mcp.CallToolResult{}
+			if err != nil {
+				// A tool result, not a protocol error, so that the model sees the remedy.
+				result.SetError(err)
+				return result, nil
+			}
+			if result.Content = []mcp.Content{&mcp.TextContent{Text: answer.Text}}; structured {
+				result.StructuredContent = answer.Result
+			}
+			return result, nil
+		})
+	}
+	return server
+}
+
+// ServeStdio serves one client on standard input and output, until it leaves or ctx ends.
+func ServeStdio(ctx context.Context, server *mcp.Server) error {
+	err := server.Run(ctx, &mcp.StdioTransport{})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,43 @@
+package tools
+
+import (
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/engine/native"
+	"github.com/sigrep/sigrep/internal/engine/ripgrep"
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/walk"
+	"github.com/sigrep/sigrep/internal/workspace"
+)
+
+// Local is the tree on this machine, with the engine that the settings choose.
+// It is a [search.Tree].
+type Local struct {
+	search.Engine
+	workspace.Local
+}
+
+// OpenLocal returns the tree at the settings' root.
+func OpenLocal(s config.Settings) (*Local, error) {
+	g, err := guard.New(s.Root, guard.Options{Protect: s.Protect, Unprotect: s.Unprotect, AllowOutside: s.AllowOutside})
+	if err != nil {
+		return nil, err
+	}
+	walker, err := walk.New(g, walk.Options{ExcludeDirs: s.ExcludeDirs, MaxDepth: s.MaxDepth})
+	if err != nil {
+		return nil, err
+	}
+	engine := native.New(walker, s.MaxFileSize)
+	local := &Local{engine, workspace.Local{Guard: g, MaxFileSize: s.MaxFileSize}}
+	if s.Engine == ripgrep.Name {
+		local.Engine = ripgrep.Engine{Base: engine, Source: local.Local}
+	}
+	return local, nil
+}
+
+// confined returns the same tree, in which no path may lead outside the root.
+func (l *Local) confined() *Local {
+	confined := *l
+	confined.Guard = l.Guard.Confined()
+	return &confined
+}

@@ -1,0 +1,115 @@
+// Package sigrep gives an agent written in Go the same search tools that the
+// sigrep command serves over MCP: open a root, list the tools, call one.
+package sigrep
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+// Options are the settings of the flags with the same names. A zero field takes
+// the default. Neither the user's config file nor SIGREP_ variables are read.
+type Options struct {
+	Root         string   // the directory to search; the default is the current one
+	Engine       string   // "native" or "ripgrep"
+	Tools        []string // the tools to offer; the default is all
+	AllowOutside bool     // let signal_grep take absolute and .. paths outside Root
+
+	Protect        []string // globs of more files never to show
+	Unprotect      []string // globs of protected files to show after all
+	ExcludeDirs    []string // globs of directories to enter only when named
+	Redact         bool     // mask credentials in every reply
+	RedactPatterns []string // more regexes to mask when redacting
+
+	Budget      int           // bytes in one reply
+	MaxFileSize int64         // bytes
+	Timeout     time.Duration // of one search
+	MaxDepth    int
+	Log         string // a file to append a record of each call to
+}
+
+// A Toolbox is the tools of one root, and the results that their cursors refer
+// to. It is safe for concurrent use.
+type Toolbox struct {
+	box *tools.Toolbox
+}
+
+// Open checks the options and returns their tools. It reads none of the tree.
+func Open(opts Options) (*Toolbox, error) {
+	s := config.Default()
+	s.Root, s.Engine = cmp.Or(opts.Root, s.Root), cmp.Or(opts.Engine, s.Engine)
+	s.Tools, s.AllowOutside = opts.Tools, opts.AllowOutside
+	s.Protect, s.Unprotect, s.ExcludeDirs = opts.Protect, opts.Unprotect, opts.ExcludeDirs
+	s.Redact, s.RedactPatterns = opts.Redact, opts.RedactPatterns
+	s.Budget, s.MaxFileSize = cmp.Or(int64(opts.Budget), s.Budget), cmp.Or(opts.MaxFileSize, s.MaxFileSize)
+	s.Timeout, s.MaxDepth, s.Log = cmp.Or(opts.Timeout, s.Timeout), opts.MaxDepth, opts.Log
+	box, err := tools.New(s)
+	if err != nil {
+		return nil, err
+	}
+	return &Toolbox{box}, nil
+}
+
+// Close frees all that the toolbox holds. Calls must have returned.
+func (t *Toolbox) Close() error {
+	t.box.EndSession("")
+	return t.box.Close()
+}
+
+// A Tool is what a model needs to know to call one.
+type Tool struct {
+	Name        string
+	Description string
+	InputSchema json.RawMessage // the JSON Schema of its arguments
+	ReadOnly    bool            // it changes nothing
+}
+
+// Tools lists the tools on offer.
+func (t *Toolbox) Tools() []Tool {
+	var list []Tool
+	for _, tool := range t.box.Tools() {
+		list = append(list, Tool{tool.Name, tool.Description, tool.Schema(), tool.ReadOnly})
+	}
+	return list
+}
+
+// A Reply is a tool's answer.
+type Reply struct {
+	// Text is the whole answer, for the model.
+	Text string
+	// Structured is the same answer as a JSON object, for programs.
+	Structured json.RawMessage
+}
+
+// Call runs a tool. Its arguments are the model's JSON, as a json.RawMessage,
+// []byte or string, or else any value that encodes to a JSON object.
+//
+// An error's message names the cause and the remedy, and is meant for the model too.
+func (t *Toolbox) Call(ctx context.Context, tool string, arguments any) (*Reply, error) {
+	var raw []byte
+	switch arguments := arguments.(type) {
+	case json.RawMessage:
+		raw = arguments
+	case []byte:
+		raw = arguments
+	case string:
+		raw = []byte(arguments)
+	default:
+		var err error
+		if raw, err = json.Marshal(arguments); err != nil {
+			return nil, fmt.Errorf("the arguments of %s: %w", tool, err)
+		}
+	}
+	answer, err := t.box.Call(ctx, "", tool, raw)
+	if err != nil {
+		return nil, err
+	}
+	return &Reply{answer.Text, args.Encode(answer.Result)}, nil
+}
