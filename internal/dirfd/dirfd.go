@@ -21,6 +21,9 @@ type Dir interface {
 	Read(name string, buf *Buffer) ([]byte, error)
 	// Stat describes an entry itself, not what it links to.
 	Stat(name string) (Stat, error)
+	// Local returns the descriptor of a directory on one of Linux's own disk or
+	// memory file systems, whose every change passes through this kernel.
+	Local() (fd int, ok bool)
 	Close()
 }
 
@@ -39,13 +42,6 @@ const (
 type Entry struct {
 	Path string
 	Kind Kind
-}
-
-// A Stat is what a search needs from an inode.
-type Stat struct {
-	Kind     Kind
-	Size     int64
-	Modified int64 // nanoseconds since 1970
 }
 
 var (

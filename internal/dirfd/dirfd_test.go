@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/sigrep/sigrep/internal/testenv"
 )
@@ -141,5 +142,38 @@ func TestAFileThatGrowsWhileItIsRead(t *testing.T) {
 	f.growths = 100
 	if _, err := readAll(f, &Buffer{Limit: 4 << 20}); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("a file that never stops growing: %v", err)
+	}
+}
+
+func TestAStatSettlesAfterATick(t *testing.T) {
+	whole, fine := time.Unix(1000, 0), time.Unix(1000, 1234)
+	for _, tt := range []struct {
+		changed time.Time
+		age     time.Duration
+		want    bool
+	}{{fine, -time.Hour, false}, {fine, 10 * time.Millisecond, false}, {fine, time.Second, true}, {whole, 2 * time.Second, false}, {whole, time.Minute, true}} {
+		if got := (Stat{Changed: tt.changed.UnixNano()}).Settled(tt.changed.Add(tt.age)); got != tt.want {
+			t.Errorf("%+v: %v", tt, got)
+		}
+	}
+}
+
+func TestCursor(t *testing.T) {
+	files := map[string]string{}
+	for _, dir := range []string{"", "a/", "a/b/", "a/bc/", "ab/"} {
+		files[dir+"f"] = dir
+	}
+	root := testenv.Tree(t, files)
+	cursor := Cursor{Top: func() (Dir, error) { return Open(root) }}
+	defer cursor.Close()
+	for _, path := range []string{"a/b/", "a/bc/", "a/missing/x/", "a/", "ab/", "a/f/", "", "a/b/", "a/b/"} {
+		dir, err := cursor.Open(path)
+		if _, exists := files[path+"f"]; exists != (err == nil) {
+			t.Fatalf("%q: %v", path, err)
+		} else if exists {
+			if data, err := dir.Read("f", &Buffer{Limit: 10}); err != nil || string(data) != path {
+				t.Errorf("%q led to %q, error %v", path, data, err)
+			}
+		}
 	}
 }

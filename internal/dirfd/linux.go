@@ -55,6 +55,8 @@ func newLinuxDir(fd int) *linuxDir {
 
 func (d *linuxDir) Close() { closeFD(d.fd) }
 
+func (d *linuxDir) Local() (int, bool) { return d.fd, d.local }
+
 func (d *linuxDir) OpenDir(name string) (Dir, error) {
 	fd, err := d.open(name, openFlags|unix.O_DIRECTORY)
 	if err != nil {
@@ -75,21 +77,22 @@ func (d *linuxDir) Read(name string, buf *Buffer) ([]byte, error) {
 
 func (d *linuxDir) Stat(name string) (Stat, error) {
 	var st unix.Stat_t
-	err := unix.Fstatat(d.fd, name, &st, unix.AT_SYMLINK_NOFOLLOW)
-	for errors.Is(err, unix.EINTR) {
-		err = unix.Fstatat(d.fd, name, &st, unix.AT_SYMLINK_NOFOLLOW)
-	}
+	var room cName
+	_, err := call(d.local, unix.SYS_NEWFSTATAT, d.fd, room.of(name), unsafe.Pointer(&st), 0, unix.AT_SYMLINK_NOFOLLOW)
 	if err != nil {
 		return Stat{}, err
 	}
-	return Stat{Kind: kindOfType(byte(st.Mode >> 12)), Size: st.Size, Modified: st.Mtim.Nano()}, nil
+	return Stat{
+		ID: ID{st.Dev, st.Ino}, Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(),
+		Kind: kindOfType(byte(st.Mode >> 12)), Linked: st.Nlink > 1,
+	}, nil
 }
 
 func (d *linuxDir) Entries(prefix string, buf *Buffer) ([]Entry, error) {
 	var entries []Entry
 	for {
 		records := buf.scratch()
-		n, err := call(d.local, unix.SYS_GETDENTS64, d.fd, unsafe.Pointer(&records[0]), uintptr(len(records)), 0)
+		n, err := call(d.local, unix.SYS_GETDENTS64, d.fd, unsafe.Pointer(&records[0]), nil, uintptr(len(records)), 0)
 		if n == 0 {
 			return entries, err
 		}
@@ -154,7 +157,7 @@ func (f linuxFile) fill(p []byte, offset int) (int, error) {
 	for total < len(p) {
 		// The kernel cuts a read at just under 2 GiB, which would look like the end.
 		want := min(len(p)-total, 1<<30)
-		n, err := call(f.local, unix.SYS_PREAD64, f.fd, unsafe.Pointer(&p[total]), uintptr(want), uintptr(offset+total))
+		n, err := call(f.local, unix.SYS_PREAD64, f.fd, unsafe.Pointer(&p[total]), nil, uintptr(want), uintptr(offset+total))
 		total += n
 		if n == 0 || f.local && n < want {
 			return total, err
@@ -175,28 +178,36 @@ func (f linuxFile) size() (int64, error) {
 }
 
 func (d *linuxDir) open(name string, flags uintptr) (fd int, err error) {
-	var terminated [unix.NAME_MAX + 1]byte
-	cname := terminated[:]
-	if len(name) >= len(cname) { // some network file systems count characters
-		cname = make([]byte, len(name)+1)
+	var room cName
+	return call(d.local, unix.SYS_OPENAT, d.fd, room.of(name), nil, flags, 0)
+}
+
+// A cName is room on the stack for a name and its terminating NUL.
+type cName [unix.NAME_MAX + 1]byte
+
+func (room *cName) of(name string) unsafe.Pointer {
+	terminated := room[:]
+	if len(name) >= len(room) { // some network file systems count characters
+		terminated = make([]byte, len(name)+1)
 	}
-	copy(cname, name)
-	return call(d.local, unix.SYS_OPENAT, d.fd, unsafe.Pointer(&cname[0]), flags, 0)
+	copy(terminated, name)
+	return unsafe.Pointer(&terminated[0])
 }
 
 func closeFD(fd int) {
 	_, _, _ = unix.RawSyscall(unix.SYS_CLOSE, uintptr(fd), 0, 0)
 }
 
-// call makes a system call of the form trap(fd, pointer, a, b).
-func call(quick bool, trap uintptr, fd int, p unsafe.Pointer, a, b uintptr) (int, error) {
+// call makes a system call of the form trap(fd, p, q or a, b). Pointers stay
+// pointers until the call itself, as the stack may move before then.
+func call(quick bool, trap uintptr, fd int, p, q unsafe.Pointer, a, b uintptr) (int, error) {
 	for {
 		var n uintptr
 		var errno unix.Errno
 		if quick {
-			n, _, errno = syscall.RawSyscall6(trap, uintptr(fd), uintptr(p), a, b, 0, 0)
+			n, _, errno = syscall.RawSyscall6(trap, uintptr(fd), uintptr(p), uintptr(q)|a, b, 0, 0)
 		} else {
-			n, _, errno = syscall.Syscall6(trap, uintptr(fd), uintptr(p), a, b, 0, 0)
+			n, _, errno = syscall.Syscall6(trap, uintptr(fd), uintptr(p), uintptr(q)|a, b, 0, 0)
 		}
 		switch errno {
 		case 0:

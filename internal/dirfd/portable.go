@@ -21,6 +21,8 @@ func openPortable(path string) (Dir, error) {
 
 func (d portableDir) Close() { _ = d.root.Close() }
 
+func (portableDir) Local() (int, bool) { return 0, false }
+
 func (d portableDir) Entries(prefix string, _ *Buffer) ([]Entry, error) {
 	f, err := d.root.Open(".")
 	if err != nil {
@@ -40,7 +42,7 @@ func (d portableDir) Stat(name string) (Stat, error) {
 	if err != nil {
 		return Stat{}, err
 	}
-	return Stat{Kind: kindOfMode(info.Mode()), Size: info.Size(), Modified: info.ModTime().UnixNano()}, nil
+	return statOf(info), nil
 }
 
 // os.Root follows links that stay inside it, so OpenDir and Read check that

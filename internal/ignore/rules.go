@@ -2,6 +2,7 @@
 package ignore
 
 import (
+	"hash/maphash"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/glob"
@@ -21,6 +22,7 @@ type rule struct {
 type Rules struct {
 	rules []rule
 	fold  bool
+	id    uint64 // a hash of what was parsed
 	// Most rules fix the last byte of a name (*.o, vmlinux), so a path is tried
 	// against its own bucket and the open-ended rules only. On the Linux tree
 	// that is about a dozen rules of a hundred.
@@ -31,7 +33,7 @@ type Rules struct {
 // Parse reads an ignore file as git does: a rule that is not valid never
 // matches. With fold, ASCII letters match in either case.
 func Parse(file []byte, fold bool) *Rules {
-	rs := &Rules{fold: fold}
+	rs := &Rules{fold: fold, id: maphash.Bytes(seed, file)}
 	for line := range strings.Lines(strings.TrimPrefix(string(file), "\uFEFF")) {
 		line = trimSpaces(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 		if line != "" && line[0] != '#' {

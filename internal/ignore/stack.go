@@ -1,5 +1,9 @@
 package ignore
 
+import "hash/maphash"
+
+var seed = maphash.MakeSeed()
+
 // A Stack is the ignore files in force in one directory, nearest first. It is
 // immutable, so sibling directories share their parents' part. The nil stack
 // ignores nothing.
@@ -9,6 +13,7 @@ type Stack struct {
 	rules  *Rules
 	base   int // the length of the path of the directory that the rules belong to
 	parent *Stack
+	id     uint64
 }
 
 // Push returns s with the rules of a file in dir on top.
@@ -16,7 +21,16 @@ func (s *Stack) Push(dir string, rules *Rules) *Stack {
 	if rules == nil {
 		return s
 	}
-	return &Stack{rules: rules, base: len(dir), parent: s}
+	id := maphash.Comparable(seed, [3]uint64{s.ID(), rules.id, uint64(len(dir))})
+	return &Stack{rules: rules, base: len(dir), parent: s, id: id}
+}
+
+// ID is equal for two stacks of the same files, parsed alike, at the same depths.
+func (s *Stack) ID() uint64 {
+	if s == nil {
+		return 0
+	}
+	return s.id
 }
 
 // Ignores reports whether path itself is ignored. It does not look at the

@@ -62,7 +62,7 @@ func TestAgreesWithGit(t *testing.T) {
 
 		want := strings.Split(testenv.Git(t, root, "ls-files", "-zco", "--exclude-standard"), "\x00")
 		want = slices.Sorted(slices.Values(want[:len(want)-1]))
-		got, seen := view{}.files(t, root)
+		got, seen := look{}.files(t, root)
 		if !slices.Equal(got, want) {
 			t.Fatalf("seed %d, rules %q\ngot  %q\nwant %q", seed, rules, got, want)
 		}

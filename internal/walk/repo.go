@@ -1,65 +1,95 @@
 package walk
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
+	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/ignore"
 	"github.com/sigrep/sigrep/internal/workspace"
 )
 
+// Repos holds what git has said about each repository, so that it is asked once.
+// The zero value is empty.
+type Repos struct {
+	mu    sync.Mutex
+	byTop map[repoKey]*repo
+}
+
+type repoKey struct {
+	top   string // absolute, with a trailing slash
+	isGit bool
+}
+
 // A repo is where ignore rules start afresh: the top of a git repository, or of
 // a tree that is not in one.
 type repo struct {
-	top   string // absolute, with a trailing slash
-	isGit bool
-	fold  bool          // core.ignoreCase
-	rules *ignore.Stack // the global file and info/exclude
+	repoKey
+	gitDir string
+
+	loadSettings sync.Once
+	fold         bool          // core.ignoreCase
+	rules        *ignore.Stack // the global file and info/exclude
 
 	// Asking git for the tracked files takes 35 ms on 113,000 of them, so it
 	// waits until something is ignored.
 	loadTracked sync.Once
 	tracked     []string // sorted
 	trackedErr  error
+
+	sources map[string]dirfd.Stat // the files that all this came from; zero for a missing one
+	unsure  bool                  // a source was too new to trust, or git was cut short
 }
 
-func openRepo(ctx context.Context, top string, isGit bool) *repo {
-	r := &repo{top: top, isGit: isGit}
-	files := []string{r.readConfig(ctx)}
-	if isGit {
-		files = append(files, filepath.Join(commonDir(top), "info", "exclude"))
+// Refresh forgets the repositories whose index or settings may have changed.
+// No walk may be using rs.
+func (rs *Repos) Refresh() {
+	maps.DeleteFunc(rs.byTop, func(_ repoKey, r *repo) bool {
+		for path, then := range r.sources {
+			if statSource(path) != then {
+				return true
+			}
+		}
+		return r.unsure
+	})
+}
+
+func (rs *Repos) open(ctx context.Context, top string, isGit bool) *repo {
+	key := repoKey{top, isGit}
+	rs.mu.Lock()
+	r := rs.byTop[key]
+	if r == nil {
+		if rs.byTop == nil {
+			rs.byTop = map[repoKey]*repo{}
+		}
+		r = &repo{repoKey: key, sources: map[string]dirfd.Stat{}}
+		rs.byTop[key] = r
 	}
-	for _, file := range files {
-		r.rules = r.rules.Push(top, ignore.Parse(readSetting(file), r.fold))
-	}
+	rs.mu.Unlock()
+	r.loadSettings.Do(func() { r.readSettings(ctx) })
 	return r
 }
 
-// readConfig sets fold and returns the path of the user's global ignore file.
-// Without git, both keep git's defaults.
-func (r *repo) readConfig(ctx context.Context) (globalFile string) {
-	home, _ := os.UserHomeDir()
-	globalFile = filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-	out, _ := r.git(ctx, "config", "-z", "--get-regexp", `^core\.(excludesfile|ignorecase)$`)
-	for _, setting := range out {
-		key, value, _ := strings.Cut(setting, "\n")
-		if key == "core.ignorecase" {
-			r.fold = !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value))
-		} else if rest, ok := strings.CutPrefix(value, "~/"); ok {
-			globalFile = filepath.Join(home, rest)
-		} else {
-			globalFile = from(r.top, value)
-		}
+// dependOn notes the state of a file that was or will be read after the time now.
+func (r *repo) dependOn(path string, now time.Time) {
+	if _, ok := r.sources[path]; !ok {
+		r.sources[path] = statSource(path)
+		r.unsure = r.unsure || !r.sources[path].Settled(now)
 	}
-	return globalFile
+}
+
+func statSource(path string) dirfd.Stat {
+	if stat, err := dirfd.StatPath(path); err == nil && stat.Kind == dirfd.Regular {
+		return stat
+	}
+	return dirfd.Stat{}
 }
 
 // tracks reports whether git tracks the file at abs, or anything below the
@@ -69,6 +99,7 @@ func (r *repo) tracks(ctx context.Context, abs string, isDir bool) (bool, error)
 		return false, nil
 	}
 	r.loadTracked.Do(func() {
+		r.dependOn(filepath.Join(r.gitDir, "index"), time.Now())
 		if r.tracked, r.trackedErr = r.git(ctx, "ls-files", "-z"); errors.Is(r.trackedErr, git.ErrNotRepository) {
 			r.trackedErr = nil
 		}
@@ -91,6 +122,8 @@ func (r *repo) git(ctx context.Context, args ...string) ([]string, error) {
 	}
 	var out strings.Builder
 	if err := git.Run(ctx, thisMachine{}, r.top, nil, &out, args...); err != nil {
+		answered := git.ExitCode(err) > 0 || errors.Is(err, git.ErrNotRepository) || errors.Is(err, workspace.ErrNotInstalled)
+		r.unsure = r.unsure || !answered
 		return nil, err
 	}
 	records := strings.Split(out.String(), "\x00")
@@ -101,30 +134,4 @@ type thisMachine struct{}
 
 func (thisMachine) Run(ctx context.Context, cmd workspace.Command) error {
 	return workspace.Exec(ctx, "", cmd)
-}
-
-// commonDir finds the git directory that a repository shares with its worktrees.
-func commonDir(top string) string {
-	dir := filepath.Join(top, ".git")
-	if link, ok := bytes.CutPrefix(readSetting(dir), []byte("gitdir:")); ok {
-		dir = from(top, strings.TrimSpace(string(link)))
-	}
-	return from(dir, strings.TrimSpace(string(readSetting(filepath.Join(dir, "commondir")))))
-}
-
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
-// readSetting reads one of git's own small files. Like git, it treats one that
-// cannot be read as empty.
-func readSetting(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreFile {
-		return nil
-	}
-	data, _ := os.ReadFile(path)
-	return data
 }

@@ -40,6 +40,9 @@ func New(g *guard.Guard, opts Options) (*Walker, error) {
 	return &Walker{g, excludeDirs, slices.Contains(opts.ExcludeDirs, "!"+modules), opts.MaxDepth}, nil
 }
 
+// Guard returns the guard whose tree w walks.
+func (w *Walker) Guard() *guard.Guard { return w.guard }
+
 // A File is a regular file in scope. Dir is open only during the visit.
 type File struct {
 	Path  string // as shown
@@ -55,31 +58,20 @@ type Visitor func(File) error
 // own from newVisitor, with a Coverage of its own to count in.
 func (w *Walker) Walk(ctx context.Context, scope search.Scope, newVisitor func(*search.Coverage) Visitor) (search.Coverage, error) {
 	var total search.Coverage
-	filter, err := scope.Compile()
+	pass, err := w.NewPass(scope, new(Repos))
 	if err != nil {
 		return total, err
 	}
-	shared := &traversal{
-		lister: &lister{Walker: w, withIgnored: scope.Ignored, repos: map[string]func() *repo{}},
-		filter: filter,
-		named:  map[string]bool{},
+	jobs := new(pool.Stack[job])
+	for _, start := range pass.Starts {
+		jobs.Push(job{start: &start})
 	}
-	for _, target := range scope.Starts() {
-		if !shared.named[target.Path] {
-			shared.jobs.Push(job{start: target})
-			shared.named[target.Path] = true
-		}
-	}
-	if len(scope.Targets) == 0 {
-		clear(shared.named)
-	}
-
 	workers := make([]*worker, pool.Workers())
 	for i := range workers {
-		workers[i] = &worker{traversal: shared, buf: dirfd.Buffer{Limit: maxIgnoreFile}}
+		workers[i] = &worker{Pass: pass, jobs: jobs, buf: dirfd.Buffer{Limit: MaxIgnoreFile}}
 		workers[i].visit = newVisitor(&workers[i].seen)
 	}
-	err = shared.jobs.Drain(len(workers), func(i int, j job) error { return workers[i].do(ctx, j) }, job.release)
+	err = jobs.Drain(len(workers), func(i int, j job) error { return workers[i].do(ctx, j) }, job.release)
 	for _, worker := range workers {
 		total.Add(&worker.seen)
 	}

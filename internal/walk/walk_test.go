@@ -13,14 +13,14 @@ import (
 	"github.com/sigrep/sigrep/internal/testenv"
 )
 
-// A view is one way of looking at a tree.
-type view struct {
+// A look is one way of walking a tree.
+type look struct {
 	Options
 	search.Scope
 	paths string // the targets, separated by spaces
 }
 
-func (v view) files(t *testing.T, root string) ([]string, search.Coverage) {
+func (v look) files(t *testing.T, root string) ([]string, search.Coverage) {
 	t.Helper()
 	g, err := guard.New(root, guard.Options{AllowOutside: true})
 	if err != nil {
@@ -55,7 +55,7 @@ func (v view) files(t *testing.T, root string) ([]string, search.Coverage) {
 }
 
 // expect checks the visible files, leaving out git's dot-files.
-func (v view) expect(t *testing.T, root, want string) search.Coverage {
+func (v look) expect(t *testing.T, root, want string) search.Coverage {
 	t.Helper()
 	files, seen := v.files(t, root)
 	files = slices.DeleteFunc(files, func(p string) bool { return strings.HasPrefix(filepath.Base(p), ".git") })
@@ -79,13 +79,13 @@ func tree(t *testing.T, files ...string) string {
 func TestRulesApplyOutsideARepository(t *testing.T) {
 	root := tree(t, ".gitignore=*.o\nout/", ".ignore=!keep.o\n*.min", "a.o", "keep.o", "a.min", "out/x", "out/y",
 		"a/.gitignore=x.txt", "a/x.txt", "b/x.txt", ".github/ci.yml", ".env", "b/.ssh/config")
-	seen := view{}.expect(t, root, ".github/ci.yml .ignore b/x.txt keep.o")
+	seen := look{}.expect(t, root, ".github/ci.yml .ignore b/x.txt keep.o")
 	if want := [search.NumCauses]int{search.Ignored: 4, search.Protected: 2}; seen.Skipped != want || !seen.Complete() {
 		t.Errorf("skipped %v, want %v", seen.Skipped, want)
 	}
-	view{Scope: search.Scope{Globs: []string{"*.o"}}}.expect(t, root, "keep.o")
-	view{Scope: search.Scope{Globs: []string{"*.o", ".env"}, Ignored: true}}.expect(t, root, "a.o keep.o")
-	view{Scope: search.Scope{SkipHidden: true}}.expect(t, root, "b/x.txt keep.o")
+	look{Scope: search.Scope{Globs: []string{"*.o"}}}.expect(t, root, "keep.o")
+	look{Scope: search.Scope{Globs: []string{"*.o", ".env"}, Ignored: true}}.expect(t, root, "a.o keep.o")
+	look{Scope: search.Scope{SkipHidden: true}}.expect(t, root, "b/x.txt keep.o")
 }
 
 func TestNamedPathsAreSearchedThoughIgnored(t *testing.T) {
@@ -103,7 +103,7 @@ func TestNamedPathsAreSearchedThoughIgnored(t *testing.T) {
 		"src/a.o":                       "src/a.o",
 		". src src src/a.c src/a.o out": "out/deep/a.o src/a.c src/a.o",
 	} {
-		view{paths: paths}.expect(t, root, want)
+		look{paths: paths}.expect(t, root, want)
 	}
 }
 
@@ -113,7 +113,7 @@ func TestRulesRestartInANestedRepository(t *testing.T) {
 		testenv.Git(t, filepath.Join(root, dir), "init", "-q")
 	}
 	testenv.Git(t, root+"/inner", "add", "-f", "b.tmp")
-	view{}.expect(t, root, "inner/a.o inner/b.tmp")
+	look{}.expect(t, root, "inner/a.o inner/b.tmp")
 }
 
 func TestSubmodulesAndWorktrees(t *testing.T) {
@@ -130,16 +130,16 @@ func TestSubmodulesAndWorktrees(t *testing.T) {
 	}
 	testenv.Write(t, base, "app/.git/info/exclude", "local")
 	testenv.Write(t, base, "app/.git/modules/vendor/lib/info/exclude", "own")
-	view{}.expect(t, base+"/app", "forced.tmp main.c vendor/lib/forced.tmp vendor/lib/new.c")
-	view{}.expect(t, base+"/work", "forced.tmp main.c")
+	look{}.expect(t, base+"/app", "forced.tmp main.c vendor/lib/forced.tmp vendor/lib/new.c")
+	look{}.expect(t, base+"/work", "forced.tmp main.c")
 }
 
 func TestARootBelowTheTopOfItsRepository(t *testing.T) {
 	top := tree(t, ".gitignore=*.o\n/a/b/gen", "a/.gitignore=*.tmp", "a/b/x.c", "a/b/x.o", "a/b/forced.o", "a/b/x.tmp", "a/b/gen/y")
 	testenv.Git(t, top, "init", "-q")
 	testenv.Git(t, top, "add", "-f", "a/b/forced.o")
-	view{}.expect(t, top+"/a/b", "forced.o x.c")
-	view{}.expect(t, top+"/a/b/gen", "y")
+	look{}.expect(t, top+"/a/b", "forced.o x.c")
+	look{}.expect(t, top+"/a/b/gen", "y")
 }
 
 func TestGitSettings(t *testing.T) {
@@ -148,17 +148,17 @@ func TestGitSettings(t *testing.T) {
 	testenv.Git(t, root, "config", "core.ignoreCase", "false")
 	testenv.Write(t, os.Getenv("HOME"), ".config/git/ignore", "*.swp")
 	testenv.Write(t, os.Getenv("HOME"), "mine", "*.bak")
-	view{}.expect(t, root, "A.LOG a.bak")
+	look{}.expect(t, root, "A.LOG a.bak")
 	testenv.Git(t, root, "config", "--global", "core.excludesFile", "~/mine")
 	testenv.Git(t, root, "config", "core.ignoreCase", "true")
-	view{}.expect(t, root, "a.swp")
+	look{}.expect(t, root, "a.swp")
 }
 
 func TestWithoutGitSaysWhatItCannotKnow(t *testing.T) {
 	root := tree(t, ".gitignore=*.o", "a.o", "a.c")
 	testenv.Git(t, root, "init", "-q")
 	t.Setenv("PATH", t.TempDir())
-	if seen := (view{}).expect(t, root, "a.c"); len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "git is not installed") {
+	if seen := (look{}).expect(t, root, "a.c"); len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "git is not installed") {
 		t.Errorf("notes %q", seen.Notes)
 	}
 }
@@ -168,19 +168,19 @@ func TestModulesAndExcludedDirectories(t *testing.T) {
 	testenv.Git(t, root, "init", "-q")
 	testenv.Git(t, root, "add", "web/node_modules/kept.js", "web/dist")
 	const packages = "node_modules/p/i.js node_modules/p/node_modules/q/i.js"
-	view{}.expect(t, root, "a web/dist/b web/node_modules/kept.js")
-	view{paths: "node_modules"}.expect(t, root, packages)
-	view{Options: Options{ExcludeDirs: []string{"!node_modules", "web"}}}.expect(t, root, "a "+packages)
-	view{Options: Options{ExcludeDirs: []string{"dist"}}, paths: "web"}.expect(t, root, "web/node_modules/kept.js")
-	view{Options: Options{ExcludeDirs: []string{"dist"}}, paths: "web/dist"}.expect(t, root, "web/dist/b")
+	look{}.expect(t, root, "a web/dist/b web/node_modules/kept.js")
+	look{paths: "node_modules"}.expect(t, root, packages)
+	look{Options: Options{ExcludeDirs: []string{"!node_modules", "web"}}}.expect(t, root, "a "+packages)
+	look{Options: Options{ExcludeDirs: []string{"dist"}}, paths: "web"}.expect(t, root, "web/node_modules/kept.js")
+	look{Options: Options{ExcludeDirs: []string{"dist"}}, paths: "web/dist"}.expect(t, root, "web/dist/b")
 }
 
 func TestDepth(t *testing.T) {
 	root := tree(t, "a", "d/b", "d/e/c")
-	if seen := (view{Scope: search.Scope{MaxDepth: new(2)}}).expect(t, root, "a d/b"); !seen.Complete() {
+	if seen := (look{Scope: search.Scope{MaxDepth: new(2)}}).expect(t, root, "a d/b"); !seen.Complete() {
 		t.Error("the depth that the caller asked for makes the walk partial")
 	}
-	seen := view{Options: Options{MaxDepth: 2}}.expect(t, root, "a d/b")
+	seen := look{Options: Options{MaxDepth: 2}}.expect(t, root, "a d/b")
 	if want := []search.Miss{{Path: "d/e/"}}; !slices.Equal(seen.Missed[search.TooDeep], want) {
 		t.Errorf("missed %v", seen.Missed)
 	}
@@ -189,5 +189,5 @@ func TestDepth(t *testing.T) {
 func TestAWalkFromAboveTheRoot(t *testing.T) {
 	base := tree(t, "root/a.c", "root/a.h", "root/d/deep.c", "other/b.c")
 	scope := search.Scope{Globs: []string{"*.c"}, SkipHidden: true, MaxDepth: new(2)}
-	view{Scope: scope, Options: Options{MaxDepth: 9}, paths: ".."}.expect(t, base+"/root", filepath.ToSlash(base)+"/other/b.c a.c")
+	look{Scope: scope, Options: Options{MaxDepth: 9}, paths: ".."}.expect(t, base+"/root", filepath.ToSlash(base)+"/other/b.c a.c")
 }

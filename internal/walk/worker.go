@@ -3,10 +3,7 @@ package walk
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
@@ -18,20 +15,12 @@ import (
 // batchFiles lets idle workers share one large directory.
 const batchFiles = 64
 
-// A traversal is what the workers of one walk share.
-type traversal struct {
-	*lister
-	filter *search.Filter
-	named  map[string]bool
-	jobs   pool.Stack[job]
-}
-
 // A job is a target to begin, a subdirectory to list, or a batch of files.
 type job struct {
-	start  guard.Target
-	parent *sharedDir // nil for a target
-	inside *place
-	files  []entry
+	start  *guard.Target
+	parent *sharedDir // unless it is a target
+	inside *Place
+	files  []int
 }
 
 func (j job) release() {
@@ -43,8 +32,9 @@ func (j job) release() {
 // A sharedDir is closed by the last job that needs it.
 type sharedDir struct {
 	dirfd.Dir
-	prefix int // the length of its path, with the slash
-	users  atomic.Int32
+	prefix  int // the length of its path, with the slash
+	entries []dirfd.Entry
+	users   atomic.Int32
 }
 
 func (d *sharedDir) retain() *sharedDir {
@@ -59,7 +49,8 @@ func (d *sharedDir) release() {
 }
 
 type worker struct {
-	*traversal
+	*Pass
+	jobs  *pool.Stack[job]
 	visit Visitor
 	seen  search.Coverage
 	buf   dirfd.Buffer
@@ -70,83 +61,47 @@ func (w *worker) do(ctx context.Context, j job) error {
 		return err
 	}
 	switch {
-	case j.parent == nil && j.start.IsDir:
-		return w.beginDir(ctx, j.start)
-	case j.parent == nil:
-		return w.beginFile(j.start.Path)
-	case j.inside != nil:
-		abs := strings.TrimSuffix(j.inside.path, "/")
-		dir, err := j.parent.OpenDir(abs[j.parent.prefix:])
+	case j.start != nil && !j.start.IsDir:
+		return w.VisitNamed(j.start.Path, &w.seen, w.visit)
+	case j.start != nil:
+		dir, at, err := w.Begin(ctx, j.start.Path, &w.buf)
 		if err != nil {
-			w.seen.Failed(w.guard.Shown(abs)+"/", err)
-			return nil
+			return err
 		}
-		w.enter(ctx, j.start, dir, *j.inside)
-		return nil
+		w.enter(ctx, dir, &at)
+	case j.inside != nil:
+		if dir, err := j.parent.OpenDir(j.inside.path[j.parent.prefix : len(j.inside.path)-1]); err != nil {
+			w.Failed(j.inside, err, &w.seen)
+		} else {
+			w.enter(ctx, dir, j.inside)
+		}
 	}
-	for _, f := range j.files {
-		if err := cmp.Or(ctx.Err(), w.visit(File{Path: w.guard.Shown(f.path), Dir: j.parent.Dir, Name: f.path[j.parent.prefix:]})); err != nil {
+	for _, i := range j.files {
+		abs := j.parent.entries[i].Path
+		if err := cmp.Or(w.visit(File{Path: w.guard.Shown(abs), Dir: j.parent.Dir, Name: abs[j.parent.prefix:]}), ctx.Err()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *worker) beginDir(ctx context.Context, start guard.Target) error {
-	dir, err := w.guard.OpenDir(start.Path)
-	if err != nil {
-		return fmt.Errorf("directory %q cannot be read: %s", start.Path, guard.Cause(err))
-	}
-	w.enter(ctx, start, dir, w.start(ctx, w.guard.Abs(start.Path), w.named[start.Path], &w.buf))
-	return nil
-}
-
-func (w *worker) beginFile(shown string) error {
-	if !w.filter.KeepsTarget(shown) {
-		return nil
-	}
-	dir, name, err := w.guard.OpenParent(shown)
-	if err != nil {
-		w.seen.Failed(shown, err)
-		return nil
-	}
-	defer dir.Close()
-	return w.visit(File{Path: shown, Named: true, Dir: dir, Name: name})
-}
-
 // enter lists an open directory and queues what the scope keeps of it.
-func (w *worker) enter(ctx context.Context, start guard.Target, dir dirfd.Dir, at place) {
+func (w *worker) enter(ctx context.Context, dir dirfd.Dir, at *Place) {
 	parent := (&sharedDir{Dir: dir, prefix: len(at.path)}).retain()
 	defer parent.release()
-	entries, err := w.list(ctx, dir, at, &w.buf, &w.seen)
-	if err != nil {
-		w.seen.Failed(w.guard.Shown(strings.TrimSuffix(at.path, "/"))+"/", err)
+	var err error
+	if parent.entries, err = dir.Entries(at.path, &w.buf); err != nil {
+		w.Failed(at, err, &w.seen)
 		return
 	}
-	var jobs []job
-	files, outside := entries[:0], filepath.IsAbs(start.Path)
-	for _, e := range entries {
-		shown := w.guard.Shown(e.path)
-		// A walk from above the root passes through it, where shown paths are relative.
-		below := shown
-		if outside {
-			below = e.path
-		}
-		switch {
-		case len(w.named) > 1 && w.named[shown]: // it has a job of its own
-		case !w.filter.Keeps(start.Path, below, e.isDir):
-		case e.skipped:
-			w.seen.Skipped[e.cause]++
-		case !e.isDir:
-			files = append(files, e)
-		case w.maxDepth > 0 && strings.Count(search.Below(start.Path, below), "/")+1 >= w.maxDepth:
-			w.seen.Miss(search.TooDeep, shown+"/", "")
-		default:
-			jobs = append(jobs, job{start: start, parent: parent.retain(), inside: e.inside})
-		}
+	choice := Choice{Files: make([]int, 0, len(parent.entries))}
+	w.Choose(ctx, NewContents(dir, at.path, parent.entries, &w.buf), *at, &w.seen, &choice)
+	jobs := make([]job, 0, len(choice.Dirs)+len(choice.Files)/batchFiles+1)
+	for i := range choice.Dirs {
+		jobs = append(jobs, job{parent: parent.retain(), inside: &choice.Dirs[i]})
 	}
-	for batch := range slices.Chunk(files, batchFiles) {
-		jobs = append(jobs, job{start: start, parent: parent.retain(), files: batch})
+	for batch := range slices.Chunk(choice.Files, batchFiles) {
+		jobs = append(jobs, job{parent: parent.retain(), files: batch})
 	}
 	w.jobs.Push(jobs...)
 }

@@ -4,6 +4,7 @@ package native
 
 import (
 	"context"
+	"time"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/search"
@@ -47,6 +48,7 @@ func (e *Engine) Search(ctx context.Context, q search.Query, found func(*search.
 
 // List implements [search.Engine].
 func (e *Engine) List(ctx context.Context, q search.Listing, found func(search.File) error) (search.Coverage, error) {
+	now := time.Now()
 	seen, err := e.walker.Walk(ctx, q.Scope, func(seen *search.Coverage) walk.Visitor {
 		return func(f walk.File) error {
 			file := search.File{Path: f.Path, Named: f.Named}
@@ -57,6 +59,9 @@ func (e *Engine) List(ctx context.Context, q search.Listing, found func(search.F
 					return nil
 				}
 				file.Size, file.Modified = stat.Size, stat.Modified
+				if stat.Settled(now) {
+					file.Version = stat.Version()
+				}
 			}
 			seen.Scanned++
 			return found(file)

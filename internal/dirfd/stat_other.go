@@ -1,0 +1,7 @@
+//go:build !linux && !darwin
+
+package dirfd
+
+import "io/fs"
+
+func (*Stat) addInode(fs.FileInfo) {}

@@ -1,0 +1,85 @@
+package walk
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/ignore"
+)
+
+// readSettings finds how git is told to ignore files, apart from .gitignore.
+// Without git, its defaults hold.
+func (r *repo) readSettings(ctx context.Context) {
+	now := time.Now()
+	home, _ := os.UserHomeDir()
+	userDir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
+	// git names only the files that hold a setting, and any of these may come to.
+	configs := []string{
+		cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"),
+		cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")),
+		filepath.Join(userDir, "config"),
+	}
+	ignoreFiles := []string{filepath.Join(userDir, "ignore")}
+	if r.isGit {
+		r.gitDir = filepath.Join(r.top, ".git")
+		if link, ok := bytes.CutPrefix(r.read(r.gitDir, now), []byte("gitdir:")); ok {
+			r.gitDir = from(r.top, strings.TrimSpace(string(link)))
+		}
+		// Worktrees share all but a few files.
+		common := from(r.gitDir, strings.TrimSpace(string(r.read(filepath.Join(r.gitDir, "commondir"), now))))
+		configs = append(configs, filepath.Join(common, "config"), filepath.Join(r.gitDir, "config.worktree"),
+			filepath.Join(r.gitDir, "HEAD")) // an include can depend on the branch
+		ignoreFiles = append(ignoreFiles, filepath.Join(common, "info", "exclude"))
+	}
+	for _, file := range configs {
+		r.dependOn(file, now)
+	}
+
+	out, _ := r.git(ctx, "config", "-z", "--list", "--show-origin")
+	for ; len(out) >= 2; out = out[2:] {
+		origin, isFile := strings.CutPrefix(out[0], "file:")
+		if origin = from(r.top, origin); isFile {
+			r.dependOn(origin, now)
+		}
+		key, value, hasValue := strings.Cut(out[1], "\n")
+		if rest, ok := strings.CutPrefix(value, "~/"); ok {
+			value = filepath.Join(home, rest)
+		}
+		switch {
+		case key == "core.ignorecase":
+			r.fold = !hasValue || !slices.Contains([]string{"false", "no", "off", "0", ""}, strings.ToLower(value))
+		case key == "core.excludesfile":
+			ignoreFiles[0] = from(r.top, value)
+		case strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path"):
+			r.dependOn(from(filepath.Dir(origin), value), now)
+		}
+	}
+	for _, file := range ignoreFiles {
+		r.rules = r.rules.Push(r.top, ignore.Parse(r.read(file, now), r.fold))
+	}
+}
+
+// read returns one of git's own small files. Like git, it treats one that cannot
+// be read as empty.
+func (r *repo) read(path string, now time.Time) []byte {
+	r.dependOn(path, now)
+	if stat := r.sources[path]; stat.Kind != dirfd.Regular || stat.Size > MaxIgnoreFile {
+		return nil
+	}
+	data, _ := os.ReadFile(path)
+	return data
+}
+
+func from(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
