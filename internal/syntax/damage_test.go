@@ -59,7 +59,8 @@ func checkFile(t *testing.T, name string, text []byte) {
 		}
 		innermost := -1
 		for i, s := range f.Symbols {
-			if s.Start <= offset && offset < s.End {
+			sharesRange := innermost >= 0 && s.Start == f.Symbols[innermost].Start && s.End == f.Symbols[innermost].End
+			if s.Start <= offset && offset < s.End && (!sharesRange || s.NameOffset <= offset) {
 				innermost = i
 			}
 		}

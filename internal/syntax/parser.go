@@ -74,7 +74,13 @@ func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (
 	})
 }
 
-func (p *Parser) cached(ctx context.Context, reader string, text []byte, read func(context.Context) (*Facts, error)) (*Facts, error) {
+func (p *Parser) cached(ctx context.Context, reader string, text []byte, read func(context.Context) (*Facts, error)) (facts *Facts, err error) {
+	// One odd file must not take a server down.
+	defer func() {
+		if cause := recover(); cause != nil {
+			facts, err = nil, fmt.Errorf("%w: %v", ErrTooComplex, cause)
+		}
+	}()
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
 	}
@@ -90,7 +96,7 @@ func (p *Parser) cached(ctx context.Context, reader string, text []byte, read fu
 	limit := 3*time.Second + time.Duration(len(text))*2*time.Microsecond
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	facts, err := read(limited)
+	facts, err = read(limited)
 	switch {
 	case err == nil:
 		p.cache.put(key, facts)

@@ -76,6 +76,9 @@ func TestLimits(t *testing.T) {
 	if _, err := p.Parse(t.Context(), "a.md", make([]byte, MaxBytes+1)); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v, want ErrTooLarge", err)
 	}
+	if _, err := p.cached(t.Context(), "faulty", nil, func(context.Context) (*Facts, error) { panic("a fault") }); !errors.Is(err, ErrTooComplex) {
+		t.Errorf("a panic gave %v, want ErrTooComplex", err)
+	}
 	if !HasGrammar("a.js") {
 		return
 	}
