@@ -44,6 +44,7 @@ type Result struct {
 	Matches     []Match     `json:"matches"`
 	Symbols     []Symbol    `json:"symbols"`
 	Excerpts    []Excerpt   `json:"excerpts,omitempty"`
+	Structure   *Structure  `json:"structure,omitempty"`
 
 	Skipped map[string]int `json:"skipped"`
 	Repair  *Repair        `json:"repair,omitempty"`

@@ -17,6 +17,10 @@ var views = map[string]view{
 	ViewSummary: viewSummary,
 	ViewFiles:   viewFiles,
 	ViewInspect: viewInspect,
+	ViewOutline: viewStructure,
+	ViewImports: viewStructure,
+	ViewTests:   viewStructure,
+	ViewImpact:  viewStructure,
 }
 
 // A writer collects lines. Each is escaped as a whole, so nothing that a view

@@ -1,0 +1,206 @@
+package reply
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// The views that show how code is put together.
+const (
+	ViewOutline = "outline"
+	ViewImports = "imports"
+	ViewTests   = "tests"
+	ViewImpact  = "impact"
+)
+
+// A Structure is a page of one of those views.
+type Structure struct {
+	// Found says what the whole result holds.
+	Found   string  `json:"found"`
+	Entries []Entry `json:"entries"`
+}
+
+// An EntryType decides how an entry is laid out.
+type EntryType string
+
+// The types of entry, with an example of each.
+const (
+	EntrySymbol     EntryType = "symbol"     //   #2 12-20 func (s *Store) List()
+	EntryDefinition EntryType = "definition" // #1 store.go:12-20 func (s *Store) List()
+	EntryUse        EntryType = "use"        // #3 31: items := s.List()  [in serve], below its path
+	EntryStep       EntryType = "step"       // index.ts:4: export { List } from "./store"
+	EntryImport     EntryType = "import"     // 3: ./store -> src/store.ts {List}
+	EntryFile       EntryType = "file"       // api.go (note): #3 serve:31,35
+	EntryNames      EntryType = "names"      // label: fs, path
+)
+
+// An Entry is one row of a Structure.
+type Entry struct {
+	Type    EntryType `json:"type"`
+	Section string    `json:"section,omitempty"`
+	Index   int       `json:"index,omitempty"` // what matchIndex takes
+	Path    Path      `json:"path,omitempty"`
+	Line
+	EndLine int `json:"endLine,omitempty"`
+	Depth   int `json:"depth,omitempty"`
+	// Name is a symbol's, that of the symbol around a use, an import as it is
+	// written, or a label.
+	Name string `json:"name,omitempty"`
+	Kind string `json:"kind,omitempty"`
+	// Role, Candidate and Link describe the uses in the entry.
+	Role      string `json:"role,omitempty"`
+	Candidate bool   `json:"candidate,omitempty"`
+	Link      string `json:"link,omitempty"`
+
+	Note  string `json:"note,omitempty"`
+	Items []Item `json:"items,omitempty"`
+	More  int    `json:"more,omitempty"` // items left out
+	// Call is the call that chooses this entry.
+	Call json.RawMessage `json:"call,omitempty"`
+}
+
+// An Item is a name or a path in an entry's list.
+type Item struct {
+	Index int    `json:"index,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Path  Path   `json:"path,omitempty"`
+	Lines []int  `json:"lines,omitempty"`
+	Note  string `json:"note,omitempty"`
+}
+
+func (it Item) String() string {
+	s := it.Name + it.Path.String()
+	for i, line := range it.Lines {
+		switch {
+		case i > 0:
+			s += ","
+		case s == "":
+			s = "line "
+		default:
+			s += ":"
+		}
+		s += strconv.Itoa(line)
+	}
+	return number(it.Index) + s + aside(it.Note)
+}
+
+func viewStructure(w *writer, r *Result) string {
+	var previous Entry
+	for _, e := range r.Structure.Entries {
+		if e.Section != previous.Section && e.Section != "" {
+			w.line("%s:", e.Section)
+		}
+		if e.Type == EntryUse && (previous.Type != EntryUse || e.Path != previous.Path || e.Section != previous.Section) {
+			w.line("%s", e.Path)
+		}
+		writeEntry(w, e)
+		previous = e
+	}
+	if shown := len(r.Structure.Entries); shown < r.Rows {
+		return r.Structure.Found + "; " + showing(r, shown, "rows ")
+	}
+	return r.Structure.Found
+}
+
+func writeEntry(w *writer, e Entry) {
+	indent := strings.Repeat("  ", min(e.Depth, 12))
+	switch e.Type {
+	case EntrySymbol:
+		w.source(fmt.Sprintf("%s%s%s ", indent, number(e.Index), e.lines()), e.Line, e.Note)
+	case EntryDefinition:
+		if e.Call != nil {
+			w.source(fmt.Sprintf("%s%s ", number(e.Index), e.Call), e.Line, e.Note)
+		} else {
+			w.source(fmt.Sprintf("%s%s:%s ", number(e.Index), e.Path, e.lines()), e.Line, e.Note)
+		}
+	case EntryUse:
+		var in string
+		if e.Name != "" {
+			in = "in " + e.Name
+		}
+		w.source(fmt.Sprintf("%s%d: ", number(e.Index), e.Number), e.Line, in, e.Note)
+	case EntryStep:
+		w.source(fmt.Sprintf("%s%s:%d: ", number(e.Index), e.Path, e.Number), e.Line, e.Note)
+	case EntryImport:
+		s := e.Name
+		if e.Path != "" && s != "" {
+			s += " -> "
+		}
+		if s += e.Path.String(); e.Number > 0 {
+			s = fmt.Sprintf("%d: %s", e.Number, s)
+		}
+		if len(e.Items) > 0 {
+			s += " {" + e.list() + "}"
+		}
+		w.line("%s%s", s, aside(e.Note))
+	case EntryFile:
+		s := e.Path.String()
+		if e.Number > 0 {
+			s += ":" + strconv.Itoa(e.Number)
+		}
+		if s += aside(e.Note); len(e.Items) > 0 {
+			s += ": " + e.list()
+		}
+		w.line("%s%s", number(e.Index), s)
+	case EntryNames:
+		w.line("%s%s: %s", indent, e.Name, e.list())
+	}
+}
+
+func (e *Entry) lines() string {
+	if e.EndLine > e.Number {
+		return fmt.Sprintf("%d-%d", e.Number, e.EndLine)
+	}
+	return strconv.Itoa(e.Number)
+}
+
+func (e *Entry) list() string {
+	items := make([]string, len(e.Items))
+	for i, it := range e.Items {
+		items[i] = it.String()
+	}
+	if e.More > 0 {
+		items = append(items, fmt.Sprintf("+%d more", e.More))
+	}
+	return strings.Join(items, ", ")
+}
+
+func number(index int) string {
+	if index == 0 {
+		return ""
+	}
+	return "#" + strconv.Itoa(index) + " "
+}
+
+// SetEntries gives r a page of a structure, and repeats its files, symbols and
+// uses under the keys that every result has.
+func (r *Result) SetEntries(found string, entries []Entry) {
+	r.Structure = &Structure{found, append([]Entry{}, entries...)}
+	files := map[Path]int{}
+	for _, e := range entries {
+		uses := len(r.Matches)
+		use := Match{Index: e.Index, Path: e.Path, Line: e.Line, Role: e.Role, Candidate: e.Candidate, Symbol: e.Name}
+		switch e.Type {
+		case EntrySymbol, EntryDefinition:
+			r.Symbols = append(r.Symbols, Symbol{Name: e.Name, Kind: e.Kind, Path: e.Path, Line: e.Number, EndLine: e.EndLine})
+		case EntryUse:
+			r.Matches = append(r.Matches, use)
+		}
+		for _, it := range e.Items {
+			for i := 0; i < len(it.Lines) && e.Role != ""; i++ {
+				use.Index, use.Number, use.Symbol = it.Index+i, it.Lines[i], it.Name
+				r.Matches = append(r.Matches, use)
+			}
+		}
+		if e.Path == "" || strings.HasSuffix(string(e.Path), "/") {
+			continue
+		}
+		if _, ok := files[e.Path]; !ok {
+			files[e.Path] = len(r.Files)
+			r.Files = append(r.Files, File{Path: e.Path})
+		}
+		r.Files[files[e.Path]].Count += len(r.Matches) - uses
+	}
+}
