@@ -67,6 +67,7 @@ func (a *app) command() *cobra.Command {
 		a.mcpCommand(),
 		versionCommand(),
 	)
+	root.AddCommand(a.structureCommands()...)
 	return root
 }
 

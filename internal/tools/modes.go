@@ -29,6 +29,14 @@ func modeNamed(name string) mode {
 		return mode{(*signalCall).inspect, "path line symbol targets encoding changes matchIndex matchIndices"}
 	case "files":
 		return mode{(*signalCall).listFiles, scopeSelectors + "pattern literal"}
+	case "outline":
+		return mode{(*signalCall).outline, outlineSelectors}
+	case "imports":
+		return mode{(*signalCall).imports, relationSelectors}
+	case "tests":
+		return mode{(*signalCall).tests, relationSelectors + "line"}
+	case "impact":
+		return mode{(*signalCall).impact, relationSelectors + "line"}
 	}
 	return mode{(*signalCall).search, searchSelectors}
 }

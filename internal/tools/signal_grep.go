@@ -24,7 +24,7 @@ const defaultFilesToParse = 2000
 // SignalArgs are the arguments of signal_grep.
 type SignalArgs struct {
 	Pattern string `json:"pattern,omitempty" doc:"Regex (Go or Rust syntax) unless literal. For files, a glob or fuzzy name. For find, plain words." also:"query,regex,search,text"`
-	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name." also:"output_mode,view"`
+	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,outline,imports,tests,impact" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it; with symbol, where that comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol (path says where it is defined), or of what changes touches." also:"output_mode,view"`
 
 	Literal    bool  `json:"literal,omitempty" doc:"pattern is plain text." also:"fixed_strings,fixedStrings,fixed"`
 	IgnoreCase *bool `json:"ignoreCase,omitempty" doc:"Default: ignore case unless pattern has a capital." also:"-i,case_insensitive,caseInsensitive"`

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sigrep/sigrep/internal/relate"
+	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+func (a *app) structureCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.structureCommand(&cobra.Command{
+			Use:   "outline [PATH] [SYMBOL]",
+			Short: "List a file's symbols, or map a directory",
+			Example: `  sigrep outline store/store.go
+  sigrep outline src`,
+		}),
+		a.structureCommand(&cobra.Command{
+			Use:   "imports [PATH] [SYMBOL]",
+			Short: "Show what a file imports and who imports it, or follow one name",
+			Example: `  sigrep imports src/cart.ts
+  sigrep imports src/cart.ts formatPrice`,
+		}),
+		a.structureCommand(&cobra.Command{
+			Use:   "tests [PATH[:LINE]] [SYMBOL]",
+			Short: "List the tests that may exercise a file, a symbol or a change",
+			Example: `  sigrep tests store/store.go
+  sigrep tests Store.List
+  sigrep tests --changes`,
+		}),
+		a.structureCommand(&cobra.Command{
+			Use:   "impact [PATH[:LINE]] [SYMBOL]",
+			Short: "Show a symbol's definition, uses and tests, or those of a change",
+			Example: `  sigrep impact Store.List
+  sigrep impact store/store.go:42
+  sigrep impact --changes=main`,
+		}),
+	}
+}
+
+// structureCommand makes cmd run the mode of its name.
+func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
+	var flags scopeFlags
+	var agent, asJSON bool
+	var given tools.SignalArgs
+	cmd.Args = cobra.MaximumNArgs(2)
+	cmd.RunE = func(cmd *cobra.Command, operands []string) error {
+		scope, err := flags.scope(cmd, &a.settings)
+		if err != nil {
+			return err
+		}
+		call, err := flags.call(scope)
+		if err != nil {
+			return err
+		}
+		call.Mode, call.Line, call.Symbol = cmd.Name(), given.Line, given.Symbol
+		call.Encoding, call.MaxFilesToParse = given.Encoding, given.MaxFilesToParse
+		// A symbol may come alone, or first as a pattern does in search.
+		if len(operands) > 0 && a.isSymbol(operands[0]) && (len(operands) == 2 && a.exists(operands[1]) || len(operands) == 1 && call.Mode != "outline") {
+			call.Symbol, operands = operands[0], operands[1:]
+		}
+		paths := a.readPlace(operands, &call)
+		_, err = a.signalGrep(cmd.Context(), call, paths, output{json: asJSON, allPages: !agent})
+		return err
+	}
+	addPlaceFlags(cmd, &given)
+	cmd.Flags().IntVar(&given.MaxFilesToParse, "max-files-to-parse", 0, "parse at most this `number` of files (default 2000)")
+	flags.add(cmd)
+	addAgentFlags(cmd, &agent, &asJSON)
+	return cmd
+}
+
+// isSymbol reports whether an operand is neither a path nor a slip for one.
+func (a *app) isSymbol(operand string) bool {
+	name, _, _ := strings.Cut(strings.ReplaceAll(operand, "::", "."), ":")
+	return !a.exists(name) && !strings.Contains(name, "/") && !relate.IsSource(name) && syntax.LanguageOf(name) == ""
+}

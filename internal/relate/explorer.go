@@ -1,0 +1,186 @@
+// Package relate finds how files and symbols bear on each other: imports and
+// importers, the uses of a definition, and the tests that may exercise it.
+//
+// It reads syntax and follows imports, but checks no types. A text search picks
+// the files worth parsing, and whatever was not read is recorded in Gaps.
+package relate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// DefaultMaxFiles is how many files one question may parse.
+const DefaultMaxFiles = 2000
+
+// Options bound one question.
+type Options struct {
+	// Scope is where uses, importers and tests are looked for. Imports are
+	// followed anywhere in the tree.
+	Scope    search.Scope
+	Encoding charset.Encoding
+	MaxFiles int // 0 is DefaultMaxFiles
+}
+
+// An Explorer answers one question, and sees each file in one state. It
+// belongs to one goroutine.
+type Explorer struct {
+	ctx    context.Context
+	tree   search.Tree
+	parser *syntax.Parser
+	opts   Options
+
+	err      error
+	seen     search.Coverage
+	files    map[string]*File // nil for one that failed
+	texts    map[string][]byte
+	unparsed map[string]bool
+	broken   map[string]int
+	holders  map[string][]string
+	includes map[string][]string
+	names    *names
+
+	// held keeps the texts that a search found, since reading one from git's
+	// history costs a process.
+	held      sync.Map
+	heldBytes atomic.Int64
+
+	paths    []string
+	resolver func() *imports.Resolver
+}
+
+// New returns an Explorer that works until ctx ends.
+func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Options) *Explorer {
+	opts.MaxFiles = cmp.Or(opts.MaxFiles, DefaultMaxFiles)
+	e := &Explorer{
+		ctx: ctx, tree: tree, parser: parser, opts: opts,
+		files: map[string]*File{}, texts: map[string][]byte{}, unparsed: map[string]bool{}, broken: map[string]int{},
+		holders: map[string][]string{}, includes: map[string][]string{}, names: newNames(),
+	}
+	e.resolver = sync.OnceValue(func() *imports.Resolver {
+		e.paths, _ = e.list(search.Scope{Ignored: opts.Scope.Ignored})
+		return imports.New(e.paths, e.text)
+	})
+	return e
+}
+
+// A File is a text and its facts.
+type File struct {
+	Path string
+	Text []byte
+	*syntax.Facts
+}
+
+func (f *File) family() imports.Family { return imports.FamilyOf(f.Path) }
+
+// A Place is a line of a file.
+type Place struct {
+	File *File
+	Line int
+}
+
+// Gaps is what an answer could not take into account.
+type Gaps struct {
+	search.Coverage
+	// Unparsed counts the files that the limit or the deadline left out.
+	Unparsed int
+	// Broken gives, for each file, the first syntax error that bears on the answer.
+	Broken map[string]int
+}
+
+// Gaps returns what the answers so far left out, or the error that spoiled them.
+func (e *Explorer) Gaps() (Gaps, error) {
+	return Gaps{e.seen, len(e.unparsed), e.broken}, e.err
+}
+
+// fail keeps the first error. The deadline is not one: it makes an answer partial.
+func (e *Explorer) fail(err error) { e.err = cmp.Or(e.err, e.seen.Absorb(err)) }
+
+// miss records why a file was not read.
+func (e *Explorer) miss(path string, err error) {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		e.seen.TimedOut, e.unparsed[path] = true, true
+	case errors.Is(err, context.Canceled):
+		e.fail(err)
+	case !errors.Is(err, fs.ErrNotExist):
+		e.seen.Failed(path, err)
+	}
+}
+
+// noteErrors records a syntax error on any of the lines from first to last.
+func (e *Explorer) noteErrors(f *File, first, last int) {
+	for _, r := range f.Errors {
+		if line, ok := e.broken[f.Path]; r.Start <= last && first <= r.End && (!ok || r.Start < line) {
+			e.broken[f.Path] = r.Start
+		}
+	}
+}
+
+func (e *Explorer) read(ctx context.Context, path string) ([]byte, error) {
+	if f := e.files[path]; f != nil {
+		return f.Text, nil
+	}
+	if text, ok := e.held.Load(path); ok {
+		return text.([]byte), nil
+	}
+	raw, err := e.tree.ReadFile(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return e.opts.Encoding.Decode(raw), nil
+}
+
+// text returns the text of a file that need not exist, or nil.
+func (e *Explorer) text(path string) []byte {
+	text, ok := e.texts[path]
+	if !ok {
+		text, _ = e.read(e.ctx, path)
+		e.fail(e.ctx.Err())
+		e.texts[path] = text
+	}
+	return text
+}
+
+// Open reads and parses a file that the caller named, with ctags if need be.
+func (e *Explorer) Open(path string) (*File, error) {
+	if f := e.files[path]; f != nil && f.Method != syntax.MethodNone {
+		return f, nil
+	}
+	text, err := e.read(e.ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	facts, err := e.parser.Parse(e.ctx, path, text)
+	if err != nil {
+		return nil, err
+	}
+	e.files[path] = &File{path, text, facts}
+	delete(e.unparsed, path)
+	return e.files[path], nil
+}
+
+// list returns the files of a scope, sorted.
+func (e *Explorer) list(scope search.Scope) (paths []string, seen search.Coverage) {
+	var mu sync.Mutex
+	seen, err := e.tree.List(e.ctx, search.Listing{Scope: scope}, func(f search.File) error {
+		mu.Lock()
+		defer mu.Unlock()
+		paths = append(paths, f.Path)
+		return nil
+	})
+	e.fail(err)
+	e.seen.TimedOut = e.seen.TimedOut || seen.TimedOut
+	slices.Sort(paths)
+	return paths, seen
+}

@@ -1,0 +1,184 @@
+package relate
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// grep calls found, from several goroutines, with each file in scope that
+// matches a pattern. With many patterns it may do so more than once.
+func (e *Explorer) grep(scope search.Scope, patterns []string, opts match.Options, found func(*search.Hit)) {
+	for len(patterns) > 0 && e.err == nil {
+		n, size := 1, len(patterns[0])
+		for ; n < len(patterns) && size+len(patterns[n]) < match.MaxPatternBytes/2; n++ {
+			size += len(patterns[n])
+		}
+		pattern, err := match.Compile(patterns[:n], opts)
+		if err != nil {
+			e.fail(err)
+			return
+		}
+		patterns = patterns[n:]
+		query := search.Query{Scope: scope, Pattern: pattern, Encoding: e.opts.Encoding, FirstLine: true}
+		seen, err := e.tree.Search(e.ctx, query, func(hit *search.Hit) error {
+			found(hit)
+			return nil
+		})
+		e.fail(err)
+		e.cover(seen)
+	}
+}
+
+const maxHeldBytes = 64 << 20
+
+func (e *Explorer) hold(hit *search.Hit) {
+	if _, ok := e.held.Load(hit.Path); !ok && e.heldBytes.Add(int64(len(hit.Text))) <= maxHeldBytes {
+		e.held.Store(hit.Path, bytes.Clone(hit.Text))
+	}
+}
+
+// cover takes in the account of a search. Searches of one question cover the
+// same ground, so their skips are not added up.
+func (e *Explorer) cover(seen search.Coverage) {
+	e.seen.Engine, e.seen.TimedOut = seen.Engine, e.seen.TimedOut || seen.TimedOut
+	e.seen.Scanned = max(e.seen.Scanned, seen.Scanned)
+	for cause, n := range seen.Skipped {
+		if n > e.seen.Skipped[cause] {
+			e.seen.Skipped[cause], e.seen.Missed[cause] = n, seen.Missed[cause]
+		}
+	}
+	for _, note := range seen.Notes {
+		e.seen.Note(note)
+	}
+}
+
+// holding returns the files of a scope that hold any of the words, sorted.
+func (e *Explorer) holding(scope search.Scope, words ...string) (paths []string) {
+	var mu sync.Mutex
+	e.grep(scope, words, match.Options{Literal: true, Word: true}, func(hit *search.Hit) {
+		e.hold(hit)
+		mu.Lock()
+		defer mu.Unlock()
+		paths = append(paths, hit.Path)
+	})
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// holdingInScope is holding for the question's own scope, searched once.
+func (e *Explorer) holdingInScope(words ...string) []string {
+	key := strings.Join(words, "\n")
+	if _, ok := e.holders[key]; !ok {
+		e.holders[key] = e.holding(e.opts.Scope, words...)
+	}
+	return slices.Clone(e.holders[key])
+}
+
+// sift splits files by a test of their text, which runs on several goroutines.
+func (e *Explorer) sift(paths []string, test func(path string, text []byte) bool) (pass, rest []string) {
+	passes := make([]bool, len(paths))
+	e.fail(pool.Each(len(paths), func(_, i int) error {
+		// One that cannot be read passes, so that load reports it.
+		text, err := e.read(e.ctx, paths[i])
+		passes[i] = err != nil || test(paths[i], text)
+		return nil
+	}))
+	for i, path := range paths {
+		if passes[i] {
+			pass = append(pass, path)
+		} else {
+			rest = append(rest, path)
+		}
+	}
+	return pass, rest
+}
+
+// nearestFirst orders files by how likely they are to matter to the file near.
+func nearestFirst(paths []string, near string) {
+	family := imports.FamilyOf(near)
+	rank := map[string]int{}
+	for _, path := range paths {
+		if rank[path] = imports.Closeness(near, path); imports.FamilyOf(path) != family {
+			rank[path] = -1
+		}
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return rank[b] - rank[a] })
+}
+
+// load parses files in parallel and returns them in order. If the limit does
+// not allow all, it takes the first. It leaves a tenth of the limit and of the
+// time for the files that imports then lead to.
+func (e *Explorer) load(paths []string) []*File {
+	ctx := e.ctx
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*9/10)
+		defer cancel()
+	}
+	return e.loadWith(ctx, paths, e.opts.MaxFiles/10, e.parser.ParseInProcess)
+}
+
+// file parses one more file, and returns nil if it cannot.
+func (e *Explorer) file(path string) *File {
+	if _, done := e.files[path]; !done {
+		e.loadWith(e.ctx, []string{path}, 0, e.parser.ParseInProcess)
+	}
+	return e.files[path]
+}
+
+type parseFunc func(ctx context.Context, path string, text []byte) (*syntax.Facts, error)
+
+func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve int, parse parseFunc) (files []*File) {
+	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { _, done := e.files[path]; return done })
+	if room := e.opts.MaxFiles - len(e.files); len(fresh) > room {
+		room = max(room-reserve, 0)
+		for _, path := range fresh[room:] {
+			e.unparsed[path] = true
+		}
+		fresh = fresh[:room]
+	}
+	loaded, errs := make([]*File, len(fresh)), make([]error, len(fresh))
+	e.fail(pool.Each(len(fresh), func(_, i int) error {
+		text, err := e.read(ctx, fresh[i])
+		if err == nil {
+			var facts *syntax.Facts
+			if facts, err = parse(ctx, fresh[i], text); err == nil {
+				loaded[i] = &File{fresh[i], text, facts}
+			}
+		}
+		errs[i] = err
+		return nil
+	}))
+	for i, path := range fresh {
+		delete(e.unparsed, path)
+		if e.files[path] = loaded[i]; errs[i] != nil {
+			e.miss(path, errs[i])
+		}
+	}
+	for _, path := range paths {
+		if f := e.files[path]; f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// loadTagged is load with ctags for the languages that have no grammar.
+func (e *Explorer) loadTagged(paths []string) []*File {
+	for _, path := range paths {
+		if f := e.files[path]; f != nil && f.Method == syntax.MethodNone {
+			delete(e.files, path)
+		}
+	}
+	return e.loadWith(e.ctx, paths, 0, e.parser.Parse)
+}

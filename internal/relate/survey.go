@@ -1,0 +1,170 @@
+package relate
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// A Survey is a map of a directory. Every file in it is counted in one of the
+// Dirs, or is one of the Sources, Tests or Others.
+type Survey struct {
+	Total   int
+	Dirs    []*Dir   // the product's own code first, then by size
+	Sources []Source // the most referred to first
+	Tests   []string
+	Others  []string
+}
+
+// A Dir is a directory that a survey sums up and does not open.
+type Dir struct {
+	Path  string
+	Files int
+	// Kind is the commonest extension of its code, or else of any file.
+	Kind string
+	// Largest names what it holds, by bytes of code. A directory ends in a slash.
+	Largest []string
+	// Aside marks tests, examples, vendored code and what is not code.
+	Aside bool
+
+	code  int64
+	kinds map[string]int
+	dirs  map[string]*Dir
+	files []search.File
+}
+
+// A Source is a file and the symbols that best describe it.
+type Source struct {
+	Path string
+	File *File // nil if it was not parsed
+	// Symbols are the public ones before the others, and the most referred to first.
+	Symbols []*syntax.Symbol
+	weight  float64
+}
+
+// Survey maps the directory dir, which is the start of the question's scope. It
+// opens subdirectories for as long as the map stays within about rows lines.
+func (e *Explorer) Survey(dir string, rows int) Survey {
+	root := &Dir{Path: dir}
+	var mu sync.Mutex
+	seen, err := e.tree.List(e.ctx, search.Listing{Scope: e.opts.Scope, Stat: true}, func(f search.File) error {
+		mu.Lock()
+		defer mu.Unlock()
+		root.add(f, search.Below(dir, f.Path))
+		return nil
+	})
+	e.fail(err)
+	e.cover(seen)
+
+	s := Survey{Total: root.Files}
+	var sources []string
+	open := func(d *Dir) {
+		for _, f := range d.files {
+			switch rel := search.Below(dir, f.Path); {
+			case IsTest(rel) && root.code > 0:
+				s.Tests = append(s.Tests, f.Path)
+			case IsSource(rel) || syntax.InProcess(rel) && (d == root || root.code == 0):
+				sources = append(sources, f.Path)
+			default:
+				s.Others = append(s.Others, f.Path)
+			}
+		}
+		for _, sub := range d.dirs {
+			for len(sub.files) == 0 && len(sub.dirs) == 1 {
+				sub = slices.Collect(maps.Values(sub.dirs))[0]
+			}
+			sub.Aside = root.code > 0 && (sub.code == 0 || isAside(search.Below(dir, sub.Path)+"/x") || strings.HasPrefix(path.Base(sub.Path), "."))
+			s.Dirs = append(s.Dirs, sub)
+		}
+		slices.SortFunc(s.Dirs, func(a, b *Dir) int {
+			return cmp.Or(compareBool(a.Aside, b.Aside), cmp.Compare(b.code, a.code), b.Files-a.Files, strings.Compare(a.Path, b.Path))
+		})
+	}
+	// The largest comes first, and opening a lesser one instead would mislead.
+	for open(root); len(s.Dirs) > 0 && !s.Dirs[0].Aside && len(sources)+len(s.Dirs)+s.Dirs[0].rows() <= rows; {
+		largest := s.Dirs[0]
+		s.Dirs = s.Dirs[1:]
+		open(largest)
+	}
+	for _, d := range s.Dirs {
+		d.describe()
+	}
+	slices.Sort(s.Tests)
+	slices.Sort(s.Others)
+	slices.Sort(sources)
+	s.Sources = e.rankSources(sources)
+	return s
+}
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+func codeBytes(f search.File, rel string) int64 {
+	if !IsSource(rel) || IsTest(rel) {
+		return 0
+	}
+	// One generated table should not outweigh a package.
+	return min(f.Size+1, 100<<10)
+}
+
+func (d *Dir) add(f search.File, rel string) {
+	code, ext := codeBytes(f, rel), path.Ext(rel)
+	weight := 1
+	if IsSource(rel) {
+		weight = 1000
+	}
+	for {
+		if d.kinds == nil {
+			d.kinds, d.dirs = map[string]int{}, map[string]*Dir{}
+		}
+		d.Files++
+		d.code += code
+		d.kinds[ext] += weight
+		name, rest, below := strings.Cut(rel, "/")
+		if !below {
+			d.files = append(d.files, f)
+			return
+		}
+		if d.dirs[name] == nil {
+			d.dirs[name] = &Dir{Path: path.Join(d.Path, name)}
+		}
+		d, rel = d.dirs[name], rest
+	}
+}
+
+// rows is how many lines opening d would add.
+func (d *Dir) rows() int {
+	n := len(d.dirs)
+	for _, f := range d.files {
+		if name := path.Base(f.Path); IsSource(name) && !IsTest(name) || d.code == 0 && syntax.InProcess(name) {
+			n++
+		}
+	}
+	return n
+}
+
+func (d *Dir) describe() {
+	d.Kind = slices.MaxFunc(slices.Sorted(maps.Keys(d.kinds)), func(a, b string) int { return d.kinds[a] - d.kinds[b] })
+	size := map[string]int64{}
+	for name, sub := range d.dirs {
+		size[name+"/"] = sub.code
+	}
+	for _, f := range d.files {
+		size[path.Base(f.Path)] = codeBytes(f, path.Base(f.Path))
+	}
+	d.Largest = slices.Sorted(maps.Keys(size))
+	slices.SortStableFunc(d.Largest, func(a, b string) int { return cmp.Compare(size[b], size[a]) })
+}

@@ -1,0 +1,191 @@
+package relate
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/sigrep/sigrep/internal/changes"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// An Edit is a changed file, seen from one side of a diff.
+type Edit struct {
+	Path string
+	// Absent says that the file is only on the other side.
+	Absent bool
+	// Other returns the file's bytes on the other side, or nil if it is not there.
+	Other func() ([]byte, error)
+}
+
+// A Presence says on which sides of a diff a touched symbol is.
+type Presence int
+
+// The presences.
+const (
+	OnBoth Presence = iota
+	OnlyHere
+	OnlyThere // its definition is from the other side's text
+)
+
+// A Touch is a symbol that a diff changes.
+type Touch struct {
+	*Target
+	Presence Presence
+	// NewSignature says that the head of the definition differs between the sides.
+	NewSignature bool
+	// Uses are the linked ones. For a symbol that is not on this side, they are
+	// the uses of its name that are not seen to mean something else.
+	Uses []Use
+}
+
+// A Change is what a diff touches.
+type Change struct {
+	Touches []*Touch
+	Tests   []*Test
+	// Loose lists the files whose changes are in no symbol, or that have none.
+	Loose []string
+}
+
+// Touched finds the symbols that some edits change, and their uses and tests.
+func (e *Explorer) Touched(edits []Edit) (c Change) {
+	var present []string
+	for _, edit := range edits {
+		if !edit.Absent && IsSource(edit.Path) {
+			present = append(present, edit.Path)
+		}
+	}
+	e.loadTagged(present)
+	tests := testSet{}
+	var targets []*Target
+	for _, edit := range edits {
+		touches := e.touches(edit)
+		if len(touches) == 0 && !e.unparsed[edit.Path] {
+			c.Loose = append(c.Loose, edit.Path)
+		}
+		for _, t := range touches {
+			if in, isTest := caseOf(Use{Place: Place{File: t.File}, In: t.Symbol}); isTest && in.Test {
+				if t.Presence != OnlyThere {
+					test := tests.of(t.File, in.Line)
+					test.Changed = true
+					test.addCase(in, ByFile)
+				}
+			} else if isNamed(t.Symbol) {
+				c.Touches, targets = append(c.Touches, t), append(targets, t.Target)
+			}
+		}
+	}
+	for i, uses := range e.uses(targets, e.mayLink(targets)) {
+		t := c.Touches[i]
+		t.Uses = slices.DeleteFunc(uses, func(u Use) bool {
+			return !u.Link.Linked() && (t.Presence != OnlyThere || u.Link == Elsewhere || u.IsProse() || u.File.family() != t.File.family())
+		})
+		for _, u := range t.Uses {
+			tests.add(t.Target, u)
+		}
+	}
+	for i, t := range c.Touches {
+		if i == 0 || c.Touches[i-1].File.Path != t.File.Path {
+			for _, f := range e.namesakes(t.File.Path) {
+				tests.of(f, 1).NamedAfter = true
+			}
+		}
+	}
+	// What may break comes first.
+	urgency := func(t *Touch) int {
+		switch {
+		case len(t.Uses) == 0:
+			return 0
+		case t.Presence == OnlyThere:
+			return 3
+		case t.NewSignature:
+			return 2
+		}
+		return 1
+	}
+	slices.SortStableFunc(c.Touches, func(a, b *Touch) int { return urgency(b) - urgency(a) })
+	c.Tests = tests.sorted("")
+	return c
+}
+
+// touches compares the two sides of one file.
+func (e *Explorer) touches(edit Edit) (touches []*Touch) {
+	here := e.files[edit.Path]
+	if edit.Absent && IsSource(edit.Path) {
+		here = &File{Path: edit.Path, Facts: &syntax.Facts{}}
+	}
+	if here == nil {
+		return nil
+	}
+	raw, err := edit.Other()
+	there := &File{Path: edit.Path, Text: e.opts.Encoding.Decode(raw)}
+	if err == nil {
+		there.Facts, err = e.parser.Parse(e.ctx, there.Path, there.Text)
+	}
+	if err != nil {
+		e.miss(edit.Path, err)
+		return nil
+	}
+	diff := changes.DiffLines(there.Text, here.Text)
+	for _, r := range diff.New.Changed {
+		e.noteErrors(here, r.First, r.Last)
+	}
+	ours, theirs := signatures(here), signatures(there)
+	defs := changedIn(here, diff.New)
+	for _, d := range changedIn(there, diff.Old) {
+		if name := d.Symbol.Qualified(); ours[name] == "" {
+			defs = append(defs, d)
+		} else if !slices.ContainsFunc(defs, func(o Definition) bool { return o.Symbol.Qualified() == name }) {
+			// It only lost lines.
+			i := slices.IndexFunc(here.Symbols, func(s syntax.Symbol) bool { return s.Qualified() == name && s.Kind != syntax.KindImpl })
+			defs = append(defs, Definition{here, &here.Symbols[i]})
+		}
+	}
+	for _, t := range group(defs) {
+		touch, name := &Touch{Target: t}, t.Symbol.Qualified()
+		switch {
+		case t.File == there:
+			touch.Presence = OnlyThere
+		case theirs[name] == "":
+			touch.Presence = OnlyHere
+		default:
+			touch.NewSignature = ours[name] != theirs[name] && t.Symbol.Kind.IsFunction()
+		}
+		touches = append(touches, touch)
+	}
+	return touches
+}
+
+// signatures returns the heads of a file's definitions by qualified name.
+func signatures(f *File) map[string]string {
+	heads := map[string]string{}
+	for i := range f.Symbols {
+		if s := &f.Symbols[i]; s.Kind != syntax.KindImpl {
+			heads[s.Qualified()] += s.Signature + "\n"
+		}
+	}
+	return heads
+}
+
+// changedIn returns the definitions that hold a side's changed lines. A
+// function within another counts as that one, which is all that callers see.
+func changedIn(f *File, side changes.Side) (defs []Definition) {
+	lines, seen := bytes.Split(f.Text, []byte("\n")), map[*syntax.Symbol]bool{}
+	for _, r := range side.Changed {
+		for line := r.First; line <= r.Last; line++ {
+			s := f.EnclosingLine(line)
+			if s == nil || len(bytes.TrimSpace(lines[line-1])) == 0 {
+				continue
+			}
+			for p := parent(f, s); p != nil && !s.Test; p = parent(f, p) {
+				if p.Kind.IsFunction() {
+					s = p
+				}
+			}
+			if !seen[s] && s.Kind != syntax.KindImpl && s.Kind != syntax.KindModule {
+				seen[s] = true
+				defs = append(defs, Definition{f, s})
+			}
+		}
+	}
+	return defs
+}

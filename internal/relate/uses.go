@@ -1,0 +1,229 @@
+package relate
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// A Use is a line that holds a target's name, or an alias of it.
+type Use struct {
+	Place
+	Offset    int
+	Name      string
+	Role      syntax.Role
+	Candidate bool // syntax cannot tell this call from a conversion
+	Link      Link
+	In        *syntax.Symbol // the definition around it, or nil
+}
+
+// IsProse reports whether the use is in a comment, a string or a document.
+func (u Use) IsProse() bool {
+	return u.Role.Has(prose) || u.Role == syntax.RoleUnknown && !IsSource(u.File.Path)
+}
+
+// Uses returns every line in scope that names the target, by file and line. It
+// adds to the target any further definitions that it meets.
+func (e *Explorer) Uses(t *Target) []Use {
+	return e.uses([]*Target{t}, nil)[0]
+}
+
+// uses finds the uses of each target, in the files that keep passes, or all if it is nil.
+func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) bool) [][]Use {
+	all := make([][]Use, len(targets))
+	if len(targets) == 0 {
+		return all
+	}
+	e.resolver() // while there is time
+	words := map[string]bool{}
+	for _, t := range targets {
+		words[t.name()] = true
+	}
+	files := map[string]*File{}
+	gather := func(paths []string) {
+		if keep != nil {
+			paths, _ = e.sift(paths, keep)
+		}
+		nearestFirst(paths, targets[0].File.Path)
+		if len(paths) > e.opts.MaxFiles-len(e.files) {
+			likely, rest := e.sift(paths, e.mayLink(targets))
+			paths = append(likely, rest...)
+		}
+		for _, f := range e.load(paths) {
+			files[f.Path] = f
+		}
+	}
+	gather(e.holdingInScope(slices.Sorted(maps.Keys(words))...))
+	for _, t := range targets {
+		if t.File.Method == syntax.MethodCtags {
+			kin := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(p string) bool { return path.Ext(p) != path.Ext(t.File.Path) })
+			for _, f := range e.loadTagged(kin) {
+				files[f.Path] = f
+			}
+		}
+	}
+	// An export under another name has users that never spell the first.
+	for searched := map[string]bool{}; ; {
+		var more []string
+		for _, f := range sortedFiles(files) {
+			for _, name := range e.renamedExports(f, targets) {
+				if name == syntax.Default && !searched["\x00"+f.Path] {
+					searched["\x00"+f.Path] = true
+					more = append(more, e.matchingClues([]string{f.Path})...)
+				} else if name != syntax.Default && !words[name] {
+					words[name] = true
+					more = append(more, e.holdingInScope(name)...)
+				}
+			}
+		}
+		if more == nil {
+			break
+		}
+		slices.Sort(more)
+		gather(slices.Compact(more))
+	}
+	sorted := sortedFiles(files)
+	for i, t := range targets {
+		l := e.newLinker(t, sorted)
+		aliases := l.aliases(sorted)
+		for _, f := range sorted {
+			if e.fail(e.ctx.Err()); e.err != nil || i > 0 && e.ctx.Err() != nil {
+				return all
+			}
+			all[i] = append(all[i], l.usesIn(f, aliases)...)
+		}
+	}
+	return all
+}
+
+func sortedFiles(files map[string]*File) []*File {
+	return slices.SortedFunc(maps.Values(files), func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// mayLink returns a quick test that every file with a linked use passes.
+func (e *Explorer) mayLink(targets []*Target) func(file string, text []byte) bool {
+	families, packages := map[imports.Family]bool{}, map[string][]byte{}
+	for _, t := range targets {
+		families[t.File.family()] = true
+		if dir := path.Dir(t.File.Path); t.File.family() == syntax.Go {
+			packages[dir] = []byte(e.resolver().GoPathEnd(dir) + `"`)
+		}
+	}
+	return func(file string, text []byte) bool {
+		if family := imports.FamilyOf(file); family != syntax.Go || !families[family] {
+			return families[family] && IsSource(file)
+		}
+		for dir, imported := range packages {
+			if path.Dir(file) == dir || bytes.Contains(text, imported) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// renamedExports returns the other names under which f offers any of the targets.
+func (e *Explorer) renamedExports(f *File, targets []*Target) (names []string) {
+	isTarget := func(found []meaning) bool {
+		return slices.ContainsFunc(definitions(found), func(d Definition) bool {
+			return slices.ContainsFunc(targets, func(t *Target) bool { return t.is(d) })
+		})
+	}
+	for _, x := range f.Exports {
+		if (x.Name != x.Local || x.Name == syntax.Default) && f.family() == syntax.JavaScript && isTarget(e.exported(f, x.Name)) {
+			names = append(names, x.Name)
+		}
+	}
+	for _, imp := range f.Imports {
+		for _, b := range imp.Names {
+			passedOn := imp.Reexport || imports.Stem(f.Path) == "__init__"
+			if passedOn && (b.Alias != "" || b.Name == syntax.Default) && isTarget(e.follow(f, imp, b)) {
+				names = append(names, b.Local())
+			}
+		}
+	}
+	return names
+}
+
+// aliases returns the other names by which any of the files knows the target.
+func (l *linker) aliases(files []*File) (names []string) {
+	if l.target.Member() && l.target.File.family() != syntax.Rust {
+		return nil
+	}
+	known := []string{l.target.name(), syntax.Default, syntax.Wildcard}
+	for _, f := range files {
+		known = append(known, l.renamedExports(f, []*Target{l.target})...)
+	}
+	names = slices.Clone(known[3:])
+	for _, f := range files {
+		for _, imp := range f.Imports {
+			for _, b := range imp.Names {
+				isModule := b.Name == syntax.Wildcard && imp.Kind != syntax.ImportRequire
+				if b.Alias != "" && !isModule && slices.Contains(known, b.Name) && l.judge(f, l.follow(f, imp, b)).Linked() {
+					names = append(names, b.Alias)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return slices.Contains(known[:3], name) })
+}
+
+// usesIn returns one use for each line of f that has any, the most telling.
+func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
+	t := l.target
+	for i, name := range append([]string{t.name()}, aliases...) {
+		lines := search.LineCounter{Text: f.Text}
+		for at := range occurrences(f.Text, name) {
+			u := Use{Place: Place{f, lines.Number(at)}, Offset: at, Name: name, In: f.Enclosing(at)}
+			u.Role, u.Candidate = f.RoleOf(at, at+len(name))
+			if u.Role.Has(syntax.RoleImport) && inQuotes(f.Text, at) {
+				u.Role = syntax.RoleString
+			}
+			if u.Role.Has(syntax.RoleDeclaration | syntax.RoleUnknown) {
+				if d := (Definition{f, symbolAt(f, at)}); t.is(d) && isNamed(d.Symbol) {
+					if !slices.ContainsFunc(t.All(), func(o Definition) bool { return o.File.Path == f.Path && o.Symbol.NameOffset == at }) {
+						t.Others = append(t.Others, d)
+					}
+					continue
+				}
+			}
+			if u.Link = l.link(f, at, name, u.Role); i > 0 && !u.Link.Linked() {
+				continue
+			}
+			if u.Role == syntax.RoleUnknown {
+				l.noteErrors(f, u.Line, u.Line)
+			}
+			uses = append(uses, u)
+		}
+	}
+	slices.SortStableFunc(uses, func(a, b Use) int {
+		return cmp.Or(a.Line-b.Line, b.weight()-a.weight(), int(a.Role.Primary())-int(b.Role.Primary()))
+	})
+	return slices.CompactFunc(uses, func(a, b Use) bool { return a.Line == b.Line })
+}
+
+func (u Use) weight() int {
+	if u.IsProse() {
+		return -1
+	}
+	return int(u.Link)
+}
+
+// inQuotes reports whether an offset in an import statement is in its quoted path.
+func inQuotes(text []byte, at int) bool {
+	quotes := 0
+	for i := at - 1; i >= 0 && text[i] != '\n' && at-i < 1000; i-- {
+		if text[i] == '"' || text[i] == '\'' {
+			quotes++
+		}
+	}
+	return quotes%2 == 1
+}

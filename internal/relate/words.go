@@ -1,0 +1,115 @@
+package relate
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+func isWordRune(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+// occurrences yields the offsets at which name is a whole word of text.
+func occurrences(text []byte, name string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; name != ""; at += len(name) {
+			i := bytes.Index(text[at:], []byte(name))
+			if i < 0 {
+				return
+			}
+			at += i
+			before, _ := utf8.DecodeLastRune(text[:at])
+			after, _ := utf8.DecodeRune(text[at+len(name):])
+			if !isWordRune(before) && !isWordRune(after) && !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+func holds(text []byte, name string) bool {
+	for range occurrences(text, name) {
+		return true
+	}
+	return false
+}
+
+// A reference is a name with what is written before it, as in a.b.name.
+type reference struct {
+	qualifiers []string
+	name       string
+	at         int
+	// opaque says that it begins with an expression, as in f().name.
+	opaque bool
+	// static says that the name follows ::, and so not a value.
+	static bool
+}
+
+func (r reference) bare() bool { return len(r.qualifiers) == 0 && !r.opaque }
+
+func (r reference) path() []string { return append(slices.Clone(r.qualifiers), r.name) }
+
+// referenceAt reads backwards from a name.
+func referenceAt(f *File, at int, name string) reference {
+	ref := reference{name: name, at: at}
+	separators := []string{"?.", "!.", "."}
+	switch f.family() {
+	case syntax.Rust, syntax.Java, syntax.Ruby:
+		separators = []string{"::", "."}
+	case syntax.C:
+		separators = []string{"::", "->", "."}
+	case syntax.PHP:
+		separators = []string{"::", "?->", "->", `\`}
+	}
+	for before := f.Text[:at]; ; {
+		before = bytes.TrimRight(before, " \t\r\n")
+		i := slices.IndexFunc(separators, func(s string) bool { return bytes.HasSuffix(before, []byte(s)) })
+		if role, _ := f.RoleAt(len(before) - 1); i < 0 || bytes.HasSuffix(before, []byte("..")) || role.Has(syntax.RoleComment) {
+			return ref
+		}
+		if len(ref.qualifiers) == 0 {
+			ref.static = separators[i] == "::"
+		}
+		end := len(before) - len(separators[i])
+		if separators[i] != `\` {
+			end = len(bytes.TrimRight(before[:end], " \t\r\n"))
+		}
+		start := len(bytes.TrimRightFunc(before[:end], isWordRune))
+		if start == end {
+			if ref.opaque = separators[i] != `\`; !ref.opaque {
+				ref.qualifiers = slices.Insert(ref.qualifiers, 0, "") // PHP's global namespace
+			}
+			return ref
+		}
+		ref.qualifiers = slices.Insert(ref.qualifiers, 0, string(before[start:end]))
+		before = before[:start]
+	}
+}
+
+// mayDefine reports whether a text holds name anywhere but where it is plainly
+// being used. It spares parsing the thousands of callers of a common function
+// when only its definition is wanted.
+func mayDefine(path string, text []byte, name string) bool {
+	language := syntax.LanguageOf(path)
+	for at := range occurrences(text, name) {
+		window := text[max(at-200, 0):at]
+		line := window[bytes.LastIndexByte(window, '\n')+1:]
+		before := bytes.TrimRight(line, " \t")
+		ends := func(s string) bool { return bytes.HasSuffix(before, []byte(s)) }
+		called := bytes.HasPrefix(text[at+len(name):], []byte("("))
+		switch {
+		case called && (ends("=") || ends("\treturn") || ends(" return") || ends(" new")):
+		case called && ends(".") && language != syntax.Ruby:
+		case called && strings.HasSuffix(path, ".c") && bytes.HasPrefix(line, []byte("\t")) && !bytes.ContainsFunc(before, isWordRune):
+		default:
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,157 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/relate"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// impact answers mode impact: a symbol's definition, uses and tests, or those
+// of the symbols that a diff touches.
+func (c *signalCall) impact() (*reply.Result, error) {
+	s, err := c.newSubject(reply.ViewImpact)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.name != "" || c.args.Line > 0:
+		return c.symbolImpact(s)
+	case s.diff != nil:
+		return c.changeImpact(s)
+	case c.args.Path != "":
+		return nil, fmt.Errorf("impact needs a symbol, a line or changes; for what depends on all of %s, call %s", s.named(), c.about("imports", s.at.Path, "", 0))
+	}
+	return nil, errors.New(`impact needs a symbol, a path and line, or changes, as in {"mode":"impact","symbol":"Store.List"}`)
+}
+
+func (c *signalCall) symbolImpact(s *subject) (*reply.Result, error) {
+	t, err := c.target(s)
+	if err != nil {
+		return nil, err
+	} else if t == nil {
+		return c.finish(s.report, s.Explorer)
+	}
+	uses := s.Uses(t)
+	tests := s.TestsAmong(t, uses)
+	for _, d := range t.All() {
+		s.define("", d)
+	}
+	if c.addBestTests(s.report, tests) {
+		s.head.Hint(c.about("tests", t.File.Path, "", t.Symbol.Line), "all candidate tests")
+	}
+	s.found = describeTarget(t) + " has " + countUses(s.head, uses) + "; " + countTests(tests)
+	switch {
+	case t.File.Method != syntax.MethodTreeSitter:
+		s.head.Note("the definition is from ctags; with no grammar, roles and imports are unknown, so only uses in its own file are linked")
+	case t.Member():
+		s.head.Note("types are not checked: a linked use may be another type's %s, and an unlinked one may reach this through a value or interface", shortName(t.Symbol.Name))
+	}
+	if err := c.discloseGaps(s.report, s.Explorer); err != nil {
+		return nil, err
+	}
+	c.addUses(s.report, s.numberUses(uses, t, sectionOf))
+	return c.firstPage(s.report)
+}
+
+// countUses sums up uses for the first line, and sets the result's totals.
+func countUses(r *reply.Result, uses []relate.Use) string {
+	var linked, unlinked, prose int
+	files, linkedFiles := map[*relate.File]bool{}, map[*relate.File]bool{}
+	for _, u := range uses {
+		switch files[u.File] = true; {
+		case u.IsProse():
+			prose++
+		case u.Link.Linked():
+			linked++
+			linkedFiles[u.File] = true
+		default:
+			unlinked++
+		}
+	}
+	r.TotalMatches, r.TotalFiles = len(uses), len(files)
+	parts := []string{"no linked use"}
+	if linked > 0 {
+		parts[0] = reply.Plural(linked, "linked use") + " in " + reply.Plural(len(linkedFiles), "file")
+	}
+	if unlinked > 0 {
+		parts = append(parts, fmt.Sprintf("%d by name only", unlinked))
+	}
+	if prose > 0 {
+		parts = append(parts, fmt.Sprintf("%d in comments or text", prose))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
+	edits, err := c.edits(s)
+	if err != nil {
+		return nil, err
+	}
+	change := s.Touched(edits)
+	var all []relate.Use
+	members := false
+	for _, t := range change.Touches {
+		all, members = append(all, t.Uses...), members || t.Member() && len(t.Uses) > 0
+		c.addTouch(s, t)
+	}
+	if len(change.Loose) > 0 {
+		s.rows = append(s.rows, c.wrapped(reply.Entry{Type: reply.EntryNames, Name: "changed outside any symbol"}, pathItems(change.Loose))...)
+	}
+	if c.addBestTests(s.report, change.Tests) {
+		s.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "tests" }), "all candidate tests")
+	}
+	s.found = fmt.Sprintf("%s touched in %s, with %s; %s", reply.Plural(len(change.Touches), "symbol"), reply.Plural(len(edits), "changed file"),
+		countUses(s.head, all), countTests(change.Tests))
+	if members {
+		s.head.Note("types are not checked, so a method's linked uses may include another type's")
+	}
+	if len(change.Touches) > 0 {
+		t := change.Touches[0]
+		if t.Presence != relate.OnlyThere {
+			s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "uses that only share a name are left out; for all of one symbol's")
+		}
+	} else {
+		s.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "files" }), "the changed files")
+	}
+	if err := c.discloseGaps(s.report, s.Explorer); err != nil {
+		return nil, err
+	}
+	var numbered []numberedUse
+	for _, t := range change.Touches {
+		title := "linked uses of "
+		if t.Presence == relate.OnlyThere {
+			title = "remaining uses of the name "
+		}
+		numbered = append(numbered, s.numberUses(t.Uses, t.Target, func(relate.Use) section {
+			return section{title: title + shortName(t.Symbol.Qualified())}
+		})...)
+	}
+	c.addUses(s.report, numbered)
+	return c.firstPage(s.report)
+}
+
+func (c *signalCall) addTouch(s *subject, t *relate.Touch) {
+	const section = "touched symbols"
+	how, uses := "changed", reply.Plural(len(t.Uses), "linked use")
+	switch {
+	case t.NewSignature:
+		how = "signature changed"
+	case t.Presence == relate.OnBoth:
+	case t.Presence == relate.OnlyHere == s.diff.Old:
+		how = "removed"
+	default:
+		how = "added"
+	}
+	if t.Presence != relate.OnlyThere {
+		e := s.define(section, t.Definition)
+		e.Note = strings.TrimPrefix(e.Note+", "+how+", "+uses, ", ")
+		return
+	}
+	// Its lines are the other side's, so it has no number.
+	e := symbolEntry(reply.EntryDefinition, t.File, t.Symbol)
+	e.Section, e.Note = section, fmt.Sprintf("%s, lines are the other side's, %s of the name here", how, reply.Plural(len(t.Uses), "use"))
+	s.add(e)
+}
