@@ -25,6 +25,11 @@ type Settings struct {
 	MaxDepth       int
 	Structured     bool
 	Log            string
+	Workspaces     string
+
+	// NoSSH withholds the remote_* tools and every SSH connection. It has no flag
+	// here: a command that serves other people decides it.
+	NoSSH bool
 }
 
 // MinBudget leaves room for a status line, one row and the call that goes on.
@@ -58,6 +63,7 @@ func (s *Settings) options() []option {
 		{"timeout", "end a search with a partial result after this `duration`", (*duration)(&s.Timeout)},
 		{"max-depth", "go at most this many `levels` down", (*count)(&s.MaxDepth)},
 		{"structured", "send structuredContent beside each reply's text", (*toggle)(&s.Structured)},
+		{"workspaces", "read the named workspaces from this `file`", (*text)(&s.Workspaces)},
 		{"log", "append a JSON record of each search to this `file` (- is standard error)", (*text)(&s.Log)},
 	}
 }
