@@ -103,7 +103,7 @@ func setScalar(dst reflect.Value, f field, text string) error {
 			return fmt.Errorf("%s must be a whole number, not %q", f.name, text)
 		}
 		if f.Type.Kind() != reflect.Slice {
-			if err := f.checkBounds(n, "be"); err != nil {
+			if err := f.checkBounds(n, f.name); err != nil {
 				return err
 			}
 		}
@@ -117,17 +117,17 @@ func setScalar(dst reflect.Value, f field, text string) error {
 	return nil
 }
 
-func (f field) checkBounds(n int, verb string) error {
+func (f field) checkBounds(n int, what string) error {
 	lo, hi := f.bound("min"), f.bound("max")
 	switch {
 	case (lo == nil || n >= *lo) && (hi == nil || n <= *hi):
 		return nil
 	case lo == nil:
-		return fmt.Errorf("%s must %s at most %d, not %d", f.name, verb, *hi, n)
+		return fmt.Errorf("%s must be at most %d, not %d", what, *hi, n)
 	case hi == nil:
-		return fmt.Errorf("%s must %s at least %d, not %d", f.name, verb, *lo, n)
+		return fmt.Errorf("%s must be at least %d, not %d", what, *lo, n)
 	}
-	return fmt.Errorf("%s must %s from %d to %d, not %d", f.name, verb, *lo, *hi, n)
+	return fmt.Errorf("%s must be from %d to %d, not %d", what, *lo, *hi, n)
 }
 
 func (d *decoder) setList(dst reflect.Value, f field, given any) error {
@@ -145,7 +145,7 @@ func (d *decoder) setList(dst reflect.Value, f field, given any) error {
 	if items = slices.DeleteFunc(items, isAbsent); len(items) == 0 {
 		return nil
 	}
-	if err := f.checkBounds(len(items), "have a length of"); err != nil {
+	if err := f.checkBounds(len(items), "the length of "+f.name); err != nil {
 		return err
 	}
 	dst.Set(reflect.MakeSlice(dst.Type(), len(items), len(items)))

@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
+	"io"
 	"time"
 )
 
@@ -13,12 +13,13 @@ type clock struct {
 	context.Context
 	cancel context.CancelCauseFunc
 
+	out   io.Writer
 	timer *time.Timer
 	due   time.Time
 }
 
-func newClock(parent context.Context, timeout time.Duration) *clock {
-	c := &clock{due: time.Now().Add(timeout)}
+func newClock(parent context.Context, timeout time.Duration, out io.Writer) *clock {
+	c := &clock{out: out, due: time.Now().Add(timeout)}
 	c.Context, c.cancel = context.WithCancelCause(parent)
 	c.timer = time.AfterFunc(timeout, func() { c.cancel(context.DeadlineExceeded) })
 	return c
@@ -38,12 +39,12 @@ func (c *clock) stop() {
 	c.cancel(nil)
 }
 
-// write writes to standard output with the clock stopped. It is not safe for
+// write writes the output with the clock stopped. It is not safe for
 // concurrent use.
 func (c *clock) write(p []byte) error {
 	left := time.Until(c.due)
 	c.timer.Stop()
-	_, err := os.Stdout.Write(p)
+	_, err := c.out.Write(p)
 	c.due = time.Now().Add(left)
 	c.timer.Reset(left)
 	return err

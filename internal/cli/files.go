@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -47,7 +48,7 @@ func (a *app) filesCommand() *cobra.Command {
 }
 
 func (a *app) listFiles(ctx context.Context, pattern string, scope search.Scope, typed []string) error {
-	clock := newClock(ctx, a.settings.Timeout)
+	clock := newClock(ctx, a.settings.Timeout, os.Stdout)
 	defer clock.stop()
 	return a.logged(ctx, "files", pattern, func(total *search.Coverage) error {
 		return a.eachOperand(ctx, typed, func(o *operand) error {

@@ -170,7 +170,7 @@ func (a *app) printMatches(ctx context.Context, f *searchFlags, scope search.Sco
 	if q.Encoding, err = charset.Lookup(f.encoding); err != nil {
 		return err
 	}
-	clock := newClock(ctx, a.settings.Timeout)
+	clock := newClock(ctx, a.settings.Timeout, os.Stdout)
 	defer clock.stop()
 	p := &printer{layout: f.layout, write: clock.write}
 	if a.settings.Redact {

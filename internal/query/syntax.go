@@ -17,6 +17,7 @@ type SyntaxGaps struct {
 	OverLimit []string // not parsed, and left out
 	NoGrammar []string // code in which no role or function can be told
 	Broken    []string // a match lies where the file did not parse
+	Flawed    []string // some other part of the file did not parse
 }
 
 // searchSyntax finds the files with matches first, so that the ones to parse can
@@ -55,6 +56,7 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 	r.outcome.Roles = slices.DeleteFunc(r.outcome.Roles, func(c reply.Count) bool { return c.Count == 0 || r.Roles == 0 })
 	slices.Sort(gaps.NoGrammar)
 	slices.Sort(gaps.Broken)
+	slices.Sort(gaps.Flawed)
 	return err
 }
 
@@ -92,7 +94,7 @@ func (r *run) addSyntax(hit *search.Hit) error {
 	if err != nil {
 		return err
 	}
-	r.account(hit.Path, all)
+	r.account(hit.Path, facts, all)
 
 	kept := slices.DeleteFunc(all, func(o occurrence) bool {
 		const notCode = syntax.RoleComment | syntax.RoleString | syntax.RoleJSXText
@@ -186,7 +188,7 @@ func telling(a, b snapshot.Tag) snapshot.Tag {
 }
 
 // account counts a file's lines by role, and records what could not be told.
-func (r *run) account(file string, all []occurrence) {
+func (r *run) account(file string, facts *syntax.Facts, all []occurrence) {
 	var counts [16]int
 	var onLine, inFile syntax.Role
 	for i, o := range all {
@@ -209,6 +211,9 @@ func (r *run) account(file string, all []occurrence) {
 	gaps := &r.outcome.Syntax
 	switch {
 	case !inFile.Has(syntax.RoleUnknown) || isProse(file) || r.Roles.Has(syntax.RoleUnknown) && !r.InFunction:
+		if len(facts.Errors) > 0 {
+			gaps.Flawed = append(gaps.Flawed, file)
+		}
 	case syntax.HasGrammar(file):
 		gaps.Broken = append(gaps.Broken, file)
 	default:

@@ -37,7 +37,11 @@ func viewInspect(w *writer, r *Result) string {
 	places := Plural(len(r.Excerpts), "place")
 	if len(r.Excerpts) == 1 && len(r.Excerpts[0].Lines) > 0 {
 		e := r.Excerpts[0]
-		if first, last := e.Lines[0], e.Lines[len(e.Lines)-1]; unfinished > 0 || first.Number > e.Line || first.Continued {
+		first, last := e.Lines[0], e.Lines[len(e.Lines)-1]
+		switch inPart := unfinished > 0 || first.Number > e.Line || first.Continued; {
+		case inPart && e.Line == e.EndLine:
+			return fmt.Sprintf("%s, showing part of line %d", places, e.Line)
+		case inPart:
 			return fmt.Sprintf("%s, showing lines %d-%d of %d-%d", places, first.Number, last.Number, e.Line, e.EndLine)
 		}
 	}

@@ -34,7 +34,7 @@ func viewMatches(w *writer, r *Result) string {
 	case r.Rows == r.TotalMatches:
 		return totals(r) + ", " + showing(r, len(r.Matches), "")
 	}
-	return totals(r) + ", " + showing(r, len(r.Matches), "") + " (of those stored for the files chosen)"
+	return fmt.Sprintf("%s; this listing has %d, %s", totals(r), r.Rows, showing(r, len(r.Matches), ""))
 }
 
 // viewSummary says where a broad result lies, without listing it.

@@ -21,6 +21,7 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 		r.Hint(a.with(func(a *SignalArgs) { a.Roles = nil }), "it occurs only in other roles; to see them")
 		return
 	case a.AllOf != nil:
+		found.Terms = nil // zeros would say that no term occurs
 		c.explainAllOf(ctx, r, plan, q)
 	}
 	if tree, ok := c.tree.(*changed.Tree); ok {

@@ -111,6 +111,9 @@ func invalidCause(err error) string {
 
 // patternError adds the remedy to a pattern that no reading could save.
 func (c *signalCall) patternError(err error) error {
+	if c.deadline.Err() != nil {
+		return err // the other readings were not all tried
+	}
 	if errors.Is(err, match.ErrNeedsMultiline) {
 		return fmt.Errorf(`%w, and with "multiline":true nothing was found in this scope`, err)
 	}
@@ -144,6 +147,9 @@ func (c *signalCall) discloseSyntax(r *reply.Result, gaps query.SyntaxGaps) {
 	if n := len(gaps.Broken); n > 0 {
 		r.Partial("%s with matches inside syntax errors", reply.Plural(n, "file"))
 		r.Note("syntax errors leave the roles of some matches unknown in: %s", c.pathList(gaps.Broken))
+	}
+	if len(gaps.Flawed) > 0 {
+		r.Note("syntax errors, away from the matches, in: %s", c.pathList(gaps.Flawed))
 	}
 }
 

@@ -3,7 +3,6 @@ package tools
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,10 +32,12 @@ func (c *call) plainScope(name string) (scope search.Scope, err error) {
 		switch target, underRoot = g.Resolve(strings.TrimLeft(name, "/")); {
 		case underRoot == nil:
 			err = nil
-		case filepath.IsAbs(shown) && errors.Is(underRoot, fs.ErrNotExist):
-			err = fmt.Errorf("%w (/ stands for the root, %s, and nothing outside the root is searched)", underRoot, g.Root())
 		case filepath.IsAbs(shown):
 			err = underRoot
+			if missing, ok := errors.AsType[*guard.NotFoundError](err); ok {
+				missing.Path = name
+				err = fmt.Errorf("%w (/ stands for the root, %s, and nothing outside the root is searched)", missing, g.Root())
+			}
 		}
 	}
 	if err == nil && target.Path != "." {

@@ -75,11 +75,15 @@ func (c *signalCall) cursor(view, offset int) string {
 	return c.id.Cursor(snapshot.Mark{View: view, Variant: variant, Offset: offset})
 }
 
-// continueAt gives r its cursor and, if there is more, the call for it.
+// continueAt gives r the cursor and the call for the next page. The last page's
+// cursor shows that page again, perhaps with other options.
 func (c *signalCall) continueAt(r *reply.Result, view, offset int, more bool) {
-	if r.Cursor = c.cursor(view, offset); more {
-		r.Next = args.Encode(SignalArgs{Cursor: r.Cursor})
+	if !more {
+		r.Cursor = c.cursor(view, r.Offset)
+		return
 	}
+	r.Cursor = c.cursor(view, offset)
+	r.Next = args.Encode(SignalArgs{Cursor: r.Cursor})
 }
 
 // searchAgain returns the call that made the stored result.
