@@ -1,0 +1,74 @@
+package fingerprint
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sigrep/sigrep/internal/match"
+)
+
+// holds is the plain meaning of a condition.
+func holds(need match.Need, lower string) bool {
+	meets := func(n match.Need) bool { return holds(n, lower) }
+	return strings.Contains(lower, need.Literal) &&
+		!slices.ContainsFunc(need.All, func(n match.Need) bool { return !meets(n) }) &&
+		(need.Any == nil || slices.ContainsFunc(need.Any, meets))
+}
+
+func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var maker Maker
+	met, ruledOut := 0, 0
+	for range 600 {
+		text := make([]byte, r.IntN(1<<r.IntN(17)))
+		for i := range text {
+			text[i] = byte(r.IntN(256))
+		}
+		lower := bytes.Clone(text)
+		for i, c := range lower {
+			if 'A' <= c && c <= 'Z' {
+				lower[i] += 'a' - 'A'
+			}
+		}
+		var generate func(depth int) match.Need
+		generate = func(depth int) match.Need {
+			switch start := r.IntN(len(text) + 1); r.IntN(4 + 2*depth) {
+			case 0:
+				return match.Need{Literal: fmt.Sprint("absent", r.Uint32())}
+			case 1, 2, 3:
+				return match.Need{Literal: string(lower[start:min(start+r.IntN(12), len(text))])}
+			case 4, 6:
+				return match.Need{All: []match.Need{generate(depth - 1), generate(depth - 1)}}
+			}
+			return match.Need{Any: []match.Need{generate(depth - 1), generate(depth - 1)}}
+		}
+		p := maker.Make(text)
+		for range 20 {
+			need := generate(2)
+			filter, want := NewFilter(need), holds(need, string(lower))
+			got := filter.Passes(p)
+			switch {
+			case want && !got, got != filter.Passes(p):
+				t.Fatalf("%+v on %d bytes: %v", need, len(text), got)
+			case want:
+				met++
+			case !got:
+				ruledOut++
+			}
+		}
+	}
+	if unmet := 600*20 - met; met < 1000 || unmet < 1000 || ruledOut < unmet*99/100 {
+		t.Errorf("%d met, %d not, %d ruled out", met, unmet, ruledOut)
+	}
+}
+
+func TestRepetitionTakesLittleMemory(t *testing.T) {
+	text := bytes.Repeat([]byte("#define REGISTER 0x1\n"), 1<<16)
+	if size := new(Maker).Make(text).Bytes(); size > int64(len(text))/100 {
+		t.Errorf("%d bytes for a text of %d", size, len(text))
+	}
+}

@@ -1,0 +1,113 @@
+package cache
+
+import (
+	"context"
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/sigrep/sigrep/internal/cache/fingerprint"
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// One call fingerprints this much text. It is in proportion to the scope, so that
+// it adds about a third to the time of reading all of it, whatever its size.
+const (
+	bytesPerFile   = 2 << 10
+	shareOfPending = 16
+	minLesson      = 1 << 20
+)
+
+// A lesson is one call's permission to make fingerprints.
+type lesson struct {
+	room atomic.Int64 // the memory left for them
+}
+
+// A finding is what reading a file showed.
+type finding struct {
+	batch   *batch
+	index   int
+	content content
+	print   fingerprint.Print
+}
+
+// planLesson chooses the files to fingerprint, smallest first: they cost the
+// most to open for their size, and the least to fingerprint.
+func planLesson(t *tree, batches []batch, ruledOut int) *lesson {
+	class := func(c *candidate) int { return bits.Len64(uint64(c.size)) }
+	var classBytes [65]int64
+	files, pending := int64(ruledOut), int64(0)
+	for _, b := range batches {
+		files += int64(len(b.files))
+		for i := range b.files {
+			if c := &b.files[i]; c.wanted {
+				classBytes[class(c)] += c.size
+				pending += c.size
+			}
+		}
+	}
+	// Every class below last fits whole, and last takes what is left.
+	budget, last := max(files*bytesPerFile+pending/shareOfPending, minLesson), 0
+	for ; last < len(classBytes) && classBytes[last] < budget; last++ {
+		budget -= classBytes[last]
+	}
+	for _, b := range batches {
+		for i := range b.files {
+			c := &b.files[i]
+			if c.chosen = c.wanted && (class(c) < last || class(c) == last && budget > 0); c.chosen && class(c) == last {
+				budget -= c.size
+			}
+		}
+	}
+	l := new(lesson)
+	l.room.Store(t.memory - t.bytes())
+	return l
+}
+
+// learn notes what a wanted file turned out to be.
+func (r *reader) learn(b *batch, c *candidate, raw []byte, large bool) {
+	f := finding{batch: b, index: c.index}
+	switch {
+	case r.query.Encoding.IsBinary(raw):
+		f.content = binary
+	case large:
+		f.content = tooLarge
+	case c.chosen && int64(len(raw)) == c.size && r.lesson.room.Load() > 0:
+		f.content, f.print = text, r.maker.Make(r.query.Encoding.Decode(raw))
+		if r.lesson.room.Add(-f.print.Bytes()) < 0 {
+			return
+		}
+	default:
+		return
+	}
+	r.learned = append(r.learned, f)
+}
+
+// keep stores the findings that are not out of date, and returns how many.
+func (t *tree) keep(findings []finding) (kept int) {
+	for _, f := range findings {
+		if n := f.batch.node; n.version == f.batch.version {
+			n.records[f.index].content, n.records[f.index].print = f.content, f.print
+			t.printsBytes.Add(f.print.Bytes())
+			kept++
+		}
+	}
+	t.shed()
+	return kept
+}
+
+// fill searches for nothing in particular until that teaches the cache no more.
+// Other calls go on meanwhile. A failure is left for them to meet and report.
+func (e *Engine) fill(ctx context.Context) {
+	pattern, err := match.Compile([]string{"a phrase that few files hold"}, match.Options{Literal: true})
+	e.learner.Lock()
+	defer e.learner.Unlock()
+	for before := -1; err == nil; {
+		var seen search.Coverage
+		seen, err = e.search(ctx, &search.Query{Pattern: pattern, FirstLine: true}, func(*search.Hit) error { return nil }, true)
+		if seen.Cache.Pending == 0 || before >= 0 && seen.Cache.Pending >= before {
+			return
+		}
+		before = seen.Cache.Pending
+	}
+}
