@@ -32,6 +32,8 @@ type Options struct {
 	MaxFileSize int64         // bytes
 	Timeout     time.Duration // of one search
 	MaxDepth    int
+	Cache       string // "auto", "off" or "eager"
+	CacheMemory int64  // bytes
 	Log         string // a file to append a record of each call to
 }
 
@@ -50,6 +52,7 @@ func Open(opts Options) (*Toolbox, error) {
 	s.Redact, s.RedactPatterns = opts.Redact, opts.RedactPatterns
 	s.Budget, s.MaxFileSize = cmp.Or(int64(opts.Budget), s.Budget), cmp.Or(opts.MaxFileSize, s.MaxFileSize)
 	s.Timeout, s.MaxDepth, s.Log = cmp.Or(opts.Timeout, s.Timeout), opts.MaxDepth, opts.Log
+	s.Cache, s.CacheMemory = cmp.Or(opts.Cache, s.Cache), cmp.Or(opts.CacheMemory, s.CacheMemory)
 	box, err := tools.New(s)
 	if err != nil {
 		return nil, err

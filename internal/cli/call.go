@@ -60,6 +60,7 @@ type output struct {
 
 // callTool prints a tool's reply, and returns its first result.
 func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessage, out output) (first *reply.Result, err error) {
+	a.settings.Cache = "off" // no later call would gain by it
 	box, err := tools.New(a.settings)
 	if err != nil {
 		return nil, err

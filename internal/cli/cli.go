@@ -65,6 +65,7 @@ func (a *app) command() *cobra.Command {
 		a.inspectCommand(),
 		a.callCommand(),
 		a.mcpCommand(),
+		a.doctorCommand(),
 		versionCommand(),
 	)
 	root.AddCommand(a.structureCommands()...)

@@ -23,6 +23,9 @@ type Settings struct {
 	MaxFileSize    int64
 	Timeout        time.Duration
 	MaxDepth       int
+	Cache          string
+	CacheMemory    int64
+	CacheSweep     bool
 	Structured     bool
 	Log            string
 	Workspaces     string
@@ -37,7 +40,10 @@ const MinBudget = 256
 
 // Default returns the settings of a user who has chosen nothing.
 func Default() Settings {
-	return Settings{Root: ".", Engine: "native", Budget: 8 << 10, MaxFileSize: 10 << 20, Timeout: 30 * time.Second}
+	return Settings{
+		Root: ".", Engine: "native", Budget: 8 << 10, MaxFileSize: 10 << 20, Timeout: 30 * time.Second,
+		Cache: "auto", CacheMemory: 256 << 20,
+	}
 }
 
 // An option is one setting, named by its flag.
@@ -62,6 +68,9 @@ func (s *Settings) options() []option {
 		{"max-file-size", "skip files over this `size`", (*size)(&s.MaxFileSize)},
 		{"timeout", "end a search with a partial result after this `duration`", (*duration)(&s.Timeout)},
 		{"max-depth", "go at most this many `levels` down", (*count)(&s.MaxDepth)},
+		{"cache", "`when` a server remembers the tree: auto, off or eager", (*text)(&s.Cache)},
+		{"cache-memory", "let the cache hold at most this `size`", (*size)(&s.CacheMemory)},
+		{"cache-sweep", "check every file's timestamps on each call, and use no inotify watches", (*toggle)(&s.CacheSweep)},
 		{"structured", "send structuredContent beside each reply's text", (*toggle)(&s.Structured)},
 		{"workspaces", "read the named workspaces from this `file`", (*text)(&s.Workspaces)},
 		{"log", "append a JSON record of each search to this `file` (- is standard error)", (*text)(&s.Log)},
@@ -73,6 +82,8 @@ func (s *Settings) Validate() error {
 	switch {
 	case s.Engine != "native" && s.Engine != "ripgrep":
 		return fmt.Errorf("engine: %q is neither native nor ripgrep", s.Engine)
+	case s.Cache != "auto" && s.Cache != "off" && s.Cache != "eager":
+		return fmt.Errorf("cache: %q is not auto, off or eager", s.Cache)
 	case s.Budget < MinBudget:
 		return fmt.Errorf("budget: %d bytes is below the minimum of %d", s.Budget, MinBudget)
 	case s.MaxFileSize <= 0:

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"github.com/sigrep/sigrep/internal/cache"
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/engine/ripgrep"
@@ -15,10 +16,17 @@ import (
 type Local struct {
 	search.Engine
 	workspace.Local
+	cache *cache.Engine // nil without one
 }
 
-// OpenLocal returns the tree at the settings' root.
+// OpenLocal returns the tree at the settings' root, for a command that runs once.
 func OpenLocal(s config.Settings) (*Local, error) {
+	s.Cache = cache.Off
+	return OpenCached(s)
+}
+
+// OpenCached is OpenLocal with the cache that the settings ask for. Close frees it.
+func OpenCached(s config.Settings) (*Local, error) {
 	g, err := guard.New(s.Root, guard.Options{Protect: s.Protect, Unprotect: s.Unprotect, AllowOutside: s.AllowOutside})
 	if err != nil {
 		return nil, err
@@ -28,11 +36,23 @@ func OpenLocal(s config.Settings) (*Local, error) {
 		return nil, err
 	}
 	engine := native.New(walker, s.MaxFileSize)
-	local := &Local{engine, workspace.Local{Guard: g, MaxFileSize: s.MaxFileSize}}
+	local := &Local{Engine: engine, Local: workspace.Local{Guard: g, MaxFileSize: s.MaxFileSize}}
 	if s.Engine == ripgrep.Name {
 		local.Engine = ripgrep.Engine{Base: engine, Source: local.Local}
+	} else if s.Cache != cache.Off {
+		local.cache = cache.New(walker, cache.Options{
+			MaxFileSize: s.MaxFileSize, Memory: s.CacheMemory, Eager: s.Cache == "eager", Sweep: s.CacheSweep,
+		})
+		local.Engine = local.cache
 	}
 	return local, nil
+}
+
+// Close frees the cache, if there is one.
+func (l *Local) Close() {
+	if l.cache != nil {
+		l.cache.Close()
+	}
 }
 
 // confined returns the same tree, in which no path may lead outside the root.

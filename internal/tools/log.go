@@ -78,6 +78,10 @@ func (l *Log) Write(ctx context.Context, r Record, err error) {
 	}
 	attrs = append(attrs, "engine", r.Seen.Engine, "filesScanned", r.Seen.Scanned, "filesMatched", r.Seen.Matched,
 		"complete", r.Seen.Complete(), slog.Group("skipped", skipped...))
+	if use := r.Seen.Cache; use.Mode != "" {
+		attrs = append(attrs, slog.Group("cache",
+			"mode", use.Mode, "why", use.Why, "filesRuledOut", use.RuledOut, "filesPending", use.Pending, "bytes", use.Bytes))
+	}
 	var oversized []string
 	for _, miss := range r.Seen.Missed[search.TooLarge] {
 		oversized = append(oversized, miss.Path)

@@ -46,17 +46,21 @@ func New(settings config.Settings) (t *Toolbox, err error) {
 	if t.redactor, err = redact.New(settings.RedactPatterns); err != nil {
 		return nil, fmt.Errorf("redact-pattern: %w", err)
 	}
-	if t.local, err = OpenLocal(settings); err != nil {
+	if t.local, err = OpenCached(settings); err != nil {
 		return nil, err
 	}
 	if t.log, err = OpenLog(settings.Log); err != nil {
+		t.local.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-// Close releases the log. Calls must have ended.
-func (t *Toolbox) Close() error { return t.log.Close() }
+// Close releases the cache and the log. Calls must have ended.
+func (t *Toolbox) Close() error {
+	t.local.Close()
+	return t.log.Close()
+}
 
 // Tools lists the tools on offer.
 func (t *Toolbox) Tools() []Tool { return slices.Clone(t.offered) }
