@@ -45,6 +45,7 @@ type Result struct {
 	Symbols     []Symbol    `json:"symbols"`
 	Excerpts    []Excerpt   `json:"excerpts,omitempty"`
 	Structure   *Structure  `json:"structure,omitempty"`
+	Ranking     []Ranked    `json:"ranking,omitempty"`
 
 	Skipped map[string]int `json:"skipped"`
 	Repair  *Repair        `json:"repair,omitempty"`

@@ -17,6 +17,7 @@ var views = map[string]view{
 	ViewSummary: viewSummary,
 	ViewFiles:   viewFiles,
 	ViewInspect: viewInspect,
+	ViewFind:    viewFind,
 	ViewOutline: viewStructure,
 	ViewImports: viewStructure,
 	ViewTests:   viewStructure,

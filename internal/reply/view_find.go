@@ -1,0 +1,54 @@
+package reply
+
+import (
+	"fmt"
+	"strings"
+)
+
+// ViewFind is the view of a ranking.
+const ViewFind = "find"
+
+// A Ranked is one place in a ranking.
+type Ranked struct {
+	Index   int    `json:"index"` // its rank, and what matchIndex takes
+	Path    Path   `json:"path"`
+	Line    int    `json:"line"`
+	EndLine int    `json:"endLine"`
+	Symbol  string `json:"symbol,omitempty"`
+	// Words are those of the pattern that the place or its path holds.
+	Words []string `json:"words"`
+	// Lines are an excerpt, without their indentation.
+	Lines []Line `json:"lines"`
+	Note  string `json:"note,omitempty"`
+}
+
+// viewFind lists places, the best first:
+//
+//	#1 client/retry.go:40-72 Client.backoff  [retries, back]
+//	  42: func (c *Client) backoff(attempt int) time.Duration {
+func viewFind(w *writer, r *Result) string {
+	for _, place := range r.Ranking {
+		where := fmt.Sprintf("%s:%d", place.Path, place.Line)
+		if place.EndLine > place.Line {
+			where += fmt.Sprintf("-%d", place.EndLine)
+		}
+		w.line("#%d %s%s  [%s]", place.Index, strings.TrimSpace(where+" "+place.Symbol), aside(place.Note), Shorten(strings.Join(place.Words, ", "), 100))
+		for _, line := range place.Lines {
+			w.source(fmt.Sprintf("  %d: ", line.Number), line)
+		}
+	}
+	w.cut = false // an excerpt is plainly not the whole
+	const caveat = "a ranking, not a full list: "
+	switch shown := len(r.Ranking); {
+	case r.Rows == 0 && r.Complete:
+		return "no file has any of the words"
+	case r.Rows == 0:
+		return "nothing to rank"
+	case shown == 0:
+		return "no more to show"
+	case r.Offset > 0:
+		return caveat + fmt.Sprintf("places %d-%d, of %s", r.Offset+1, r.Offset+shown, Plural(r.TotalFiles, "candidate file"))
+	default:
+		return caveat + fmt.Sprintf("the best %d of %s", shown, Plural(r.TotalFiles, "candidate file"))
+	}
+}
