@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/server"
@@ -18,7 +20,7 @@ func (a *app) mcpCommand() *cobra.Command {
 				return err
 			}
 			defer box.Close()
-			return server.ServeStdio(cmd.Context(), server.New(box, version(), a.settings.Structured))
+			return server.ServeStdio(cmd.Context(), server.New(box, version(), a.settings.Structured), os.Stdin, os.Stdout)
 		},
 	}
 }

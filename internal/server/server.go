@@ -43,12 +43,3 @@ func New(box *tools.Toolbox, version string, structured bool) *mcp.Server {
 	}
 	return server
 }
-
-// ServeStdio serves one client on standard input and output, until it leaves or ctx ends.
-func ServeStdio(ctx context.Context, server *mcp.Server) error {
-	err := server.Run(ctx, &mcp.StdioTransport{})
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
-}
