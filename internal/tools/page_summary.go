@@ -65,6 +65,10 @@ func (l *matchListing) summaryPage(c *signalCall, head *reply.Result, files []*s
 // addSamples takes one match from each of the top files, and goes round again if
 // there are few files.
 func addSamples(s *sheet, files []*snapshot.File) {
+	// A minified file says little in much room.
+	if readable := slices.DeleteFunc(slices.Clone(files), func(f *snapshot.File) bool { return len(f.Matches) == 0 || f.Matches[0].Line.Cut }); len(readable) > 0 {
+		files = readable
+	}
 	files = files[:min(len(files), summarySamples)]
 	for rank, f := range files {
 		share := min(len(f.Matches), (summarySamples+len(files)-1-rank)/len(files))
