@@ -20,6 +20,9 @@ func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 	if seen.TimedOut {
 		r.Partial("stopped at the %v deadline after %s", limits.Timeout, Plural(seen.Scanned, "file"))
 	}
+	for _, gap := range seen.Gaps {
+		r.Partial("%s", Escape(gap))
+	}
 	var named []string
 	for cause := range search.NumCauses {
 		n := seen.Skipped[cause]
@@ -47,6 +50,14 @@ func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 		r.Note("%s", strings.Join(named, "; "))
 	}
 	r.Notes = append(r.Notes, seen.Notes...)
+	s.Indexed(r, seen.Revisions)
+}
+
+// Indexed says that r comes from an index of these revisions, if there are any.
+func (s Style) Indexed(r *Result, revisions []string) {
+	if len(revisions) > 0 {
+		r.Note("from an index, which may be behind the source: %s", Escape(s.Names(revisions, len(revisions))))
+	}
 }
 
 func describeMisses(missed []search.Miss) []string {

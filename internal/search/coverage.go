@@ -40,9 +40,13 @@ type Coverage struct {
 	Skipped  [NumCauses]int
 	Missed   [NumCauses][]Miss // the first by path, for the causes that make a search partial
 	TimedOut bool
+	Gaps     []string // any other reasons why the search is partial, in a few words each
 	Notes    []string // anything else that the reader should know
 	Entries  int      // directory entries looked at, in scope or not
 	Cache    CacheUse
+	// Revisions says which state of each repository was seen, if that was an
+	// index's and not the present one.
+	Revisions []string
 }
 
 // CacheUse says what a cache did for one search.
@@ -73,6 +77,13 @@ func (c *Coverage) Note(note string) {
 	}
 }
 
+// Gap records a reason why the search is partial that no one path accounts for.
+func (c *Coverage) Gap(reason string) { c.Gaps = union(c.Gaps, []string{reason}) }
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
 // Add folds in the coverage of another part of the same search.
 func (c *Coverage) Add(part *Coverage) {
 	c.Engine = cmp.Or(c.Engine, part.Engine)
@@ -80,6 +91,7 @@ func (c *Coverage) Add(part *Coverage) {
 	c.Matched += part.Matched
 	c.Entries += part.Entries
 	c.TimedOut = c.TimedOut || part.TimedOut
+	c.Gaps, c.Revisions = union(c.Gaps, part.Gaps), union(c.Revisions, part.Revisions)
 	for cause := range NumCauses {
 		c.Skipped[cause] += part.Skipped[cause]
 		c.Missed[cause] = append(c.Missed[cause], part.Missed[cause]...)
@@ -102,7 +114,7 @@ func (c *Coverage) Absorb(err error) error {
 
 // Complete reports whether everything that should have been searched was.
 func (c *Coverage) Complete() bool {
-	return !c.TimedOut && slices.Max(c.Skipped[TooLarge:]) == 0
+	return !c.TimedOut && len(c.Gaps) == 0 && slices.Max(c.Skipped[TooLarge:]) == 0
 }
 
 func (c *Coverage) trim(cause Cause) {
