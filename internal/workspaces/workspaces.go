@@ -1,0 +1,182 @@
+// Package workspaces reads the files that name other machines and indexes.
+//
+// There are three, and for each alias the first that defines it wins: the file
+// named by the caller, the project's own, and the user's. The project's file
+// arrives with a checkout and chooses where commands run, so it counts only
+// while its bytes are the ones that the user trusted.
+package workspaces
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	// Local is the reserved name of this machine's workspace.
+	Local = "local"
+	// ProjectFile is where a project keeps its workspaces, under its root.
+	ProjectFile = ".pi/remote-tools.json"
+	// SSHConfigVariable names the ssh config file of workspaces that name none.
+	SSHConfigVariable = "SIGREP_SSH_CONFIG"
+
+	maxFileSize = 1 << 20
+)
+
+// A Workspace is a directory reached by SSH, or a Zoekt index.
+type Workspace struct {
+	Name string
+	Desc string
+	File string // where it is defined
+
+	Target    string // as ssh takes it; empty for an index
+	Cwd       string // empty is where a login starts
+	Path      string // empty is the login shell's PATH
+	SSHConfig string // a file for ssh -F; empty is ssh's own choice
+	ReadOnly  bool
+
+	Zoekt    []string // the URL of each shard server
+	TokenEnv string   // the variable that holds their bearer token
+}
+
+// IsSSH reports whether w is a machine rather than an index.
+func (w Workspace) IsSSH() bool { return w.Target != "" }
+
+// A Config is all the workspaces in force.
+type Config struct {
+	LocalDesc  string      // may be empty
+	Workspaces []Workspace // by name
+	// Untrusted is set if the project has a file that was left out.
+	Untrusted *UntrustedError
+}
+
+// Load reads the workspaces of the project at root. named may be empty.
+func Load(root, named string) (*Config, error) {
+	c := &Config{}
+	if named != "" {
+		if err := c.addFile(named); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.addProject(root, named); err != nil {
+		return nil, err
+	}
+	if path := UserFile(); path != "" {
+		if err := c.addFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	for i := range c.Workspaces {
+		if w := &c.Workspaces[i]; w.IsSSH() {
+			w.SSHConfig = cmp.Or(w.SSHConfig, os.Getenv(SSHConfigVariable))
+		}
+	}
+	return c, nil
+}
+
+// UserFile returns where the user's own workspaces are, or would be.
+func UserFile() string {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "sigrep", "workspaces.json")
+}
+
+func (c *Config) addFile(path string) error {
+	data, err := readFile(path)
+	if err != nil {
+		return err
+	}
+	file, err := parse(path, data, false)
+	if err == nil {
+		c.add(file)
+	}
+	return err
+}
+
+func (c *Config) addProject(root, named string) error {
+	p, err := OpenProject(root)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		// Whatever a checkout puts there, it cannot stop the program.
+		c.Untrusted = &UntrustedError{File: filepath.Join(root, ProjectFile), Unreadable: err}
+		return nil
+	case sameFile(p.File, named):
+		return nil
+	}
+	if c.Untrusted = p.Untrusted(); c.Untrusted != nil {
+		return nil
+	}
+	file, err := p.Parse()
+	if err == nil {
+		c.add(file)
+	}
+	return err
+}
+
+// add takes from file whatever c does not define yet.
+func (c *Config) add(file *Config) {
+	c.LocalDesc = cmp.Or(c.LocalDesc, file.LocalDesc)
+	for _, w := range file.Workspaces {
+		if !slices.Contains(c.Names(), w.Name) {
+			c.Workspaces = append(c.Workspaces, w)
+		}
+	}
+	slices.SortFunc(c.Workspaces, func(a, b Workspace) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Names lists the aliases, without Local.
+func (c *Config) Names() []string {
+	names := make([]string, len(c.Workspaces))
+	for i, w := range c.Workspaces {
+		names[i] = w.Name
+	}
+	return names
+}
+
+// HasSSH reports whether any workspace is a machine.
+func (c *Config) HasSSH() bool { return slices.ContainsFunc(c.Workspaces, Workspace.IsSSH) }
+
+// Find returns the workspace with exactly this alias. Its error lists the
+// choices, and says if the project's file was left out.
+func (c *Config) Find(name string) (Workspace, error) {
+	if i := slices.Index(c.Names(), name); i >= 0 {
+		return c.Workspaces[i], nil
+	}
+	choices := "none is configured"
+	if len(c.Workspaces) > 0 {
+		choices = "the workspaces are " + strings.Join(c.Names(), ", ")
+	}
+	if c.Untrusted != nil {
+		return Workspace{}, fmt.Errorf("unknown workspace %q; %s; %w", name, choices, c.Untrusted)
+	}
+	return Workspace{}, fmt.Errorf("unknown workspace %q; %s", name, choices)
+}
+
+func readFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("%s: larger than 1 MiB", path)
+	}
+	return data, err
+}
+
+func sameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
