@@ -26,6 +26,7 @@ type Guard struct {
 	root         string // absolute, free of symlinks, slash-separated
 	alias        string // the root as it was given, which may pass through a symlink
 	allowOutside bool
+	disk         Disk
 	policy
 }
 
@@ -44,14 +45,7 @@ func New(root string, opts Options) (*Guard, error) {
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("the root %s is not a directory", alias)
 	}
-	g := &Guard{root: filepath.ToSlash(resolved), alias: filepath.ToSlash(alias), allowOutside: opts.AllowOutside}
-	if g.policy, err = newPolicy(opts); err != nil {
-		return nil, err
-	}
-	if why := g.refusedAsRoot(g.root); why != "" {
-		return nil, fmt.Errorf("%s cannot be the root: it is %s; choose a project directory", alias, why)
-	}
-	return g, nil
+	return NewOn(localDisk{}, alias, resolved, opts)
 }
 
 // Root returns the root's absolute path, free of symlinks and slash-separated.

@@ -33,7 +33,7 @@ func (g *Guard) open(shown string) (dirfd.Dir, error) {
 		top = filepath.VolumeName(rest) + "/"
 		rest = rest[len(top):]
 	}
-	dir, err := dirfd.Open(top)
+	dir, err := g.disk.Open(top)
 	for name := range strings.SplitSeq(rest, "/") {
 		if err != nil || name == "." || name == "" {
 			break

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,7 +43,7 @@ type policy struct {
 	linkedStores []string
 }
 
-func newPolicy(opts Options) (p policy, err error) {
+func newPolicy(disk Disk, opts Options) (p policy, err error) {
 	patterns := slices.Concat(defaultProtected, opts.Protect)
 	for _, pattern := range opts.Unprotect {
 		patterns = append(patterns, "!"+pattern)
@@ -52,9 +51,9 @@ func newPolicy(opts Options) (p policy, err error) {
 	if p.protected, err = ignore.Compile(patterns, true); err != nil {
 		return p, fmt.Errorf("protected patterns: %w", err)
 	}
-	if home, err := os.UserHomeDir(); err == nil {
+	if home, err := disk.UserHomeDir(); err == nil {
 		for _, store := range credentialStores {
-			target, err := filepath.EvalSymlinks(filepath.Join(home, store))
+			target, err := disk.EvalSymlinks(filepath.Join(home, store))
 			if target = filepath.ToSlash(target); err == nil && !hasTail(target, store) {
 				p.linkedStores = append(p.linkedStores, target)
 			}

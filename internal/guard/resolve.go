@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -56,7 +55,7 @@ func (g *Guard) Locate(name string) (string, error) {
 	if strings.ContainsRune(name, 0) {
 		return "", fmt.Errorf("path %q holds a NUL byte", name)
 	}
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
+	if home, err := g.disk.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
 		name = home + name[1:]
 	}
 	abs := path.Clean(g.Abs(filepath.ToSlash(name)))
@@ -78,29 +77,29 @@ func (g *Guard) Resolve(name string) (Target, error) {
 		return Target{}, err
 	}
 	// Likewise for where its links lead, whether or not anything is there.
-	if err := g.checkTarget(name, shown, Target{Path: g.Shown(destination(g.Abs(shown)))}); err != nil {
+	if err := g.checkTarget(name, shown, Target{Path: g.Shown(g.destination(g.Abs(shown)))}); err != nil {
 		return Target{}, err
 	}
-	resolved, err := filepath.EvalSymlinks(g.Abs(shown))
+	resolved, err := g.disk.EvalSymlinks(g.Abs(shown))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		nearest, sameName := g.nearest(shown)
 		if !sameName {
 			return Target{}, &NotFoundError{name, nearest}
 		}
-		resolved, err = filepath.EvalSymlinks(g.Abs(nearest))
+		resolved, err = g.disk.EvalSymlinks(g.Abs(nearest))
 	}
-	var info fs.FileInfo
+	var kind fs.FileMode
 	if err == nil {
-		info, err = os.Lstat(resolved)
+		kind, err = g.disk.Type(resolved)
 	}
 	if err != nil {
 		return Target{}, fmt.Errorf("path %q cannot be read: %s", name, Cause(err))
 	}
-	target := Target{g.Shown(filepath.ToSlash(resolved)), info.IsDir()}
+	target := Target{g.Shown(filepath.ToSlash(resolved)), kind.IsDir()}
 	if err := g.checkTarget(name, shown, target); err != nil {
 		return Target{}, err
 	}
-	if !info.IsDir() && !info.Mode().IsRegular() {
+	if !kind.IsDir() && !kind.IsRegular() {
 		return Target{}, fmt.Errorf("path %q is a FIFO, socket or device; only regular files and directories are searched", name)
 	}
 	return target, nil
@@ -117,13 +116,13 @@ func (g *Guard) checkTarget(name, shown string, target Target) error {
 
 // destination follows the symlinks in abs as far as they can be followed, and
 // reads the rest by its text.
-func destination(abs string) string {
+func (g *Guard) destination(abs string) string {
 	done := filepath.VolumeName(abs) + "/"
 	rest := abs[len(done):]
 	for links := 0; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
-		link, err := os.Readlink(path.Join(done, name))
+		link, err := g.disk.Readlink(path.Join(done, name))
 		if err != nil || links == maxLinks {
 			done = path.Join(done, name)
 			continue

@@ -79,7 +79,7 @@ type Choice struct {
 // counts those that are skipped.
 func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.Coverage, choice *Choice) {
 	if c.hasGit {
-		at.restart(p.repos.open(ctx, at.path, true))
+		at.restart(p.repos.open(ctx, p.machine, at.path, true))
 	}
 	v := p.view(ctx, c, &at)
 	if v.note != "" {

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"context"
-	"os"
 	"path"
 	"strings"
 
@@ -70,9 +69,9 @@ func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Pla
 	abs := p.guard.Abs(start)
 	top, isGit := p.topOf(abs)
 	at := Place{start: start, path: withSlash(top), standing: standing{withIgnored: p.withIgnored}}
-	at.restart(p.repos.open(ctx, at.path, isGit))
+	at.restart(p.repos.open(ctx, p.machine, at.path, isGit))
 	for at.path != withSlash(abs) {
-		if dir, err := dirfd.Open(at.path); err == nil {
+		if dir, err := p.guard.Disk().Open(at.path); err == nil {
 			at.rules = at.rulesWith(readIgnoreFiles(dir, buf))
 			dir.Close()
 		}
@@ -92,7 +91,7 @@ func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Pla
 // topOf returns the repository that holds abs, or else the tree it is part of.
 func (p *Pass) topOf(abs string) (top string, isGit bool) {
 	for dir := abs; strings.Contains(dir, "/"); dir = path.Dir(dir) {
-		if _, err := os.Lstat(path.Join(dir, ".git")); err == nil {
+		if _, err := p.guard.Disk().Type(path.Join(dir, ".git")); err == nil {
 			return dir, true
 		}
 		if dir == "/" {

@@ -32,7 +32,8 @@ type repoKey struct {
 // a tree that is not in one.
 type repo struct {
 	repoKey
-	gitDir string
+	machine Machine
+	gitDir  string
 
 	loadSettings sync.Once
 	fold         bool          // core.ignoreCase
@@ -53,7 +54,7 @@ type repo struct {
 func (rs *Repos) Refresh() {
 	maps.DeleteFunc(rs.byTop, func(_ repoKey, r *repo) bool {
 		for path, then := range r.sources {
-			if statSource(path) != then {
+			if r.machine.Stat(path) != then {
 				return true
 			}
 		}
@@ -61,7 +62,7 @@ func (rs *Repos) Refresh() {
 	})
 }
 
-func (rs *Repos) open(ctx context.Context, top string, isGit bool) *repo {
+func (rs *Repos) open(ctx context.Context, m Machine, top string, isGit bool) *repo {
 	key := repoKey{top, isGit}
 	rs.mu.Lock()
 	r := rs.byTop[key]
@@ -69,7 +70,7 @@ func (rs *Repos) open(ctx context.Context, top string, isGit bool) *repo {
 		if rs.byTop == nil {
 			rs.byTop = map[repoKey]*repo{}
 		}
-		r = &repo{repoKey: key, sources: map[string]dirfd.Stat{}}
+		r = &repo{repoKey: key, machine: m, sources: map[string]dirfd.Stat{}}
 		rs.byTop[key] = r
 	}
 	rs.mu.Unlock()
@@ -80,16 +81,9 @@ func (rs *Repos) open(ctx context.Context, top string, isGit bool) *repo {
 // dependOn notes the state of a file that was or will be read after the time now.
 func (r *repo) dependOn(path string, now time.Time) {
 	if _, ok := r.sources[path]; !ok {
-		r.sources[path] = statSource(path)
+		r.sources[path] = r.machine.Stat(path)
 		r.unsure = r.unsure || !r.sources[path].Settled(now)
 	}
-}
-
-func statSource(path string) dirfd.Stat {
-	if stat, err := dirfd.StatPath(path); err == nil && stat.Kind == dirfd.Regular {
-		return stat
-	}
-	return dirfd.Stat{}
 }
 
 // tracks reports whether git tracks the file at abs, or anything below the
@@ -121,17 +115,11 @@ func (r *repo) git(ctx context.Context, args ...string) ([]string, error) {
 		args = append([]string{"--git-dir=.git"}, args...)
 	}
 	var out strings.Builder
-	if err := git.Run(ctx, thisMachine{}, r.top, nil, &out, args...); err != nil {
+	if err := git.Run(ctx, r.machine, r.top, nil, &out, args...); err != nil {
 		answered := git.ExitCode(err) > 0 || errors.Is(err, git.ErrNotRepository) || errors.Is(err, workspace.ErrNotInstalled)
 		r.unsure = r.unsure || !answered
 		return nil, err
 	}
 	records := strings.Split(out.String(), "\x00")
 	return records[:len(records)-1], nil
-}
-
-type thisMachine struct{}
-
-func (thisMachine) Run(ctx context.Context, cmd workspace.Command) error {
-	return workspace.Exec(ctx, "", cmd)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,12 +17,12 @@ import (
 // Without git, its defaults hold.
 func (r *repo) readSettings(ctx context.Context) {
 	now := time.Now()
-	home, _ := os.UserHomeDir()
-	userDir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
+	home, _ := r.machine.UserHomeDir()
+	userDir := filepath.Join(cmp.Or(r.machine.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
 	// git names only the files that hold a setting, and any of these may come to.
 	configs := []string{
-		cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"),
-		cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")),
+		cmp.Or(r.machine.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"),
+		cmp.Or(r.machine.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")),
 		filepath.Join(userDir, "config"),
 	}
 	ignoreFiles := []string{filepath.Join(userDir, "ignore")}
@@ -73,7 +72,7 @@ func (r *repo) read(path string, now time.Time) []byte {
 	if stat := r.sources[path]; stat.Kind != dirfd.Regular || stat.Size > MaxIgnoreFile {
 		return nil
 	}
-	data, _ := os.ReadFile(path)
+	data, _ := r.machine.ReadFile(path)
 	return data
 }
 

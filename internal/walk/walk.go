@@ -29,6 +29,7 @@ type Walker struct {
 	excludeDirs   *ignore.Rules
 	searchModules bool
 	maxDepth      int
+	machine       Machine
 }
 
 // New returns a walker of g's tree.
@@ -37,7 +38,7 @@ func New(g *guard.Guard, opts Options) (*Walker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("excluded directories: %w", err)
 	}
-	return &Walker{g, excludeDirs, slices.Contains(opts.ExcludeDirs, "!"+modules), opts.MaxDepth}, nil
+	return &Walker{g, excludeDirs, slices.Contains(opts.ExcludeDirs, "!"+modules), opts.MaxDepth, thisMachine{}}, nil
 }
 
 // Guard returns the guard whose tree w walks.
