@@ -2,6 +2,7 @@ package imports
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -67,7 +68,7 @@ func (r *Resolver) scriptFile(from, name string) (string, bool) {
 	case ".mjs", ".cjs":
 		sources = []string{bare + ext[:2] + "ts"}
 	}
-	typed := append(sources, name+".ts", name+".tsx")
+	typed := slices.Concat(sources, []string{name + ".ts", name + ".tsx"})
 	plain := []string{name, name + ".js", name + ".jsx"}
 	if !strings.Contains(path.Ext(from), "ts") {
 		typed, plain = plain, typed

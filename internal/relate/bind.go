@@ -63,7 +63,7 @@ func (e *Explorer) lookup(f *File, name string, scope *syntax.Symbol) []meaning 
 // declared returns what f itself defines or imports under a name.
 func (e *Explorer) declared(f *File, name string, scope *syntax.Symbol) (found []meaning) {
 	for _, imp := range f.Imports {
-		if !(imp.Reexport && f.family() == syntax.JavaScript) {
+		if !imp.Reexport || f.family() != syntax.JavaScript {
 			found = append(found, e.bound(f, imp, name, scope)...)
 		}
 	}
@@ -112,7 +112,7 @@ func (e *Explorer) follow(f *File, imp syntax.Import, b syntax.Binding) []meanin
 	case b.Name != syntax.Wildcard && (family == syntax.JavaScript || family == syntax.Python):
 		found = e.members(found, b.Name)
 	}
-	return via(f, imp.Line, found)
+	return via(importStep(f, imp, b), found)
 }
 
 // imported returns what the path of an import names.
@@ -182,7 +182,7 @@ func (e *Explorer) throughWildcards(f *File, name string, scope *syntax.Symbol, 
 		// A module outside the tree may or may not have the name.
 		modules := slices.DeleteFunc(slices.Clone(e.imported(f, imp)), meaning.outside)
 		if found := e.members(modules, name); len(found) > 0 {
-			return via(f, imp.Line, found)
+			return via(importStep(f, imp, syntax.Binding{Name: syntax.Wildcard}), found)
 		}
 	}
 	return nil
@@ -247,8 +247,8 @@ func (e *Explorer) exported(f *File, name string) []meaning {
 				continue
 			}
 			for _, m := range e.exportedValue(f, x) {
-				if m.file != f {
-					m.trail = append([]Place{{f, x.Line}}, m.trail...)
+				if m.file != f || x.Local != x.Name && x.Local != "" {
+					m.trail = append([]Step{{Place: Place{f, x.Line}, Binding: syntax.Binding{Name: x.Local, Alias: x.Name}}}, m.trail...)
 				}
 				found = append(found, m)
 			}
@@ -281,12 +281,15 @@ func (e *Explorer) exportedValue(f *File, x syntax.Export) []meaning {
 
 // lookupPath returns what a qualified name means within a scope of f.
 func (e *Explorer) lookupPath(f *File, names []string, scope *syntax.Symbol) []meaning {
+	if len(names) == 0 {
+		return nil
+	}
 	spelled := syntax.Import{Kind: syntax.ImportUse, Offset: -1}
 	if scope != nil {
 		spelled.Offset = scope.End - 1
 	}
 	switch family := f.family(); {
-	case len(names) == 1 && !isRustRoot(names[0]):
+	case len(names) == 1 && (family != syntax.Rust || !isRustRoot(names[0])):
 		return e.lookup(f, names[0], scope)
 	case family == syntax.Rust && isRustRoot(names[0]):
 		spelled.Path = strings.Join(names, "::")

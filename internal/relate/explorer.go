@@ -121,8 +121,21 @@ func (e *Explorer) miss(path string, err error) {
 // noteErrors records a syntax error on any of the lines from first to last.
 func (e *Explorer) noteErrors(f *File, first, last int) {
 	for _, r := range f.Errors {
-		if line, ok := e.broken[f.Path]; r.Start <= last && first <= r.End && (!ok || r.Start < line) {
-			e.broken[f.Path] = r.Start
+		if line, ok := e.broken[f.Path]; r.Start <= last && first <= r.End && (!ok || max(r.Start, first) < line) {
+			e.broken[f.Path] = max(r.Start, first)
+		}
+	}
+}
+
+// noteUnread records a syntax error on a line where a word has one of some roles.
+func (e *Explorer) noteUnread(f *File, word string, roles syntax.Role) {
+	if len(f.Errors) == 0 {
+		return
+	}
+	lines := search.LineCounter{Text: f.Text}
+	for at := range occurrences(f.Text, word) {
+		if role, _ := f.RoleAt(at); role.Has(roles) {
+			e.noteErrors(f, lines.Number(at), lines.Number(at))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package relate
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -44,8 +43,19 @@ func (e *Explorer) Imports(paths []string) (edges []Edge) {
 		target, err := e.tree.Resolve(e.ctx, file)
 		return err == nil && !target.IsDir && e.text(target.Path) != nil
 	})
-	for _, f := range e.load(paths) {
-		e.noteErrors(f, 1, len(f.Text))
+	isC := func(file string) bool { return imports.FamilyOf(file) == syntax.C }
+	files := e.load(slices.DeleteFunc(slices.Clone(paths), isC))
+	for _, f := range files {
+		e.noteHiddenImports(f)
+	}
+	// Macros often defeat the grammar, and never hide an #include from the scanner.
+	for _, file := range paths {
+		if isC(file) {
+			scanned, _ := imports.Scan(file, e.text(file))
+			files = append(files, &File{Path: file, Facts: &syntax.Facts{Imports: scanned}})
+		}
+	}
+	for _, f := range files {
 		for _, edge := range e.edges(f) {
 			if edge.Status == imports.Unresolved {
 				if res := probing.Resolve(f.Path, edge.Import, inlineModules(f, edge.Import)...); res.Status == imports.Resolved {
@@ -192,57 +202,19 @@ func (e *Explorer) Importers(targets []string, keep func(path string, text []byt
 	nearestFirst(toParse, targets[0])
 	for _, f := range e.load(toParse) {
 		edges = append(edges, e.edges(f)...)
-		e.noteHiddenImport(f, imports.Stem(targets[0]))
+		e.noteHiddenImports(f)
 	}
 	edges = slices.DeleteFunc(edges, func(edge Edge) bool { return !slices.ContainsFunc(edge.Files, isTarget) })
 	slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Or(strings.Compare(a.From, b.From), a.Line-b.Line) })
 	return edges
 }
 
-// noteHiddenImport records a file in which name is on a line that was not understood.
-func (e *Explorer) noteHiddenImport(f *File, name string) {
+// noteHiddenImports records a syntax error on a line that may be an import.
+func (e *Explorer) noteHiddenImports(f *File) {
 	if f.Method != syntax.MethodTreeSitter {
 		e.seen.Miss(search.Unreadable, f.Path, "this build has no grammar for it")
-	} else if len(f.Errors) > 0 {
-		for at := range occurrences(f.Text, name) {
-			line := bytes.Count(f.Text[:at], []byte("\n")) + 1
-			e.noteErrors(f, line, line)
-		}
 	}
-}
-
-// A Trail is the way from a name in a file to what it stands for.
-type Trail struct {
-	// Steps are the imports and exports on the way.
-	Steps []Place
-	// It ends at a definition, or if Symbol is nil, at a module.
-	Definition
-	Module imports.Resolution
-}
-
-// Follow traces a name in f through aliases and re-exports.
-func (e *Explorer) Follow(f *File, name string) (trails []Trail) {
-	parts := syntax.SplitName(name)
-	if len(parts) == 0 {
-		return nil
+	for _, word := range []string{"import", "from", "require", "require_relative", "require_once", "use", "mod"} {
+		e.noteUnread(f, word, syntax.RoleUnknown)
 	}
-	for _, m := range e.binding(f, parts) {
-		trails = append(trails, Trail{slices.Compact(m.trail), Definition{m.file, m.symbol}, m.module})
-	}
-	if len(trails) == 0 {
-		for _, d := range definitionsOf(f, name) {
-			trails = append(trails, Trail{Definition: d})
-		}
-	}
-	// An import whose module lacks the name is a dead end worth showing.
-	for _, imp := range f.Imports {
-		if len(trails) == 0 && slices.ContainsFunc(imp.Names, func(b syntax.Binding) bool { return b.Name == name || b.Alias == name }) {
-			why := "no definition was found by way of " + strings.Join(e.resolve(f, imp).Files, ", ")
-			trails = append(trails, Trail{Steps: []Place{{f, imp.Line}}, Module: imports.Resolution{Status: imports.Unresolved, Why: why}})
-		}
-	}
-	if len(trails) == 0 {
-		e.noteErrors(f, 1, len(f.Text))
-	}
-	return trails
 }

@@ -2,9 +2,11 @@ package relate
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -53,11 +55,21 @@ func (e *Explorer) includesAny(path string, headers []string) bool {
 	return false
 }
 
+func isHeader(file string) bool {
+	return imports.FamilyOf(file) == syntax.C && !strings.HasPrefix(strings.ToLower(path.Ext(file)), ".c")
+}
+
+// isStatic reports whether a definition is private to its C source file.
+func isStatic(d Definition) bool {
+	return d.File.family() == syntax.C && !isHeader(d.File.Path) && !isMember(d.File, d.Symbol) &&
+		(strings.HasPrefix(d.Symbol.Signature, "static ") || d.Symbol.Kind == syntax.KindMacro || d.Symbol.Kind.IsType() && d.File.Language == syntax.C)
+}
+
 // declaring returns the files through which C code can know a target: its own,
 // and those of the files with a prototype.
 func (e *Explorer) declaring(t *Target, files []*File) []string {
 	own := []string{t.File.Path}
-	if strings.HasPrefix(t.Symbol.Signature, "static ") {
+	if isStatic(t.Definition) {
 		return own
 	}
 	var all, reached []string
@@ -80,6 +92,24 @@ func declares(s *syntax.Symbol, t *Target) bool {
 	return s.Prototype && s.Name == t.Symbol.Name && (s.Container == t.Symbol.Container || s.Container != "" && strings.HasSuffix(t.Symbol.Container, s.Container))
 }
 
+// implemented replaces C prototypes by the definitions in the files that
+// include them, if there are any.
+func (e *Explorer) implemented(defs []Definition) []Definition {
+	if len(defs) == 0 || slices.ContainsFunc(defs, func(d Definition) bool { return !d.Symbol.Prototype || d.File.family() != syntax.C }) {
+		return defs
+	}
+	prototype := defs[0]
+	found := e.findBelow(prototype.Symbol.Name, []string{(&Target{Definition: prototype}).name()}, guard.Target{Path: ".", IsDir: true})
+	found = slices.DeleteFunc(found, func(d Definition) bool {
+		return d.Symbol.Prototype || d.File.family() != syntax.C || isStatic(d) && d.File.Path != prototype.File.Path ||
+			!declares(prototype.Symbol, &Target{Definition: d}) || !e.includesAny(d.File.Path, []string{prototype.File.Path})
+	})
+	if len(found) == 0 {
+		return defs
+	}
+	return found
+}
+
 // throughIncludes finds a name in the nearest header that has it.
 func (e *Explorer) throughIncludes(f *File, name string) (found []meaning) {
 	for path := range e.included(f.Path) {
@@ -98,7 +128,7 @@ func (e *Explorer) throughIncludes(f *File, name string) (found []meaning) {
 		}
 		for _, imp := range f.Imports {
 			if res := e.resolve(f, imp); res.Status == imports.Resolved && e.includesAny(res.Files[0], []string{path}) {
-				return via(f, imp.Line, found)
+				return via(importStep(f, imp, syntax.Binding{}), found)
 			}
 		}
 		return found

@@ -53,8 +53,8 @@ func subjectOf(test string) (subject string, marked bool) {
 	return stem, false
 }
 
-// isAside reports whether a file is not the product's own code.
-func isAside(file string) bool {
+// IsAside reports whether a file is not the product's own code.
+func IsAside(file string) bool {
 	return IsTest(file) || inDir(file, "vendor", "third_party", "node_modules", "testdata", "fixtures", "examples", "samples", "playground", "docs")
 }
 

@@ -38,6 +38,8 @@ type linker struct {
 	headers []string       // for C: the files that declare the target
 	owner   []meaning      // for a member: its type
 	reached map[*File]Link // how each file knows the target's file
+	// unchecked says that the last link rests on no more than that.
+	unchecked bool
 }
 
 func (e *Explorer) newLinker(t *Target, files []*File) *linker {
@@ -53,7 +55,10 @@ func (e *Explorer) newLinker(t *Target, files []*File) *linker {
 // link judges the word name at an offset of f.
 func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 	t := l.target
+	l.unchecked = false
 	switch {
+	case imports.EmbedsScript(f.Path) && IsSource(f.Path) && t.File.family() == syntax.JavaScript:
+		return l.inComponent(f, name)
 	case f.family() != t.File.family() || role.Has(prose):
 		return NameOnly
 	case f.Method != syntax.MethodTreeSitter:
@@ -66,19 +71,20 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 			return l.declaration(f, s)
 		}
 	case role.Has(syntax.RoleImport):
-		if link := l.importOf(f, name); link.Linked() {
+		if link := l.importOf(f, name); link != NameOnly {
 			return link
 		}
 	}
 	ref := referenceAt(f, at, name)
-	if ref.bare() && l.shadowed(f, name, at) && (f.family() != syntax.Java || !role.Has(syntax.RoleCall)) && !(t.Member() && isKey(f, ref)) {
+	neverLocal := f.family() == syntax.Java && role.Has(syntax.RoleCall) || t.Member() && isKey(f, ref)
+	if ref.bare() && !neverLocal && l.shadowed(f, name, at) {
 		return Elsewhere
 	}
 	switch {
 	case f.family() == syntax.C || f.family() == syntax.Ruby:
 		return l.global(f, ref)
 	case t.Member():
-		return l.member(f, ref)
+		return l.ofMember(f, ref)
 	case ref.opaque:
 		return l.judge(f, l.required(f, ref))
 	case !ref.bare() && l.shadowed(f, ref.qualifiers[0], at):
@@ -137,13 +143,22 @@ func (l *linker) declaration(f *File, s *syntax.Symbol) Link {
 
 // importOf judges a name in an import statement.
 func (l *linker) importOf(f *File, name string) Link {
+	var found []meaning
 	for _, imp := range f.Imports {
 		for _, b := range imp.Names {
 			if b.Name == name || b.Alias == name {
-				if link := l.judge(f, l.follow(f, imp, b)); link.Linked() {
-					return link
-				}
+				found = append(found, l.follow(f, imp, b)...)
 			}
+		}
+	}
+	return l.judge(f, found)
+}
+
+// inComponent judges a name in a file that has imports but no grammar.
+func (l *linker) inComponent(f *File, name string) Link {
+	for _, imp := range imports.ScanEmbedded(f.Text) {
+		if l.judge(f, l.members(l.named(l.resolve(f, imp)), name)).Linked() {
+			return ByImport
 		}
 	}
 	return NameOnly
@@ -176,60 +191,6 @@ func (l *linker) global(f *File, ref reference) Link {
 	return l.reach(f)
 }
 
-// member judges a use of a method or field. The type of the value before the
-// dot is seldom known, so it is enough that the file knows the target's type.
-func (l *linker) member(f *File, ref reference) Link {
-	t, scope := l.target, f.Enclosing(ref.at)
-	implicit := f.family() == syntax.Java && ref.bare()
-	if implicit || len(ref.qualifiers) == 1 && !ref.opaque && slices.Contains([]string{"this", "self", "Self", "cls", "static"}, ref.qualifiers[0]) {
-		for s := scope; s != nil; s = parent(f, s) {
-			if own := f.Find(s.Name + "." + ref.name); len(own) > 0 && !s.Kind.IsFunction() {
-				return l.judge(f, []meaning{{file: f, symbol: own[0]}})
-			}
-		}
-		if !implicit {
-			return l.reach(f)
-		}
-	}
-	switch {
-	case ref.bare():
-		if link := l.judge(f, l.declared(f, ref.name, scope)); link.Linked() || !implicit && !isKey(f, ref) {
-			return max(link, l.judge(f, l.throughWildcards(f, ref.name, scope, false)))
-		}
-	case !ref.opaque && !l.shadowed(f, ref.qualifiers[0], ref.at):
-		// A qualifier that is a module or a type settles the matter.
-		var found []meaning
-		if f.family() == syntax.Go && len(ref.qualifiers) == 1 {
-			found = l.declared(f, ref.qualifiers[0], scope)
-		} else if f.family() != syntax.Go && (f.family() != syntax.Rust || ref.static) {
-			found = l.lookupPath(f, ref.qualifiers, scope)
-		}
-		for _, m := range found {
-			switch {
-			case l.owns(m):
-				return l.nearness(f)
-			case m.symbol == nil:
-				return Elsewhere
-			case m.symbol.Kind.IsType():
-				return min(l.judge(f, l.Explorer.member(m, ref.name)), NameOnly)
-			}
-		}
-		if ref.static && f.family() == syntax.Rust && ref.qualifiers[len(ref.qualifiers)-1] != t.Symbol.Container {
-			return NameOnly
-		}
-	}
-	return l.reach(f)
-}
-
-// isKey reports whether a bare name may be a field in a literal, as in T{name: 1}.
-func isKey(f *File, ref reference) bool {
-	return bytes.HasPrefix(f.Text[ref.at+len(ref.name):], []byte(":"))
-}
-
-func (l *linker) owns(m meaning) bool {
-	return m.symbol != nil && slices.ContainsFunc(l.owner, m.same)
-}
-
 // reach says how a file knows the target's file or type, if it does.
 func (l *linker) reach(f *File) Link {
 	link, ok := l.reached[f]
@@ -239,6 +200,7 @@ func (l *linker) reach(f *File) Link {
 		}
 		l.reached[f] = link
 	}
+	l.unchecked = link.Linked() && l.target.Member()
 	return link
 }
 

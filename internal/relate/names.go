@@ -1,7 +1,9 @@
 package relate
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -14,16 +16,29 @@ type meaning struct {
 	symbol *syntax.Symbol
 	module imports.Resolution
 	// trail is the imports and exports that led here.
-	trail []Place
+	trail []Step
 }
 
 func (m meaning) outside() bool { return m.symbol == nil && m.module.Status != imports.Resolved }
 
+// A Step is an import or an export that a name passes through.
+type Step struct {
+	Place
+	syntax.Binding
+	// From is the import's path, and empty where the file offers a name of its own.
+	From     string
+	Reexport bool
+}
+
+func importStep(f *File, imp syntax.Import, b syntax.Binding) Step {
+	return Step{Place{f, imp.Line}, b, imp.Path, imp.Reexport}
+}
+
 // via puts a step in front of each trail.
-func via(f *File, line int, found []meaning) []meaning {
+func via(step Step, found []meaning) []meaning {
 	found = slices.Clone(found)
 	for i := range found {
-		found[i].trail = append([]Place{{f, line}}, found[i].trail...)
+		found[i].trail = append([]Step{step}, found[i].trail...)
 	}
 	return found
 }
@@ -116,13 +131,19 @@ func isNamed(s *syntax.Symbol) bool {
 	return s.Kind != syntax.KindImpl && s.Kind != syntax.KindTest && s.Kind != syntax.KindHeading && s.Name != "_"
 }
 
-// A local is a variable or parameter, from its declaration to its function's end.
+// A local is a variable or parameter, from its declaration to the end of its block.
 type local struct{ at, end int }
 
 // shadowed reports whether a local has the name at an offset.
 func (e *Explorer) shadowed(f *File, name string, at int) bool {
+	_, ok := e.localAt(f, name, at)
+	return ok
+}
+
+// localAt returns where the local that has the name at an offset is declared.
+func (e *Explorer) localAt(f *File, name string, at int) (int, bool) {
 	if f.family() == syntax.PHP {
-		return false // its variables have a sigil
+		return 0, false // its variables have a sigil
 	}
 	q := question{where: f.Path, name: name}
 	locals, ok := e.names.locals[q]
@@ -130,13 +151,51 @@ func (e *Explorer) shadowed(f *File, name string, at int) bool {
 		for at := range occurrences(f.Text, name) {
 			if role, _ := f.RoleAt(at); role == syntax.RoleDeclaration && symbolAt(f, at) == nil {
 				if fn, ok := f.FunctionAt(at); ok {
-					locals = append(locals, local{at, fn.End})
+					locals = append(locals, local{at, blockEnd(f, at, fn.End)})
 				}
 			}
 		}
 		e.names.locals[q] = locals
 	}
-	return slices.ContainsFunc(locals, func(l local) bool { return l.at <= at && at < l.end && !initialises(f.Text[l.at:at]) })
+	for _, l := range slices.Backward(locals) {
+		if l.at <= at && at < l.end && !initialises(f.Text[l.at:at]) {
+			return l.at, true
+		}
+	}
+	return 0, false
+}
+
+// blockEnd returns where the braces around a declaration close, or limit.
+func blockEnd(f *File, at, limit int) int {
+	if family := f.family(); family == syntax.Python || family == syntax.Ruby {
+		return limit
+	}
+	// A brace on the declaration's own line may close a pattern: { a, b } = c.
+	if i := bytes.IndexByte(f.Text[at:limit], '\n'); i >= 0 {
+		opened := bytes.Count(f.Text[at:at+i], []byte("{")) - bytes.Count(f.Text[at:at+i], []byte("}"))
+		depth := max(opened, 0)
+		for at += i; at < limit; at++ {
+			c := f.Text[at]
+			if c != '{' && c != '}' {
+				continue
+			}
+			switch role, _ := f.RoleAt(at); {
+			case role.Has(prose):
+			case c == '{':
+				depth++
+			case depth == 0 && !continuesPattern(f.Text[at+1:limit]):
+				return at
+			default:
+				depth = max(depth-1, 0)
+			}
+		}
+	}
+	return limit
+}
+
+func continuesPattern(afterBrace []byte) bool {
+	rest := bytes.TrimLeft(afterBrace, " ")
+	return len(rest) > 0 && strings.IndexByte("=:),", rest[0]) >= 0
 }
 
 // initialises reports whether the text from a declaration to a use makes the

@@ -79,18 +79,23 @@ func (e *Explorer) Survey(dir string, rows int) Survey {
 			for len(sub.files) == 0 && len(sub.dirs) == 1 {
 				sub = slices.Collect(maps.Values(sub.dirs))[0]
 			}
-			sub.Aside = root.code > 0 && (sub.code == 0 || isAside(search.Below(dir, sub.Path)+"/x") || strings.HasPrefix(path.Base(sub.Path), "."))
+			sub.Aside = root.code > 0 && (sub.code == 0 || IsAside(search.Below(dir, sub.Path)+"/x") || strings.HasPrefix(path.Base(sub.Path), "."))
 			s.Dirs = append(s.Dirs, sub)
 		}
 		slices.SortFunc(s.Dirs, func(a, b *Dir) int {
 			return cmp.Or(compareBool(a.Aside, b.Aside), cmp.Compare(b.code, a.code), b.Files-a.Files, strings.Compare(a.Path, b.Path))
 		})
 	}
-	// The largest comes first, and opening a lesser one instead would mislead.
-	for open(root); len(s.Dirs) > 0 && !s.Dirs[0].Aside && len(sources)+len(s.Dirs)+s.Dirs[0].rows() <= rows; {
-		largest := s.Dirs[0]
-		s.Dirs = s.Dirs[1:]
-		open(largest)
+	for open(root); ; {
+		n := toOpen(s.Dirs, root.code, rows-len(sources))
+		if n == 0 {
+			break
+		}
+		opening := slices.Clone(s.Dirs[:n])
+		s.Dirs = s.Dirs[n:]
+		for _, d := range opening {
+			open(d)
+		}
 	}
 	for _, d := range s.Dirs {
 		d.describe()
@@ -100,6 +105,23 @@ func (e *Explorer) Survey(dir string, rows int) Survey {
 	slices.Sort(sources)
 	s.Sources = e.rankSources(sources)
 	return s
+}
+
+// toOpen says how many of the first directories to open, given room for some
+// rows: all that hold the product's code, or else one that holds most of it.
+// Opening some and not their peers would make those look unimportant.
+func toOpen(dirs []*Dir, code int64, room int) int {
+	n, rows := 0, len(dirs)
+	for ; n < len(dirs) && !dirs[n].Aside; n++ {
+		rows += dirs[n].rows() - 1
+	}
+	switch {
+	case rows <= room:
+		return n
+	case n > 0 && dirs[0].code*2 > code && len(dirs)-1+dirs[0].rows() <= room:
+		return 1
+	}
+	return 0
 }
 
 func compareBool(a, b bool) int {
@@ -113,7 +135,7 @@ func compareBool(a, b bool) int {
 }
 
 func codeBytes(f search.File, rel string) int64 {
-	if !IsSource(rel) || IsTest(rel) {
+	if !IsSource(rel) || IsAside(rel) {
 		return 0
 	}
 	// One generated table should not outweigh a package.
@@ -124,7 +146,7 @@ func (d *Dir) add(f search.File, rel string) {
 	code, ext := codeBytes(f, rel), path.Ext(rel)
 	weight := 1
 	if IsSource(rel) {
-		weight = 1000
+		weight = 4
 	}
 	for {
 		if d.kinds == nil {
@@ -159,12 +181,22 @@ func (d *Dir) rows() int {
 func (d *Dir) describe() {
 	d.Kind = slices.MaxFunc(slices.Sorted(maps.Keys(d.kinds)), func(a, b string) int { return d.kinds[a] - d.kinds[b] })
 	size := map[string]int64{}
-	for name, sub := range d.dirs {
-		size[name+"/"] = sub.code
-	}
-	for _, f := range d.files {
-		size[path.Base(f.Path)] = codeBytes(f, path.Base(f.Path))
-	}
+	d.measure("", size)
+	maps.DeleteFunc(size, func(_ string, n int64) bool { return n == 0 && d.code > 0 })
 	d.Largest = slices.Sorted(maps.Keys(size))
 	slices.SortStableFunc(d.Largest, func(a, b string) int { return cmp.Compare(size[b], size[a]) })
+}
+
+// measure sizes up what d holds. It looks through a directory that holds nearly all of it, such as src.
+func (d *Dir) measure(prefix string, size map[string]int64) {
+	for name, sub := range d.dirs {
+		if sub.code*10 > d.code*8 && strings.Count(prefix, "/") < 2 {
+			sub.measure(prefix+name+"/", size)
+		} else {
+			size[prefix+name+"/"] = sub.code
+		}
+	}
+	for _, f := range d.files {
+		size[prefix+path.Base(f.Path)] = min(codeBytes(f, path.Base(f.Path)), d.code)
+	}
 }

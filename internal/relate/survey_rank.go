@@ -104,7 +104,7 @@ func isPublic(f *File, s *syntax.Symbol) bool {
 	case syntax.Rust:
 		return strings.HasPrefix(s.Signature, "pub") || s.Kind == syntax.KindMacro
 	case syntax.C:
-		return !strings.HasPrefix(s.Signature, "static ") && s.Kind != syntax.KindMacro || !strings.HasPrefix(path.Ext(f.Path), ".c")
+		return !isStatic(Definition{f, s})
 	}
 	return !strings.HasPrefix(s.Name, "_") && !strings.HasPrefix(s.Name, "#") && !strings.Contains(s.Signature, "private ")
 }

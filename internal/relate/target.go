@@ -41,6 +41,17 @@ func (t *Target) is(d Definition) bool {
 // Member reports whether the target is reached through a value, whose type is not checked.
 func (t *Target) Member() bool { return isMember(t.File, t.Symbol) && !t.Symbol.Kind.IsType() }
 
+// Constructs returns the class of a constructor, whose uses are its own, or nil.
+func (t *Target) Constructs() *syntax.Symbol {
+	s, class := t.Symbol, parent(t.File, t.Symbol)
+	if class != nil && class.Kind.IsType() && s.Kind.IsFunction() &&
+		slices.Contains([]string{class.Name, "__init__", "constructor", "__construct", "initialize"}, s.Name) &&
+		(s.Name != "initialize" || t.File.family() == syntax.Ruby) {
+		return class
+	}
+	return nil
+}
+
 // name is the word that a use spells.
 func (t *Target) name() string {
 	name := t.Symbol.Name
@@ -99,6 +110,9 @@ func (e *Explorer) Find(name string, in guard.Target) []*Target {
 		e.noteErrors(f, 1, len(f.Text))
 		defs = definitions(e.binding(f, parts))
 	}
+	if in.Path != "." {
+		defs = e.implemented(defs)
+	}
 	defs = without(defs, func(d Definition) bool {
 		s := d.Symbol
 		isConstructor := s.Name == s.Container
@@ -106,7 +120,9 @@ func (e *Explorer) Find(name string, in guard.Target) []*Target {
 		return isConstructor || isPlaceholder || s.Kind == syntax.KindField || s.Kind == syntax.KindMember
 	})
 	// pkg.Name means a method of a type pkg only if no package is so called.
-	defs = without(defs, func(d Definition) bool { return len(parts) > 1 && d.File.family() == syntax.Go && d.Symbol.Container != "" })
+	defs = without(defs, func(d Definition) bool {
+		return len(parts) > 1 && d.File.family() == syntax.Go && d.Symbol.Container != ""
+	})
 	targets := group(defs)
 	slices.SortStableFunc(targets, func(a, b *Target) int { return obscurity(a) - obscurity(b) })
 	return targets
@@ -118,7 +134,7 @@ func obscurity(t *Target) int {
 	if t.Member() {
 		n += 10
 	}
-	if isAside(t.File.Path) {
+	if IsAside(t.File.Path) {
 		n += 20
 	}
 	return n
@@ -144,7 +160,10 @@ func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (def
 		}
 	}
 	for _, f := range e.load(parsed) {
-		defs = append(defs, definitionsOf(f, name)...)
+		own := definitionsOf(f, name)
+		if defs = append(defs, own...); len(own) == 0 {
+			e.noteUnread(f, word, ^prose)
+		}
 	}
 	// ctags costs a process for each file, so it is the last resort.
 	if len(defs) == 0 {
@@ -181,7 +200,7 @@ func (e *Explorer) FindAt(f *File, line int, name string) []*Target {
 	if s == nil {
 		return nil
 	}
-	return []*Target{{Definition: Definition{f, s}}}
+	return group(e.implemented([]Definition{{f, s}}))
 }
 
 // binding returns what a name means in f, or to those who import f.

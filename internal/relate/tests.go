@@ -20,8 +20,8 @@ type Test struct {
 	Link Link
 	// Imports says that it imports the file in question.
 	Imports bool
-	// Mentions says that its code has the name, with nothing to link it.
-	Mentions bool
+	// Mentions names what its code spells, where the name may be another thing's.
+	Mentions []string
 	// NamedAfter says that its name follows that of the file in question.
 	NamedAfter bool
 	// Changed says that the diff in question touches it.
@@ -67,14 +67,17 @@ func caseOf(u Use) (*syntax.Symbol, bool) {
 
 func (s testSet) add(t *Target, u Use) {
 	in, isTest := caseOf(u)
-	if !isTest || u.IsProse() || u.Link == Elsewhere || u.File.family() != t.File.family() {
+	if !isTest || u.IsProse() || u.Link == Elsewhere || u.Foreign {
 		return
 	}
 	test := s.of(u.File, u.Line)
-	if test.Link = max(test.Link, u.Link); !u.Link.Linked() {
-		test.Mentions = true
-	} else if name := t.Symbol.Qualified(); !slices.Contains(test.Uses, name) {
-		test.Uses = append(test.Uses, name)
+	test.Link = max(test.Link, u.Link)
+	names, name := &test.Uses, t.Symbol.Qualified()
+	if u.Unchecked || !u.Link.Linked() {
+		names, name = &test.Mentions, t.Symbol.Name
+	}
+	if !slices.Contains(*names, name) {
+		*names = append(*names, name)
 	}
 	if in != nil && in.Kind != syntax.KindModule && !u.Role.Has(syntax.RoleImport) {
 		test.addCase(in, u.Link)
@@ -92,18 +95,22 @@ func (t *Test) addCase(s *syntax.Symbol, link Link) {
 // sorted returns the files with the strongest evidence first.
 func (s testSet) sorted(near string) []*Test {
 	strength := func(t *Test) (n int) {
-		for _, has := range []bool{t.Changed, t.Link.Linked(), t.NamedAfter || t.File.Path == near, t.Imports, t.Mentions} {
+		for _, has := range []bool{t.Changed, t.Link.Linked(), t.NamedAfter || t.File.Path == near, len(t.Uses) > 0, t.Imports, len(t.Mentions) > 0} {
 			if n *= 2; has {
 				n++
 			}
 		}
 		return n
 	}
-	for _, t := range s {
+	for file, t := range s {
+		// What merely lies in a directory of tests is a fixture.
+		if _, marked := subjectOf(file); !marked && len(t.Cases) == 0 && !slices.ContainsFunc(t.File.Symbols, func(s syntax.Symbol) bool { return s.Test }) {
+			delete(s, file)
+		}
 		slices.SortFunc(t.Cases, func(a, b Case) int { return a.Symbol.Start - b.Symbol.Start })
 	}
 	return slices.SortedFunc(maps.Values(s), func(a, b *Test) int {
-		return cmp.Or(strength(b)-strength(a), imports.Closeness(near, b.File.Path)-imports.Closeness(near, a.File.Path),
+		return cmp.Or(strength(b)-strength(a), int(b.Link-a.Link), imports.Closeness(near, b.File.Path)-imports.Closeness(near, a.File.Path),
 			len(b.Cases)-len(a.Cases), strings.Compare(a.File.Path, b.File.Path))
 	})
 }
@@ -146,7 +153,7 @@ func (e *Explorer) TestsAmong(t *Target, uses []Use) []*Test {
 		f := test.File
 		test.Imports = slices.ContainsFunc(e.edges(f), func(edge Edge) bool { return f != t.File && leadsTo(edge.Resolution, t.File.Path) })
 		for i := range f.Symbols {
-			if s := &f.Symbols[i]; s.Test && (test.NamedAfter || test.Link.Linked()) && namedAfter(s.Name, t.name()) {
+			if s := &f.Symbols[i]; s.Test && s.Kind.IsFunction() && (test.NamedAfter || test.Link.Linked()) && namedAfter(s.Name, t.name()) {
 				test.addCase(s, Elsewhere)
 			}
 		}
@@ -208,7 +215,9 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 	collect := func(targets []*Target, keep func(file string, text []byte) bool) {
 		for i, uses := range e.uses(targets, keep) {
 			for _, u := range uses {
-				if u.Link.Linked() {
+				test := set[u.File.Path]
+				knowsType := test != nil && (test.NamedAfter || slices.Contains(test.Uses, targets[i].Symbol.Container))
+				if u.Link.Linked() && (!u.Unchecked || knowsType || u.Link == ByPackage && len(others) == 0) {
 					set.add(targets[i], u)
 				}
 			}
@@ -226,5 +235,5 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 func isOffered(f *File, s *syntax.Symbol) bool {
 	p := parent(f, s)
 	return isNamed(s) && s.Kind != syntax.KindField && s.Kind != syntax.KindMember && s.Kind != syntax.KindModule &&
-		(p == nil || !p.Kind.IsFunction()) && s.Name != "init" && s.Name != "main" && s.Name != s.Container
+		(p == nil || !p.Kind.IsFunction()) && s.Name != "init" && s.Name != "main" && (&Target{Definition: Definition{f, s}}).Constructs() == nil
 }

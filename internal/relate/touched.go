@@ -33,8 +33,8 @@ type Touch struct {
 	Presence Presence
 	// NewSignature says that the head of the definition differs between the sides.
 	NewSignature bool
-	// Uses are the linked ones. For a symbol that is not on this side, they are
-	// the uses of its name that are not seen to mean something else.
+	// Uses are the linked ones. For a symbol that is not on this side and is
+	// no member, they are the uses of its name that are not seen to mean something else.
 	Uses []Use
 }
 
@@ -77,7 +77,7 @@ func (e *Explorer) Touched(edits []Edit) (c Change) {
 	for i, uses := range e.uses(targets, e.mayLink(targets)) {
 		t := c.Touches[i]
 		t.Uses = slices.DeleteFunc(uses, func(u Use) bool {
-			return !u.Link.Linked() && (t.Presence != OnlyThere || u.Link == Elsewhere || u.IsProse() || u.File.family() != t.File.family())
+			return !u.Link.Linked() && (t.Presence != OnlyThere || t.Member() || u.Link == Elsewhere || u.IsProse() || u.Foreign)
 		})
 		for _, u := range t.Uses {
 			tests.add(t.Target, u)
@@ -142,7 +142,9 @@ func (e *Explorer) touches(edit Edit) (touches []*Touch) {
 	}
 	for _, t := range group(defs) {
 		touch, name := &Touch{Target: t}, t.Symbol.Qualified()
-		switch {
+		switch p := parent(t.File, t.Symbol); {
+		case p != nil && p.Kind.IsType() && !t.Symbol.Test && (ours[p.Qualified()] == "") != (theirs[p.Qualified()] == ""):
+			continue // it came or went with its type
 		case t.File == there:
 			touch.Presence = OnlyThere
 		case theirs[name] == "":

@@ -3,6 +3,7 @@ package relate
 import (
 	"bytes"
 	"cmp"
+	"go/token"
 	"maps"
 	"path"
 	"slices"
@@ -21,12 +22,22 @@ type Use struct {
 	Role      syntax.Role
 	Candidate bool // syntax cannot tell this call from a conversion
 	Link      Link
-	In        *syntax.Symbol // the definition around it, or nil
+	// Unchecked marks a linked use of a member through a value, whose type may be another.
+	Unchecked bool
+	// Foreign marks an unlinked use in another language.
+	Foreign bool
+	In      *syntax.Symbol // the definition around it, or nil
 }
 
 // IsProse reports whether the use is in a comment, a string or a document.
 func (u Use) IsProse() bool {
 	return u.Role.Has(prose) || u.Role == syntax.RoleUnknown && !IsSource(u.File.Path)
+}
+
+// InTest reports whether the use is in test code.
+func (u Use) InTest() bool {
+	_, isTest := caseOf(u)
+	return isTest
 }
 
 // Uses returns every line in scope that names the target, by file and line. It
@@ -42,6 +53,12 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 		return all
 	}
 	e.resolver() // while there is time
+	targets = slices.Clone(targets)
+	for i, t := range targets {
+		if class := t.Constructs(); class != nil {
+			targets[i] = &Target{Definition: Definition{t.File, class}}
+		}
+	}
 	words := map[string]bool{}
 	for _, t := range targets {
 		words[t.name()] = true
@@ -49,7 +66,12 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 	files := map[string]*File{}
 	gather := func(paths []string) {
 		if keep != nil {
-			paths, _ = e.sift(paths, keep)
+			// A C header with a prototype links the others.
+			paths, _ = e.sift(paths, func(file string, text []byte) bool {
+				return keep(file, text) || isHeader(file) && slices.ContainsFunc(targets, func(t *Target) bool {
+					return t.File.family() == syntax.C && !isStatic(t.Definition) && mayDefine(file, text, t.name())
+				})
+			})
 		}
 		nearestFirst(paths, targets[0].File.Path)
 		if len(paths) > e.opts.MaxFiles-len(e.files) {
@@ -109,19 +131,28 @@ func sortedFiles(files map[string]*File) []*File {
 
 // mayLink returns a quick test that every file with a linked use passes.
 func (e *Explorer) mayLink(targets []*Target) func(file string, text []byte) bool {
-	families, packages := map[imports.Family]bool{}, map[string][]byte{}
-	for _, t := range targets {
-		families[t.File.family()] = true
-		if dir := path.Dir(t.File.Path); t.File.family() == syntax.Go {
-			packages[dir] = []byte(e.resolver().GoPathEnd(dir) + `"`)
+	importEnds := make([][]byte, len(targets))
+	for i, t := range targets {
+		if t.File.family() == syntax.Go && token.IsExported(t.Symbol.Name) {
+			importEnds[i] = []byte(e.resolver().GoPathEnd(path.Dir(t.File.Path)) + `"`)
 		}
 	}
 	return func(file string, text []byte) bool {
-		if family := imports.FamilyOf(file); family != syntax.Go || !families[family] {
-			return families[family] && IsSource(file)
-		}
-		for dir, imported := range packages {
-			if path.Dir(file) == dir || bytes.Contains(text, imported) {
+		family := imports.FamilyOf(file)
+		for i, t := range targets {
+			switch {
+			case t.File.family() == syntax.JavaScript && imports.EmbedsScript(file):
+				return true
+			case family != t.File.family() || !IsSource(file):
+			case family == syntax.Go:
+				if (path.Dir(file) == path.Dir(t.File.Path) || importEnds[i] != nil && bytes.Contains(text, importEnds[i])) && holds(text, t.name()) {
+					return true
+				}
+			case family == syntax.C:
+				if (file == t.File.Path || !isStatic(t.Definition) || bytes.Contains(text, []byte(path.Base(t.File.Path)))) && holds(text, t.name()) {
+					return true
+				}
+			default:
 				return true
 			}
 		}
@@ -198,6 +229,14 @@ func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
 			if u.Link = l.link(f, at, name, u.Role); i > 0 && !u.Link.Linked() {
 				continue
 			}
+			u.Unchecked = l.unchecked
+			// The definition settles what syntax could not.
+			if u.Candidate && u.Link.Linked() && t.Symbol.Kind.IsType() && f.family() == syntax.Go {
+				u.Role, u.Candidate = syntax.RoleCode, false
+			} else if u.Link.Linked() && t.Symbol.Kind.IsFunction() && f.family() == syntax.Go {
+				u.Candidate = false
+			}
+			u.Foreign = f.family() != t.File.family() && !u.Link.Linked()
 			if u.Role == syntax.RoleUnknown {
 				l.noteErrors(f, u.Line, u.Line)
 			}

@@ -80,6 +80,9 @@ func referenceAt(f *File, at int, name string) reference {
 		if separators[i] != `\` {
 			end = len(bytes.TrimRight(before[:end], " \t\r\n"))
 		}
+		if separators[i] == "::" {
+			end = beforeTypeArguments(before[:end])
+		}
 		start := len(bytes.TrimRightFunc(before[:end], isWordRune))
 		if start == end {
 			if ref.opaque = separators[i] != `\`; !ref.opaque {
@@ -90,6 +93,22 @@ func referenceAt(f *File, at int, name string) reference {
 		ref.qualifiers = slices.Insert(ref.qualifiers, 0, string(before[start:end]))
 		before = before[:start]
 	}
+}
+
+// beforeTypeArguments returns the length of text without a final <T> or ::<T>.
+func beforeTypeArguments(text []byte) int {
+	depth := 0
+	for i := len(text) - 1; i >= max(len(text)-200, 0) && (depth > 0 || text[i] == '>'); i-- {
+		switch text[i] {
+		case '>':
+			depth++
+		case '<':
+			if depth--; depth == 0 {
+				return len(bytes.TrimSuffix(text[:i], []byte("::")))
+			}
+		}
+	}
+	return len(text)
 }
 
 // mayDefine reports whether a text holds name anywhere but where it is plainly

@@ -67,6 +67,7 @@ type Item struct {
 	Name  string `json:"name,omitempty"`
 	Path  Path   `json:"path,omitempty"`
 	Lines []int  `json:"lines,omitempty"`
+	Role  string `json:"role,omitempty"` // set if the lines are uses, numbered from Index
 	Note  string `json:"note,omitempty"`
 }
 
@@ -182,15 +183,15 @@ func (r *Result) SetEntries(found string, entries []Entry) {
 	for _, e := range entries {
 		uses := len(r.Matches)
 		use := Match{Index: e.Index, Path: e.Path, Line: e.Line, Role: e.Role, Candidate: e.Candidate, Symbol: e.Name}
-		switch e.Type {
-		case EntrySymbol, EntryDefinition:
+		switch {
+		case e.Type == EntrySymbol || e.Type == EntryDefinition:
 			r.Symbols = append(r.Symbols, Symbol{Name: e.Name, Kind: e.Kind, Path: e.Path, Line: e.Number, EndLine: e.EndLine})
-		case EntryUse:
+		case e.Role != "":
 			r.Matches = append(r.Matches, use)
 		}
 		for _, it := range e.Items {
-			for i := 0; i < len(it.Lines) && e.Role != ""; i++ {
-				use.Index, use.Number, use.Symbol = it.Index+i, it.Lines[i], it.Name
+			for i := 0; i < len(it.Lines) && it.Role != ""; i++ {
+				use.Index, use.Number, use.Symbol, use.Role = it.Index+i, it.Lines[i], it.Name, it.Role
 				r.Matches = append(r.Matches, use)
 			}
 		}

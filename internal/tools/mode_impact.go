@@ -1,8 +1,10 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/relate"
@@ -36,9 +38,7 @@ func (c *signalCall) symbolImpact(s *subject) (*reply.Result, error) {
 	}
 	uses := s.Uses(t)
 	tests := s.TestsAmong(t, uses)
-	for _, d := range t.All() {
-		s.define("", d)
-	}
+	s.defineAll(t)
 	if c.addBestTests(s.report, tests) {
 		s.head.Hint(c.about("tests", t.File.Path, "", t.Symbol.Line), "all candidate tests")
 	}
@@ -46,19 +46,21 @@ func (c *signalCall) symbolImpact(s *subject) (*reply.Result, error) {
 	switch {
 	case t.File.Method != syntax.MethodTreeSitter:
 		s.head.Note("the definition is from ctags; with no grammar, roles and imports are unknown, so only uses in its own file are linked")
-	case t.Member():
-		s.head.Note("types are not checked: a linked use may be another type's %s, and an unlinked one may reach this through a value or interface", shortName(t.Symbol.Name))
+	case t.Constructs() != nil:
+		s.head.Note("a constructor is called by the name of its class, so these are the uses of the class")
+	case t.Member() && slices.ContainsFunc(uses, func(u relate.Use) bool { return u.Link == relate.NameOnly && !u.IsProse() && !u.Foreign }):
+		s.head.Note("types are not checked, so a use by name only may still reach this through a value or an interface")
 	}
 	if err := c.discloseGaps(s.report, s.Explorer); err != nil {
 		return nil, err
 	}
 	c.addUses(s.report, s.numberUses(uses, t, sectionOf))
-	return c.firstPage(s.report)
+	return c.present(s.report)
 }
 
 // countUses sums up uses for the first line, and sets the result's totals.
 func countUses(r *reply.Result, uses []relate.Use) string {
-	var linked, unlinked, prose int
+	var linked, unlinked, elsewhere, prose int
 	files, linkedFiles := map[*relate.File]bool{}, map[*relate.File]bool{}
 	for _, u := range uses {
 		switch files[u.File] = true; {
@@ -67,6 +69,8 @@ func countUses(r *reply.Result, uses []relate.Use) string {
 		case u.Link.Linked():
 			linked++
 			linkedFiles[u.File] = true
+		case u.Link == relate.Elsewhere:
+			elsewhere++
 		default:
 			unlinked++
 		}
@@ -74,15 +78,31 @@ func countUses(r *reply.Result, uses []relate.Use) string {
 	r.TotalMatches, r.TotalFiles = len(uses), len(files)
 	parts := []string{"no linked use"}
 	if linked > 0 {
-		parts[0] = reply.Plural(linked, "linked use") + " in " + reply.Plural(len(linkedFiles), "file")
+		parts[0] = reply.Plural(linked, "linked use") + " in " + reply.Plural(len(linkedFiles), "file") + countUnchecked(uses)
 	}
 	if unlinked > 0 {
 		parts = append(parts, fmt.Sprintf("%d by name only", unlinked))
+	}
+	if elsewhere > 0 {
+		parts = append(parts, fmt.Sprintf("%d of the name with another meaning", elsewhere))
 	}
 	if prose > 0 {
 		parts = append(parts, fmt.Sprintf("%d in comments or text", prose))
 	}
 	return strings.Join(parts, ", ")
+}
+
+func countUnchecked(uses []relate.Use) string {
+	n := 0
+	for _, u := range uses {
+		if u.Unchecked {
+			n++
+		}
+	}
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d of unchecked type)", n)
 }
 
 func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
@@ -92,27 +112,21 @@ func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
 	}
 	change := s.Touched(edits)
 	var all []relate.Use
-	members := false
 	for _, t := range change.Touches {
-		all, members = append(all, t.Uses...), members || t.Member() && len(t.Uses) > 0
+		all = append(all, t.Uses...)
 		c.addTouch(s, t)
 	}
 	if len(change.Loose) > 0 {
-		s.rows = append(s.rows, c.wrapped(reply.Entry{Type: reply.EntryNames, Name: "changed outside any symbol"}, pathItems(change.Loose))...)
+		s.add(clipped(reply.Entry{Type: reply.EntryNames, Name: "changed outside any symbol"}, pathItems(change.Loose), c.rowBytes()))
 	}
 	if c.addBestTests(s.report, change.Tests) {
 		s.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "tests" }), "all candidate tests")
 	}
 	s.found = fmt.Sprintf("%s touched in %s, with %s; %s", reply.Plural(len(change.Touches), "symbol"), reply.Plural(len(edits), "changed file"),
 		countUses(s.head, all), countTests(change.Tests))
-	if members {
-		s.head.Note("types are not checked, so a method's linked uses may include another type's")
-	}
-	if len(change.Touches) > 0 {
-		t := change.Touches[0]
-		if t.Presence != relate.OnlyThere {
-			s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "uses that only share a name are left out; for all of one symbol's")
-		}
+	if i := slices.IndexFunc(change.Touches, func(t *relate.Touch) bool { return t.Presence != relate.OnlyThere }); i >= 0 {
+		t := change.Touches[i]
+		s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "uses by name only are left out; to see one symbol's")
 	} else {
 		s.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "files" }), "the changed files")
 	}
@@ -125,17 +139,21 @@ func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
 		if t.Presence == relate.OnlyThere {
 			title = "remaining uses of the name "
 		}
-		numbered = append(numbered, s.numberUses(t.Uses, t.Target, func(relate.Use) section {
-			return section{title: title + shortName(t.Symbol.Qualified())}
+		title += shortName(cmp.Or(t.Constructs(), t.Symbol).Qualified())
+		numbered = append(numbered, s.numberUses(t.Uses, t.Target, func(u relate.Use) section {
+			if u.Unchecked {
+				return section{uncheckedRank, title + unchecked}
+			}
+			return section{0, title}
 		})...)
 	}
 	c.addUses(s.report, numbered)
-	return c.firstPage(s.report)
+	return c.present(s.report)
 }
 
 func (c *signalCall) addTouch(s *subject, t *relate.Touch) {
 	const section = "touched symbols"
-	how, uses := "changed", reply.Plural(len(t.Uses), "linked use")
+	how, uses := "changed", reply.Plural(len(t.Uses), "linked use")+countUnchecked(t.Uses)
 	switch {
 	case t.NewSignature:
 		how = "signature changed"

@@ -13,7 +13,6 @@ import (
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -91,7 +90,9 @@ func (c *signalCall) addImports(s *subject, edges []relate.Edge, files []string)
 		k := key{edge.Status, cmp.Or(destination(edge.Resolution), edge.Path)}
 		if imports.FamilyOf(edge.From) == syntax.Rust && len(edge.Files) == 0 && edge.Status != imports.Unresolved {
 			parts := strings.Split(edge.Path, "::")
-			edge.Path = strings.Join(parts[:min(max(len(parts)-1, 1), 2)], "::")
+			if edge.Path = parts[0]; len(parts) > 1 && parts[1] == strings.ToLower(parts[1]) {
+				edge.Path += "::" + parts[1]
+			}
 			k.to = edge.Path
 		}
 		if _, inside := slices.BinarySearch(files, k.to); inside && edge.Status == imports.Resolved {
@@ -142,7 +143,7 @@ func (c *signalCall) importEntry(edge *relate.Edge, oneFile bool) reply.Entry {
 		}
 	}
 	// What is written adds nothing where the path spells it out, or it is one of several.
-	spelled := strings.Contains(string(e.Path), strings.ReplaceAll(edge.Path, "./", "")) || len(edge.Rest) > 0 || edge.Kind == syntax.ImportUse
+	spelled := strings.HasPrefix(edge.Path, ".") || strings.Contains(string(e.Path), edge.Path) || len(edge.Rest) > 0 || edge.Kind == syntax.ImportUse
 	if edge.Status == imports.Resolved && (spelled || !oneFile) {
 		e.Name = ""
 	}
@@ -235,11 +236,13 @@ func (c *signalCall) followSymbol(s *subject) (*reply.Result, error) {
 		return c.symbolImporters(s)
 	}
 	var ends []string
+	shown := map[relate.Step]bool{}
 	for _, trail := range trails {
 		for _, step := range trail.Steps {
-			line := search.AllLines(step.File.Text)[step.Line-1]
-			end := match.Span{Start: line.End, End: line.End}
-			s.rows = append(s.rows, c.reportLine(s.report, reply.Entry{Type: reply.EntryStep, Line: reply.Line{Number: step.Line}}, step.File, end))
+			if !shown[step] {
+				shown[step] = true
+				s.add(reply.Entry{Type: reply.EntryStep, Path: reply.Path(step.File.Path), Line: reply.Line{Number: step.Line, Text: describeStep(step)}})
+			}
 		}
 		switch to := destination(trail.Module); {
 		case trail.Symbol != nil:
@@ -266,6 +269,26 @@ func (c *signalCall) followSymbol(s *subject) (*reply.Result, error) {
 	return c.finish(s.report, s.Explorer)
 }
 
+// describeStep says what a statement does with one name, as it may span many lines.
+func describeStep(s relate.Step) string {
+	verb, what := "imports ", s.Name+" from "+s.From
+	switch {
+	case s.From == "" && s.Alias == "":
+		verb, what = "declares ", s.Name
+	case s.From == "":
+		verb, what = "exports ", s.Name
+	case s.Name == "" || s.Name == syntax.Wildcard && s.Alias != "" || strings.HasSuffix(s.From, "::"+s.Name):
+		what = s.From
+	}
+	if s.Reexport {
+		verb = "re-exports "
+	}
+	if s.Alias != "" && s.Alias != s.Name && s.Alias != s.From {
+		what += " as " + s.Alias
+	}
+	return verb + shortName(what)
+}
+
 func (c *signalCall) symbolImporters(s *subject) (*reply.Result, error) {
 	t, err := c.target(s)
 	if err != nil {
@@ -276,9 +299,7 @@ func (c *signalCall) symbolImporters(s *subject) (*reply.Result, error) {
 	// The first use in each file is its import, or what needs one.
 	uses := slices.DeleteFunc(s.Uses(t), func(u relate.Use) bool { return u.Link != relate.ByImport })
 	uses = slices.CompactFunc(uses, func(a, b relate.Use) bool { return a.File == b.File })
-	for _, d := range t.All() {
-		s.define("", d)
-	}
+	s.defineAll(t)
 	for _, u := range uses {
 		e := reply.Entry{Type: reply.EntryStep, Section: "reached by import from", Line: reply.Line{Number: u.Line}}
 		s.rows = append(s.rows, c.reportLine(s.report, e, u.File, match.Span{Start: u.Offset, End: u.Offset + len(u.Name)}))

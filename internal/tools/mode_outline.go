@@ -66,10 +66,10 @@ func (c *signalCall) addOutline(p *report, f *relate.File) error {
 			ranges = append(ranges, strings.TrimSuffix(fmt.Sprintf("%d-%d", r.Start, r.End), fmt.Sprintf("-%d", r.Start)))
 		}
 		p.head.Partial("syntax errors")
-		p.head.Note("symbols may be missed or misread near lines %s", c.style.Names(ranges, len(ranges)))
+		p.head.Note("symbols may be missed or misread near line %s", c.style.Names(ranges, len(ranges)))
 	}
 	// Where the whole does not fit, fields give way to what holds them.
-	if c.addSymbols(p, f, symbols, touched, false); !c.fitsWhole(p, p.rows) {
+	if c.addSymbols(p, f, symbols, touched, false); c.args.Limit == 0 && !c.fitsWhole(p, p.rows) {
 		p.rows, p.places = nil, nil
 		c.addSymbols(p, f, symbols, touched, true)
 	}
@@ -168,22 +168,28 @@ func (c *signalCall) addSurvey(p *report, dir string, s relate.Survey) {
 		}
 		var names []string
 		for _, sym := range source.Symbols {
-			names = append(names, caseName(sym))
+			names = append(names, nameIn(source.File, sym))
 		}
 		p.add(clipped(e, nameItems(names), room))
 	}
 	addDirs(true, "tests, examples and other directories", 60)
+	more := false
 	for _, group := range []struct {
 		name  string
 		paths []string
 	}{{"test files", s.Tests}, {"other files", s.Others}} {
 		if len(group.paths) > 0 {
-			p.rows = append(p.rows, c.wrapped(reply.Entry{Type: reply.EntryNames, Name: group.name}, pathItems(group.paths))...)
+			e := clipped(reply.Entry{Type: reply.EntryNames, Name: group.name}, pathItems(group.paths), c.rowBytes())
+			p.add(e)
+			more = more || e.More > 0
 		}
 	}
-	if i := slices.IndexFunc(p.rows, func(r reportRow) bool { return r.Path != "" }); i >= 0 {
+	if more {
+		p.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "files" }), "every file")
+	}
+	if i := slices.IndexFunc(p.rows, func(r reportRow) bool { return r.Path != "" && !strings.Contains(string(r.Path), "README") }); i >= 0 {
 		p.head.Hint(c.about("outline", strings.TrimSuffix(string(p.rows[i].Path), "/"), "", 0), "outline any directory or file")
-	} else {
-		p.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "files" }), "nothing here has an outline; to list files")
+	} else if !more {
+		p.head.Hint(nil, `to read a file, call {"mode":"inspect","path":…}`)
 	}
 }

@@ -80,14 +80,17 @@ func (c *signalCall) addTests(p *report, tests []*relate.Test) {
 		p.head.TotalMatches += len(cases)
 	}
 	if p.head.TotalFiles, p.rows = len(tests), whole; !c.fitsWhole(p, whole) {
-		p.rows = append(first, rest...)
+		p.rows = slices.Concat(first, rest)
 	}
 }
 
 // addBestTests gives a few lines to the likeliest tests, and reports whether it left any out.
 func (c *signalCall) addBestTests(p *report, tests []*relate.Test) (more bool) {
 	const files, cases = 4, 3
-	for _, t := range tests[:min(len(tests), files)] {
+	for i, t := range tests[:min(len(tests), files)] {
+		if i > 0 && !t.Link.Linked() && !t.NamedAfter && !t.Changed {
+			return true
+		}
 		e := testEntry(t)
 		e.Items = p.cases(t, cases)
 		e.More = len(t.Cases) - len(e.Items)
@@ -104,19 +107,26 @@ func testEntry(t *relate.Test) reply.Entry {
 			evidence = append(evidence, text)
 		}
 	}
-	const names = 3
-	uses := "uses " + strings.Join(t.Uses[:min(len(t.Uses), names)], ", ")
-	if len(t.Uses) > names {
-		uses += fmt.Sprintf(" +%d", len(t.Uses)-names)
-	}
 	add(t.Changed, "changed")
-	add(len(t.Uses) > 0, reply.Shorten(uses, maxNameBytes))
+	add(len(t.Uses) > 0, "uses "+someNames(t.Uses))
+	mentions := slices.DeleteFunc(slices.Clone(t.Mentions), func(name string) bool {
+		return slices.ContainsFunc(t.Uses, func(used string) bool { return strings.HasSuffix("."+used, "."+name) })
+	})
+	add(len(mentions) > 0, "mentions "+someNames(mentions))
 	add(t.Link == relate.ByFile, "same file")
 	add(t.Link == relate.ByPackage, "same package")
 	add(t.Imports || t.Link == relate.ByImport, "imports it")
-	add(t.Mentions && len(t.Uses) == 0, "mentions the name only")
 	add(t.NamedAfter, "named after its file")
 	return reply.Entry{Type: reply.EntryFile, Section: testsSection, Path: reply.Path(t.File.Path), Note: strings.Join(evidence, "; ")}
+}
+
+func someNames(names []string) string {
+	const most = 3
+	list := shortName(strings.Join(names[:min(len(names), most)], ", "))
+	if len(names) > most {
+		list += fmt.Sprintf(" +%d", len(names)-most)
+	}
+	return list
 }
 
 // cases numbers up to n of a file's cases, with helpers last.
@@ -125,7 +135,7 @@ func (p *report) cases(t *relate.Test, n int) (items []reply.Item) {
 	helpers := slices.DeleteFunc(slices.Clone(t.Cases), func(c relate.Case) bool { return !isHelper(c) })
 	cases := append(slices.DeleteFunc(slices.Clone(t.Cases), isHelper), helpers...)
 	for _, c := range cases[:min(n, len(cases))] {
-		item := reply.Item{Index: p.number(t.File, c.Symbol.Line), Name: caseName(c.Symbol), Lines: []int{c.Symbol.Line}}
+		item := reply.Item{Index: p.number(t.File, c.Symbol.Line), Name: nameIn(t.File, c.Symbol), Lines: []int{c.Symbol.Line}}
 		switch {
 		case isHelper(c):
 			item.Note = "helper"

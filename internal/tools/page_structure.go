@@ -24,6 +24,8 @@ type report struct {
 	// detailed, if there is one, is the same result with every line's text.
 	detailed []reportRow
 	places   []place
+	// firstPage, unless 0, is how many rows are worth showing unasked.
+	firstPage int
 	// digests is needed only while the report is made.
 	digests map[*relate.File]snapshot.Digest
 }
@@ -81,6 +83,17 @@ func (p *report) define(section string, d relate.Definition) *reply.Entry {
 	}
 	p.add(e)
 	return &p.rows[len(p.rows)-1].Entry
+}
+
+// defineAll adds a target's definitions. Signatures with no body are only counted.
+func (p *report) defineAll(t *relate.Target) {
+	all := t.All()
+	bodies := slices.DeleteFunc(slices.Clone(all), func(d relate.Definition) bool { return d.Symbol.Prototype && d != t.Definition })
+	for i, d := range bodies {
+		if e := p.define("", d); i == 0 && len(bodies) < len(all) {
+			e.Note = strings.TrimPrefix(e.Note+", also declared by "+reply.Plural(len(all)-len(bodies), "signature"), ", ")
+		}
+	}
 }
 
 // maxNameBytes is longer than a name shown in full needs, so that cutting one
@@ -176,10 +189,11 @@ func (c *signalCall) finish(p *report, e *relate.Explorer) (*reply.Result, error
 	if err := c.discloseGaps(p, e); err != nil {
 		return nil, err
 	}
-	return c.firstPage(p)
+	return c.present(p)
 }
 
-func (c *signalCall) firstPage(p *report) (*reply.Result, error) {
+// present is finish for a report whose gaps are disclosed.
+func (c *signalCall) present(p *report) (*reply.Result, error) {
 	p.digests = nil
 	c.keep(p, 700*(len(p.rows)+len(p.detailed))+100*len(p.places))
 	return p.page(c, snapshot.Mark{})
@@ -206,12 +220,19 @@ func (p *report) page(c *signalCall, at snapshot.Mark) (*reply.Result, error) {
 		all = p.detailed
 	}
 	rest := all[min(at.Offset, len(all)):]
-	entries := c.redacted(rest[:min(len(rest), cmp.Or(c.args.Limit, reply.MaxLines))])
+	limit := min(len(rest), cmp.Or(c.args.Limit, reply.MaxLines))
+	if at.View == briefView && at.Offset < p.firstPage {
+		limit = min(limit, p.firstPage-at.Offset)
+	}
+	entries := c.redacted(rest[:limit])
 	found := c.style.Phrase("", p.found)
 	return c.style.Fit(len(entries), func(n int) *reply.Result {
 		r := p.head.Clone()
-		if r.Offset, r.Rows = at.Offset, len(all); at != (snapshot.Mark{Variant: at.Variant}) {
-			r.Notes, r.Hints, r.Skipped = nil, slices.Clip(r.Hints[:min(len(r.Hints), 1-min(len(p.places), 1))]), map[string]int{}
+		if r.Offset, r.Rows = at.Offset, len(all); at.Offset > 0 {
+			r.Notes, r.Skipped = nil, map[string]int{}
+		}
+		if at.Offset > 0 && firstNumber(entries[:n]) > 0 {
+			r.Hints = nil
 		}
 		r.SetEntries(found, entries[:n])
 		c.continueAt(r, at.View, at.Offset+n, n < len(rest))

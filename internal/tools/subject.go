@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/changes"
@@ -49,6 +50,7 @@ func (c *signalCall) newSubject(view string) (s *subject, err error) {
 	}
 	tree := c.tree
 	if s.diff, _ = tree.(*changed.Tree); s.diff != nil {
+		_, s.head.Scope, _ = strings.Cut(s.head.Scope, ", ") // not only the changed files
 		if tree, err = s.diff.Whole(c.deadline); err != nil {
 			return nil, err
 		}

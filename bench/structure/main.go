@@ -1,0 +1,65 @@
+// Command structure times the modes that parse, and exits with 1 if a target is missed.
+//
+//	go run ./bench/structure SIGREP GOSRC [DIR...]
+//
+// SIGREP is the binary and GOSRC is Go's src directory, in which impact is
+// timed. The cost of naming symbols is measured on the Go, TypeScript and C++
+// files of GOSRC/net/http and of each DIR.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+func main() {
+	if len(os.Args) < 3 {
+		fmt.Fprintln(os.Stderr, "usage: structure SIGREP GOSRC [DIR...]")
+		os.Exit(2)
+	}
+	ctx, binary, goSource := context.Background(), os.Args[1], os.Args[2]
+	err := measureImpact(ctx, binary, goSource)
+	for _, dir := range append([]string{filepath.Join(goSource, "net", "http")}, os.Args[3:]...) {
+		err = errors.Join(err, measureNaming(ctx, binary, dir))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// A timing is a command's output and its median time.
+type timing struct {
+	output []byte
+	median time.Duration
+}
+
+// alternate runs the commands in turn, each as a new process, after one round to warm the page cache.
+func alternate(ctx context.Context, rounds int, commands ...[]string) ([]timing, error) {
+	results, times := make([]timing, len(commands)), make([][]time.Duration, len(commands))
+	for round := range rounds + 1 {
+		for i, words := range commands {
+			start := time.Now()
+			output, err := exec.CommandContext(ctx, words[0], words[1:]...).Output()
+			if err != nil {
+				return nil, fmt.Errorf("%q: %w", words, err)
+			}
+			if results[i].output = output; round > 0 {
+				times[i] = append(times[i], time.Since(start))
+			}
+		}
+	}
+	for i := range results {
+		slices.Sort(times[i])
+		results[i].median = times[i][rounds/2]
+	}
+	return results, nil
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+const (
+	namingTarget = 50 * time.Millisecond
+	// largestNamed is the tool's allowance of bytes. If that shrinks, the run fails.
+	largestNamed = 160 << 10
+	marker       = "marker_for_the_benchmark"
+)
+
+type sample struct {
+	ext  string
+	text []byte
+}
+
+// measureNaming times a search in copies of real files, against the same copies
+// named .txt, in which nothing is parsed. One large file is the worst case, as
+// only one core can parse it.
+func measureNaming(ctx context.Context, binary, dir string) error {
+	samples := map[syntax.Language][]sample{}
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || !syntax.HasGrammar(path) {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		text = append(text, "\n// "+marker+"\n"...)
+		if language := syntax.LanguageOf(path); len(text) <= largestNamed {
+			samples[language] = append(samples[language], sample{filepath.Ext(path), text})
+		}
+		return err
+	})
+	for _, language := range []syntax.Language{syntax.Go, syntax.TypeScript, syntax.CPP} {
+		files := samples[language]
+		if len(files) == 0 {
+			continue
+		}
+		slices.SortStableFunc(files, func(a, b sample) int { return len(b.text) - len(a.text) })
+		for _, chosen := range [][]sample{files[:1], files[:min(len(files), 40)]} {
+			err = errors.Join(err, compareNaming(ctx, binary, language, chosen))
+		}
+	}
+	return err
+}
+
+func compareNaming(ctx context.Context, binary string, language syntax.Language, files []sample) error {
+	root, err := os.MkdirTemp("", "sigrep-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(root)
+	size := 0
+	for i, f := range files {
+		size += len(f.text)
+		for _, ext := range []string{f.ext, ".txt"} {
+			if err := os.WriteFile(filepath.Join(root, fmt.Sprintf("%02d%s", i, ext)), f.text, 0o644); err != nil {
+				return err
+			}
+		}
+	}
+	search := func(glob string) []string {
+		return []string{binary, "--root", root, "call", "signal_grep", fmt.Sprintf(`{"pattern":%q,"mode":"matches","glob":[%q]}`, marker, glob)}
+	}
+	results, err := alternate(ctx, 9, search("!*.txt"), search("*.txt"))
+	if err != nil {
+		return err
+	}
+	named, added := bytes.Count(results[0].output, []byte("[comment")), results[0].median-results[1].median
+	fmt.Printf("%s, matches in %d files of %d KiB, %d of them parsed: naming adds %.0f ms to %.0f ms\n",
+		language, len(files), size>>10, named, milliseconds(added), milliseconds(results[1].median))
+	if added > namingTarget || named == 0 {
+		return fmt.Errorf("%s: symbols were not named within %v", language, namingTarget)
+	}
+	return nil
+}
