@@ -1,0 +1,155 @@
+package zoekt
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"maps"
+	"sync/atomic"
+	"time"
+)
+
+// catalogLifetime spares a server a listing for each of the many requests that
+// one call can make. A result from another commit ends it early.
+const catalogLifetime = 10 * time.Second
+
+// A server is a client, and what it has learnt of the index.
+type server struct {
+	*client
+	known   atomic.Pointer[catalog]
+	loading chan struct{} // a lock that a deadline can give up on
+}
+
+// A catalog is never changed once it is stored.
+type catalog struct {
+	repos   map[string]repository
+	expires time.Time
+	// left are the files whose content is not indexed. No search for text finds
+	// them, so they are listed once for each state of the index.
+	left []omission
+	// leftKnown is false before that is done, and leftCut if there were too many.
+	leftKnown, leftCut bool
+}
+
+func newServer(c *client) *server { return &server{client: c, loading: make(chan struct{}, 1)} }
+
+// catalog returns the server's repositories and, if asked, its omissions.
+func (s *server) catalog(ctx context.Context, withOmissions bool) (*catalog, error) {
+	serves := func(c *catalog) bool { return c != nil && time.Now().Before(c.expires) }
+	if known := s.known.Load(); serves(known) && (known.leftKnown || !withOmissions) {
+		return known, nil
+	}
+	select {
+	case s.loading <- struct{}{}:
+		defer func() { <-s.loading }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	var next catalog
+	if known := s.known.Load(); known != nil {
+		next = *known
+	}
+	if !serves(&next) {
+		repos, crashes, err := s.list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if !maps.Equal(repos, next.repos) {
+			next = catalog{repos: repos}
+		}
+		if crashes == 0 {
+			next.expires = time.Now().Add(catalogLifetime)
+		}
+	}
+	if withOmissions && !next.leftKnown {
+		if err := s.loadOmissions(ctx, &next); err != nil {
+			return nil, err
+		}
+	}
+	s.known.Store(&next)
+	return &next, nil
+}
+
+func (s *server) loadOmissions(ctx context.Context, c *catalog) error {
+	c.left = nil
+	files := 0
+	req := request{query: atom("content", `\A`+literal(omissionMark)+`[a-z ]+\z`), limit: maxNames, lines: true}
+	st, err := s.search(ctx, req, func(f *file) error {
+		if files++; len(f.LineMatches) > 0 && c.shows(f) {
+			if left, ok := leftOut(f, f.LineMatches[0].Line); ok {
+				c.left = append(c.left, left)
+			}
+		}
+		return nil
+	})
+	// What a crash or a lack of time kept back may come on the next try.
+	c.leftCut = st.stopped
+	c.leftKnown = st.Crashes == 0 && (!st.stopped || files >= maxNames)
+	return err
+}
+
+// shows reports whether a file is on its repository's default branch, under a
+// name that is safe to take for a path.
+func (c *catalog) shows(f *file) bool {
+	branch := c.repos[f.Repository].branch
+	return isPlain(f.path()) && (branch == "" || len(f.Branches) == 0 || f.Branches[0] == branch)
+}
+
+func isPlain(path string) bool { return path != "." && fs.ValidPath(path) }
+
+// files is search for the files that the catalog shows.
+func (s *server) files(ctx context.Context, req request, found func(*file) error) (stats, error) {
+	known, err := s.catalog(ctx, false)
+	if err != nil {
+		return stats{}, err
+	}
+	outdated := false
+	st, err := s.search(ctx, req, func(f *file) error {
+		if !known.shows(f) {
+			return nil
+		}
+		repo, listed := known.repos[f.Repository]
+		outdated = outdated || !listed || f.SubRepositoryName == "" && f.Version != repo.commit
+		return found(f)
+	})
+	if outdated && err == nil {
+		expired := *known
+		expired.expires = time.Time{}
+		s.known.CompareAndSwap(known, &expired)
+		_, err = s.catalog(ctx, false)
+	}
+	return st, err
+}
+
+// omissionMark begins what Zoekt stores in place of content that it leaves out.
+const omissionMark = "NOT-INDEXED: "
+
+// An omission is a file of which the index has only the name.
+type omission struct {
+	file
+	why string
+	// binary is what sigrep would have skipped too, and tiny is under three bytes.
+	binary, tiny bool
+}
+
+// leftOut reports whether content only stands in for the file's own.
+func leftOut(f *file, content []byte) (omission, bool) {
+	reason, ok := bytes.CutPrefix(content, []byte(omissionMark))
+	left := omission{file: file{Repository: f.Repository, FileName: f.FileName}}
+	switch string(reason) {
+	case "exceeds the maximum size limit":
+		left.why = "too large for Zoekt to index"
+	case "contains too many trigrams":
+		left.why = "too varied for Zoekt to index"
+	case "contains too few trigrams":
+		left.why, left.tiny = "too short for Zoekt to index", true
+	case "contains binary content":
+		// Zoekt says this of UTF-16 too, so a name that means text gets the doubt.
+		left.why, left.binary = "not indexed: Zoekt takes it for binary", f.Language == ""
+	case "unknown skip reason":
+		left.why = "not indexed by Zoekt"
+	default:
+		ok = false
+	}
+	return left, ok
+}
