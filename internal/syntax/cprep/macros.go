@@ -62,7 +62,7 @@ func (r *rewriter) hideKnownAnnotations() {
 	kept := 0
 	for i := 0; i < len(r.tokens); i++ {
 		// One that annotates nothing is itself the name of something.
-		if isAnnotation(r.word(i)) {
+		if isAnnotation(r.word(i)) || r.annotatesType(i, r.word(kept-1)) {
 			end := i + 1
 			before := r.word(kept - 1)
 			isIfConstexpr := string(before) == "if"
@@ -79,6 +79,17 @@ func (r *rewriter) hideKnownAnnotations() {
 		kept++
 	}
 	r.tokens = r.tokens[:kept]
+}
+
+// annotatesType reports whether token i is a macro with arguments between a
+// qualifier and a type, as in "static __alloc_size(1) void *f".
+func (r *rewriter) annotatesType(i int, before []byte) bool {
+	if w := r.word(i); r.char(i+1) != '(' || !mayBeMacro(w) || classOf(w, r.cpp) != name || classOf(before, r.cpp) != qualifier {
+		return false
+	}
+	end := r.afterArguments(i)
+	next := classOf(r.word(end), r.cpp)
+	return next == builtin || next == tag || r.word(end) != nil && !mayBeMacro(r.word(end)) && (r.char(end+1) == '*' || r.word(end+1) != nil)
 }
 
 func (r *rewriter) blank(from, to int) {

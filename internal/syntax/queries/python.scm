@@ -30,6 +30,7 @@ $outside-functions = [
 $names = [(identifier) @name (pattern_list|tuple_pattern|list_pattern|list_splat_pattern $names)]
 $statement = [(expression_statement (#in $outside-functions)) (assignment (#in $statement))]
 
+(assignment right: (assignment)) @wrapper
 (assignment (#in (expression_statement (#in (block (#in (class_definition superclasses: (_ (_ (#match "(Enum|Flag)$")))))))))
   left: (identifier) @name) @def.member
 (assignment (#in (expression_statement (#in (block (#in (class_definition)))))) left: $names) @def.field
