@@ -67,7 +67,7 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 	}
 	defer box.Close()
 	for {
-		answer, err := box.Call(ctx, "", name, arguments)
+		answer, err := withProgress("working", func() (*tools.Reply, error) { return box.Call(ctx, "", name, arguments) })
 		if err != nil {
 			return nil, err
 		}

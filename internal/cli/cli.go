@@ -66,9 +66,11 @@ func (a *app) command() *cobra.Command {
 		a.callCommand(),
 		a.mcpCommand(),
 		a.doctorCommand(),
+		a.setupCommand(),
 		versionCommand(),
 	)
 	root.AddCommand(a.structureCommands()...)
+	addCompletions(root)
 	return root
 }
 

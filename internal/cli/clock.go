@@ -13,13 +13,13 @@ type clock struct {
 	context.Context
 	cancel context.CancelCauseFunc
 
-	out   io.Writer
+	out   *progress
 	timer *time.Timer
 	due   time.Time
 }
 
 func newClock(parent context.Context, timeout time.Duration, out io.Writer) *clock {
-	c := &clock{out: out, due: time.Now().Add(timeout)}
+	c := &clock{out: showProgress("searching", out), due: time.Now().Add(timeout)}
 	c.Context, c.cancel = context.WithCancelCause(parent)
 	c.timer = time.AfterFunc(timeout, func() { c.cancel(context.DeadlineExceeded) })
 	return c
@@ -35,6 +35,7 @@ func (c *clock) Err() error {
 }
 
 func (c *clock) stop() {
+	c.out.stop()
 	c.timer.Stop()
 	c.cancel(nil)
 }

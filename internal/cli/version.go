@@ -22,7 +22,13 @@ func versionCommand() *cobra.Command {
 	}
 }
 
+// release is set at link time, by -X, in a release build.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}

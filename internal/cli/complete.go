@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sigrep/sigrep/internal/cache"
+	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+// addCompletions teaches the shell the values of every command's flags, and the
+// operands that are not paths.
+func addCompletions(cmd *cobra.Command) {
+	for flag, complete := range map[string]cobra.CompletionFunc{
+		"root":     cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		"engine":   oneOf("native", "ripgrep"),
+		"cache":    oneOf("auto", cache.Off, "eager"),
+		"color":    oneOf("auto", "always", "never"),
+		"tools":    listOf(toolNames),
+		"role":     listOf(syntax.RoleNames),
+		"type":     completeType,
+		"type-not": completeType,
+	} {
+		if cmd.Flags().Lookup(flag) != nil || cmd.PersistentFlags().Lookup(flag) != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag, complete) // fails only for a flag that is missing or has one
+		}
+	}
+	switch cmd.Name() {
+	case "call":
+		cmd.ValidArgsFunction = completeTool
+	case "search", "find":
+		cmd.ValidArgsFunction = completePathsAfterPattern
+	}
+	for _, sub := range cmd.Commands() {
+		addCompletions(sub)
+	}
+}
+
+func oneOf(choices ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+}
+
+// listOf completes the last item of a list with commas.
+func listOf(choices func() []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) (lists []string, _ cobra.ShellCompDirective) {
+		earlier := typed[:strings.LastIndexByte(typed, ',')+1]
+		for _, choice := range choices() {
+			lists = append(lists, earlier+choice)
+		}
+		return lists, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func toolNames() (names []string) {
+	for _, tool := range tools.Catalog() {
+		names = append(names, cobra.CompletionWithDesc(tool.Name, tool.Title))
+	}
+	return names
+}
+
+func completeTool(_ *cobra.Command, operands []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(operands) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return toolNames(), cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeType(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	for _, row := range fileTypes {
+		for name := range strings.FieldsSeq(row[0]) {
+			names = append(names, cobra.CompletionWithDesc(name, row[1]))
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func completePathsAfterPattern(cmd *cobra.Command, operands []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(operands) == 0 && !cmd.Flags().Changed("regexp") {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveDefault
+}
