@@ -112,6 +112,7 @@ func (t *Toolbox) Call(ctx context.Context, session, name string, arguments json
 		err = fmt.Errorf("the %v deadline passed before there was anything to show; narrow the scope: %w", t.settings.Timeout, err)
 	}
 	t.log.Write(ctx, c.record, err)
+	observe(ctx, c.record, answer)
 	if err != nil {
 		return nil, &Failure{c.style.Error(err), err}
 	}
