@@ -24,7 +24,7 @@ func (a *app) filesCommand() *cobra.Command {
   sigrep files usrctrl`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var pattern string
-			if len(paths) > 0 && !a.isDir(paths[0]) && !filepath.IsAbs(paths[0]) && !strings.HasPrefix(paths[0], "..") {
+			if len(paths) > 0 && !a.exists(paths[0]) && !filepath.IsAbs(paths[0]) && !strings.HasPrefix(paths[0], "..") {
 				pattern, paths = paths[0], paths[1:]
 			}
 			scope, err := flags.scope(cmd, &a.settings)
@@ -39,7 +39,7 @@ func (a *app) filesCommand() *cobra.Command {
 				return err
 			}
 			call.Mode, call.Pattern = "files", pattern
-			return a.searchAsAgent(cmd.Context(), call, paths, asJSON)
+			return a.searchAsAgent(cmd.Context(), call, paths, output{json: asJSON, allPages: !agent})
 		},
 	}
 	flags.add(cmd)

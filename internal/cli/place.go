@@ -26,20 +26,23 @@ func (a *app) locate(typed string) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	resolved, missing := filepath.EvalSymlinks(abs)
+	resolved, _ := filepath.EvalSymlinks(abs)
 	if g, err := guard.New(a.settings.Root, guard.Options{}); err == nil {
 		if shown, err := g.Locate(cmp.Or(resolved, abs)); err == nil && !filepath.IsAbs(shown) {
 			return place{a.settings.Root, shown}, nil
 		}
 	}
-	if missing != nil {
-		// Under its parent, the error can suggest a sibling.
-		return place{filepath.Dir(abs), filepath.Base(abs)}, nil
+	// A missing path is looked for under its parent, so that the error can suggest a sibling.
+	abs = cmp.Or(resolved, abs)
+	p := place{filepath.Dir(abs), filepath.Base(abs)}
+	if a.isDir(abs) {
+		p = place{abs, "."}
 	}
-	if info, err := os.Stat(resolved); err == nil && info.IsDir() {
-		return place{resolved, "."}, nil
+	g, err := guard.New(p.root, guard.Options{Protect: a.settings.Protect, Unprotect: a.settings.Unprotect})
+	if err != nil {
+		return p, err
 	}
-	return place{filepath.Dir(resolved), filepath.Base(resolved)}, nil
+	return p, g.CheckRoot()
 }
 
 func (a *app) fromRoot(typed string) string {

@@ -77,16 +77,24 @@ func (a *app) report(seen *search.Coverage, found bool) {
 		warn("%s", note)
 	}
 	switch {
-	case seen.TimedOut || seen.Skipped[search.Unreadable]+seen.Skipped[search.TooSlow] > 0:
-		a.status = exitTrouble
 	case !found && seen.Skipped[search.Ignored] > 0:
-		warn("nothing found; skipped %s (--no-ignore searches ignored files)", reply.SkipList(r.Skipped))
+		warn("nothing found; skipped %s (--no-ignore searches ignored files; node_modules and excluded directories must be named)", reply.SkipList(r.Skipped))
 	case !found && len(r.Skipped) > 0:
 		warn("nothing found; skipped %s", reply.SkipList(r.Skipped))
 	}
-	if !found {
-		a.status = max(a.status, exitNothing)
+	a.status = max(a.status, statusOf(r, found))
+}
+
+// statusOf returns the exit status of a search. A file over the size limit is
+// the user's own choice, and no trouble.
+func statusOf(r *reply.Result, found bool) int {
+	switch {
+	case r.TimedOut || r.Skipped[search.Unreadable.String()]+r.Skipped[search.TooSlow.String()] > 0:
+		return exitTrouble
+	case !found:
+		return exitNothing
 	}
+	return exitFound
 }
 
 // logged runs a search for a person, and writes its record to the log.

@@ -62,7 +62,12 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.searchAsAgent(cmd.Context(), call, paths, f.json)
+			// A person who asks for roles or changes still wants every match.
+			out := output{json: f.json, allPages: !f.agent && !f.json && f.form == everyLine}
+			if out.allPages {
+				call.Mode = "matches"
+			}
+			return a.searchAsAgent(cmd.Context(), call, paths, out)
 		},
 	}
 	f.add(cmd)
@@ -149,10 +154,10 @@ func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) (tools.
 	return call, err
 }
 
-func (a *app) searchAsAgent(ctx context.Context, call tools.SignalArgs, paths []string, asJSON bool) error {
-	result, err := a.signalGrep(ctx, call, paths, output{json: asJSON})
-	if err == nil && result.TotalFiles == 0 {
-		a.status = exitNothing
+func (a *app) searchAsAgent(ctx context.Context, call tools.SignalArgs, paths []string, out output) error {
+	result, err := a.signalGrep(ctx, call, paths, out)
+	if err == nil {
+		a.status = statusOf(result, result.TotalFiles > 0)
 	}
 	return err
 }

@@ -55,7 +55,7 @@ type option struct {
 
 func (s *Settings) options() []option {
 	return []option{
-		{"root", "search this `directory`", (*text)(&s.Root)},
+		{"root", "search this `directory`", (*filePath)(&s.Root)},
 		{"engine", "`name` of the engine: native or ripgrep", (*text)(&s.Engine)},
 		{"tools", "offer only these `tools`", &list{items: &s.Tools, commas: true}},
 		{"allow-outside", "let signal_grep search absolute and .. paths outside the root", (*toggle)(&s.AllowOutside)},
@@ -72,8 +72,8 @@ func (s *Settings) options() []option {
 		{"cache-memory", "let the cache hold at most this `size`", (*size)(&s.CacheMemory)},
 		{"cache-sweep", "check every file's timestamps on each call, and use no inotify watches", (*toggle)(&s.CacheSweep)},
 		{"structured", "send structuredContent beside each reply's text", (*toggle)(&s.Structured)},
-		{"workspaces", "read the named workspaces from this `file`", (*text)(&s.Workspaces)},
-		{"log", "append a JSON record of each search to this `file` (- is standard error)", (*text)(&s.Log)},
+		{"workspaces", "read the named workspaces from this `file`", (*filePath)(&s.Workspaces)},
+		{"log", "append a JSON record of each search to this `file` (- is standard error)", (*filePath)(&s.Log)},
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +23,20 @@ type text string
 func (v *text) Type() string       { return "string" }
 func (v *text) String() string     { return string(*v) }
 func (v *text) Set(s string) error { *v = text(s); return nil }
+
+// A filePath may begin with ~/, which no shell expands in the config file.
+type filePath string
+
+func (v *filePath) Type() string   { return "string" }
+func (v *filePath) String() string { return string(*v) }
+func (v *filePath) Set(s string) (err error) {
+	if rest, ok := strings.CutPrefix(s, "~/"); ok {
+		s, err = os.UserHomeDir()
+		s = filepath.Join(s, rest)
+	}
+	*v = filePath(s)
+	return err
+}
 
 type toggle bool
 

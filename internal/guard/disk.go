@@ -24,6 +24,7 @@ type Disk interface {
 // user wrote it and as it is without symlinks.
 func NewOn(disk Disk, alias, resolved string, opts Options) (g *Guard, err error) {
 	g = &Guard{disk: disk, root: filepath.ToSlash(resolved), alias: filepath.ToSlash(alias), allowOutside: opts.AllowOutside}
+	opts.Protect, opts.Unprotect = g.Anchor(opts.Protect), g.Anchor(opts.Unprotect)
 	if g.policy, err = newPolicy(disk, opts); err != nil {
 		return nil, err
 	}

@@ -74,6 +74,32 @@ func (g *Guard) Shown(abs string) string {
 	return abs
 }
 
+// Anchor returns the user's patterns, in which one that spells out a path under
+// the root or the home directory is joined by its form from the root.
+func (g *Guard) Anchor(patterns []string) (anchored []string) {
+	for _, pattern := range patterns {
+		anchored = append(anchored, pattern)
+		if !filepath.IsAbs(pattern) && !strings.HasPrefix(pattern, "~/") {
+			continue
+		}
+		if shown, err := g.Locate(pattern); err == nil {
+			anchored = append(anchored, "/"+strings.TrimPrefix(shown, "/"))
+		}
+	}
+	return anchored
+}
+
+// CheckRoot returns an error if the root's own path is protected. It is for a
+// root that was not configured, but taken from a path to search.
+func (g *Guard) CheckRoot() error {
+	if g.protected.Covers(strings.TrimPrefix(g.root, "/"), true) {
+		return &RefusedError{g.root, isProtected}
+	}
+	return nil
+}
+
+const isProtected = "is protected, as it may hold secrets; the user can allow it with --unprotect"
+
 // Check returns an error unless the shown path may be shown. It does not touch
 // the disk, so it also serves for paths from git history or another engine.
 func (g *Guard) Check(shown string, isDir bool) error {
@@ -90,7 +116,7 @@ func (g *Guard) Check(shown string, isDir bool) error {
 		return &RefusedError{shown, "is " + why + ", which is never searched"}
 	}
 	if g.protected.Covers(strings.TrimPrefix(g.Shown(abs), "/"), isDir) {
-		return &RefusedError{shown, "is protected, as it may hold secrets; the user can allow it with --unprotect"}
+		return &RefusedError{shown, isProtected}
 	}
 	return nil
 }

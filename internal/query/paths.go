@@ -31,10 +31,27 @@ func NewScorer(pattern string, literal bool, targets []guard.Target) (Scorer, er
 	case len(pattern) > match.MaxPatternBytes:
 		return nil, fmt.Errorf("the pattern's %d bytes are over the limit of %d", len(pattern), match.MaxPatternBytes)
 	case IsFuzzy(pattern, literal):
-		return fuzzy.New(pattern).Score, nil
+		return nameScorer(pattern), nil
 	}
 	filter, err := search.Scope{Targets: targets, Globs: glob.SplitList(pattern)}.Compile()
 	return func(path string) (int, bool) { return 0, filter.Contains(path) }, err
+}
+
+// nameScorer also lets the words of a name lie in different parts of a path, so
+// that http_server finds http/server.go after any file of that name.
+func nameScorer(name string) Scorer {
+	whole, words := fuzzy.New(name), wordsOf(name)
+	if len(words) < 2 {
+		return whole.Score
+	}
+	apart := fuzzy.New(strings.Join(words, "/"))
+	return func(path string) (int, bool) {
+		if score, ok := whole.Score(path); ok {
+			return score, true
+		}
+		score, ok := apart.Score(path)
+		return score / 2, ok
+	}
 }
 
 // AnyPath is the Scorer that wants every path alike.

@@ -72,6 +72,12 @@ func withCase(regex string, like *match.Pattern) string {
 // Lines returns the pattern that every line of the result matches.
 func (p *Plan) Lines() *match.Pattern { return p.pattern }
 
+// MatchesEmpty reports whether the plan's pattern matches an empty line.
+func (p *Plan) MatchesEmpty() bool {
+	lines, _ := p.pattern.NewMatcher(context.Background()).AppendLines(nil, []byte("\n"), 1)
+	return len(lines) > 0
+}
+
 // Parses reports whether the plan needs the syntax of the files it searches.
 func (p *Plan) Parses() bool { return p.Roles != 0 || p.InFunction }
 

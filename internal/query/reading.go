@@ -75,10 +75,7 @@ func (s Spec) Readings(fixedCase bool) (readings []Reading) {
 		}
 	}
 	// A reading that matches every line would answer nothing.
-	return slices.DeleteFunc(readings, func(r Reading) bool {
-		lines, _ := r.pattern.NewMatcher(context.Background()).AppendLines(nil, []byte("\n"), 1)
-		return len(lines) > 0
-	})
+	return slices.DeleteFunc(readings, func(r Reading) bool { return r.MatchesEmpty() })
 }
 
 // Probe finds the files in which any of the readings matches, in one pass.
@@ -128,14 +125,13 @@ func fromBasic(basic string) (extended string, differs bool) {
 	return out.String(), differs
 }
 
-// respell writes an identifier of several words in the other naming style.
-func respell(name string) (spellings []string, style string) {
-	var words []string
+// wordsOf splits an identifier into lower-case words. Anything else has none.
+func wordsOf(name string) (words []string) {
 	var word []rune
 	runes := []rune(name)
 	for i, r := range runes {
 		if r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return nil, ""
+			return nil
 		}
 		// A capital starts a word, unless it is inside a run of them: HTTPServer.
 		starts := i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1]))
@@ -149,6 +145,12 @@ func respell(name string) (spellings []string, style string) {
 	if len(word) > 0 {
 		words = append(words, string(word))
 	}
+	return words
+}
+
+// respell writes an identifier of several words in the other naming style.
+func respell(name string) (spellings []string, style string) {
+	words := wordsOf(name)
 	if len(words) < 2 {
 		return nil, ""
 	}

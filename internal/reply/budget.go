@@ -55,7 +55,14 @@ func shed(r *Result) bool {
 			return dropLast(&r.Matches)
 		}
 	}
-	return dropLast(&r.Directories) || dropLast(&r.Hints) || dropLast(&r.Roles) || dropLast(&r.Notes) || dropLast(&r.Terms)
+	if dropLast(&r.Directories) || dropLast(&r.Hints) || dropLast(&r.Roles) || dropLast(&r.Notes) {
+		return true
+	}
+	const tooManyTerms = "the budget cut the list of terms"
+	if len(r.Terms) > 0 && !slices.Contains(r.Reasons, tooManyTerms) {
+		r.Partial(tooManyTerms)
+	}
+	return dropLast(&r.Terms)
 }
 
 func dropLast[T any](list *[]T) bool {

@@ -18,6 +18,7 @@ type Limits struct {
 // Disclose adds to r what a search did not see.
 func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 	if seen.TimedOut {
+		r.TimedOut = true
 		r.Partial("stopped at the %v deadline after %s", limits.Timeout, Plural(seen.Scanned, "file"))
 	}
 	for _, gap := range seen.Gaps {

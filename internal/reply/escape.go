@@ -52,7 +52,7 @@ type Path string
 // String puts the path in quotes if it holds anything unprintable, or could be
 // mistaken for a row, a note or a status line.
 func (p Path) String() string {
-	s := string(p)
+	s := p.unambiguous()
 	if s == "" {
 		return s
 	}
@@ -67,10 +67,19 @@ func (p Path) String() string {
 
 // Input returns the path as a JSON argument can carry it.
 func (p Path) Input() string {
-	if s := string(p); utf8.ValidString(s) && !strings.HasPrefix(s, `"`) {
+	s := p.unambiguous()
+	if utf8.ValidString(s) && !strings.HasPrefix(s, `"`) {
 		return s
 	}
-	return strconv.Quote(string(p))
+	return strconv.Quote(s)
+}
+
+// unambiguous keeps a directory named ~ from being read as the home directory.
+func (p Path) unambiguous() string {
+	if strings.HasPrefix(string(p), "~/") {
+		return "./" + string(p)
+	}
+	return string(p)
 }
 
 // MarshalText writes the path's Input form.

@@ -26,6 +26,8 @@ type Result struct {
 	Complete bool     `json:"complete"`
 	Reasons  []string `json:"reasons"`
 	View     string   `json:"view"`
+	// TimedOut says that the deadline is among the reasons.
+	TimedOut bool `json:"timedOut,omitempty"`
 	// Plain marks the bare rows of glob_search and grep_search.
 	Plain bool `json:"plain,omitempty"`
 

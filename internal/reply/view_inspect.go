@@ -11,6 +11,9 @@ func viewInspect(w *writer, r *Result) string {
 	unfinished := 0
 	for _, e := range r.Excerpts {
 		heading := fmt.Sprintf("%s:%d-%d %s", e.Path, e.Line, e.EndLine, e.What)
+		if e.EndLine == 0 {
+			heading = fmt.Sprintf("%s %s", e.Path, e.What)
+		}
 		for _, index := range e.Indices {
 			heading += fmt.Sprintf(" #%d", index)
 		}

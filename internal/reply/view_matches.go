@@ -86,12 +86,16 @@ func writeCounts(w *writer, r *Result) {
 	if len(r.Terms) > 0 {
 		w.line("by term:")
 	}
+	var absent []string
 	for _, t := range r.Terms {
 		if t.Count == 0 {
-			w.line("  0 %s", Quote(t.Name))
+			absent = append(absent, Quote(t.Name))
 		} else {
 			w.line("  %d %s (%s)", t.Count, Quote(t.Name), Plural(t.Files, "file"))
 		}
+	}
+	if len(absent) > 0 {
+		w.line("  0 %s", strings.Join(absent, ", "))
 	}
 	var roles []string
 	for _, role := range r.Roles {

@@ -3,8 +3,8 @@ package server
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +19,7 @@ const (
 	// maxMessage bounds one line of input.
 	maxMessage = 64 << 20
 	// lastAnswers is how long calls may go on after the input ends.
-	lastAnswers = 2 * time.Second
+	lastAnswers = 4 * time.Second
 )
 
 // ServeStdio serves one client on a pair of streams, until it leaves or ctx ends.
@@ -56,8 +56,8 @@ func (s *stdio) read(in io.Reader, forward io.Writer) error {
 			continue
 		}
 		message, err := jsonrpc.DecodeMessage(line)
-		if isBatch := line[0] == '[' && json.Valid(line); err != nil && !isBatch {
-			refusal := fmt.Sprintf(`{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"this line is not a JSON-RPC message"}}`+"\n", jsonrpc.CodeParseError)
+		if err != nil {
+			refusal := fmt.Sprintf(`{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"this line is not one JSON-RPC message"}}`+"\n", jsonrpc.CodeParseError)
 			if _, err := s.write([]byte(refusal), 0); err != nil {
 				return err
 			}
@@ -75,22 +75,21 @@ func (s *stdio) read(in io.Reader, forward io.Writer) error {
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("a message is over the limit of %d MiB", maxMessage>>20)
 	}
-	s.awaitAnswers()
-	return lines.Err()
+	return cmp.Or(s.awaitAnswers(), lines.Err())
 }
 
-func (s *stdio) awaitAnswers() {
+func (s *stdio) awaitAnswers() error {
 	for late := time.After(lastAnswers); ; {
 		s.mu.Lock()
 		open := s.open
 		s.mu.Unlock()
 		if open <= 0 {
-			return
+			return nil
 		}
 		select {
 		case <-s.settled:
 		case <-late:
-			return
+			return errors.New("the input ended, so calls still in progress were cancelled")
 		}
 	}
 }

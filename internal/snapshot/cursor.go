@@ -15,7 +15,7 @@ const (
 // The bounds of a Mark's fields.
 const (
 	MaxViews    = 4
-	MaxVariants = 256
+	MaxVariants = 8192
 )
 
 // An ID names an entry of a Store.

@@ -36,9 +36,9 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 		case inIgnored:
 			r.Hint(a.with(func(a *SignalArgs) { a.Ignored = true }), "%s", lead)
 		case inBinary:
-			r.Hint(a.with(func(a *SignalArgs) { a.Path, a.Paths = reply.Path(lead.path).Input(), nil }), "%s", lead)
+			r.Hint(a.onlyIn(lead.path), "%s", lead)
 		case inModules:
-			r.Hint(a.with(func(a *SignalArgs) { a.Path, a.Paths = "node_modules", nil }), "%s", lead)
+			r.Hint(a.with(func(a *SignalArgs) { a.Path, a.Paths = reply.Path(modulesOf(lead.path)).Input(), nil }), "%s", lead)
 		}
 	}
 	c.explainFileName(ctx, r)
@@ -49,8 +49,16 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 		r.Note("the search itself finished, but time ran out while trying other readings and places")
 	}
 	if len(r.Hints) == 0 {
-		r.Hint(nil, "searched %s; try a shorter or different pattern", reply.Plural(found.Seen.Scanned, "file"))
+		r.Hint(nil, "searched %s; try a shorter or different pattern%s", reply.Plural(found.Seen.Scanned, "file"), c.excludedDirs(&found.Seen))
 	}
+}
+
+// modulesOf returns the node_modules that holds a file.
+func modulesOf(file string) string {
+	if before, _, found := strings.Cut("/"+file, "/"+modulesDir+"/"); found {
+		return strings.TrimPrefix(before+"/"+modulesDir, "/")
+	}
+	return file // it was reached through a symlink
 }
 
 // explainAllOf counts the terms apart, which shows the one that is missing.
@@ -96,7 +104,7 @@ func (a SignalArgs) onOtherSide() json.RawMessage {
 // explainFileName looks for files whose name is what was searched for.
 func (c *signalCall) explainFileName(ctx context.Context, r *reply.Result) {
 	name := strings.ReplaceAll(c.args.Pattern, `\.`, ".")
-	if name == "" || strings.ContainsAny(name, `\^$*+?()[]{}|,!`) {
+	if name == "" || strings.ContainsAny(name, `\^$+?()[]{}|,!`) || strings.Contains(name, ".*") {
 		return
 	}
 	if paths := listPaths(ctx, c.tree, search.Scope{Globs: []string{"**/" + name + "{,.*}"}}); len(paths) > 0 {

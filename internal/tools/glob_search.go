@@ -2,9 +2,14 @@ package tools
 
 import (
 	"cmp"
+	"errors"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/glob"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -75,10 +80,35 @@ func (c *call) explainNoFiles(r *reply.Result, a globArgs, scope search.Scope, s
 			return
 		}
 	}
+	// The directory that the pattern spells out may be ignored, mistyped, or all that it is.
+	if dir, rest := splitGlob(a.Pattern); dir != "" && scope.Anchored {
+		named := globArgs{Pattern: rest, Path: path.Join(scope.Starts()[0].Path, dir)}
+		there, err := c.plainScope(named.Path)
+		there.Globs, there.Anchored = []string{rest}, true
+		if missing, ok := errors.AsType[*guard.NotFoundError](err); ok && missing.Nearest != "" && glob.HasWildcard(a.Pattern) {
+			r.Hint(nil, "%v", err)
+			return
+		} else if err == nil && there.Starts()[0].IsDir {
+			if paths := listPaths(ctx, c.local, there); len(paths) > 0 {
+				r.Hint(args.Encode(named), "named as the path, that directory has %s", reply.Plural(len(paths), "file"))
+				return
+			}
+		}
+	}
 	if scope.Ignored = true; seen.Skipped[search.Ignored] > 0 {
 		if paths := listPaths(ctx, c.local, scope); len(paths) > 0 {
 			r.Hint(nil, `it matches %s, such as %s; name an ignored directory in path, or use signal_grep with "ignored":true`,
 				reply.Plural(len(paths), "ignored file"), reply.Path(paths[0]))
 		}
 	}
+}
+
+// splitGlob cuts a pattern before its first name with a wildcard.
+func splitGlob(pattern string) (dir, rest string) {
+	names := strings.Split(strings.Trim(pattern, "/"), "/")
+	i := slices.IndexFunc(names, glob.HasWildcard)
+	if i < 0 {
+		return path.Join(names...), "**"
+	}
+	return path.Join(names[:i]...), path.Join(names[i:]...)
 }

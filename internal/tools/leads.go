@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/sigrep/sigrep/internal/guard"
@@ -103,11 +106,42 @@ func (c *call) leads(ctx context.Context, tree search.Tree, plan *query.Plan, q 
 			seen.Skipped[search.Binary] > 0 && !look(inBinary, binary) {
 			return
 		}
-		if target, err := tree.Resolve(ctx, "node_modules"); err == nil && len(q.Targets) == 0 {
-			modules.Targets = []guard.Target{target}
-			look(inModules, modules)
+		if seen.Skipped[search.Ignored] > 0 {
+			if modules.Targets = moduleDirs(ctx, tree, q.Scope); modules.Targets != nil {
+				look(inModules, modules)
+			}
 		}
 	}
+}
+
+const modulesDir = "node_modules"
+
+// moduleDirs finds the node_modules at the top of a scope and beside its packages.
+func moduleDirs(ctx context.Context, tree search.Tree, scope search.Scope) (dirs []guard.Target) {
+	var parents []string
+	for _, start := range scope.Starts() {
+		parents = append(parents, start.Path)
+	}
+	for _, manifest := range listPaths(ctx, tree, search.Scope{Targets: scope.Targets, Globs: []string{"**/package.json"}}) {
+		parents = append(parents, path.Dir(manifest))
+	}
+	const most = 20 // each costs a round trip on another machine
+	for _, parent := range unique(parents[:min(len(parents), most)]) {
+		if target, err := tree.Resolve(ctx, reply.Path(path.Join(parent, modulesDir)).Input()); err == nil && target.IsDir {
+			dirs = append(dirs, target)
+		}
+	}
+	return dirs
+}
+
+// excludedDirs continues a hint with the directories that the user's settings
+// keep out of every search.
+func (c *call) excludedDirs(seen *search.Coverage) string {
+	dirs := slices.DeleteFunc(slices.Clone(c.settings.ExcludeDirs), func(dir string) bool { return strings.HasPrefix(dir, "!") })
+	if len(dirs) == 0 || seen.Skipped[search.Ignored] == 0 {
+		return ""
+	}
+	return ", or name in path a directory that the settings exclude (" + c.style.Names(dirs, len(dirs)) + ")"
 }
 
 // skipsFilesIn reports whether the scope's globs select files that are ignored.

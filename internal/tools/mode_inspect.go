@@ -62,10 +62,11 @@ func (c *signalCall) inspectNumbered() (*reply.Result, error) {
 	if l, ok := c.kept.listing.(*matchListing); ok {
 		for i, p := range places {
 			at, found := slices.BinarySearchFunc(l.Files, p.path, func(f *snapshot.File, path string) int { return strings.Compare(f.Path, path) })
-			if !found {
-				return nil, fmt.Errorf("%s has no match in this result; to inspect it, leave out the cursor", reply.Path(p.path))
+			if found {
+				places[i].digest = l.Files[at].Digest
+			} else if p.unresolved == nil {
+				places[i].unresolved = fmt.Errorf("%s has no match in this result; to inspect it, leave out the cursor", reply.Path(p.path))
 			}
-			places[i].digest = l.Files[at].Digest
 		}
 	}
 	for _, index := range indices {
@@ -84,6 +85,14 @@ func (c *signalCall) inspectNumbered() (*reply.Result, error) {
 // namedPlaces resolves path, line, symbol and targets.
 func (c *signalCall) namedPlaces() (places []place, err error) {
 	a := &c.args
+	// A place as replies and compilers print it: path:line, perhaps with more after it.
+	if file, rest, ok := strings.Cut(a.Path, ":"); ok && a.Line == 0 {
+		if _, err := c.resolve(a.Path); err != nil {
+			if _, err := fmt.Sscanf(rest, "%d", &a.Line); err == nil && a.Line > 0 {
+				a.Path = file
+			}
+		}
+	}
 	if a.Line > 0 && a.Path == "" {
 		return nil, errors.New("line needs a path")
 	}
@@ -157,7 +166,7 @@ func (c *signalCall) findDefinitions(dir guard.Target, symbol string) (places []
 // checkDefinitions refuses a name with no definition, or with too many to show.
 func (c *signalCall) checkDefinitions(places []place, found *query.Outcome, name string) error {
 	a := c.args
-	uses := args.Encode(SignalArgs{Pattern: name, Word: true, Path: a.Path, Changes: a.Changes})
+	uses := args.Encode(SignalArgs{Pattern: name, Word: true, Path: a.Path, Changes: a.Changes, Redact: a.Redact})
 	switch {
 	case found.Seen.TimedOut || len(found.Syntax.OverLimit) > 0:
 		return fmt.Errorf("too many files mention %s to parse them all; give a path, or see where it is used: %s", name, uses)

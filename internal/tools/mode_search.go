@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/query"
@@ -51,7 +52,9 @@ func (c *signalCall) search() (*reply.Result, error) {
 			head.Repair = &reply.Repair{Pattern: reading.Pattern, Why: reading.Why, Invalid: invalidCause(invalid)}
 			plan, found = reading.Plan, other
 		case invalid != nil:
-			return nil, c.patternError(invalid)
+			if plan, found = c.explainInvalid(head, spec, q, invalid); found == nil {
+				return nil, c.patternError(invalid)
+			}
 		default:
 			c.explainNothing(ctx, head, plan, q, found)
 		}
@@ -60,6 +63,9 @@ func (c *signalCall) search() (*reply.Result, error) {
 	l := c.newMatchListing(head, plan, found)
 	if found.Total == 0 {
 		return c.style.Fit(0, func(int) *reply.Result { return l.firstHead(cmp.Or(c.args.Mode, reply.ViewMatches)) }), nil
+	}
+	if plan.MatchesEmpty() && strings.Contains(plan.Pattern, "||") {
+		head.Hint(c.args.with(func(a *SignalArgs) { a.Literal = true }), "|| in a regex matches every line; for the text itself")
 	}
 	c.keep(l, found.Size())
 	return l.first(c)
@@ -109,6 +115,28 @@ func invalidCause(err error) string {
 	return ""
 }
 
+// explainInvalid searches for an invalid regex as plain text, which is known to
+// find nothing. It returns a nil outcome unless there is more to say than that.
+func (c *signalCall) explainInvalid(r *reply.Result, spec query.Spec, q search.Query, invalid error) (*query.Plan, *query.Outcome) {
+	spec.Literal = true
+	plan, err := spec.Compile()
+	if err != nil || invalidCause(invalid) == "" {
+		return nil, nil
+	}
+	found, err := plan.Run(c.deadline, c.tree, q, c.queryEnv(c.args.MaxFilesToParse))
+	if err != nil {
+		return nil, nil
+	}
+	ctx, cancel := c.spareTime()
+	defer cancel()
+	c.explainNothing(ctx, r, plan, q, found)
+	if found.Seen.Complete() && !slices.ContainsFunc(r.Hints, func(h reply.Hint) bool { return h.Call != nil }) {
+		return nil, nil
+	}
+	r.Repair = &reply.Repair{Pattern: spec.Pattern, Why: "as plain text", Invalid: invalidCause(invalid)}
+	return plan, found
+}
+
 // patternError adds the remedy to a pattern that no reading could save.
 func (c *signalCall) patternError(err error) error {
 	if c.deadline.Err() != nil {
@@ -120,8 +148,7 @@ func (c *signalCall) patternError(err error) error {
 	if invalidCause(err) == "" || c.args.Pattern == "" {
 		return err
 	}
-	return fmt.Errorf("%w. As plain text nothing was found either. Mend the regex, or look wider for the text with %s",
-		err, c.args.with(func(a *SignalArgs) { a.Literal = true }))
+	return fmt.Errorf("%w. As plain text it matches nothing either; mend the regex", err)
 }
 
 func (c *signalCall) newMatchListing(head *reply.Result, plan *query.Plan, found *query.Outcome) *matchListing {

@@ -37,7 +37,7 @@ func (l *matchListing) firstHead(view string) *reply.Result {
 
 func (l *matchListing) laterHead(view string) *reply.Result {
 	r := l.head.Clone()
-	r.View, r.Notes, r.Skipped = view, nil, map[string]int{}
+	r.View, r.Notes, r.Hints, r.Skipped = view, nil, nil, map[string]int{}
 	return r
 }
 
@@ -97,7 +97,10 @@ func (l *matchListing) page(c *signalCall, at snapshot.Mark) (*reply.Result, err
 	view := at.View
 	switch c.args.mode() {
 	case "summary":
-		view = summaryView
+		// Merely repeated, it must not turn the end of the summary back to its start.
+		if c.kept.origin.Mode != "summary" || c.args.Paths != nil && at == (snapshot.Mark{}) {
+			view = summaryView
+		}
 	case "matches":
 		view = matchesView
 	}
@@ -132,12 +135,12 @@ func (l *matchListing) chosen(c *signalCall) ([]*snapshot.File, error) {
 		}
 		below, some := path+"/", false
 		for i, f := range l.Files {
-			if path == "." || f.Path == path || strings.HasPrefix(f.Path, below) {
+			if path == "." || name == "/" || f.Path == path || strings.HasPrefix(f.Path, below) {
 				wanted[i], some = true, true
 			}
 		}
 		if !some {
-			return nil, fmt.Errorf("%q has no match in this result; choose among the files that it lists, or search there: %s", name, c.narrowedTo(name))
+			return nil, fmt.Errorf("%q has no match in this result; choose among the files that it lists, or search there: %s", name, c.kept.origin.onlyIn(name))
 		}
 	}
 	var files []*snapshot.File
@@ -149,9 +152,13 @@ func (l *matchListing) chosen(c *signalCall) ([]*snapshot.File, error) {
 	return files, nil
 }
 
-// narrowedTo returns the call that repeats the stored search in one place.
-func (c *signalCall) narrowedTo(path string) json.RawMessage {
-	return c.kept.origin.with(func(a *SignalArgs) { a.Path, a.Paths, a.Mode = reply.Path(path).Input(), nil, "matches" })
+// onlyIn returns the call that lists the same search's matches in one place. The
+// globs go, as they may have been relative to the old one.
+func (a SignalArgs) onlyIn(path string) json.RawMessage {
+	return a.with(func(a *SignalArgs) {
+		args.Clear(a, "paths", "glob", "exclude", "maxDepth")
+		a.Path, a.Mode = reply.Path(path).Input(), "matches"
+	})
 }
 
 func (l *matchListing) matchPage(c *signalCall, head *reply.Result, files []*snapshot.File, offset int) (*reply.Result, error) {
@@ -209,7 +216,7 @@ func (p *matchPage) build(n int) *reply.Result {
 	if f := p.short; f != nil && f.Count > snapshot.MaxMatches {
 		r.Hint(nil, "%s alone has more matches than can be stored; use a narrower pattern for the rest", reply.Path(f.Path))
 	} else if f != nil {
-		r.Hint(c.narrowedTo(f.Path), "for all of a file's matches, search it alone")
+		r.Hint(c.kept.origin.onlyIn(f.Path), "for all of a file's matches, search it alone")
 	}
 	if n > 0 {
 		r.Hint(args.Encode(SignalArgs{Cursor: r.Cursor, MatchIndices: []int{p.rows[0].shown.Index}}), "inspect up to 5 by number")

@@ -3,6 +3,7 @@ package tools
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/changes"
@@ -27,6 +28,9 @@ func (c *signalCall) open() (err error) {
 		c.tree = c.local
 		return nil
 	}
+	if c.args.Ignored {
+		return fmt.Errorf("git has no changes for ignored files. Corrected call: %s", c.args.with(func(a *SignalArgs) { a.Ignored = false }))
+	}
 	live := c.local.confined()
 	repo := changed.Repository{Live: live, Source: live, Guard: live.Guard, MaxFileSize: c.settings.MaxFileSize, ExcludeDirs: c.settings.ExcludeDirs}
 	c.tree, err = repo.Open(c.deadline, changed.Selection{
@@ -47,7 +51,11 @@ func (c *signalCall) scope() (scope search.Scope, err error) {
 	scope = search.Scope{SkipHidden: a.Hidden != nil, Ignored: a.Ignored, MaxDepth: a.MaxDepth}
 	for _, name := range a.places() {
 		target, err := c.resolve(name)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) && strings.Contains(name, "*") && len(a.places()) == 1 {
+			return scope, fmt.Errorf("path is not a glob. Corrected call: %s", a.with(func(a *SignalArgs) {
+				a.Path, a.Paths, a.Glob = "", nil, []string{name}
+			}))
+		} else if err != nil {
 			return scope, err
 		}
 		scope.Targets = append(scope.Targets, target)

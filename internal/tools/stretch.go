@@ -61,6 +61,9 @@ func (c *signalCall) stretchesAt(p place) ([]*openStretch, error) {
 		return s
 	}
 	if p.line == 0 && p.symbol == "" {
+		if len(lines) == 0 {
+			return []*openStretch{open(1, 0, "empty file")}, nil
+		}
 		return []*openStretch{open(1, len(lines), "whole file")}, nil
 	}
 	if p.symbol == "" && lines[p.line-1].End-lines[p.line-1].Start > c.style.Budget/2 {
@@ -115,7 +118,7 @@ func (c *signalCall) symbolsAt(p place, facts *syntax.Facts) ([]*syntax.Symbol, 
 	if len(symbols) > 0 {
 		return symbols, nil
 	}
-	uses := args.Encode(SignalArgs{Pattern: p.symbol, Literal: true, Path: reply.Path(p.path).Input(), Changes: c.args.Changes})
+	uses := args.Encode(SignalArgs{Pattern: p.symbol, Literal: true, Path: reply.Path(p.path).Input(), Changes: c.args.Changes, Redact: c.args.Redact})
 	if facts.Method == syntax.MethodNone {
 		return nil, fmt.Errorf("there is no parser for %s, so its symbols are unknown; search it as text: %s", reply.Path(p.path), uses)
 	}
@@ -130,7 +133,7 @@ func (c *signalCall) symbolsAt(p place, facts *syntax.Facts) ([]*syntax.Symbol, 
 	if near, ok := fuzzy.Nearest(p.symbol, names); ok && near != p.symbol {
 		err.detail = fmt.Sprintf("; did you mean %s?", c.style.Phrase(p.path, near))
 	} else {
-		err.detail = fmt.Sprintf("; to look in every file, call %s", args.Encode(SignalArgs{Mode: "inspect", Symbol: p.symbol, Changes: c.args.Changes}))
+		err.detail = fmt.Sprintf("; to look in every file, call %s", args.Encode(SignalArgs{Mode: "inspect", Symbol: p.symbol, Changes: c.args.Changes, Redact: c.args.Redact}))
 	}
 	return nil, err
 }

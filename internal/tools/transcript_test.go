@@ -106,7 +106,7 @@ func replay(t *testing.T, archive *txtar.Archive) []byte {
 //	git ARG...
 func (s *script) command(line string) {
 	var words []string
-	for line = strings.TrimSpace(line); line != ""; line = strings.TrimSpace(line) {
+	for line = strings.ReplaceAll(line, "$ROOT", s.root); line != ""; line = strings.TrimSpace(line) {
 		word, _, _ := strings.Cut(line, " ")
 		if quoted, err := strconv.QuotedPrefix(line); err == nil {
 			word = quoted

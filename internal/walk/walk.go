@@ -34,7 +34,7 @@ type Walker struct {
 
 // New returns a walker of g's tree.
 func New(g *guard.Guard, opts Options) (*Walker, error) {
-	excludeDirs, err := ignore.Compile(opts.ExcludeDirs, false)
+	excludeDirs, err := ignore.Compile(g.Anchor(opts.ExcludeDirs), false)
 	if err != nil {
 		return nil, fmt.Errorf("excluded directories: %w", err)
 	}

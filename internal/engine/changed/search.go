@@ -90,7 +90,7 @@ func (t *Tree) inScope(scope search.Scope, seen *search.Coverage) ([]string, err
 		return nil, err
 	}
 	scope.Excludes = slices.Clip(scope.Excludes)
-	for _, dir := range t.repo.ExcludeDirs {
+	for _, dir := range t.repo.Guard.Anchor(t.repo.ExcludeDirs) {
 		if !strings.HasPrefix(dir, "!") {
 			scope.Excludes = append(scope.Excludes, strings.TrimSuffix(dir, "/")+"/")
 		}
