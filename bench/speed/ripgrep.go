@@ -16,7 +16,8 @@ const filler = "a_name_that_no_file_holds"
 // likeSigrep gives rg sigrep's defaults: hidden files in, and protected names out.
 var likeSigrep = []string{
 	"--no-config", "--case-sensitive", "--with-filename", "--hidden",
-	"--glob=!{.git,.env,.env.*,*.key,*.pem,.netrc,_netrc,.pgpass,id_rsa*,id_dsa*,id_ecdsa*,id_ed25519*}",
+	"-g!.git", "-g!.env", "-g!.env.*", "-g!*.key", "-g!*.pem", "-g!.netrc", "-g!_netrc", "-g!.pgpass",
+	"-g!id_rsa*", "-g!id_dsa*", "-g!id_ecdsa*", "-g!id_ed25519*",
 }
 
 // An answer is what a contestant found, and how long it took.

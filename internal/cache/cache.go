@@ -108,6 +108,7 @@ func (e *Engine) dropTree() {
 	if e.tree != nil {
 		e.idle.Stop()
 		e.tree.watches.close()
+		e.tree.prints.Close()
 		e.tree = nil
 	}
 }
@@ -118,6 +119,15 @@ func (e *Engine) lock(ctx context.Context) error {
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+func (e *Engine) tryLock() bool {
+	select {
+	case e.turn <- struct{}{}:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -11,16 +11,17 @@ import (
 )
 
 // One call fingerprints this much text. It is in proportion to the scope, so that
-// it adds about a third to the time of reading all of it, whatever its size.
+// it adds about a quarter to the time of reading all of it, whatever its size.
 const (
-	bytesPerFile   = 2 << 10
+	bytesPerFile   = 1 << 10
 	shareOfPending = 16
 	minLesson      = 1 << 20
 )
 
 // A lesson is one call's permission to make fingerprints.
 type lesson struct {
-	room atomic.Int64 // the memory left for them
+	memory int64 // for all fingerprints
+	full   atomic.Bool
 }
 
 // A finding is what reading a file showed.
@@ -59,9 +60,7 @@ func planLesson(t *tree, batches []batch, ruledOut int) *lesson {
 			}
 		}
 	}
-	l := new(lesson)
-	l.room.Store(t.memory - t.bytes())
-	return l
+	return &lesson{memory: t.memory - t.listBytes.Load()}
 }
 
 // learn notes what a wanted file turned out to be.
@@ -72,9 +71,10 @@ func (r *reader) learn(b *batch, c *candidate, raw []byte, large bool) {
 		f.content = binary
 	case large:
 		f.content = tooLarge
-	case c.chosen && int64(len(raw)) == c.size && r.lesson.room.Load() > 0:
-		f.content, f.print = text, r.maker.Make(r.query.Encoding.Decode(raw))
-		if r.lesson.room.Add(-f.print.Bytes()) < 0 {
+	case c.chosen && int64(len(raw)) == c.size && !r.lesson.full.Load():
+		f.content, f.print = text, r.tree.prints.Keep(r.maker.Make(r.query.Encoding.Decode(raw)), r.lesson.memory)
+		if f.print == nil {
+			r.lesson.full.Store(true)
 			return
 		}
 	default:
@@ -83,16 +83,25 @@ func (r *reader) learn(b *batch, c *candidate, raw []byte, large bool) {
 	r.learned = append(r.learned, f)
 }
 
-// keep stores the findings that are not out of date, and returns how many.
-func (t *tree) keep(findings []finding) (kept int) {
+// keep records the findings that are not out of date, and returns how many.
+func (e *Engine) keep(ctx context.Context, t *tree, findings []finding) (kept int) {
+	if len(findings) == 0 {
+		return 0
+	}
+	// A call that ran out of time still keeps them if it need not wait.
+	locked := e.tryLock() || e.lock(ctx) == nil
 	for _, f := range findings {
-		if n := f.batch.node; n.version == f.batch.version {
+		if n := f.batch.node; locked && n.version == f.batch.version {
 			n.records[f.index].content, n.records[f.index].print = f.content, f.print
-			t.printsBytes.Add(f.print.Bytes())
 			kept++
+		} else {
+			t.prints.Drop(f.print)
 		}
 	}
-	t.shed()
+	if locked {
+		t.shed()
+		e.unlock()
+	}
 	return kept
 }
 

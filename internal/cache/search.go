@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/cache/fingerprint"
 	"github.com/sigrep/sigrep/internal/dirfd"
@@ -76,16 +77,14 @@ func (e *Engine) search(ctx context.Context, q *search.Query, found func(*search
 	for _, r := range readers {
 		if r != nil {
 			r.cursor.Close()
+			buffers.Put(r.buf)
 			seen.Add(&r.seen)
 			learned = append(learned, r.learned...)
 		}
 	}
 	err = cmp.Or(err, ctx.Err())
-	if len(learned) > 0 && e.lock(ctx) == nil {
-		seen.Cache.Pending -= t.keep(learned)
-		seen.Cache.Bytes = t.bytes()
-		e.unlock()
-	}
+	seen.Cache.Pending -= e.keep(ctx, t, learned)
+	seen.Cache.Bytes = t.bytes()
 	return seen, err
 }
 
@@ -126,7 +125,7 @@ type reader struct {
 	query   *search.Query
 	scanner *search.Scanner
 	cursor  dirfd.Cursor
-	buf     dirfd.Buffer
+	buf     *dirfd.Buffer
 	seen    search.Coverage
 
 	lesson  *lesson // nil if this call learns nothing
@@ -134,11 +133,14 @@ type reader struct {
 	learned []finding
 }
 
+// buffers saves a warm search from clearing megabytes for one large file.
+var buffers = sync.Pool{New: func() any { return new(dirfd.Buffer) }}
+
 func (e *Engine) newReader(ctx context.Context, t *tree, q *search.Query, found func(*search.Hit) error, l *lesson) *reader {
-	r := &reader{tree: t, query: q, cursor: t.newCursor(), buf: dirfd.Buffer{Limit: e.opts.MaxFileSize}, lesson: l}
+	r := &reader{tree: t, query: q, cursor: t.newCursor(), buf: buffers.Get().(*dirfd.Buffer), lesson: l}
 	r.scanner = search.NewScanner(ctx, q, &r.seen, found)
-	if !q.Binary {
-		r.buf.Enough = q.Encoding.IsBinary
+	if r.buf.Limit, r.buf.Enough = e.opts.MaxFileSize, q.Encoding.IsBinary; q.Binary {
+		r.buf.Enough = nil
 	}
 	return r
 }
@@ -153,7 +155,7 @@ func (r *reader) read(ctx context.Context, b *batch) error {
 		c := &b.files[i]
 		raw, err := []byte(nil), dirErr
 		if err == nil {
-			raw, err = dir.Read(c.path[strings.LastIndexByte(c.path, '/')+1:], &r.buf)
+			raw, err = dir.Read(c.path[strings.LastIndexByte(c.path, '/')+1:], r.buf)
 		}
 		if large := errors.Is(err, dirfd.ErrTooLarge); learn && c.wanted && (err == nil || large) {
 			r.learn(b, c, raw, large)

@@ -27,8 +27,9 @@ type tree struct {
 	// doubt is the last call before which files may have changed with no event.
 	doubt uint64
 
-	memory                 int64
-	listBytes, printsBytes atomic.Int64
+	memory    int64
+	listBytes atomic.Int64
+	prints    fingerprint.Store
 }
 
 // A node is what is known of the directory at one path.
@@ -76,7 +77,7 @@ func newTree(g *guard.Guard, opts Options) *tree {
 	return &tree{guard: g, root: root, watches: newWatches(g.Root(), opts.Sweep), doubt: 1, memory: opts.Memory}
 }
 
-func (t *tree) bytes() int64 { return t.listBytes.Load() + t.printsBytes.Load() }
+func (t *tree) bytes() int64 { return t.listBytes.Load() + t.prints.Bytes() }
 
 // below returns a directory's path as a [dirfd.Cursor] from the root takes it.
 func (t *tree) below(n *node) string { return n.path[len(t.root.path):] }
@@ -132,9 +133,7 @@ func (n *node) find(name string) (int, bool) {
 
 // forget drops what is known of one file.
 func (t *tree) forget(n *node, i int) {
-	if bytes := n.records[i].print.Bytes(); bytes > 0 {
-		t.printsBytes.Add(-bytes)
-	}
+	t.prints.Drop(n.records[i].print)
 	n.records[i] = record{}
 	n.version++
 }

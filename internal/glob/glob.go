@@ -21,6 +21,8 @@ const MaxBytes = 8 << 10
 type Glob struct {
 	alternatives [][]segment
 	typed        bool
+	// endings has bit b%64 set for each ASCII byte b that a match may end with.
+	endings uint64
 }
 
 // Compile reads a pattern that a person or an agent typed. It adds {a,b},
@@ -38,7 +40,7 @@ func Compile(pattern string) (*Glob, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid glob %q: %w", pattern, err)
 	}
-	return g, nil
+	return g.withEndings(), nil
 }
 
 // CompileGit reads a pattern as git does: in bytes, with no braces.
@@ -47,7 +49,18 @@ func CompileGit(pattern string) (*Glob, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid pattern %q: %w", pattern, err)
 	}
-	return &Glob{alternatives: [][]segment{segments}}, nil
+	return (&Glob{alternatives: [][]segment{segments}}).withEndings(), nil
+}
+
+func (g *Glob) withEndings() *Glob {
+	for _, segments := range g.alternatives {
+		if suffix := segments[len(segments)-1].suffix; suffix == "" {
+			g.endings = ^uint64(0)
+		} else {
+			g.endings |= 1 << (suffix[len(suffix)-1] % 64)
+		}
+	}
+	return g
 }
 
 // HasWildcard reports whether pattern can match anything but its own text.
@@ -57,6 +70,10 @@ func HasWildcard(pattern string) bool {
 
 // Match reports whether the whole of path matches.
 func (g *Glob) Match(path string) bool {
+	// No normal form changes an ASCII byte at the end.
+	if n := len(path); n > 0 && path[n-1] < 0x80 && g.endings>>(path[n-1]%64)&1 == 0 {
+		return false
+	}
 	path = g.normal(path)
 	for _, segments := range g.alternatives {
 		if matchPath(segments, path) {
@@ -102,6 +119,9 @@ func (g *Glob) normal(path string) string {
 
 func isASCII(s string) bool {
 	var all byte
+	for ; len(s) >= 8; s = s[8:] {
+		all |= s[0] | s[1] | s[2] | s[3] | s[4] | s[5] | s[6] | s[7]
+	}
 	for i := range len(s) {
 		all |= s[i]
 	}

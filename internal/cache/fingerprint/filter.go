@@ -20,7 +20,7 @@ func NewFilter(needs ...match.Need) *Filter {
 
 func (f *Filter) require(need match.Need) {
 	for text := []byte(need.Literal); len(text) >= gramBytes; text = text[1:] {
-		f.probes = append(f.probes, probeOf(text))
+		f.probes = append(f.probes, sharedMasks().probe(text))
 	}
 	for _, part := range need.All {
 		f.require(part)
@@ -40,10 +40,18 @@ func (f *Filter) require(need match.Need) {
 // Passes reports whether the text of p may meet the condition. If not, it surely does not.
 func (f *Filter) Passes(p Print) bool {
 	last := uint64(len(p) - 1)
+	// Each probe is a cache miss. Two with no branch between them overlap, and so
+	// nearly always fail that the processor runs on into the next fingerprint.
+	if len(f.probes) >= 2 {
+		if a, b := f.probes[0], f.probes[1]; a.mask&^p[a.word&last]|b.mask&^p[b.word&last] != 0 {
+			return false
+		}
+	}
 	for i, probe := range f.probes {
 		if p[probe.word&last]&probe.mask != probe.mask {
-			// What rules out one text is likely to rule out the next, so it moves up.
-			f.probes[i], f.probes[i/2] = f.probes[i/2], probe
+			// What rules out one text is likely to rule out the next, so it goes first.
+			copy(f.probes[1:], f.probes[:i])
+			f.probes[0] = probe
 			return false
 		}
 	}

@@ -9,14 +9,15 @@ package fingerprint
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
+	"math/rand/v2"
+	"sync"
 )
 
 const (
 	gramBytes = 4
 	maxWords  = 1 << 15
 	// maxFill is the percentage of bits that may be set.
-	maxFill = 50
+	maxFill = 60
 	// minShare stops the folding at this fraction of the text's size: a long,
 	// repetitive file is cheap to describe well, and dear to read by mistake.
 	minShare = 256
@@ -34,16 +35,29 @@ type probe struct {
 	mask uint64
 }
 
-func probeOf(gram []byte) probe {
+// masks is a choice of three-bit words. Looking one up is faster than making it.
+type masks [1 << 10]uint64
+
+var sharedMasks = sync.OnceValue(func() *masks {
+	r, m := rand.New(rand.NewPCG(0, 0)), new(masks)
+	for i := range m {
+		for bits.OnesCount64(m[i]) < 3 {
+			m[i] |= 1 << r.IntN(64)
+		}
+	}
+	return m
+})
+
+func (m *masks) probe(gram []byte) probe {
 	// Bit 5 is all that tells a from A. It also merges some punctuation, which is harmless.
 	h := uint64(binary.LittleEndian.Uint32(gram)|0x20202020) * 0x9E3779B97F4A7C15
-	return probe{h >> 31, 1<<(h>>58) | 1<<(h>>52&63) | 1<<(h>>46&63)}
+	return probe{h >> 32, m[h>>54]}
 }
 
 // A Maker makes fingerprints for one goroutine. The zero value is ready.
 type Maker struct{ words []uint64 }
 
-// Make returns the fingerprint of text.
+// Make returns the fingerprint of text, valid until the next call.
 func (m *Maker) Make(text []byte) Print {
 	if m.words == nil {
 		m.words = make([]uint64, maxWords)
@@ -65,14 +79,21 @@ func (m *Maker) Make(text []byte) Print {
 		}
 		words = low
 	}
-	return slices.Clone(words)
+	return words
 }
 
 func mark(words []uint64, text []byte) {
-	last := uint64(len(words) - 1)
-	_ = words[last]
+	m, last := sharedMasks(), uint64(len(words)-1)
+	_, _ = m[0], words[last]
+	for ; len(text) >= 4+gramBytes; text = text[4:] {
+		a, b, c, d := m.probe(text), m.probe(text[1:]), m.probe(text[2:]), m.probe(text[3:])
+		words[a.word&last] |= a.mask
+		words[b.word&last] |= b.mask
+		words[c.word&last] |= c.mask
+		words[d.word&last] |= d.mask
+	}
 	for ; len(text) >= gramBytes; text = text[1:] {
-		p := probeOf(text)
+		p := m.probe(text)
 		words[p.word&last] |= p.mask
 	}
 }

@@ -66,6 +66,40 @@ func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 	}
 }
 
+func TestStoreKeepsPrintsApartAndReusesMemory(t *testing.T) {
+	const limit = 2 * chunkWords * 8
+	r := rand.New(rand.NewPCG(2, 2))
+	var s Store
+	var kept []Print
+	var live int64
+	refused := 0
+	for i := range 5000 {
+		p := Print(slices.Repeat([]uint64{uint64(i)}, 1<<r.IntN(16)))
+		if p = s.Keep(p, limit); p != nil {
+			kept, live = append(kept, p), live+p.Bytes()
+		} else {
+			refused++
+		}
+		if j := r.IntN(len(kept)); len(kept) > 1 && r.IntN(4) > 0 {
+			s.Drop(kept[j])
+			live -= kept[j].Bytes()
+			kept = slices.Delete(kept, j, j+1)
+		}
+	}
+	for _, p := range kept {
+		if slices.Min(p) != slices.Max(p) {
+			t.Fatal("two prints overlap")
+		}
+	}
+	if s.Bytes() != live || len(s.chunks) != 2 || refused == 0 || refused > 1500 {
+		t.Errorf("%d bytes, want %d; %d chunks, %d refused", s.Bytes(), live, len(s.chunks), refused)
+	}
+	s.Close()
+	if s.Drop(kept[0]); s.Keep(Print{1}, limit) != nil || s.Bytes() != 0 {
+		t.Error("a closed store is in use")
+	}
+}
+
 func TestRepetitionTakesLittleMemory(t *testing.T) {
 	text := bytes.Repeat([]byte("#define REGISTER 0x1\n"), 1<<16)
 	if size := new(Maker).Make(text).Bytes(); size > int64(len(text))/100 {

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package fingerprint
+
+func allocate(words int) []uint64 { return make([]uint64, words) }
+
+func release([]uint64) {}
