@@ -1,0 +1,158 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/sigrep/sigrep/internal/rank/words"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// A Shortlist says how a scope too large to rank in full was cut down.
+type Shortlist struct {
+	// Words are the question's rarer ones. A file with none of them was passed over.
+	Words []string
+	// Ranked is how many of the others were ranked: those that a quick count favoured.
+	Ranked int
+}
+
+const (
+	// maxSampled keeps the sample quick to profile.
+	maxSampled = 128 << 10
+	// reach is the share of a large scope's files that its search aims to read.
+	reach = 0.15
+	// maxCounted is the number of lines at which the quick count of a word stops.
+	maxCounted = 16
+	// bytesPerToken turns a file's size into a guess at its length.
+	bytesPerToken = 9
+)
+
+// surveyLarge learns from a sample which words are rare, searches for those,
+// and profiles the files in which a quick count finds the most.
+func (r *run) surveyLarge(files []search.File) (*table, census, error) {
+	sampled, _, err := r.gather(sampleOf(files, r.limits.sample))
+	if err != nil {
+		return nil, census{}, err
+	}
+	usual := tabulate(r.question, sampled).census(len(files))
+	rare := r.question.rarest(usual)
+	hits, err := r.glance(usual, rare)
+	if err != nil {
+		return nil, census{}, err
+	}
+
+	chosen, room := map[string]bool{}, r.limits.shortlist.bytes
+	for _, c := range hits {
+		// A file too large for the room that is left gives way to smaller ones.
+		if size := int64(c.bytes); len(chosen) < r.limits.shortlist.files && (size <= room || len(chosen) == 0) {
+			chosen[c.path], room = true, room-size
+		}
+	}
+	profiles, seen, err := r.gather(slices.DeleteFunc(files, func(f search.File) bool { return !chosen[f.Path] }))
+	r.Seen.TimedOut = r.Seen.TimedOut || seen.TimedOut
+	r.Files, r.Shortlist = len(hits), &Shortlist{r.question.words(rare), len(chosen)}
+	t := tabulate(r.question, profiles)
+	// A word that the sample missed is as common as the shortlist shows.
+	return t, census{usual.files, usual.meanLength, func(key words.Key) float64 { return max(usual.holders(key), t.held(key)) }}, err
+}
+
+// sampleOf picks about n files by their paths alone, so that it picks the same ones each time.
+func sampleOf(files []search.File, n int) (sample []search.File) {
+	every := uint64(len(files)/n + 1)
+	for _, f := range files {
+		if xxh3.HashString(f.Path)%every == 0 && f.Size <= maxSampled {
+			sample = append(sample, f)
+		}
+	}
+	return sample
+}
+
+// rarest returns the terms that together stay within reach. It always takes one
+// that the sample has, since those that it lacks may be nowhere.
+func (q *question) rarest(c census) (chosen termSet) {
+	holders, order := make([]float64, len(q.terms)), make([]int, len(q.terms))
+	for t, term := range q.terms {
+		for i, f := range term.forms {
+			if i == 0 || len(f.stem) >= needleLength {
+				holders[t] = max(holders[t], c.holders(f.key))
+			}
+		}
+		order[t] = t
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(holders[a], holders[b]) })
+	sum := 0.0
+	for _, t := range order {
+		if sum > 0 && sum+holders[t] > reach*c.files {
+			break
+		}
+		chosen, sum = chosen|1<<t, sum+holders[t]
+	}
+	return chosen
+}
+
+// literals returns strings of which a text with the term most likely has one.
+// One of under four letters is inside too many words, and no fingerprint can
+// rule it out, so it is left out if it is a mere abbreviation, and else padded.
+func (t term) literals(pad bool) []string {
+	list := []string{t.forms[0].stem}
+	switch stem := list[0]; {
+	case len(stem) >= needleLength || !pad || stem[0] >= utf8.RuneSelf:
+	case len(t.word) >= needleLength:
+		list[0] = strings.ToValidUTF8(t.word[:needleLength], "")
+	case len(stem) == needleLength-1:
+		list = []string{stem + "_", stem + " ", "_" + stem}
+	default:
+		list = []string{"_" + stem + "_", " " + stem + " "}
+	}
+	for _, f := range t.forms[1:] {
+		if len(f.stem) >= needleLength && !slices.ContainsFunc(list, func(other string) bool { return strings.Contains(f.stem, other) }) {
+			list = append(list, f.stem)
+		}
+	}
+	return list
+}
+
+// glance scores each file that has one of the rare terms, without a profile, and
+// returns them best first.
+func (r *run) glance(usual census, rare termSet) ([]*candidate, error) {
+	// Which forms occur is not known yet, so all are taken to.
+	sampled := usual.holders
+	usual.holders = func(key words.Key) float64 { return max(sampled(key), 1) }
+	probes, err := r.question.probes()
+	if err != nil {
+		return nil, err
+	}
+	var literals []string
+	for t, term := range r.question.terms {
+		if rare.has(t) {
+			literals = append(literals, term.literals(len(r.question.terms) > 1)...)
+		}
+	}
+	pattern, err := compile(literals...)
+	if err != nil {
+		return nil, err
+	}
+	s := newScale(r.question, usual)
+	var counters spares[counter]
+	var mu sync.Mutex
+	var hits []*candidate
+	r.Seen, err = r.tree.Search(r.ctx, search.Query{Scope: r.Scope, Pattern: pattern, Encoding: r.Encoding, FirstLine: true}, func(hit *search.Hit) error {
+		counter := counters.take()
+		defer counters.give(counter)
+		for _, p := range probes[len(counter.matchers):] {
+			counter.matchers = append(counter.matchers, p.pattern.NewMatcher(r.ctx))
+		}
+		c, err := counter.guess(s, probes, hit)
+		mu.Lock()
+		defer mu.Unlock()
+		hits = append(hits, c)
+		return err
+	})
+	sortCandidates(hits)
+	return hits, err
+}
