@@ -10,11 +10,21 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	return &cobra.Command{
+	var forwarded bool
+	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the tools over MCP on standard input and output",
 		Args:  cobra.NoArgs,
+		PersistentPreRunE: func(cmd *cobra.Command, operands []string) error {
+			if forwarded {
+				return nil // the caller's settings are the only ones
+			}
+			return cmd.Root().PersistentPreRunE(cmd, operands)
+		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if forwarded {
+				return server.ServeForwarded(cmd.Context(), version(), os.Stdin, os.Stdout)
+			}
 			box, err := tools.New(a.settings)
 			if err != nil {
 				return err
@@ -23,4 +33,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			return server.ServeStdio(cmd.Context(), server.New(box, version(), a.settings.Structured), os.Stdin, os.Stdout)
 		},
 	}
+	cmd.Flags().BoolVar(&forwarded, "forwarded", false, "answer for a sigrep on another machine")
+	cmd.Flags().Lookup("forwarded").Hidden = true
+	return cmd
 }

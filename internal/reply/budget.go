@@ -15,12 +15,16 @@ const MaxLines = 200
 type Style struct {
 	Budget   int              // bytes of text
 	Redactor *redact.Redactor // nil shows everything
+	// Lines, unless 0, is a lower limit than MaxLines.
+	Lines int
+	// Workspace, unless empty, is named in the reply and in each call that it offers.
+	Workspace string
 }
 
 // Fits reports whether r's text is within the budget.
 func (s Style) Fits(r *Result) bool {
 	text := s.render(r)
-	return len(text) <= s.Budget && strings.Count(text, "\n") < MaxLines
+	return len(text) <= s.Budget && strings.Count(text, "\n") < s.lines()
 }
 
 // Fit returns the largest page that fits, of up to n rows. page must build the
@@ -75,12 +79,12 @@ func dropLast[T any](list *[]T) bool {
 // resort the longest lines are cut, but not the one that says how to go on.
 func (s Style) Text(r *Result) string {
 	text := s.render(r)
-	if len(text) <= s.Budget && strings.Count(text, "\n") < MaxLines {
+	if len(text) <= s.Budget && strings.Count(text, "\n") < s.lines() {
 		return text
 	}
 	lines := strings.Split(text, "\n")
 	last := Shorten(lines[len(lines)-1], s.Budget/2)
-	lines = lines[:min(len(lines)-1, MaxLines-1, s.Budget/32)]
+	lines = lines[:min(len(lines)-1, s.lines()-1, s.Budget/32)]
 	cut := func(width int) string {
 		var out strings.Builder
 		for _, line := range lines {
@@ -94,7 +98,7 @@ func (s Style) Text(r *Result) string {
 // Error renders a failure. A long one loses its middle, as the cause comes first
 // and the remedy last.
 func (s Style) Error(err error) string {
-	text := Escape(err.Error())
+	text := Escape(s.labelMessage(err.Error()))
 	if len(text) <= s.Budget {
 		return text
 	}

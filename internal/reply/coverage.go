@@ -2,6 +2,7 @@ package reply
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,8 +58,15 @@ func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 // Indexed says that r comes from an index of these revisions, if there are any.
 func (s Style) Indexed(r *Result, revisions []string) {
 	if len(revisions) > 0 {
-		r.Note("from an index, which may be behind the source: %s", Escape(s.Names(revisions, len(revisions))))
+		r.Note("%s%s", indexNote, Escape(s.Names(revisions, len(revisions))))
 	}
+}
+
+const indexNote = "from an index, which may be behind the source: "
+
+// FromIndex reports whether r says that it comes from an index.
+func (r *Result) FromIndex() bool {
+	return slices.ContainsFunc(r.Notes, func(note string) bool { return strings.HasPrefix(note, indexNote) })
 }
 
 func describeMisses(missed []search.Miss) []string {

@@ -28,6 +28,10 @@ type Result struct {
 	View     string   `json:"view"`
 	// TimedOut says that the deadline is among the reasons.
 	TimedOut bool `json:"timedOut,omitempty"`
+	// Workspace is where the result is from, unless that is simply this machine.
+	Workspace string `json:"workspace,omitempty"`
+	// Parts are the results of a call to every workspace.
+	Parts []Part `json:"workspaces,omitempty"`
 	// Plain marks the bare rows of glob_search and grep_search.
 	Plain bool `json:"plain,omitempty"`
 

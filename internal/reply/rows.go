@@ -37,6 +37,9 @@ func (s Style) renderPlain(r *Result) string {
 		w.line("No matches found")
 	}
 
+	if r.Workspace != "" {
+		w.line("%s", tagOf(r.Workspace))
+	}
 	if !r.Complete {
 		w.line("[partial: %s]", strings.Join(r.Reasons, ", "))
 	}

@@ -22,6 +22,8 @@ var views = map[string]view{
 	ViewImports: viewStructure,
 	ViewTests:   viewStructure,
 	ViewImpact:  viewStructure,
+
+	ViewWorkspaces: viewWorkspaces,
 }
 
 // A writer collects lines. Each is escaped as a whole, so nothing that a view
@@ -51,7 +53,7 @@ func (w *writer) source(prefix string, l Line, tags ...string) {
 
 // render writes the status line, the view, the notes and the ways to go on.
 func (s Style) render(r *Result) string {
-	if r.Plain {
+	if r = s.Label(r); r.Plain {
 		return s.renderPlain(r)
 	}
 	body := &writer{}
@@ -85,6 +87,9 @@ func statusLine(r *Result, headline string) string {
 	status := "complete: "
 	if !r.Complete {
 		status = "partial: " + strings.Join(r.Reasons, ", ") + "; "
+	}
+	if r.Workspace != "" {
+		status += tagOf(r.Workspace) + " "
 	}
 	if r.Repair != nil {
 		status += "nothing matched as written"

@@ -33,7 +33,7 @@ func viewInspect(w *writer, r *Result) string {
 		}
 		if e.SourceCursor != "" {
 			if unfinished++; len(r.Excerpts) > 1 {
-				w.line(`more: {"sourceCursor":%q}`, e.SourceCursor)
+				w.line("more: %s", callIn(r.Workspace, fmt.Appendf(nil, `{"sourceCursor":%q}`, e.SourceCursor)))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ package server
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -20,6 +21,7 @@ func New(box *tools.Toolbox, version string, structured bool) *mcp.Server {
 	if slices.ContainsFunc(box.Tools(), func(t tools.Tool) bool { return t.Name == "signal_grep" }) {
 		opts.Instructions = instructions
 	}
+	opts.Instructions = strings.TrimSpace(opts.Instructions + "\n\n" + box.Guidance())
 	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, opts)
 	for _, tool := range box.Tools() {
 		server.AddTool(&mcp.Tool{

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -20,34 +21,78 @@ type Tool struct {
 	// Schema returns the JSON Schema of the arguments.
 	Schema func() json.RawMessage
 
-	run func(*call, json.RawMessage) (*reply.Result, error)
+	run func(*call, json.RawMessage) (*Reply, error)
 }
 
-// Catalog lists every tool.
-func Catalog() []Tool {
+// Catalog lists every tool, as it is when there are workspaces.
+func Catalog() []Tool { return searchTools(true) }
+
+func searchTools(withWorkspaces bool) []Tool {
 	return []Tool{
-		searchTool("signal_grep", "Search code", signalGrepDescription, signalGrep),
-		searchTool("glob_search", "Find files by glob", globSearchDescription, globSearch),
-		searchTool("grep_search", "Search file contents", grepSearchDescription, grepSearch),
+		searchTool[signalInput, SignalArgs]("signal_grep", "Search code", signalGrepDescription, withWorkspaces),
+		searchTool[globInput, globArgs]("glob_search", "Find files by glob", globSearchDescription, withWorkspaces),
+		searchTool[grepInput, grepArgs]("grep_search", "Search file contents", grepSearchDescription, withWorkspaces),
 	}
 }
 
-func searchTool[Args any](name, title, description string, run func(*call, Args) (*reply.Result, error)) Tool {
-	return Tool{
-		Name: name, Title: title, Description: description, ReadOnly: true, Schema: args.Schema[Args],
-		run: func(c *call, raw json.RawMessage) (*reply.Result, error) {
-			var a Args
-			if err := args.Decode(raw, &a); err != nil {
-				return nil, err
+// searchTool describes a tool whose Input is its own Args and a workspace.
+func searchTool[Input interface{ request() request }, Args any](name, title, description string, withWorkspaces bool) Tool {
+	tool := Tool{Name: name, Title: title, Description: description, ReadOnly: true, Schema: args.Schema[Args]}
+	if withWorkspaces {
+		tool.Schema = args.Schema[Input]
+	}
+	tool.run = func(c *call, raw json.RawMessage) (*Reply, error) {
+		var input Input
+		if err := args.Decode(raw, &input); err != nil {
+			if !withWorkspaces { // the error must not offer an argument that the schema lacks
+				err = cmp.Or(args.Decode(raw, new(Args)), err)
 			}
-			return run(c, a)
-		},
+			return nil, err
+		}
+		result, err := c.route(input.request())
+		if err != nil {
+			return nil, c.explained(err)
+		}
+		result = c.style.Label(result)
+		return &Reply{Text: c.style.Text(result), Result: result}, nil
 	}
+	return tool
 }
 
-// choose returns the named tools, or all of them.
-func choose(names []string) ([]Tool, error) {
-	all := Catalog()
+type signalInput struct {
+	SignalArgs
+	where
+}
+
+func (in signalInput) request() request {
+	a, cursor := in.SignalArgs, cmp.Or(in.SourceCursor, in.Cursor)
+	if in.Workspace == everywhere && cursor == "" && a.mode() == "auto" {
+		a.Mode = reply.ViewSummary
+	}
+	return request{in.Workspace, cursor, a, func(c *call) (*reply.Result, error) { return signalGrep(c, a) }}
+}
+
+type globInput struct {
+	globArgs
+	where
+}
+
+func (in globInput) request() request {
+	return request{in.Workspace, "", in.globArgs, func(c *call) (*reply.Result, error) { return globSearch(c, in.globArgs) }}
+}
+
+type grepInput struct {
+	grepArgs
+	where
+}
+
+func (in grepInput) request() request {
+	return request{in.Workspace, "", in.grepArgs, func(c *call) (*reply.Result, error) { return grepSearch(c, in.grepArgs) }}
+}
+
+// choose returns the named tools, or all that the workspaces allow.
+func (t *Toolbox) choose(names []string) ([]Tool, error) {
+	all := searchTools(len(t.others) > 0)
 	for _, name := range names {
 		if !slices.ContainsFunc(all, func(t Tool) bool { return t.Name == name }) {
 			return nil, fmt.Errorf("tools: %w", unknownTool(name, all))

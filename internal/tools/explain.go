@@ -87,7 +87,7 @@ func (c *signalCall) explainChanges(ctx context.Context, r *reply.Result, tree *
 	if found := c.glance(ctx, tree.OtherSide(), plan, q); found != nil {
 		r.Hint(c.args.onOtherSide(), "%s on the other side of the changes", countOf(found))
 	}
-	if found := c.glance(ctx, c.local, plan, q); found != nil {
+	if found := c.glance(ctx, c.site.Tree, plan, q); found != nil {
 		r.Hint(c.args.with(func(a *SignalArgs) { a.Changes = nil }), "%s without changes", countOf(found))
 	}
 }

@@ -41,7 +41,7 @@ func globSearch(c *call, a globArgs) (*reply.Result, error) {
 		compare: newestFirst,
 		rows:    func(search.File) int { return 1 },
 	}
-	seen, err := c.local.List(c.deadline, search.Listing{Scope: scope, Stat: true}, func(f search.File) error {
+	seen, err := c.site.List(c.deadline, search.Listing{Scope: scope, Stat: true}, func(f search.File) error {
 		newest.add(f)
 		return nil
 	})
@@ -75,7 +75,7 @@ func (c *call) explainNoFiles(r *reply.Result, a globArgs, scope search.Scope, s
 	defer cancel()
 	if deeper := scope; scope.Anchored && !strings.HasPrefix(a.Pattern, "**") {
 		deeper.Globs = []string{"**/" + strings.TrimLeft(strings.TrimPrefix(a.Pattern, "./"), "/")}
-		if paths := listPaths(ctx, c.local, deeper); len(paths) > 0 {
+		if paths := listPaths(ctx, c.site.Tree, deeper); len(paths) > 0 {
 			r.Hint(args.Encode(globArgs{Pattern: deeper.Globs[0], Path: a.Path}), "in subdirectories it matches %s", reply.Plural(len(paths), "file"))
 			return
 		}
@@ -89,14 +89,14 @@ func (c *call) explainNoFiles(r *reply.Result, a globArgs, scope search.Scope, s
 			r.Hint(nil, "%v", err)
 			return
 		} else if err == nil && there.Starts()[0].IsDir {
-			if paths := listPaths(ctx, c.local, there); len(paths) > 0 {
+			if paths := listPaths(ctx, c.site.Tree, there); len(paths) > 0 {
 				r.Hint(args.Encode(named), "named as the path, that directory has %s", reply.Plural(len(paths), "file"))
 				return
 			}
 		}
 	}
 	if scope.Ignored = true; seen.Skipped[search.Ignored] > 0 {
-		if paths := listPaths(ctx, c.local, scope); len(paths) > 0 {
+		if paths := listPaths(ctx, c.site.Tree, scope); len(paths) > 0 {
 			r.Hint(nil, `it matches %s, such as %s; name an ignored directory in path, or use signal_grep with "ignored":true`,
 				reply.Plural(len(paths), "ignored file"), reply.Path(paths[0]))
 		}

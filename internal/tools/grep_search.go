@@ -56,7 +56,7 @@ func grepSearch(c *call, a grepArgs) (*reply.Result, error) {
 		rows:    func(f grepFile) int { return max(len(f.lines), 1) },
 	}
 	var matches, files atomic.Int64
-	seen, err := c.local.Search(c.deadline, q, func(hit *search.Hit) (err error) {
+	seen, err := c.site.Search(c.deadline, q, func(hit *search.Hit) (err error) {
 		f := grepFile{path: hit.Path, count: len(hit.Lines)}
 		if content && first.wants(f) {
 			if f.lines, err = c.style.Source(hit.Path, hit.Text).Matches(hit.Lines[:min(f.count, first.need)], hit.Matcher); err != nil {
@@ -121,12 +121,12 @@ func grepPatternError(a grepArgs, err error) error {
 func (c *call) explainNoGrep(r *reply.Result, a grepArgs, plan *query.Plan, q search.Query, seen *search.Coverage) {
 	ctx, cancel := c.spareTime()
 	defer cancel()
-	if reading, found := c.reread(ctx, c.local, q, plan.Readings(false), c.queryEnv(0)); found != nil {
+	if reading, found := c.reread(ctx, c.site.Tree, q, plan.Readings(false), c.queryEnv(0)); found != nil {
 		a.Pattern = reading.Regex()
 		r.Hint(args.Encode(a), "%s %s", countOf(found), reading.Why)
 		return
 	}
-	for lead := range c.leads(ctx, c.local, plan, q, seen) {
+	for lead := range c.leads(ctx, c.site.Tree, plan, q, seen) {
 		switch lead.where {
 		case noFileSelected:
 			r.Hint(nil, "include selects no file here")

@@ -27,7 +27,7 @@ func OpenLocal(s config.Settings) (*Local, error) {
 
 // OpenCached is OpenLocal with the cache that the settings ask for. Close frees it.
 func OpenCached(s config.Settings) (*Local, error) {
-	g, err := guard.New(s.Root, guard.Options{Protect: s.Protect, Unprotect: s.Unprotect, AllowOutside: s.AllowOutside})
+	g, err := guard.New(s.Root, guardOptions(s))
 	if err != nil {
 		return nil, err
 	}

@@ -45,16 +45,21 @@ func (l *Log) Close() error {
 
 // A Record is what the log says about one call.
 type Record struct {
-	Tool    string
-	Mode    string
-	Pattern string
-	Started time.Time
-	Seen    search.Coverage
+	Tool string
+	// Workspace is empty for this machine.
+	Workspace string
+	Mode      string
+	Pattern   string
+	Started   time.Time
+	Seen      search.Coverage
 }
 
 // Write records a call that has just ended, with err if it failed.
 func (l *Log) Write(ctx context.Context, r Record, err error) {
 	attrs := []any{"tool", r.Tool}
+	if r.Workspace != "" {
+		attrs = append(attrs, "workspace", r.Workspace)
+	}
 	if r.Mode != "" {
 		attrs = append(attrs, "mode", r.Mode)
 	}

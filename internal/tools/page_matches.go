@@ -129,7 +129,7 @@ func (l *matchListing) chosen(c *signalCall) ([]*snapshot.File, error) {
 	}
 	wanted := make([]bool, len(l.Files))
 	for _, name := range c.args.Paths {
-		path, err := c.local.Guard.Locate(name)
+		path, err := c.site.guard.Locate(name)
 		if err != nil {
 			return nil, err
 		}

@@ -24,12 +24,12 @@ const maxOffset = 100_000
 // plainScope resolves the path of glob_search or grep_search. A real absolute
 // path inside the root means itself; otherwise / is the root.
 func (c *call) plainScope(name string) (scope search.Scope, err error) {
-	g := c.local.Guard.Confined()
-	target, err := g.Resolve(name)
+	tree, g := c.site.confined, c.site.confined.guard
+	target, err := tree.Resolve(c.ctx, name)
 	if err != nil && (filepath.IsAbs(name) || strings.HasPrefix(name, "/")) {
 		shown, _ := g.Locate(name)
 		var underRoot error
-		switch target, underRoot = g.Resolve(strings.TrimLeft(name, "/")); {
+		switch target, underRoot = tree.Resolve(c.ctx, strings.TrimLeft(name, "/")); {
 		case underRoot == nil:
 			err = nil
 		case filepath.IsAbs(shown):
@@ -53,7 +53,7 @@ func (c *call) rootedGlob(pattern string) (rewritten string, fromRoot bool, err 
 		return "", false, fmt.Errorf("glob %q has .. in it; a glob only narrows, and cannot reach outside its path or the root", pattern)
 	}
 	if filepath.IsAbs(pattern) {
-		if shown, err := c.local.Guard.Locate(pattern); err == nil && !filepath.IsAbs(shown) {
+		if shown, err := c.site.guard.Locate(pattern); err == nil && !filepath.IsAbs(shown) {
 			return "/" + shown, true, nil
 		}
 	}

@@ -25,14 +25,17 @@ func (c *signalCall) open() (err error) {
 	}
 	want := c.args.Changes
 	if want == nil {
-		c.tree = c.local
+		c.tree = c.site.Tree
 		return nil
 	}
 	if c.args.Ignored {
 		return fmt.Errorf("git has no changes for ignored files. Corrected call: %s", c.args.with(func(a *SignalArgs) { a.Ignored = false }))
 	}
-	live := c.local.confined()
-	repo := changed.Repository{Live: live, Source: live, Guard: live.Guard, MaxFileSize: c.settings.MaxFileSize, ExcludeDirs: c.settings.ExcludeDirs}
+	live := c.site.confined
+	if live.source == nil {
+		return errNoHistory
+	}
+	repo := changed.Repository{Live: live.Tree, Source: live.source, Guard: live.guard, MaxFileSize: c.settings.MaxFileSize, ExcludeDirs: c.settings.ExcludeDirs}
 	c.tree, err = repo.Open(c.deadline, changed.Selection{
 		Spec: changes.Spec{Base: want.Base, Target: want.Target}, Old: want.Side == "old", Lines: want.Scope == "lines",
 	})

@@ -31,6 +31,8 @@ type kept struct {
 	origin   SignalArgs // the call that made it
 	tree     search.Tree
 	encoding charset.Encoding
+	site     *site
+	prefix   string // of its cursors
 
 	mu sync.Mutex
 	// A cursor carries an index into displays, so that it alone is the next call.
@@ -52,7 +54,7 @@ const maxReplays = 1000
 
 // keep stores a listing of about size bytes, so that c.cursor can point into it.
 func (c *signalCall) keep(l listing, size int) {
-	c.kept = &kept{listing: l, origin: c.args, tree: c.tree, encoding: c.encoding, replays: map[string]*reply.Result{}}
+	c.kept = &kept{listing: l, origin: c.args, tree: c.tree, encoding: c.encoding, site: c.site, prefix: c.cursorPrefix, replays: map[string]*reply.Result{}}
 	if tree, ok := c.tree.(*changed.Tree); ok {
 		size += 300 * len(tree.Set.Files)
 	}
@@ -72,7 +74,7 @@ func (c *signalCall) cursor(view, offset int) string {
 	if variant < 0 {
 		variant, k.displays = len(k.displays), append(k.displays, d)
 	}
-	return c.id.Cursor(snapshot.Mark{View: view, Variant: variant, Offset: offset})
+	return c.cursorPrefix + c.id.Cursor(snapshot.Mark{View: view, Variant: variant, Offset: offset})
 }
 
 // continueAt gives r the cursor and the call for the next page. The last page's
@@ -92,11 +94,11 @@ func (c *signalCall) searchAgain() json.RawMessage { return args.Encode(c.kept.o
 // resume answers a call with a cursor. It never searches.
 func (c *signalCall) resume() (*reply.Result, error) {
 	a := &c.args
-	k, id, at, err := c.store.Get(c.session, cmp.Or(a.SourceCursor, a.Cursor))
-	if err != nil {
-		return nil, err
+	k, id, at, err := c.store.Get(c.session, strings.TrimPrefix(cmp.Or(a.SourceCursor, a.Cursor), c.cursorPrefix))
+	if err != nil || k.prefix != c.cursorPrefix {
+		return nil, snapshot.ErrUnknownCursor
 	}
-	c.kept, c.id, c.tree, c.encoding = k, id, k.tree, k.encoding
+	c.kept, c.id, c.site, c.tree, c.encoding = k, id, k.site, k.tree, k.encoding
 	key := string(args.Encode(a))
 	if err := c.checkResumed(); err != nil {
 		return nil, err

@@ -1,0 +1,140 @@
+package forward
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/workspace"
+	"github.com/sigrep/sigrep/internal/workspace/ssh"
+)
+
+// patience bounds the waits that no call's deadline does, or should alone.
+const patience = 10 * time.Second
+
+// ErrLost reports that the other sigrep has gone, and its cursors with it.
+var ErrLost = errors.New("the connection to sigrep there was lost")
+
+// An UnusableError is a program called sigrep that failed the handshake.
+type UnusableError struct{ Program, Why string }
+
+func (e *UnusableError) Error() string { return e.Program + " there cannot be used: " + e.Why }
+
+// A Client is one running sigrep. It is safe for concurrent use.
+type Client struct {
+	// CursorPrefix begins the cursors of this client and of no other.
+	CursorPrefix string
+
+	process  *ssh.Process
+	mcp      *mcp.ClientSession
+	sessions sync.Map // those that have made a call
+}
+
+// Dial starts the sigrep that Install put on the host, or else the one on its
+// PATH. Without one that works, the error is [workspace.ErrNotInstalled] or an
+// *UnusableError.
+func Dial(ctx context.Context, host *ssh.Host, name string, settings config.Settings) (*Client, error) {
+	info, err := host.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	hello := Hello{Protocol, args.Encode(settings), name, name + "." + strings.ToLower(rand.Text()[:4]) + "."}
+	var unusable error
+	for _, program := range []string{info.Home + installedPath, "sigrep"} {
+		c, err := start(ctx, host, program, hello)
+		if _, ok := errors.AsType[*UnusableError](err); ok {
+			unusable = cmp.Or(unusable, err)
+		} else if !errors.Is(err, workspace.ErrNotInstalled) {
+			return c, err
+		}
+	}
+	return nil, cmp.Or(unusable, workspace.ErrNotInstalled)
+}
+
+func start(ctx context.Context, host *ssh.Host, program string, hello Hello) (*Client, error) {
+	process, err := host.Start(ctx, workspace.Command{Name: program, Args: []string{"mcp", "--forwarded"}})
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{CursorPrefix: hello.CursorPrefix, process: process}
+	soon, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	client := mcp.NewClient(&mcp.Implementation{Name: "sigrep", Version: fmt.Sprint("protocol ", Protocol)}, nil)
+	if c.mcp, err = client.Connect(soon, &mcp.IOTransport{Reader: process, Writer: process, MaxLineLength: -1}, nil); err == nil {
+		if _, err = c.call(soon, ToolOpen, hello); err == nil {
+			return c, nil
+		}
+	}
+	process.Close()
+	ended := process.Wait()
+	if _, lost := errors.AsType[*ssh.TransportError](ended); lost || ctx.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), ended)
+	}
+	if exit, ok := errors.AsType[*workspace.ExitError](ended); ok {
+		err = errors.New(cmp.Or(exit.Stderr, exit.Error()))
+	}
+	return nil, &UnusableError{program, err.Error()}
+}
+
+func (c *Client) call(ctx context.Context, tool string, arguments any) (answer string, err error) {
+	result, err := c.mcp.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	if err != nil {
+		return "", cmp.Or(ctx.Err(), ErrLost)
+	}
+	for _, content := range result.Content {
+		if text, ok := content.(*mcp.TextContent); ok {
+			answer += text.Text
+		}
+	}
+	if result.IsError {
+		return "", errors.New(answer)
+	}
+	return answer, nil
+}
+
+// Call makes one call there, in one round trip.
+func (c *Client) Call(ctx context.Context, request Request) (response Response, err error) {
+	c.sessions.Store(request.Session, true)
+	answer, err := c.call(ctx, ToolCall, request)
+	if err == nil {
+		err = json.Unmarshal([]byte(answer), &response)
+	}
+	return response, err
+}
+
+// EndSession frees what a session stored there, without waiting for that.
+func (c *Client) EndSession(session string) {
+	if _, called := c.sessions.LoadAndDelete(session); called {
+		go func() {
+			ctx, cancel := context.WithTimeout(context.Background(), patience)
+			defer cancel()
+			_, _ = c.call(ctx, ToolEnd, Request{Session: session}) // results expire in any case
+		}()
+	}
+}
+
+// Alive reports whether the other sigrep still runs, as far as is known.
+func (c *Client) Alive() bool {
+	select {
+	case <-c.process.Done():
+		return false
+	default:
+		return true
+	}
+}
+
+// Close ends the other sigrep, and any calls in progress.
+func (c *Client) Close() {
+	c.process.Close()
+	c.mcp.Close()
+}

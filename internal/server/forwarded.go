@@ -1,0 +1,74 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/forward"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+var errNotOpen = errors.New("there has been no handshake")
+
+// ServeForwarded answers the calls that another sigrep forwards, until it leaves.
+func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Writer) error {
+	var opened atomic.Pointer[tools.Toolbox]
+	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, nil)
+	addForwarded(server, forward.ToolOpen, func(_ context.Context, hello forward.Hello) (any, error) {
+		if hello.Protocol != forward.Protocol {
+			return nil, fmt.Errorf("it is version %s, which speaks protocol %d and not %d", version, forward.Protocol, hello.Protocol)
+		}
+		if hello.Settings == nil {
+			return nil, nil
+		}
+		box, err := tools.NewForwarded(hello)
+		if err == nil && !opened.CompareAndSwap(nil, box) {
+			err = errors.Join(errors.New("there has been a handshake already"), box.Close())
+		}
+		return nil, err
+	})
+	addForwarded(server, forward.ToolCall, func(ctx context.Context, request forward.Request) (any, error) {
+		if box := opened.Load(); box != nil {
+			return box.Answer(ctx, request), nil
+		}
+		return nil, errNotOpen
+	})
+	addForwarded(server, forward.ToolEnd, func(_ context.Context, request forward.Request) (any, error) {
+		if box := opened.Load(); box != nil {
+			box.EndSession(request.Session)
+			return nil, nil
+		}
+		return nil, errNotOpen
+	})
+	err := ServeStdio(ctx, server, in, out)
+	if box := opened.Load(); box != nil {
+		err = errors.Join(err, box.Close())
+	}
+	return err
+}
+
+func addForwarded[In any](server *mcp.Server, name string, handle func(context.Context, In) (any, error)) {
+	tool := &mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}
+	server.AddTool(tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var in In
+		var answer any
+		err := json.Unmarshal(req.Params.Arguments, &in)
+		if err == nil {
+			answer, err = handle(ctx, in)
+		}
+		result := &mcp.CallToolResult{}
+		if err != nil {
+			result.SetError(err)
+		} else {
+			result.Content = []mcp.Content{&mcp.TextContent{Text: string(args.Encode(answer))}}
+		}
+		return result, nil
+	})
+}
