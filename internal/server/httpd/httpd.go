@@ -1,0 +1,184 @@
+// Package httpd serves an MCP server over HTTP to a team. The SDK speaks the
+// protocol; this package decides who gets in, and bounds what they can take.
+package httpd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+// Path is where MCP is served.
+const Path = "/mcp"
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	versionHeader = "Mcp-Protocol-Version"
+	// firstStateless is the revision from which the protocol has no sessions.
+	firstStateless = "2026-07-28"
+	maxHeaderBytes = 32 << 10
+)
+
+// patience is how long the server waits for things.
+type patience struct {
+	header, request, write, keepAlive time.Duration // from a client
+	queue, drain                      time.Duration
+}
+
+func defaultPatience() patience {
+	return patience{
+		header: 10 * time.Second, request: time.Minute, write: 30 * time.Second, keepAlive: 2 * time.Minute,
+		// With a search's 30 s, this stays within the minute that many clients allow.
+		queue: 20 * time.Second,
+		drain: 30 * time.Second,
+	}
+}
+
+// A Server serves one toolbox.
+type Server struct {
+	mcp                 *mcp.Server
+	stateful, stateless http.Handler
+	patience            patience
+
+	door     *door
+	sessions *sessions
+	// A command may run for minutes, so it does not take a search's place.
+	searches, commands *gate
+	largeBodies        chan struct{}
+	exchanges          sync.Map // of *exchange, by id
+	metrics            *metrics
+
+	draining   context.Context
+	beginDrain context.CancelFunc
+}
+
+// New takes over an MCP server of the toolbox's tools. The settings must be valid.
+func New(server *mcp.Server, box *tools.Toolbox, settings Settings) *Server {
+	s := &Server{
+		mcp:         server,
+		patience:    defaultPatience(),
+		door:        newDoor(settings),
+		sessions:    newSessions(settings.MaxSessions, box.EndSession),
+		searches:    newGate(settings.MaxCalls, settings.MaxQueue),
+		commands:    newGate(maxCommands, settings.MaxQueue),
+		largeBodies: make(chan struct{}, maxLargeBodies),
+		metrics:     newMetrics(box.Tools()),
+	}
+	s.draining, s.beginDrain = context.WithCancel(context.Background())
+	server.AddReceivingMiddleware(s.intercept)
+	theServer := func(*http.Request) *mcp.Server { return server }
+	// The door checks Host, and knows the names that a proxy may use.
+	opts := mcp.StreamableHTTPOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodyBytes, SessionTimeout: settings.sessionIdle()}
+	s.stateful = mcp.NewStreamableHTTPHandler(theServer, &opts)
+	opts.Stateless, opts.PropagateRequestCancellation = true, true
+	s.stateless = mcp.NewStreamableHTTPHandler(theServer, &opts)
+	return s
+}
+
+// Serve answers on l until ctx ends. It then lets the calls in progress finish,
+// cancels those that take too long, and returns when none is left.
+func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	server := &http.Server{
+		Handler: s, MaxHeaderBytes: maxHeaderBytes,
+		ReadHeaderTimeout: s.patience.header, ReadTimeout: s.patience.request, IdleTimeout: s.patience.keepAlive,
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- server.Serve(l) }()
+	var err error
+	select {
+	case err = <-stopped:
+	case <-ctx.Done():
+	}
+	s.beginDrain()
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.patience.drain)
+	defer cancel()
+	if errors.Is(server.Shutdown(grace), context.DeadlineExceeded) {
+		server.Close() // a call ends with its connection
+	}
+	for session := range s.mcp.Sessions() {
+		session.Close()
+	}
+	return err
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w = impatientWriter{w, s.patience.write}
+	if refused := s.route(w, r); refused != nil {
+		s.metrics.refused(refused.reason)
+		refused.write(w, r)
+	}
+}
+
+func (s *Server) route(w http.ResponseWriter, r *http.Request) *refusal {
+	if refused := s.door.checkOrigin(w, r); refused != nil {
+		return refused
+	}
+	// A probe has no token, and uses whatever address it was given.
+	if r.URL.Path == "/healthz" {
+		fmt.Fprintln(w, "ok")
+		return nil
+	}
+	if refused := s.door.checkHost(r); refused != nil || answerPreflight(w, r) {
+		return refused
+	}
+	if refused := s.door.checkToken(r); refused != nil {
+		return refused
+	}
+	switch r.URL.Path {
+	case Path, Path + "/":
+		return s.serveMCP(w, r)
+	case "/metrics":
+		s.serveMetrics(w)
+		return nil
+	}
+	return &refusal{http.StatusNotFound, "path", "there is nothing here; MCP is at " + Path}
+}
+
+func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
+	id, isStateless := r.Header.Get(sessionHeader), r.Header.Get(versionHeader) >= firstStateless
+	if id != "" && !isStateless && s.sessions.find(id) == nil {
+		return &refusal{http.StatusNotFound, "session", "session not found: it has ended or expired; initialize a new one"}
+	}
+	handler := s.stateful
+	if isStateless {
+		handler = s.stateless
+	}
+	switch r.Method {
+	case http.MethodPost:
+		return s.servePost(handler, w, r, id == "" && !isStateless)
+	case http.MethodDelete:
+		if session := s.sessions.find(id); session != nil && !isStateless {
+			session.end()
+			w.WriteHeader(http.StatusNoContent)
+		} else {
+			handler.ServeHTTP(w, r)
+		}
+		return nil
+	}
+	// The server never speaks first, so a standing stream would only hold a socket.
+	w.Header().Set("Allow", "POST, DELETE")
+	http.Error(w, "send requests by POST; this server offers no event stream", http.StatusMethodNotAllowed)
+	return nil
+}
+
+// An impatientWriter gives each write a deadline. One for the whole response
+// would cut off a long call.
+type impatientWriter struct {
+	http.ResponseWriter
+	limit time.Duration
+}
+
+func (w impatientWriter) Write(p []byte) (int, error) {
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(w.limit))
+	return w.ResponseWriter.Write(p)
+}
+
+func (w impatientWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
