@@ -3,15 +3,13 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
-	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/relate"
+	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
-	"github.com/sigrep/sigrep/internal/tools"
 )
 
 const impactTarget = 2 * time.Second
@@ -31,18 +29,12 @@ func measureImpact(ctx context.Context, binary, root string) error {
 	if impact.median > impactTarget || !bytes.HasPrefix(status, []byte("complete: function ParseInt")) {
 		err = fmt.Errorf("impact was not complete within %v", impactTarget)
 	}
-	return errors.Join(err, countParses(ctx, root))
+	return err
 }
 
 // countParses asks twice with one parser, as a server does. No reply tells how
 // many files were parsed, so this goes below the tool.
-func countParses(ctx context.Context, root string) error {
-	settings := config.Default()
-	settings.Root = root
-	tree, err := tools.OpenLocal(settings)
-	if err != nil {
-		return err
-	}
+func countParses(ctx context.Context, tree search.Tree) error {
 	parser := syntax.NewParser(syntax.DefaultCacheBytes)
 	for _, call := range []string{"first", "repeated"} {
 		start, before := time.Now(), parser.Parses()

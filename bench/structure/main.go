@@ -1,4 +1,5 @@
-// Command structure times the modes that parse, and exits with 1 if a target is missed.
+// Command structure times the modes that parse, and checks impact against Go's
+// type checker. It exits with 1 if a target is missed.
 //
 //	go run ./bench/structure SIGREP GOSRC [DIR...]
 //
@@ -16,6 +17,9 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/tools"
 )
 
 func main() {
@@ -23,15 +27,24 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: structure SIGREP GOSRC [DIR...]")
 		os.Exit(2)
 	}
-	ctx, binary, goSource := context.Background(), os.Args[1], os.Args[2]
-	err := measureImpact(ctx, binary, goSource)
-	for _, dir := range append([]string{filepath.Join(goSource, "net", "http")}, os.Args[3:]...) {
-		err = errors.Join(err, measureNaming(ctx, binary, dir))
-	}
-	if err != nil {
+	if err := run(context.Background(), os.Args[1], os.Args[2], os.Args[3:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func run(ctx context.Context, binary, goSource string, dirs []string) error {
+	settings := config.Default()
+	settings.Root, settings.Cache = goSource, "off"
+	tree, err := tools.OpenLocal(settings)
+	if err != nil {
+		return err
+	}
+	err = errors.Join(measureImpact(ctx, binary, goSource), countParses(ctx, tree), checkLinks(ctx, tree, tree.Guard.Root()))
+	for _, dir := range append([]string{filepath.Join(goSource, "net", "http")}, dirs...) {
+		err = errors.Join(err, measureNaming(ctx, binary, dir))
+	}
+	return err
 }
 
 // A timing is a command's output and its median time.

@@ -14,13 +14,17 @@ import (
 
 // Scan returns the paths and lines of a Go, C or C++ file's imports without a
 // full parse, which lets a header with ten thousand includers be answered in
-// full. It reports false for other languages, and for imports it cannot read.
+// full. In a page or a component it finds what look like imports. It reports
+// false for other files, and for imports it cannot read.
 func Scan(file string, text []byte) ([]syntax.Import, bool) {
 	switch FamilyOf(file) {
 	case syntax.Go:
 		return scanGo(text)
 	case syntax.C:
 		return scanIncludes(text), true
+	}
+	if EmbedsScript(file) {
+		return scanEmbedded(text), true
 	}
 	return nil, false
 }
@@ -106,9 +110,7 @@ var embeddedImport = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:\bfrom|\bimport|\brequire|<script\b[^<>]*\bsrc=)\s*\(?\s*["']([^"'\n]+)["']`)
 })
 
-// ScanEmbedded returns what look like imports in a page or a component, for
-// which there is no grammar.
-func ScanEmbedded(text []byte) (found []syntax.Import) {
+func scanEmbedded(text []byte) (found []syntax.Import) {
 	line, counted := 1, 0
 	for _, m := range embeddedImport().FindAllSubmatchIndex(text, -1) {
 		line += bytes.Count(text[counted:m[2]], []byte("\n"))
@@ -118,5 +120,5 @@ func ScanEmbedded(text []byte) (found []syntax.Import) {
 	return found
 }
 
-// EmbedsScript reports whether a file is one for ScanEmbedded.
+// EmbedsScript reports whether a file is a page or a component, which has imports but no grammar.
 func EmbedsScript(file string) bool { return listed(" .vue .svelte .astro .html ", path.Ext(file)) }

@@ -20,6 +20,12 @@ func (r *Resolver) script(from, spec string) Resolution {
 		}
 		return missing(name)
 	}
+	// A page names its scripts from the root of its site.
+	if strings.HasPrefix(spec, "/") && path.Ext(from) == ".html" {
+		if found, ok := r.scriptFile(from, path.Join(path.Dir(from), spec)); ok {
+			return Resolution{Status: Resolved, Files: []string{found}, Why: "if the page is at the site's root"}
+		}
+	}
 	places, aliased := r.tsPlaces(from, spec)
 	for _, place := range places {
 		if found, ok := r.scriptAt(from, place, false); ok {

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -40,15 +41,16 @@ type Explorer struct {
 	parser *syntax.Parser
 	opts   Options
 
-	err      error
-	seen     search.Coverage
-	files    map[string]*File // nil for one that failed
-	texts    map[string][]byte
-	unparsed map[string]bool
-	broken   map[string]int
-	holders  map[string][]string
-	includes map[string][]string
-	names    *names
+	err         error
+	seen        search.Coverage
+	files       map[string]*File // nil for one that failed
+	texts       map[string][]byte
+	unparsed    map[string]bool
+	broken      map[string]int
+	unsupported map[string]bool
+	holders     map[string][]string
+	includes    map[string][]string
+	names       *names
 
 	// held keeps the texts that a search found, since reading one from git's
 	// history costs a process.
@@ -65,7 +67,7 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 	e := &Explorer{
 		ctx: ctx, tree: tree, parser: parser, opts: opts,
 		files: map[string]*File{}, texts: map[string][]byte{}, unparsed: map[string]bool{}, broken: map[string]int{},
-		holders: map[string][]string{}, includes: map[string][]string{}, names: newNames(),
+		holders: map[string][]string{}, includes: map[string][]string{}, unsupported: map[string]bool{}, names: newNames(),
 	}
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
 		e.paths, _ = e.list(search.Scope{Ignored: opts.Scope.Ignored})
@@ -79,6 +81,8 @@ type File struct {
 	Path string
 	Text []byte
 	*syntax.Facts
+
+	byNameOffset map[int]*syntax.Symbol
 }
 
 func (f *File) family() imports.Family { return imports.FamilyOf(f.Path) }
@@ -96,11 +100,13 @@ type Gaps struct {
 	Unparsed int
 	// Broken gives, for each file, the first syntax error that bears on the answer.
 	Broken map[string]int
+	// Unsupported lists the code that had to be understood and has no grammar.
+	Unsupported []string
 }
 
 // Gaps returns what the answers so far left out, or the error that spoiled them.
 func (e *Explorer) Gaps() (Gaps, error) {
-	return Gaps{e.seen, len(e.unparsed), e.broken}, e.err
+	return Gaps{e.seen, len(e.unparsed), e.broken, slices.Sorted(maps.Keys(e.unsupported))}, e.err
 }
 
 // fail keeps the first error. The deadline is not one: it makes an answer partial.
@@ -178,7 +184,7 @@ func (e *Explorer) Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.files[path] = &File{path, text, facts}
+	e.files[path] = &File{Path: path, Text: text, Facts: facts}
 	delete(e.unparsed, path)
 	return e.files[path], nil
 }

@@ -153,7 +153,7 @@ func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve int, pa
 		if err == nil {
 			var facts *syntax.Facts
 			if facts, err = parse(ctx, fresh[i], text); err == nil {
-				loaded[i] = &File{fresh[i], text, facts}
+				loaded[i] = &File{Path: fresh[i], Text: text, Facts: facts}
 			}
 		}
 		errs[i] = err

@@ -44,13 +44,13 @@ func (e *Explorer) Imports(paths []string) (edges []Edge) {
 		return err == nil && !target.IsDir && e.text(target.Path) != nil
 	})
 	isC := func(file string) bool { return imports.FamilyOf(file) == syntax.C }
-	files := e.load(slices.DeleteFunc(slices.Clone(paths), isC))
+	files := e.load(slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return isC(file) || imports.EmbedsScript(file) || !IsSource(file) }))
 	for _, f := range files {
 		e.noteHiddenImports(f)
 	}
 	// Macros often defeat the grammar, and never hide an #include from the scanner.
 	for _, file := range paths {
-		if isC(file) {
+		if isC(file) || imports.EmbedsScript(file) {
 			scanned, _ := imports.Scan(file, e.text(file))
 			files = append(files, &File{Path: file, Facts: &syntax.Facts{Imports: scanned}})
 		}
@@ -178,9 +178,7 @@ func (e *Explorer) Importers(targets []string, keep func(path string, text []byt
 			return
 		}
 		found, ok := imports.Scan(hit.Path, hit.Text)
-		if imports.EmbedsScript(hit.Path) {
-			found, ok = imports.ScanEmbedded(hit.Text), true
-		} else {
+		if !imports.EmbedsScript(hit.Path) {
 			found = slices.DeleteFunc(found, func(imp syntax.Import) bool { return !ends[path.Base(imp.Path)] })
 		}
 		mu.Lock()
@@ -212,7 +210,8 @@ func (e *Explorer) Importers(targets []string, keep func(path string, text []byt
 // noteHiddenImports records a syntax error on a line that may be an import.
 func (e *Explorer) noteHiddenImports(f *File) {
 	if f.Method != syntax.MethodTreeSitter {
-		e.seen.Miss(search.Unreadable, f.Path, "this build has no grammar for it")
+		e.unsupported[f.Path] = true
+		return
 	}
 	for _, word := range []string{"import", "from", "require", "require_relative", "require_once", "use", "mod"} {
 		e.noteUnread(f, word, syntax.RoleUnknown)

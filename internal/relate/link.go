@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -67,7 +68,7 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 		}
 		return NameOnly
 	case role.Has(syntax.RoleDeclaration):
-		if s := symbolAt(f, at); s == nil || s.Kind != syntax.KindImpl {
+		if s := symbolAt(f, at); s == nil || s.Kind != syntax.KindImpl && (t.Member() || !isEmbedded(f, s)) {
 			return l.declaration(f, s)
 		}
 	case role.Has(syntax.RoleImport):
@@ -85,6 +86,8 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 		return l.global(f, ref)
 	case t.Member():
 		return l.ofMember(f, ref)
+	case ref.bare() && isLabel(f, ref, t.Symbol.Kind):
+		return Elsewhere
 	case ref.opaque:
 		return l.judge(f, l.required(f, ref))
 	case !ref.bare() && l.shadowed(f, ref.qualifiers[0], at):
@@ -156,7 +159,8 @@ func (l *linker) importOf(f *File, name string) Link {
 
 // inComponent judges a name in a file that has imports but no grammar.
 func (l *linker) inComponent(f *File, name string) Link {
-	for _, imp := range imports.ScanEmbedded(f.Text) {
+	scanned, _ := imports.Scan(f.Path, f.Text)
+	for _, imp := range scanned {
 		if l.judge(f, l.members(l.named(l.resolve(f, imp)), name)).Linked() {
 			return ByImport
 		}
@@ -188,7 +192,18 @@ func (l *linker) global(f *File, ref reference) Link {
 	if t.Symbol.Kind == syntax.KindField && f.Language == syntax.C && ref.bare() {
 		return Elsewhere
 	}
-	return l.reach(f)
+	link := l.reach(f)
+	if !l.unchecked || f.family() != syntax.C {
+		return link
+	}
+	// Headers bring a type under its own name, so comparing names will do.
+	switch class := l.classOf(f, ref); {
+	case t.Symbol.Kind == syntax.KindMember && ref.bare(), class != "" && strings.HasSuffix("."+t.Symbol.Container, "."+class):
+		l.unchecked = false
+	case class != "":
+		l.unchecked, link = false, NameOnly
+	}
+	return link
 }
 
 // reach says how a file knows the target's file or type, if it does.

@@ -158,7 +158,7 @@ func (e *Explorer) localAt(f *File, name string, at int) (int, bool) {
 		e.names.locals[q] = locals
 	}
 	for _, l := range slices.Backward(locals) {
-		if l.at <= at && at < l.end && !initialises(f.Text[l.at:at]) {
+		if l.at <= at && at < l.end && !initialises(f, f.Text[l.at:at]) {
 			return l.at, true
 		}
 	}
@@ -199,9 +199,10 @@ func continuesPattern(afterBrace []byte) bool {
 }
 
 // initialises reports whether the text from a declaration to a use makes the
-// use part of its first value, as in url := url.Parse(s).
-func initialises(between []byte) bool {
-	assigns := false
+// use part of its type or its first value, as in url := url.Parse(s).
+func initialises(f *File, between []byte) bool {
+	rest := bytes.TrimLeftFunc(between, isWordRune)
+	assigns := len(rest) > 0 && (f.family() == syntax.Go || string(bytes.TrimSpace(rest)) == ":")
 	for i, c := range between {
 		if c == '\n' || c == ';' || c == '{' {
 			return false
@@ -213,10 +214,11 @@ func initialises(between []byte) bool {
 
 // symbolAt returns the symbol whose name is written at an offset, or nil.
 func symbolAt(f *File, at int) *syntax.Symbol {
-	for i := range f.Symbols {
-		if s := &f.Symbols[i]; s.NameOffset == at {
-			return s
+	if f.byNameOffset == nil {
+		f.byNameOffset = map[int]*syntax.Symbol{}
+		for i := range slices.Backward(f.Symbols) {
+			f.byNameOffset[f.Symbols[i].NameOffset] = &f.Symbols[i]
 		}
 	}
-	return nil
+	return f.byNameOffset[at]
 }

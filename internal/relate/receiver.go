@@ -3,6 +3,8 @@ package relate
 import (
 	"bytes"
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -19,7 +21,7 @@ var declarationShapes = sync.OnceValue(func() shapes {
 		assigned = `^(?:,\s*\w+)?\s*:?=\s*&?`
 	)
 	return shapes{
-		before:       regexp.MustCompile(name + `(?:<[^()=;]*>)?\s+$`),                            // Store s
+		before:       regexp.MustCompile(name + `(<[^()=;]*>)?[\s*&]+$`),                          // Store s
 		after:        regexp.MustCompile(`^(?:\s*:\s*| +)` + pointer + name + `[ \t]*[,)=;\r\n]`), // s *Store, s: &Store
 		literal:      regexp.MustCompile(assigned + name + ` ?\{`),                                // s := &Store{
 		call:         regexp.MustCompile(assigned + `(?:new\s+)?` + name + `\(`),                  // s = Store.open(
@@ -65,6 +67,29 @@ func (e *Explorer) typeOf(f *File, variable string, at int) []meaning {
 		}
 	}
 	return types
+}
+
+// classOf names the C or C++ type whose member a reference is, or returns "".
+func (e *Explorer) classOf(f *File, ref reference) string {
+	switch {
+	case ref.opaque:
+	case ref.static:
+		return ref.qualifiers[len(ref.qualifiers)-1]
+	case ref.bare() || slices.Equal(ref.qualifiers, []string{"this"}):
+		if s := f.Enclosing(ref.at); s != nil && s.Container != "" && (isMember(f, s) || s.Test) {
+			return lastName(s.Container)
+		}
+	case len(ref.qualifiers) == 1:
+		declared, ok := e.localAt(f, ref.qualifiers[0], ref.at)
+		if m := declarationShapes().before.FindSubmatch(f.Text[max(declared-100, 0):declared]); ok && m != nil && m[2] == nil && string(m[1]) != "auto" {
+			return lastName(string(m[1]))
+		}
+	}
+	return ""
+}
+
+func lastName(qualified string) string {
+	return qualified[strings.LastIndexAny(qualified, ".:")+1:]
 }
 
 // resultOf returns the type that a function's signature says it returns.

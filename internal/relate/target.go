@@ -131,7 +131,7 @@ func (e *Explorer) Find(name string, in guard.Target) []*Target {
 // obscurity ranks the candidates for a name.
 func obscurity(t *Target) int {
 	n := min(strings.Count(t.File.Path, "/"), 9)
-	if t.Member() {
+	if t.Member() || isStatic(t.Definition) {
 		n += 10
 	}
 	if IsAside(t.File.Path) {
@@ -181,9 +181,9 @@ func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (def
 // what that name means there.
 func (e *Explorer) FindAt(f *File, line int, name string) []*Target {
 	var s *syntax.Symbol
-	named := f.Find(name)
+	named, parts := f.Find(name), syntax.SplitName(name)
 	for i := range f.Symbols {
-		if c := &f.Symbols[i]; s == nil && c.Line == line && isNamed(c) && (name == "" || slices.Contains(named, c)) {
+		if c := &f.Symbols[i]; s == nil && c.Line == line && isNamed(c) && (len(parts) == 0 || c.Name == parts[len(parts)-1]) {
 			s = c
 		}
 	}

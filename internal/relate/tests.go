@@ -26,8 +26,7 @@ type Test struct {
 	NamedAfter bool
 	// Changed says that the diff in question touches it.
 	Changed bool
-	// Line is where the first evidence is.
-	Line  int
+	// Cases come before helpers, and the linked before the others.
 	Cases []Case
 }
 
@@ -46,9 +45,9 @@ func mayTest(file string, text []byte) bool {
 // testSet collects the evidence for each file.
 type testSet map[string]*Test
 
-func (s testSet) of(f *File, line int) *Test {
+func (s testSet) of(f *File) *Test {
 	if s[f.Path] == nil {
-		s[f.Path] = &Test{File: f, Line: line}
+		s[f.Path] = &Test{File: f}
 	}
 	return s[f.Path]
 }
@@ -70,7 +69,7 @@ func (s testSet) add(t *Target, u Use) {
 	if !isTest || u.IsProse() || u.Link == Elsewhere || u.Foreign {
 		return
 	}
-	test := s.of(u.File, u.Line)
+	test := s.of(u.File)
 	test.Link = max(test.Link, u.Link)
 	names, name := &test.Uses, t.Symbol.Qualified()
 	if u.Unchecked || !u.Link.Linked() {
@@ -95,7 +94,7 @@ func (t *Test) addCase(s *syntax.Symbol, link Link) {
 // sorted returns the files with the strongest evidence first.
 func (s testSet) sorted(near string) []*Test {
 	strength := func(t *Test) (n int) {
-		for _, has := range []bool{t.Changed, t.Link.Linked(), t.NamedAfter || t.File.Path == near, len(t.Uses) > 0, t.Imports, len(t.Mentions) > 0} {
+		for _, has := range []bool{t.Changed, t.Link.Linked(), t.NamedAfter || t.File.Path == near, len(t.Uses) > 0, len(t.Cases) > 0 && t.Cases[0].Symbol.Test, t.Imports, len(t.Mentions) > 0} {
 			if n *= 2; has {
 				n++
 			}
@@ -107,7 +106,9 @@ func (s testSet) sorted(near string) []*Test {
 		if _, marked := subjectOf(file); !marked && len(t.Cases) == 0 && !slices.ContainsFunc(t.File.Symbols, func(s syntax.Symbol) bool { return s.Test }) {
 			delete(s, file)
 		}
-		slices.SortFunc(t.Cases, func(a, b Case) int { return a.Symbol.Start - b.Symbol.Start })
+		slices.SortFunc(t.Cases, func(a, b Case) int {
+			return cmp.Or(compareBool(!a.Symbol.Test, !b.Symbol.Test), compareBool(!a.Link.Linked(), !b.Link.Linked()), a.Symbol.Start-b.Symbol.Start)
+		})
 	}
 	return slices.SortedFunc(maps.Values(s), func(a, b *Test) int {
 		return cmp.Or(strength(b)-strength(a), int(b.Link-a.Link), imports.Closeness(near, b.File.Path)-imports.Closeness(near, a.File.Path),
@@ -147,7 +148,7 @@ func (e *Explorer) TestsAmong(t *Target, uses []Use) []*Test {
 		set.add(t, u)
 	}
 	for _, f := range e.namesakes(t.File.Path) {
-		set.of(f, 1).NamedAfter = true
+		set.of(f).NamedAfter = true
 	}
 	for _, test := range set {
 		f := test.File
@@ -184,7 +185,7 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 		for i := range f.Symbols {
 			s := &f.Symbols[i]
 			if _, isTest := caseOf(Use{Place: Place{File: f}, In: s}); s.Test && s.Kind.IsFunction() {
-				test := set.of(f, s.Line)
+				test := set.of(f)
 				test.Link = ByFile
 				test.addCase(s, ByFile)
 			} else if !isTest && isOffered(f, s) {
@@ -192,14 +193,14 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 			}
 		}
 		for _, test := range e.namesakes(f.Path) {
-			set.of(test, 1).NamedAfter = true
+			set.of(test).NamedAfter = true
 		}
 	}
 	// A Go import names a package, and so says little about one of its files.
 	if imports.FamilyOf(paths[0]) != syntax.Go || len(paths) > 1 {
 		for _, edge := range e.Importers(paths, func(file string, _ []byte) bool { return IsTest(file) }) {
 			if f := e.file(edge.From); f != nil && edge.Status == imports.Resolved {
-				set.of(f, edge.Line).Imports = true
+				set.of(f).Imports = true
 			}
 		}
 	}
@@ -235,5 +236,6 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 func isOffered(f *File, s *syntax.Symbol) bool {
 	p := parent(f, s)
 	return isNamed(s) && s.Kind != syntax.KindField && s.Kind != syntax.KindMember && s.Kind != syntax.KindModule &&
-		(p == nil || !p.Kind.IsFunction()) && s.Name != "init" && s.Name != "main" && (&Target{Definition: Definition{f, s}}).Constructs() == nil
+		(p == nil || !p.Kind.IsFunction()) && s.Name != "init" && s.Name != "main" && s.Name != s.Container &&
+		(&Target{Definition: Definition{f, s}}).Constructs() == nil
 }

@@ -17,25 +17,32 @@ type Edit struct {
 	Other func() ([]byte, error)
 }
 
-// A Presence says on which sides of a diff a touched symbol is.
-type Presence int
+// How says what a diff did to a symbol.
+type How int
 
-// The presences.
+// The ways, by how likely each is to break something.
 const (
-	OnBoth Presence = iota
-	OnlyHere
-	OnlyThere // its definition is from the other side's text
+	Added How = iota
+	Changed
+	NewSignature
+	Removed
 )
+
+func (h How) String() string {
+	return [...]string{"added", "changed", "signature changed", "removed"}[h]
+}
 
 // A Touch is a symbol that a diff changes.
 type Touch struct {
 	*Target
-	Presence Presence
-	// NewSignature says that the head of the definition differs between the sides.
-	NewSignature bool
-	// Uses are the linked ones. For a symbol that is not on this side and is
-	// no member, they are the uses of its name that are not seen to mean something else.
-	Uses []Use
+	How How
+	// Absent says that it is not on this side, and its definition is the other's.
+	Absent bool
+	// ByName says that nothing can be linked to it, as it is gone or has no
+	// grammar. Uses then has every use of the name that may mean it, and
+	// otherwise the linked ones.
+	ByName bool
+	Uses   []Use
 }
 
 // A Change is what a diff touches.
@@ -47,7 +54,8 @@ type Change struct {
 }
 
 // Touched finds the symbols that some edits change, and their uses and tests.
-func (e *Explorer) Touched(edits []Edit) (c Change) {
+// old says that the explorer's tree is the side before them.
+func (e *Explorer) Touched(edits []Edit, old bool) (c Change) {
 	var present []string
 	for _, edit := range edits {
 		if !edit.Absent && IsSource(edit.Path) {
@@ -58,14 +66,16 @@ func (e *Explorer) Touched(edits []Edit) (c Change) {
 	tests := testSet{}
 	var targets []*Target
 	for _, edit := range edits {
-		touches := e.touches(edit)
-		if len(touches) == 0 && !e.unparsed[edit.Path] {
+		touches := e.touches(edit, old)
+		if f := e.files[edit.Path]; f != nil && f.Method == syntax.MethodNone {
+			e.unsupported[edit.Path] = true
+		} else if len(touches) == 0 && !e.unparsed[edit.Path] {
 			c.Loose = append(c.Loose, edit.Path)
 		}
 		for _, t := range touches {
 			if in, isTest := caseOf(Use{Place: Place{File: t.File}, In: t.Symbol}); isTest && in.Test {
-				if t.Presence != OnlyThere {
-					test := tests.of(t.File, in.Line)
+				if !t.Absent {
+					test := tests.of(t.File)
 					test.Changed = true
 					test.addCase(in, ByFile)
 				}
@@ -76,8 +86,9 @@ func (e *Explorer) Touched(edits []Edit) (c Change) {
 	}
 	for i, uses := range e.uses(targets, e.mayLink(targets)) {
 		t := c.Touches[i]
+		t.ByName = t.Absent && t.How == Removed && !t.Member() || t.File.Method != syntax.MethodTreeSitter
 		t.Uses = slices.DeleteFunc(uses, func(u Use) bool {
-			return !u.Link.Linked() && (t.Presence != OnlyThere || t.Member() || u.Link == Elsewhere || u.IsProse() || u.Foreign)
+			return !u.Link.Linked() && (!t.ByName || u.Link == Elsewhere || u.IsProse() || u.Foreign)
 		})
 		for _, u := range t.Uses {
 			tests.add(t.Target, u)
@@ -86,21 +97,16 @@ func (e *Explorer) Touched(edits []Edit) (c Change) {
 	for i, t := range c.Touches {
 		if i == 0 || c.Touches[i-1].File.Path != t.File.Path {
 			for _, f := range e.namesakes(t.File.Path) {
-				tests.of(f, 1).NamedAfter = true
+				tests.of(f).NamedAfter = true
 			}
 		}
 	}
 	// What may break comes first.
 	urgency := func(t *Touch) int {
-		switch {
-		case len(t.Uses) == 0:
-			return 0
-		case t.Presence == OnlyThere:
-			return 3
-		case t.NewSignature:
-			return 2
+		if len(t.Uses) == 0 || t.How == Added {
+			return int(min(t.How, Changed))
 		}
-		return 1
+		return int(t.How) + 1
 	}
 	slices.SortStableFunc(c.Touches, func(a, b *Touch) int { return urgency(b) - urgency(a) })
 	c.Tests = tests.sorted("")
@@ -108,7 +114,7 @@ func (e *Explorer) Touched(edits []Edit) (c Change) {
 }
 
 // touches compares the two sides of one file.
-func (e *Explorer) touches(edit Edit) (touches []*Touch) {
+func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch) {
 	here := e.files[edit.Path]
 	if edit.Absent && IsSource(edit.Path) {
 		here = &File{Path: edit.Path, Facts: &syntax.Facts{}}
@@ -141,16 +147,16 @@ func (e *Explorer) touches(edit Edit) (touches []*Touch) {
 		}
 	}
 	for _, t := range group(defs) {
-		touch, name := &Touch{Target: t}, t.Symbol.Qualified()
+		touch, name := &Touch{Target: t, How: Changed, Absent: t.File == there}, t.Symbol.Qualified()
 		switch p := parent(t.File, t.Symbol); {
 		case p != nil && p.Kind.IsType() && !t.Symbol.Test && (ours[p.Qualified()] == "") != (theirs[p.Qualified()] == ""):
 			continue // it came or went with its type
-		case t.File == there:
-			touch.Presence = OnlyThere
-		case theirs[name] == "":
-			touch.Presence = OnlyHere
-		default:
-			touch.NewSignature = ours[name] != theirs[name] && t.Symbol.Kind.IsFunction()
+		case touch.Absent || theirs[name] == "":
+			if touch.How = Removed; touch.Absent == old {
+				touch.How = Added
+			}
+		case ours[name] != theirs[name] && t.Symbol.Kind.IsFunction():
+			touch.How = NewSignature
 		}
 		touches = append(touches, touch)
 	}

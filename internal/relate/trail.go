@@ -23,6 +23,9 @@ func (e *Explorer) Follow(f *File, name string) (trails []Trail) {
 	if len(parts) == 0 {
 		return nil
 	}
+	if f.Method != syntax.MethodTreeSitter {
+		e.unsupported[f.Path] = true
+	}
 	found := e.binding(f, parts)
 	if defs := definitions(found); len(defs) > 0 && defs[0].File != f {
 		for _, d := range e.implemented(defs) {

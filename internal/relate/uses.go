@@ -113,12 +113,12 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 	}
 	sorted := sortedFiles(files)
 	for i, t := range targets {
+		if e.fail(e.ctx.Err()); e.ctx.Err() != nil {
+			break
+		}
 		l := e.newLinker(t, sorted)
 		aliases := l.aliases(sorted)
 		for _, f := range sorted {
-			if e.fail(e.ctx.Err()); e.err != nil || i > 0 && e.ctx.Err() != nil {
-				return all
-			}
 			all[i] = append(all[i], l.usesIn(f, aliases)...)
 		}
 	}
@@ -213,6 +213,9 @@ func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
 	for i, name := range append([]string{t.name()}, aliases...) {
 		lines := search.LineCounter{Text: f.Text}
 		for at := range occurrences(f.Text, name) {
+			if l.fail(l.ctx.Err()); l.ctx.Err() != nil {
+				break
+			}
 			u := Use{Place: Place{f, lines.Number(at)}, Offset: at, Name: name, In: f.Enclosing(at)}
 			u.Role, u.Candidate = f.RoleOf(at, at+len(name))
 			if u.Role.Has(syntax.RoleImport) && inQuotes(f.Text, at) {

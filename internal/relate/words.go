@@ -95,6 +95,37 @@ func referenceAt(f *File, at int, name string) reference {
 	}
 }
 
+// isLabel reports whether a bare name only labels something: a field in a
+// literal, a keyword argument, or a statement. A Go map's key may be a value.
+func isLabel(f *File, ref reference, kind syntax.Kind) bool {
+	before, after := bytes.TrimRight(f.Text[:ref.at], " \t\r\n"), f.Text[ref.at+len(ref.name):]
+	follows := func(chars string) bool { return len(before) > 0 && strings.IndexByte(chars, before[len(before)-1]) >= 0 }
+	precedes := func(mark string) bool {
+		rest, ok := bytes.CutPrefix(after, []byte(mark))
+		return ok && !bytes.HasPrefix(rest, []byte(mark))
+	}
+	role, _ := f.RoleAt(len(before) - 1)
+	isItem := follows("{,") || role.Has(syntax.RoleComment)
+	line := f.Text[max(ref.at-200, 0):ref.at]
+	line = bytes.TrimSpace(line[bytes.LastIndexByte(line, '\n')+1:])
+	switch f.family() {
+	case syntax.Python:
+		return (follows("(") || isItem) && precedes("=")
+	case syntax.Go:
+		inCase := bytes.HasPrefix(line, []byte("case")) || bytes.HasPrefix(after, []byte(":\n")) || bytes.HasPrefix(after, []byte(":\r"))
+		return string(line) == "goto" || isItem && precedes(":") && !inCase && (kind.IsType() || kind.IsFunction())
+	case syntax.JavaScript, syntax.Rust:
+		return isItem && precedes(":")
+	}
+	return false
+}
+
+// isEmbedded reports whether a symbol is a Go field that is named by its type.
+func isEmbedded(f *File, s *syntax.Symbol) bool {
+	declared, _, _ := strings.Cut(s.Signature, "`")
+	return f.family() == syntax.Go && s.Kind == syntax.KindField && len(strings.Fields(declared)) == 1
+}
+
 // beforeTypeArguments returns the length of text without a final <T> or ::<T>.
 func beforeTypeArguments(text []byte) int {
 	depth := 0

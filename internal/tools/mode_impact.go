@@ -110,21 +110,21 @@ func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	change := s.Touched(edits)
+	change := s.Touched(edits, s.diff.Old)
+	if c.addBestTests(s.report, change.Tests) {
+		s.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "tests" }), "all candidate tests")
+	}
 	var all []relate.Use
 	for _, t := range change.Touches {
 		all = append(all, t.Uses...)
-		c.addTouch(s, t)
+		s.addTouch(t)
 	}
 	if len(change.Loose) > 0 {
 		s.add(clipped(reply.Entry{Type: reply.EntryNames, Name: "changed outside any symbol"}, pathItems(change.Loose), c.rowBytes()))
 	}
-	if c.addBestTests(s.report, change.Tests) {
-		s.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "tests" }), "all candidate tests")
-	}
 	s.found = fmt.Sprintf("%s touched in %s, with %s; %s", reply.Plural(len(change.Touches), "symbol"), reply.Plural(len(edits), "changed file"),
 		countUses(s.head, all), countTests(change.Tests))
-	if i := slices.IndexFunc(change.Touches, func(t *relate.Touch) bool { return t.Presence != relate.OnlyThere }); i >= 0 {
+	if i := slices.IndexFunc(change.Touches, func(t *relate.Touch) bool { return !t.Absent }); i >= 0 {
 		t := change.Touches[i]
 		s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "uses by name only are left out; to see one symbol's")
 	} else {
@@ -136,8 +136,8 @@ func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
 	var numbered []numberedUse
 	for _, t := range change.Touches {
 		title := "linked uses of "
-		if t.Presence == relate.OnlyThere {
-			title = "remaining uses of the name "
+		if t.ByName {
+			title = "uses of the name "
 		}
 		title += shortName(cmp.Or(t.Constructs(), t.Symbol).Qualified())
 		numbered = append(numbered, s.numberUses(t.Uses, t.Target, func(u relate.Use) section {
@@ -151,25 +151,22 @@ func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
 	return c.present(s.report)
 }
 
-func (c *signalCall) addTouch(s *subject, t *relate.Touch) {
+func (p *report) addTouch(t *relate.Touch) {
 	const section = "touched symbols"
-	how, uses := "changed", reply.Plural(len(t.Uses), "linked use")+countUnchecked(t.Uses)
-	switch {
-	case t.NewSignature:
-		how = "signature changed"
-	case t.Presence == relate.OnBoth:
-	case t.Presence == relate.OnlyHere == s.diff.Old:
-		how = "removed"
-	default:
-		how = "added"
-	}
-	if t.Presence != relate.OnlyThere {
-		e := s.define(section, t.Definition)
-		e.Note = strings.TrimPrefix(e.Note+", "+how+", "+uses, ", ")
+	if !t.Absent {
+		e := p.define(section, t.Definition)
+		uses := reply.Plural(len(t.Uses), "linked use") + countUnchecked(t.Uses)
+		if t.ByName {
+			uses = reply.Plural(len(t.Uses), "use") + " of the name"
+		}
+		e.Note = strings.TrimPrefix(fmt.Sprintf("%s, %s, %s", e.Note, t.How, uses), ", ")
 		return
 	}
 	// Its lines are the other side's, so it has no number.
 	e := symbolEntry(reply.EntryDefinition, t.File, t.Symbol)
-	e.Section, e.Note = section, fmt.Sprintf("%s, lines are the other side's, %s of the name here", how, reply.Plural(len(t.Uses), "use"))
-	s.add(e)
+	e.Section, e.Note = section, t.How.String()+", lines are the other side's"
+	if t.How == relate.Removed {
+		e.Note += fmt.Sprintf(", %s of the name left", reply.Plural(len(t.Uses), "use"))
+	}
+	p.add(e)
 }

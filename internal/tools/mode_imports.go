@@ -36,19 +36,14 @@ func (c *signalCall) imports() (*reply.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed := slices.DeleteFunc(slices.Clone(files), func(f string) bool { return !syntax.HasGrammar(f) })
-	if unread := slices.DeleteFunc(slices.Clone(files), func(f string) bool { return syntax.HasGrammar(f) || !relate.IsSource(f) }); len(unread) > 0 {
-		s.head.Partial("%s in an unsupported language", reply.Plural(len(unread), "file"))
-		s.head.Note("no grammar, so imports are unknown, and importers may be missed, for: %s", c.pathList(unread))
-	}
 	importers := s.Importers(files, nil)
-	s.found = s.named() + " has " + c.addImports(s, s.Imports(parsed), files)
+	s.found = s.named() + " has " + c.addImports(s, s.Imports(files), files)
 	who, many := " and ", "imported by"
 	if len(files) == 1 && imports.FamilyOf(files[0]) == syntax.Go && !s.at.IsDir {
 		who, many = "; its package has ", "its package is imported by"
 	}
 	s.found += who + reply.Plural(c.addImporters(s.report, many, importers), "importer")
-	if len(parsed) == 1 && slices.Contains([]imports.Family{syntax.Go, syntax.Java, syntax.PHP}, imports.FamilyOf(parsed[0])) {
+	if len(files) == 1 && slices.Contains([]imports.Family{syntax.Go, syntax.Java, syntax.PHP}, imports.FamilyOf(files[0])) {
 		s.head.Note("files in the same package need no import; impact finds their uses")
 	}
 	s.head.Hint(nil, `add "symbol" to follow one name to its definition`)

@@ -37,7 +37,7 @@ func (c *signalCall) tests() (*reply.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		tests, about = s.Touched(edits).Tests, "the change"
+		tests, about = s.Touched(edits, s.diff.Old).Tests, "the change"
 	case c.args.Path == "":
 		return nil, errors.New(`tests needs a path, a symbol or changes, as in {"mode":"tests","path":"src/cart.ts"}`)
 	default:
@@ -70,17 +70,16 @@ func (c *signalCall) addTests(p *report, tests []*relate.Test) {
 	var whole, first, rest []reportRow
 	for _, t := range tests {
 		e, cases := testEntry(t), p.cases(t, len(t.Cases))
-		rows := c.wrapped(e, cases)
-		whole = append(whole, rows...)
-		first = append(first, reportRow{Entry: clipped(e, cases, c.rowBytes())})
-		for _, row := range rows[1:] {
-			row.Section = "more cases"
-			rest = append(rest, row)
+		whole = append(whole, c.wrapped(e, cases)...)
+		brief := clipped(e, cases, c.rowBytes()/4)
+		if first = append(first, reportRow{Entry: brief}); brief.More > 0 {
+			e.Section, e.Note = "more cases", ""
+			rest = append(rest, c.wrapped(e, cases[len(brief.Items):])...)
 		}
 		p.head.TotalMatches += len(cases)
 	}
 	if p.head.TotalFiles, p.rows = len(tests), whole; !c.fitsWhole(p, whole) {
-		p.rows = slices.Concat(first, rest)
+		p.rows, p.firstPage = slices.Concat(first, rest), len(first)
 	}
 }
 
@@ -129,15 +128,12 @@ func someNames(names []string) string {
 	return list
 }
 
-// cases numbers up to n of a file's cases, with helpers last.
+// cases numbers up to n of a file's cases.
 func (p *report) cases(t *relate.Test, n int) (items []reply.Item) {
-	isHelper := func(c relate.Case) bool { return !c.Symbol.Test }
-	helpers := slices.DeleteFunc(slices.Clone(t.Cases), func(c relate.Case) bool { return !isHelper(c) })
-	cases := append(slices.DeleteFunc(slices.Clone(t.Cases), isHelper), helpers...)
-	for _, c := range cases[:min(n, len(cases))] {
+	for _, c := range t.Cases[:min(n, len(t.Cases))] {
 		item := reply.Item{Index: p.number(t.File, c.Symbol.Line), Name: nameIn(t.File, c.Symbol), Lines: []int{c.Symbol.Line}}
 		switch {
-		case isHelper(c):
+		case !c.Symbol.Test:
 			item.Note = "helper"
 		case c.Link == relate.Elsewhere:
 			item.Note = "by its name"

@@ -173,6 +173,10 @@ func (c *signalCall) discloseGaps(p *report, e *relate.Explorer) error {
 	if gaps.Unparsed > 0 {
 		p.head.Note("the nearest files were parsed first; narrow with glob or exclude, or raise maxFilesToParse")
 	}
+	if n := len(gaps.Unsupported); n > 0 {
+		p.head.Partial("%s in an unsupported language", reply.Plural(n, "file"))
+		p.head.Note("no grammar, so imports and links are unknown in: %s", c.pathList(gaps.Unsupported))
+	}
 	var broken []string
 	for _, path := range slices.Sorted(maps.Keys(gaps.Broken)) {
 		broken = append(broken, fmt.Sprintf("%s:%d", reply.Path(path), gaps.Broken[path]))

@@ -176,7 +176,7 @@ func nameIn(f *relate.File, s *syntax.Symbol) string {
 	switch {
 	case s.Kind == syntax.KindTest || s.Kind == syntax.KindHeading:
 		return `"` + strings.TrimSpace(shortName(s.Name)) + `"`
-	case s.Container == imports.Stem(f.Path) && f.Language != syntax.Go, s.Test && s.Container == "tests":
+	case s.Container == imports.Stem(f.Path) && f.Language != syntax.Go, s.Parent >= 0 && f.Symbols[s.Parent].Kind == syntax.KindModule && f.Symbols[s.Parent].Name == s.Container:
 		return shortName(s.Name)
 	}
 	return shortName(s.Qualified())

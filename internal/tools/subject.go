@@ -93,6 +93,9 @@ func (c *signalCall) about(mode, path, symbol string, line int) json.RawMessage 
 	})
 }
 
+// likelyCandidates is a first page of the definitions of an ambiguous name.
+const likelyCandidates = 25
+
 // target finds the one symbol that the call means. If there are several it
 // returns nil, and has listed them in the report.
 func (c *signalCall) target(s *subject) (*relate.Target, error) {
@@ -116,6 +119,9 @@ func (c *signalCall) target(s *subject) (*relate.Target, error) {
 		return targets[0], nil
 	}
 	s.found = fmt.Sprintf("%s is ambiguous: %s", s.name, reply.Plural(len(targets), "definition"))
+	if s.firstPage = likelyCandidates; len(targets) > likelyCandidates {
+		s.head.Hint(nil, "to narrow them, give a path, or qualify the symbol as Type.name or package.name")
+	}
 	for _, t := range targets {
 		s.define("choose one", t.Definition).Call = c.about(s.head.View, t.File.Path, "", t.Symbol.Line)
 	}
