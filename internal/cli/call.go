@@ -56,6 +56,8 @@ type output struct {
 	json bool
 	// allPages follows the reply to its end, unless it is printed as JSON.
 	allPages bool
+	// reword, if set, gives the text of a page and the call for the next.
+	reword func(*reply.Result) (string, json.RawMessage)
 }
 
 // callTool prints a tool's reply, and returns its first result.
@@ -75,6 +77,9 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 		if out.json || a.settings.Structured {
 			_, err = fmt.Printf("%s\n", reply.Escape(string(args.Encode(answer.Result))))
 			return first, err
+		}
+		if out.reword != nil {
+			answer.Text, arguments = out.reword(answer.Result)
 		}
 		if _, err := fmt.Println(answer.Text); err != nil || arguments == nil {
 			return first, err

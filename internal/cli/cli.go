@@ -62,6 +62,7 @@ func (a *app) command() *cobra.Command {
 	root.AddCommand(
 		a.searchCommand(),
 		a.filesCommand(),
+		a.findCommand(),
 		a.inspectCommand(),
 		a.callCommand(),
 		a.mcpCommand(),

@@ -46,6 +46,8 @@ func viewFind(w *writer, r *Result) string {
 		return "nothing to rank"
 	case shown == 0:
 		return "no more to show"
+	case shown == 1:
+		return caveat + fmt.Sprintf("place %d, of %s", r.Offset+1, Plural(r.TotalFiles, "candidate file"))
 	case r.Offset > 0:
 		return caveat + fmt.Sprintf("places %d-%d, of %s", r.Offset+1, r.Offset+shown, Plural(r.TotalFiles, "candidate file"))
 	default:

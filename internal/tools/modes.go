@@ -29,6 +29,8 @@ func modeNamed(name string) mode {
 		return mode{(*signalCall).inspect, "path line symbol targets encoding changes matchIndex matchIndices"}
 	case "files":
 		return mode{(*signalCall).listFiles, scopeSelectors + "pattern literal"}
+	case "find":
+		return mode{(*signalCall).find, findSelectors}
 	case "outline":
 		return mode{(*signalCall).outline, outlineSelectors}
 	case "imports":

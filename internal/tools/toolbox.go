@@ -13,6 +13,7 @@ import (
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/forward"
 	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -28,6 +29,7 @@ type Toolbox struct {
 	offered  []Tool
 	redactor *redact.Redactor
 	parser   *syntax.Parser
+	ranker   *rank.Ranker
 	store    *snapshot.Store[*kept]
 	log      *Log
 
@@ -78,6 +80,7 @@ func open(settings config.Settings, known *workspaces.Config) (t *Toolbox, err e
 	if t.redactor, err = redact.New(settings.RedactPatterns); err != nil {
 		return nil, fmt.Errorf("redact-pattern: %w", err)
 	}
+	t.ranker = newRanker(&settings)
 	if t.home, err = OpenCached(settings); err != nil {
 		return nil, err
 	}
@@ -93,6 +96,7 @@ func (t *Toolbox) Close() error {
 	for _, other := range t.others {
 		other.close()
 	}
+	t.ranker.Close()
 	t.home.Close()
 	return t.log.Close()
 }
