@@ -19,6 +19,7 @@ import (
 //
 // null, "" and [] mean absent. One item stands for a list of one, and the
 // reverse. A number, boolean, list or object may come encoded in a string.
+// For a verbatim field, only null means absent.
 func Decode(raw json.RawMessage, v any) error {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		raw = []byte("{}")
@@ -63,6 +64,9 @@ type decoder struct {
 }
 
 func (d *decoder) set(dst reflect.Value, f field, given any) error {
+	if f.verbatim() {
+		return setVerbatim(dst, f, given)
+	}
 	if list, ok := given.([]any); ok && len(list) == 1 && dst.Kind() != reflect.Slice {
 		given = list[0]
 	}
@@ -86,6 +90,18 @@ func (d *decoder) set(dst reflect.Value, f field, given any) error {
 		return fmt.Errorf("%s must be one %s", f.name, schemaOf(dst.Type(), f).Type)
 	}
 	return setScalar(dst, f, text)
+}
+
+// setVerbatim reads text that ends up in a file, where any guess would be damage.
+func setVerbatim(dst reflect.Value, f field, given any) error {
+	switch given.(type) {
+	case nil:
+		return nil
+	case string, json.Number, bool:
+		dst.Set(reflect.ValueOf(new(fmt.Sprint(given))))
+		return nil
+	}
+	return fmt.Errorf("%s must be one string", f.name)
 }
 
 func setScalar(dst reflect.Value, f field, text string) error {

@@ -8,6 +8,7 @@
 //	enum      the values that a string, or a list's items, may have
 //	min, max  bounds on a number, or on the length of a list
 //	required  "true" if it may not be absent
+//	verbatim  "true" on a *string that is taken as it comes, "" included
 //	also      names that callers use by mistake, for the error that corrects them
 package args
 
@@ -36,6 +37,8 @@ func fieldsOf(t reflect.Type) (fields []field) {
 }
 
 func (f field) required() bool { return f.Tag.Get("required") == "true" }
+
+func (f field) verbatim() bool { return f.Tag.Get("verbatim") == "true" }
 
 func (f field) list(tag string) []string {
 	return strings.FieldsFunc(f.Tag.Get(tag), func(r rune) bool { return r == ',' })

@@ -1,0 +1,149 @@
+// Package edit replaces text in a file's bytes, and touches no other byte.
+//
+// Text is found in a view of the file that hides the differences a caller
+// cannot see or often mistypes. A view only locates: the replacement is spliced
+// into the original.
+package edit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An Edit replaces the one occurrence of Old with New.
+type Edit struct{ Old, New string }
+
+// A Result is an edited file.
+type Result struct {
+	Data []byte
+	// Loose lists the edits, from 0, that matched only when trailing spaces
+	// and the style of quotes, dashes and spaces were set aside.
+	Loose []int
+}
+
+// ErrNoChange reports edits that leave the file as it was.
+var ErrNoChange = errors.New("the new text is the same as the old")
+
+// An Error is one edit that cannot be applied.
+type Error struct {
+	Index int   // from 0
+	Err   error // may be a *MissingError or an *AmbiguousError
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("edit %d: %v", e.Index+1, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// maxPlaces is how many occurrences an AmbiguousError lists.
+const maxPlaces = 10
+
+// An AmbiguousError is old text that occurs more than once.
+type AmbiguousError struct {
+	Lines []int // where the first few begin
+	More  bool
+}
+
+func (e *AmbiguousError) Error() string { return "the old text occurs more than once" }
+
+// A splice puts text in place of the bytes from start up to end.
+type splice struct {
+	index, start, end int
+	text              string
+}
+
+// Apply makes all of the edits or none. Each is matched against the original.
+// New text takes the line ending in use where it lands, and the file's encoding.
+func Apply(data []byte, edits []Edit) (Result, error) {
+	text, encode, err := decode(data)
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	f := &finder{text: text}
+	splices := make([]splice, len(edits))
+	for i, e := range edits {
+		s, by, err := f.locate(e)
+		if err != nil {
+			return Result{}, &Error{i, err}
+		}
+		if by == loosely {
+			result.Loose = append(result.Loose, i)
+		}
+		s.index = i
+		splices[i] = s
+	}
+	slices.SortStableFunc(splices, func(a, b splice) int { return a.start - b.start })
+	out, at := make([]byte, 0, len(text)), 0
+	for i, s := range splices {
+		if s.start < at {
+			return Result{}, &Error{s.index, fmt.Errorf("it overlaps edit %d at line %d; make them one edit", splices[i-1].index+1, lineOf(text, s.start))}
+		}
+		out, at = append(append(out, text[at:s.start]...), s.text...), s.end
+	}
+	if out = append(out, text[at:]...); bytes.Equal(out, text) {
+		return Result{}, ErrNoChange
+	}
+	result.Data = encode(out)
+	return result, nil
+}
+
+// A finder holds a text and those of its views that have been needed.
+type finder struct {
+	text  []byte
+	views [loosely + 1]*view
+}
+
+// locate tries ever more tolerant views, and stops at the first with a match.
+func (f *finder) locate(e Edit) (splice, tolerance, error) {
+	if old, ok := strings.CutPrefix(e.Old, bom); ok && !bytes.Contains(f.text, []byte(e.Old)) {
+		e = Edit{old, strings.TrimPrefix(e.New, bom)}
+	}
+	if e.Old == "" {
+		return splice{}, 0, errors.New("the old text is empty")
+	}
+	first := anyEnding
+	if strings.Contains(e.Old, "\r") {
+		first = exactly
+	}
+	for by := first; by <= loosely; by++ {
+		if f.views[by] == nil {
+			f.views[by] = newView(f.text, by)
+		}
+		found := f.views[by].find(newView([]byte(e.Old), by).text, maxPlaces+1)
+		if len(found) > 1 {
+			err := &AmbiguousError{More: len(found) > maxPlaces}
+			for _, s := range found[:min(len(found), maxPlaces)] {
+				err.Lines = append(err.Lines, lineOf(f.text, s.start))
+			}
+			return splice{}, by, err
+		}
+		if len(found) == 1 {
+			s := found[0]
+			var err error
+			if s.text = withEnding(e.New, f.text, s.start); by >= asShown {
+				s.text, err = unescape(s.text, f.text[s.start:s.end], e.Old)
+			}
+			return s, by, err
+		}
+	}
+	return splice{}, 0, nearest(f.text, e.Old)
+}
+
+// withEnding gives s the ending of the line that holds an offset, or of the one
+// before if that has none.
+func withEnding(s string, text []byte, at int) string {
+	end := bytes.IndexByte(text[at:], '\n')
+	if end >= 0 {
+		end += at
+	} else if end = bytes.LastIndexByte(text, '\n'); end < 0 {
+		return s
+	}
+	if s = strings.ReplaceAll(s, "\r\n", "\n"); end > 0 && text[end-1] == '\r' {
+		return strings.ReplaceAll(s, "\n", "\r\n")
+	}
+	return s
+}
+
+func lineOf(text []byte, at int) int { return 1 + bytes.Count(text[:at], []byte("\n")) }

@@ -1,0 +1,148 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/edit"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/workspace/ssh"
+)
+
+// maxEdited is the size of the largest file that can be edited.
+const maxEdited = 16 << 20
+
+// EditTool describes Edit.
+var EditTool = Tool{
+	Name: "remote_edit", Title: "Edit a remote file", Destructive: true,
+	Description: "Replace exact text in a file in an SSH workspace. Each oldText must occur once in the file as it is before the call, and edits may not overlap. " +
+		"All of them apply or none does. Line endings, encoding and every other byte are kept. Returns a short diff.",
+}
+
+// EditArgs are the arguments of Edit.
+type EditArgs struct {
+	Workspace string        `json:"workspace" required:"true" doc:"Alias of the SSH workspace. There is no default."`
+	Path      string        `json:"path" required:"true" doc:"Relative to the workspace's directory, or ~/…, or absolute." also:"file,file_path,filePath"`
+	Edits     []Replacement `json:"edits,omitempty" max:"1000" doc:"The replacements to make."`
+	OldText   string        `json:"oldText,omitempty" doc:"With newText, a single replacement in place of edits." also:"old,old_string,old_str"`
+	NewText   *string       `json:"newText,omitempty" verbatim:"true" doc:"What replaces oldText." also:"new,new_string,new_str"`
+}
+
+// A Replacement is one edit.
+type Replacement struct {
+	OldText string  `json:"oldText" required:"true" doc:"Text to replace, with enough around it to be unique." also:"old,old_string,old_str"`
+	NewText *string `json:"newText" required:"true" verbatim:"true" doc:"Text to put there; empty deletes." also:"new,new_string,new_str"`
+}
+
+func (a EditArgs) edits() ([]edit.Edit, error) {
+	all := slices.Clone(a.Edits)
+	switch {
+	case a.OldText != "" && a.NewText == nil:
+		return nil, errors.New(`newText is required with oldText; "" deletes the text`)
+	case a.OldText != "":
+		all = append(all, Replacement{a.OldText, a.NewText})
+	case len(all) == 0 || a.NewText != nil && *a.NewText != "":
+		return nil, errors.New(`give "edits": [{"oldText": …, "newText": …}], or one oldText that is not empty and its newText; remote_write creates files`)
+	}
+	var edits []edit.Edit
+	for _, r := range all {
+		// Models sometimes send one edit in both forms.
+		if e := (edit.Edit{Old: r.OldText, New: *r.NewText}); !slices.Contains(edits, e) {
+			edits = append(edits, e)
+		}
+	}
+	return edits, nil
+}
+
+// Edit replaces text in a file.
+func Edit(ctx context.Context, w Workspace, a EditArgs, progress Progress) (Reply, error) {
+	if err := w.checkWritable(); err != nil {
+		return Reply{}, err
+	}
+	edits, err := a.edits()
+	if err != nil {
+		return Reply{}, err
+	}
+	return w.onFile(ctx, a.Path, progress, func(ctx context.Context, path string) (Reply, error) {
+		shown := func(data []byte) string { return w.mask(path, charset.Encoding{}.Decode(data)) }
+		// These are read only if Update succeeds, and so has finished with them.
+		var before []byte
+		var result edit.Result
+		written, err := w.Host.Update(ctx, path, maxEdited, func(old []byte) (_ []byte, err error) {
+			before = old
+			if result, err = edit.Apply(old, edits); err != nil {
+				return nil, fmt.Errorf("%s: %s", reply.Path(path), w.explainEdit(err, edits, shown(old)))
+			}
+			return result.Data, nil
+		})
+		if errors.Is(err, ssh.ErrTooLarge) {
+			err = fmt.Errorf("%w to edit, being over %d MiB; use sed in remote_bash", err, maxEdited>>20)
+		}
+		if err != nil {
+			return Reply{}, explainWrite(err)
+		}
+		text := fmt.Sprintf("Edited %s (%s)%s", w.place(path), reply.Plural(len(edits), "replacement"), writeNotes(path, written))
+		for _, i := range result.Loose[:min(len(result.Loose), 5)] {
+			text += fmt.Sprintf("\n[%s matched apart from trailing spaces, or the style of quotes, dashes or spaces]", nameEdit(i, edits))
+		}
+		return Reply{Text: strings.TrimSuffix(text+"\n"+edit.Diff(shown(before), shown(result.Data)), "\n")}, nil
+	})
+}
+
+func nameEdit(i int, edits []edit.Edit) string {
+	if len(edits) == 1 {
+		return "oldText"
+	}
+	return fmt.Sprintf("the oldText of edit %d", i+1)
+}
+
+// explainEdit says why edits do not fit a text, and quotes it in the form that
+// the next call needs.
+func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) string {
+	failed, ok := errors.AsType[*edit.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	subject := nameEdit(failed.Index, edits)
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	quote := func(first, last, limit int) string {
+		return string(args.Encode(reply.Shorten(escapeLines(strings.Join(lines[first-1:last], "\n")), limit)))
+	}
+	if ambiguous, ok := errors.AsType[*edit.AmbiguousError](err); ok {
+		var places []string
+		for _, line := range ambiguous.Lines {
+			places = append(places, fmt.Sprintf("line %d %s", line, quote(line, line, 80)))
+		}
+		if ambiguous.More {
+			places = append(places, "and more")
+		}
+		return fmt.Sprintf("%s occurs more than once (%s); add the text around the one you mean", subject, strings.Join(places, ", "))
+	}
+	missing, ok := errors.AsType[*edit.MissingError](err)
+	switch {
+	case !ok:
+		return err.Error()
+	case w.Redactor != nil && strings.Contains(edits[failed.Index].Old, reply.Mask):
+		return fmt.Sprintf("%s was not found: %s is a mask, not the file's text; choose text beside it", subject, reply.Mask)
+	case missing.First == 0:
+		return subject + " was not found, nor anything like it; read the file again"
+	case missing.First == missing.Last:
+		return fmt.Sprintf("%s was not found; the nearest is line %d: %s", subject, missing.First, quote(missing.First, missing.First, 1000))
+	}
+	first, last := max(missing.First, missing.Differs-4), min(missing.Last, missing.Differs+8)
+	return fmt.Sprintf("%s was not found; the nearest text first differs at line %d, and lines %d-%d are %s", subject, missing.Differs, first, last, quote(first, last, 2000))
+}
+
+// escapeLines is reply.Escape for a text of several lines.
+func escapeLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = reply.Escape(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,134 @@
+package remote
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/reply"
+)
+
+const (
+	// maxSaved is how much of a long output's start is kept, for a local file.
+	maxSaved = 8 << 20
+	// savedFiles is how many of those files are kept.
+	savedFiles = 10
+	// tailBytes is more than is shown, so that a secret is masked before it is cut.
+	tailBytes = 4 * maxBytes
+)
+
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;:]*[mK]`) })
+
+// An output is the start and the end of what a command prints.
+type output struct {
+	workspace Workspace
+
+	mu         sync.Mutex
+	head, tail []byte
+	size       int64
+	newlines   int
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.size += int64(len(p))
+	o.newlines += bytes.Count(p, []byte("\n"))
+	o.head = append(o.head, p[:min(len(p), maxSaved-len(o.head))]...)
+	if o.tail = append(o.tail, p...); len(o.tail) > 2*tailBytes {
+		o.tail = append(o.tail[:0], o.tail[len(o.tail)-tailBytes:]...)
+	}
+	return len(p), nil
+}
+
+// plain drops colours, which could split a secret, and then masks secrets.
+func (o *output) plain(data []byte) string {
+	return o.workspace.mask("", colours().ReplaceAll(data, nil))
+}
+
+// latest returns the last few whole lines.
+func (o *output) latest() string {
+	o.mu.Lock()
+	whole := bytes.Clone(o.tail[:bytes.LastIndexAny(o.tail, "\r\n")+1])
+	o.mu.Unlock()
+	text, _, _ := lastLines(o.plain(whole), 5, 1<<10)
+	return text
+}
+
+// text returns the end of the output, and a note on any more. The command must have ended.
+func (o *output) text() string {
+	if o.size == 0 {
+		return "(no output)\n"
+	}
+	text, lines, all := lastLines(o.plain(o.tail), maxLines, maxBytes)
+	if all && o.size == int64(len(o.tail)) {
+		return text
+	}
+	total := o.newlines
+	if !bytes.HasSuffix(o.tail, []byte("\n")) {
+		total++
+	}
+	saved := "all of it"
+	if o.size > maxSaved {
+		saved = fmt.Sprintf("its first %d MiB", maxSaved>>20)
+	}
+	if path, err := save(o.plain(o.head)); err == nil {
+		saved += fmt.Sprintf(" is in %s on the local machine", reply.Path(path))
+	} else {
+		saved += " could not be saved: " + reply.Escape(err.Error())
+	}
+	return fmt.Sprintf("%s[this is the end of the output, %d of %s (%d bytes in all); %s]\n", text, lines, reply.Plural(total, "line"), o.size, saved)
+}
+
+// lastLines returns the end of a text, safe to show and with every line ended.
+func lastLines(text string, lineLimit, byteLimit int) (shown string, lines int, all bool) {
+	if text == "" {
+		return "", 0, true
+	}
+	text = escapeLines(strings.TrimRight(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\r")) + "\n"
+	start := len(text)
+	for ; start > 0 && lines < lineLimit; lines++ {
+		previous := strings.LastIndexByte(text[:start-1], '\n') + 1
+		if len(text)-previous > byteLimit {
+			break
+		}
+		start = previous
+	}
+	if lines > 0 {
+		return text[start:], lines, start == 0
+	}
+	start = len(text) - byteLimit + len("…")
+	for !utf8.RuneStart(text[start]) {
+		start++
+	}
+	return "…" + text[start:], 1, false
+}
+
+// save puts text in a private file, and removes all but the newest such files.
+func save(text string) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "sigrep", "output")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	older, _ := os.ReadDir(dir) // by name, which is by age
+	for _, file := range older[:max(len(older)-savedFiles+1, 0)] {
+		os.Remove(filepath.Join(dir, file.Name()))
+	}
+	f, err := os.CreateTemp(dir, time.Now().UTC().Format("20060102-150405.000")+"-*.log")
+	if err != nil {
+		return "", err
+	}
+	_, err = f.WriteString(text)
+	return f.Name(), errors.Join(err, f.Close())
+}
