@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -28,7 +29,10 @@ const DefaultMaxFiles = 2000
 type Options struct {
 	// Scope is where uses, importers and tests are looked for. Imports are
 	// followed anywhere in the tree.
-	Scope    search.Scope
+	Scope search.Scope
+	// Named is the place that the question is about. It is in scope even if it
+	// is ignored or outside the root.
+	Named    guard.Target
 	Encoding charset.Encoding
 	MaxFiles int // 0 is DefaultMaxFiles
 }
@@ -58,6 +62,7 @@ type Explorer struct {
 	heldBytes atomic.Int64
 
 	paths    []string
+	beyond   []guard.Target // the named place, if a walk from the root does not reach it
 	resolver func() *imports.Resolver
 }
 
@@ -71,6 +76,11 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 	}
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
 		e.paths, _ = e.list(search.Scope{Ignored: opts.Scope.Ignored})
+		if named := opts.Named; named.Path != "" && !slices.ContainsFunc(e.paths, func(p string) bool { return imports.Within(named.Path, p) }) {
+			e.beyond = []guard.Target{named}
+			more, _ := e.list(search.Scope{Targets: e.beyond})
+			e.paths = slices.Sorted(slices.Values(append(more, e.paths...)))
+		}
 		return imports.New(e.paths, e.text)
 	})
 	return e

@@ -18,6 +18,10 @@ import (
 // grep calls found, from several goroutines, with each file in scope that
 // matches a pattern. With many patterns it may do so more than once.
 func (e *Explorer) grep(scope search.Scope, patterns []string, opts match.Options, found func(*search.Hit)) {
+	if also := scope; scope.Targets == nil && e.beyond != nil {
+		also.Targets = e.beyond
+		e.grep(also, patterns, opts, found)
+	}
 	for len(patterns) > 0 && e.err == nil {
 		n, size := 1, len(patterns[0])
 		for ; n < len(patterns) && size+len(patterns[n]) < match.MaxPatternBytes/2; n++ {

@@ -76,7 +76,7 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 		nearestFirst(paths, targets[0].File.Path)
 		if len(paths) > e.opts.MaxFiles-len(e.files) {
 			likely, rest := e.sift(paths, e.mayLink(targets))
-			paths = append(likely, rest...)
+			paths = slices.Concat(likely, rest)
 		}
 		for _, f := range e.load(paths) {
 			files[f.Path] = f

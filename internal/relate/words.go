@@ -99,7 +99,9 @@ func referenceAt(f *File, at int, name string) reference {
 // literal, a keyword argument, or a statement. A Go map's key may be a value.
 func isLabel(f *File, ref reference, kind syntax.Kind) bool {
 	before, after := bytes.TrimRight(f.Text[:ref.at], " \t\r\n"), f.Text[ref.at+len(ref.name):]
-	follows := func(chars string) bool { return len(before) > 0 && strings.IndexByte(chars, before[len(before)-1]) >= 0 }
+	follows := func(chars string) bool {
+		return len(before) > 0 && strings.IndexByte(chars, before[len(before)-1]) >= 0
+	}
 	precedes := func(mark string) bool {
 		rest, ok := bytes.CutPrefix(after, []byte(mark))
 		return ok && !bytes.HasPrefix(rest, []byte(mark))

@@ -21,7 +21,7 @@ func (c *signalCall) outline() (*reply.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	at, p, e := scope.Starts()[0], c.newReport(reply.ViewOutline), c.explorer(c.tree, scope)
+	at, p, e := scope.Starts()[0], c.newReport(reply.ViewOutline), c.explorer(c.tree, scope, scope.Starts()[0])
 	if at.IsDir {
 		if err := c.args.refuseOthers("the outline of a directory", strings.Replace(outlineSelectors, "symbol", "", 1)); err != nil {
 			return nil, err

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,12 +68,19 @@ func (c *signalCall) newSubject(view string) (s *subject, err error) {
 	}
 	everywhere := s.scope
 	everywhere.Targets = nil
-	s.Explorer = c.explorer(tree, everywhere)
+	named := s.at
+	if filepath.IsAbs(named.Path) {
+		if !named.IsDir {
+			named = guard.Target{Path: path.Dir(named.Path), IsDir: true}
+		}
+		s.head.Note("outside the root, only %s was searched", reply.Path(named.Path))
+	}
+	s.Explorer = c.explorer(tree, everywhere, named)
 	return s, nil
 }
 
-func (c *signalCall) explorer(tree search.Tree, scope search.Scope) *relate.Explorer {
-	return relate.New(c.deadline, tree, c.parser, relate.Options{Scope: scope, Encoding: c.encoding, MaxFiles: c.args.MaxFilesToParse})
+func (c *signalCall) explorer(tree search.Tree, scope search.Scope, named guard.Target) *relate.Explorer {
+	return relate.New(c.deadline, tree, c.parser, relate.Options{Scope: scope, Named: named, Encoding: c.encoding, MaxFiles: c.args.MaxFilesToParse})
 }
 
 // parseNamed parses a file that the call names.
