@@ -164,8 +164,9 @@ func takeLines(source string, ends bool, limit int) (e excerpt) {
 			break
 		}
 		e.lines++
-		e.crlf, e.escaped, e.cut = e.crlf || crlf, e.escaped || shown != body, !fits
-		out.WriteString(reply.Shorten(shown, maxBytes-1) + "\n")
+		shown = reply.Shorten(shown, maxBytes-1)
+		e.crlf, e.escaped, e.cut = e.crlf || crlf, e.escaped || shown != reply.Shorten(body, maxBytes-1), !fits
+		out.WriteString(shown + "\n")
 	}
 	e.text = out.String()
 	return e

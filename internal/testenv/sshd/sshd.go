@@ -141,6 +141,7 @@ Host *
   IdentitiesOnly yes
   IdentityAgent none
   KexAlgorithms curve25519-sha256
+  Ciphers aes128-gcm@openssh.com
 `
 
 func (s *Server) serverConfig(opts Options) string {

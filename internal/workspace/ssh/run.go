@@ -68,7 +68,8 @@ func (e *InterruptedError) Unwrap() error { return e.Cause }
 // terminal. Shell returns its exit status when the shell exits, whatever that
 // leaves running. If ctx ends first, the error is an *InterruptedError.
 func (h *Host) Shell(ctx context.Context, command string, env []string, out io.Writer) (status int, err error) {
-	const chooseShell = `command -v bash >/dev/null && exec bash -c -- "$1"; exec /bin/sh -c -- "$1" sh`
+	// bash would take itself for sshd's child, and read .bashrc a second time.
+	const chooseShell = `command -v bash >/dev/null && exec bash --norc -c -- "$1"; exec /bin/sh -c -- "$1" sh`
 	cmd := workspace.Command{Name: "/bin/sh", Args: []string{"-c", chooseShell, "sh", command}, Env: env, Stdout: out}
 	s, err := h.open(ctx, job{Command: cmd, shell: true})
 	if err != nil {

@@ -115,7 +115,7 @@ func resolve(c *sftp.Client, name string, makeDirs bool) (string, error) {
 		}
 		info, err := c.Lstat(name)
 		if errors.Is(err, fs.ErrNotExist) && makeDirs {
-			err = c.MkdirAll(dir)
+			err = c.MkdirAll(cmp.Or(strings.TrimRight(dir, "/"), "/"))
 		}
 		if err != nil {
 			return "", err
