@@ -68,6 +68,8 @@ func (a *app) command() *cobra.Command {
 		a.mcpCommand(),
 		a.doctorCommand(),
 		a.setupCommand(),
+		a.trustCommand(),
+		a.remoteCommand(),
 		versionCommand(),
 	)
 	root.AddCommand(a.structureCommands()...)

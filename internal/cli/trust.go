@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/workspaces"
+)
+
+func (a *app) trustCommand() *cobra.Command {
+	var revoke bool
+	cmd := &cobra.Command{
+		Use:   "trust",
+		Short: "Let this project's " + workspaces.ProjectFile + " name workspaces",
+		Long: "Let this project's " + workspaces.ProjectFile + " name workspaces, where agents may then read, write and run commands as you.\n" +
+			"Trust holds for this directory and this content of the file. Read it first.",
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if revoke {
+				return revokeTrust(a.settings.Root)
+			}
+			return trust(a.settings.Root)
+		},
+	}
+	cmd.Flags().BoolVar(&revoke, "revoke", false, "stop trusting it")
+	return cmd
+}
+
+func trust(root string) error {
+	project, err := workspaces.OpenProject(root)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no %s to trust; run this in the project's root, or give --root", filepath.Join(root, workspaces.ProjectFile))
+	} else if err != nil {
+		return err
+	}
+	config, err := project.Parse()
+	if err != nil {
+		return err
+	}
+	if err := project.Trust(); err != nil {
+		return fmt.Errorf("recording trust: %w", err)
+	}
+	fmt.Printf("Trusted %s. Restart any running server to use it.\n", reply.Path(project.File))
+	for _, w := range config.Workspaces {
+		printWorkspace(w.Name, w.Desc, describeWorkspace(w))
+	}
+	return nil
+}
+
+func revokeTrust(root string) error {
+	had, err := workspaces.Revoke(root)
+	switch {
+	case err != nil:
+		return err
+	case had:
+		fmt.Println("This project is no longer trusted. Restart any running server.")
+	default:
+		fmt.Println("This project was not trusted.")
+	}
+	return nil
+}
