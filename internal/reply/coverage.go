@@ -22,13 +22,13 @@ func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 		r.TimedOut = true
 		r.Partial("stopped at the %v deadline after %s", limits.Timeout, Plural(seen.Scanned, "file"))
 	}
-	for _, gap := range seen.Gaps {
-		r.Partial("%s", Escape(gap))
+	if gaps := seen.Gaps(); len(gaps) > 0 {
+		r.Partial("%s", Escape(s.Names(gaps, len(gaps))))
 	}
 	var named []string
 	for cause := range search.NumCauses {
 		n := seen.Skipped[cause]
-		if n == 0 {
+		if n == 0 || cause == search.Unavailable {
 			continue
 		}
 		r.Skipped[cause.String()] += n

@@ -22,11 +22,13 @@ const (
 	Unreadable
 	TooDeep
 	TooSlow
+	// Unavailable is a part of the scope that no path names, such as a server.
+	Unavailable
 	NumCauses
 )
 
 func (c Cause) String() string {
-	return [NumCauses]string{"ignored", "binary", "protected", "symlink", "tooLarge", "unreadable", "tooDeep", "tooSlow"}[c]
+	return [NumCauses]string{"ignored", "binary", "protected", "symlink", "tooLarge", "unreadable", "tooDeep", "tooSlow", "unavailable"}[c]
 }
 
 // maxMissed bounds the names kept for each cause; the counts stay exact.
@@ -40,7 +42,6 @@ type Coverage struct {
 	Skipped  [NumCauses]int
 	Missed   [NumCauses][]Miss // the first by path, for the causes that make a search partial
 	TimedOut bool
-	Gaps     []string // any other reasons why the search is partial, in a few words each
 	Notes    []string // anything else that the reader should know
 	Entries  int      // directory entries looked at, in scope or not
 	Cache    CacheUse
@@ -78,11 +79,18 @@ func (c *Coverage) Note(note string) {
 }
 
 // Gap records a reason why the search is partial that no one path accounts for.
-func (c *Coverage) Gap(reason string) { c.Gaps = union(c.Gaps, []string{reason}) }
+func (c *Coverage) Gap(reason string) { c.Miss(Unavailable, "", reason) }
 
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+// Gaps returns the reasons given to Gap, each once.
+func (c *Coverage) Gaps() []string {
+	var reasons []string
+	for _, miss := range c.Missed[Unavailable] {
+		reasons = append(reasons, miss.Why)
+	}
+	return distinct(reasons)
 }
+
+func distinct(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
 
 // Add folds in the coverage of another part of the same search.
 func (c *Coverage) Add(part *Coverage) {
@@ -91,7 +99,7 @@ func (c *Coverage) Add(part *Coverage) {
 	c.Matched += part.Matched
 	c.Entries += part.Entries
 	c.TimedOut = c.TimedOut || part.TimedOut
-	c.Gaps, c.Revisions = union(c.Gaps, part.Gaps), union(c.Revisions, part.Revisions)
+	c.Revisions = distinct(slices.Concat(c.Revisions, part.Revisions))
 	for cause := range NumCauses {
 		c.Skipped[cause] += part.Skipped[cause]
 		c.Missed[cause] = append(c.Missed[cause], part.Missed[cause]...)
@@ -114,7 +122,7 @@ func (c *Coverage) Absorb(err error) error {
 
 // Complete reports whether everything that should have been searched was.
 func (c *Coverage) Complete() bool {
-	return !c.TimedOut && len(c.Gaps) == 0 && slices.Max(c.Skipped[TooLarge:]) == 0
+	return !c.TimedOut && slices.Max(c.Skipped[TooLarge:]) == 0
 }
 
 func (c *Coverage) trim(cause Cause) {

@@ -22,7 +22,6 @@ type file struct {
 	Version           string
 	Language          string
 	Branches          []string
-	Checksum          []byte
 	Content           []byte
 	LineMatches       []struct{ Line []byte }
 }

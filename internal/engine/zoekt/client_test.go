@@ -88,7 +88,7 @@ func TestASilentServerHoldsUpNoOther(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
 	seen, err := tree.Search(ctx, q, func(*search.Hit) error { return nil })
-	if err != nil || seen.Matched != 1 || !seen.TimedOut || !strings.Contains(fmt.Sprint(seen.Gaps), "did not answer in time") {
+	if err != nil || seen.Matched != 1 || !seen.TimedOut || !strings.Contains(fmt.Sprint(seen.Gaps()), "did not answer in time") {
 		t.Errorf("got %+v, %v", seen, err)
 	}
 	enough := errors.New("enough")

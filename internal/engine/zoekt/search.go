@@ -3,7 +3,6 @@ package zoekt
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -139,7 +138,7 @@ func (p *pass) names(s *server, condition clause, found func(*file) error) error
 	return err
 }
 
-// List implements [search.Engine]. The index has no sizes or times.
+// List implements [search.Engine]. The index has no sizes, times or versions.
 func (t *Tree) List(ctx context.Context, q search.Listing, found func(search.File) error) (search.Coverage, error) {
 	return t.run(ctx, q.Scope, func(p *pass, s *server) error {
 		return p.names(s, "", func(f *file) error {
@@ -150,11 +149,7 @@ func (t *Tree) List(ctx context.Context, q search.Listing, found func(search.Fil
 			p.seen.Scanned++
 			p.shown[f.Repository] = true
 			p.mu.Unlock()
-			listed := search.File{Path: f.path(), Named: p.isNamed(f.path())}
-			if q.Stat && len(f.Checksum) >= 8 {
-				listed.Version = binary.BigEndian.Uint64(f.Checksum)
-			}
-			if err := found(listed); err != nil {
+			if err := found(search.File{Path: f.path(), Named: p.isNamed(f.path())}); err != nil {
 				return halt{err}
 			}
 			return nil

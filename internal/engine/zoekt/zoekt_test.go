@@ -219,7 +219,7 @@ func TestTwoServers(t *testing.T) {
 	t.Run("limit", func(t *testing.T) {
 		limited := open(t, Options{URLs: []string{a.URL}})
 		limited.maxNames = 5
-		if rows, seen := enginetest.Search(t, limited, needle); len(rows) == 0 || !strings.Contains(fmt.Sprint(seen.Gaps), "at 5 files") {
+		if rows, seen := enginetest.Search(t, limited, needle); len(rows) == 0 || !strings.Contains(fmt.Sprint(seen.Gaps()), "at 5 files") {
 			t.Errorf("got %d rows, %+v", len(rows), seen)
 		}
 	})
@@ -228,8 +228,8 @@ func TestTwoServers(t *testing.T) {
 	want, _ := enginetest.Search(t, disk, needle)
 	want = slices.DeleteFunc(want, func(row string) bool { return strings.HasPrefix(row, "web/") })
 	down := "the Zoekt server " + strings.TrimPrefix(b.URL, "http://") + " is unreachable"
-	if got, seen := enginetest.Search(t, tree, needle); !slices.Equal(got, want) || len(seen.Gaps) != 1 || !strings.HasPrefix(seen.Gaps[0], down) {
-		t.Errorf("with one server stopped: %d of %d rows, %q", len(got), len(want), seen.Gaps)
+	if got, seen := enginetest.Search(t, tree, needle); !slices.Equal(got, want) || len(seen.Gaps()) != 1 || !strings.HasPrefix(seen.Gaps()[0], down) {
+		t.Errorf("with one server stopped: %d of %d rows, %q", len(got), len(want), seen.Gaps())
 	}
 	if _, err := tree.ReadFile(t.Context(), "host/acme/api/main.go"); err != nil {
 		t.Errorf("a file of the other server: %v", err)
