@@ -25,7 +25,7 @@ func (a *app) remoteCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.remoteStatusCommand(), a.remoteInstallCommand())
+	cmd.AddCommand(a.remoteStatusCommand())
 	return cmd
 }
 
