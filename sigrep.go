@@ -21,6 +21,9 @@ type Options struct {
 	Engine       string   // "native" or "ripgrep"
 	Tools        []string // the tools to offer; the default is all
 	AllowOutside bool     // let signal_grep take absolute and .. paths outside Root
+	// Workspaces is a file that names other machines and indexes. With it come the
+	// user's own workspaces and the project's, if trusted; without it there are none.
+	Workspaces string
 
 	Protect        []string // globs of more files never to show
 	Unprotect      []string // globs of protected files to show after all
@@ -53,7 +56,11 @@ func Open(opts Options) (*Toolbox, error) {
 	s.Budget, s.MaxFileSize = cmp.Or(int64(opts.Budget), s.Budget), cmp.Or(opts.MaxFileSize, s.MaxFileSize)
 	s.Timeout, s.MaxDepth, s.Log = cmp.Or(opts.Timeout, s.Timeout), opts.MaxDepth, opts.Log
 	s.Cache, s.CacheMemory = cmp.Or(opts.Cache, s.Cache), cmp.Or(opts.CacheMemory, s.CacheMemory)
-	box, err := tools.New(s)
+	open := tools.NewLocal
+	if s.Workspaces = opts.Workspaces; s.Workspaces != "" {
+		open = tools.New
+	}
+	box, err := open(s)
 	if err != nil {
 		return nil, err
 	}
@@ -83,12 +90,26 @@ func (t *Toolbox) Tools() []Tool {
 	return list
 }
 
+// Guidance tells a model which workspaces there are and how to choose one, for
+// its system prompt. It is empty if there are none.
+func (t *Toolbox) Guidance() string { return t.box.Guidance() }
+
+// WithProgress returns a context whose calls report on work that takes long, such
+// as the latest output of remote_bash.
+func WithProgress(ctx context.Context, progress func(message string)) context.Context {
+	return tools.WithProgress(ctx, progress)
+}
+
 // A Reply is a tool's answer.
 type Reply struct {
 	// Text is the whole answer, for the model.
 	Text string
-	// Structured is the same answer as a JSON object, for programs.
+	// Structured is the same answer as a JSON object, for programs. It is nil
+	// from the remote_* tools.
 	Structured json.RawMessage
+	// Image is set, with its MIMEType, when remote_read is given a picture.
+	Image    []byte
+	MIMEType string
 }
 
 // Call runs a tool. Its arguments are the model's JSON, as a json.RawMessage,
@@ -114,5 +135,9 @@ func (t *Toolbox) Call(ctx context.Context, tool string, arguments any) (*Reply,
 	if err != nil {
 		return nil, err
 	}
-	return &Reply{answer.Text, args.Encode(answer.Result)}, nil
+	r := &Reply{Text: answer.Text, Image: answer.Image, MIMEType: answer.MIMEType}
+	if answer.Result != nil {
+		r.Structured = args.Encode(answer.Result)
+	}
+	return r, nil
 }

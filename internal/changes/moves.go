@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"path"
 	"slices"
+
+	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 // maxMoveReads bounds the untracked files read in search of moves. A move
@@ -37,9 +39,13 @@ func (r *repository) pairMoves(ctx context.Context, files []File, untracked []st
 		}
 	}
 
+	candidates := slices.Concat(likely, others)[:min(len(untracked), maxMoveReads)]
+	if len(deleted) > 0 {
+		workspace.ReadAhead(ctx, r.src, candidates)
+	}
 	moved := map[string]bool{}
-	for i, name := range slices.Concat(likely, others) {
-		if i == maxMoveReads || len(deleted) == 0 {
+	for _, name := range candidates {
+		if len(deleted) == 0 {
 			break
 		}
 		content, err := r.src.ReadFile(ctx, name)

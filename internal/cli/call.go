@@ -73,6 +73,10 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 		if err != nil {
 			return nil, err
 		}
+		if answer.Result == nil { // the remote_* tools answer in text alone
+			_, err = fmt.Println(answer.Text)
+			return nil, err
+		}
 		first, arguments = cmp.Or(first, answer.Result), answer.Result.Next
 		if out.json || a.settings.Structured {
 			_, err = fmt.Printf("%s\n", reply.Escape(string(args.Encode(answer.Result))))

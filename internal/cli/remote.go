@@ -25,19 +25,26 @@ func (a *app) remoteCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.remoteStatusCommand())
+	cmd.AddCommand(a.remoteStatusCommand(), a.remoteInstallCommand())
 	return cmd
 }
 
 func (a *app) remoteStatusCommand() *cobra.Command {
-	var check bool
+	var check, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "List the workspaces, without connecting",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.remoteStatus(cmd.Context(), check) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if asJSON {
+				return a.remoteStatusJSON()
+			}
+			return a.remoteStatus(cmd.Context(), check)
+		},
 	}
 	cmd.Flags().BoolVar(&check, "check", false, "connect to each SSH workspace, and fail if one does not work")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the names in force, and what an untrusted project file would add")
+	cmd.MarkFlagsMutuallyExclusive("check", "json")
 	return cmd
 }
 
@@ -45,7 +52,7 @@ func (a *app) remoteStatusCommand() *cobra.Command {
 type fact [2]string
 
 func (a *app) remoteStatus(ctx context.Context, check bool) error {
-	config, err := workspaces.Load(a.settings.Root, a.settings.Workspaces)
+	config, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
 	if err != nil {
 		return err
 	}

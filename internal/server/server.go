@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -27,21 +28,38 @@ func New(box *tools.Toolbox, version string, structured bool) *mcp.Server {
 		server.AddTool(&mcp.Tool{
 			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.Schema(),
 			Annotations: &mcp.ToolAnnotations{
-				ReadOnlyHint: tool.ReadOnly, IdempotentHint: tool.ReadOnly, DestructiveHint: new(!tool.ReadOnly), OpenWorldHint: new(false),
+				ReadOnlyHint: tool.ReadOnly, IdempotentHint: tool.Idempotent, DestructiveHint: new(tool.Destructive), OpenWorldHint: new(tool.OpenWorld),
 			},
 		}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			answer, err := box.Call(ctx, req.Session.ID(), tool.Name, req.Params.Arguments)
+			answer, err := box.Call(withProgress(ctx, req), req.Session.ID(), tool.Name, req.Params.Arguments)
 			result := &mcp.CallToolResult{}
 			if err != nil {
 				// A tool result, not a protocol error, so that the model sees the remedy.
 				result.SetError(err)
 				return result, nil
 			}
-			if result.Content = []mcp.Content{&mcp.TextContent{Text: answer.Text}}; structured {
+			if result.Content = []mcp.Content{&mcp.TextContent{Text: answer.Text}}; structured && answer.Result != nil {
 				result.StructuredContent = answer.Result
+			}
+			if answer.Image != nil {
+				result.Content = append(result.Content, &mcp.ImageContent{Data: answer.Image, MIMEType: answer.MIMEType})
 			}
 			return result, nil
 		})
 	}
 	return server
+}
+
+// withProgress passes a call's news on to a client that asked for it. Many
+// clients give up on a call that stays silent for a minute.
+func withProgress(ctx context.Context, req *mcp.CallToolRequest) context.Context {
+	token := req.Params.GetProgressToken()
+	if token == nil {
+		return ctx
+	}
+	var sent atomic.Int64
+	return tools.WithProgress(ctx, func(message string) {
+		// If the client has gone, the call ends with ctx.
+		_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(sent.Add(1)), Message: message})
+	})
 }

@@ -16,8 +16,8 @@ type Tool struct {
 	Name        string
 	Title       string
 	Description string
-	// ReadOnly says that the tool changes nothing.
-	ReadOnly bool
+	// These are MCP's hints of the same names.
+	ReadOnly, Destructive, Idempotent, OpenWorld bool
 	// Schema returns the JSON Schema of the arguments.
 	Schema func() json.RawMessage
 
@@ -25,7 +25,7 @@ type Tool struct {
 }
 
 // Catalog lists every tool, as it is when there are workspaces.
-func Catalog() []Tool { return searchTools(true) }
+func Catalog() []Tool { return append(searchTools(true), remoteTools()...) }
 
 func searchTools(withWorkspaces bool) []Tool {
 	return []Tool{
@@ -37,7 +37,7 @@ func searchTools(withWorkspaces bool) []Tool {
 
 // searchTool describes a tool whose Input is its own Args and a workspace.
 func searchTool[Input interface{ request() request }, Args any](name, title, description string, withWorkspaces bool) Tool {
-	tool := Tool{Name: name, Title: title, Description: description, ReadOnly: true, Schema: args.Schema[Args]}
+	tool := Tool{Name: name, Title: title, Description: description, ReadOnly: true, Idempotent: true, Schema: args.Schema[Args]}
 	if withWorkspaces {
 		tool.Schema = args.Schema[Input]
 	}
@@ -93,18 +93,30 @@ func (in grepInput) request() request {
 // choose returns the named tools, or all that the workspaces allow.
 func (t *Toolbox) choose(names []string) ([]Tool, error) {
 	all := searchTools(len(t.others) > 0)
+	if t.workspaces.HasSSH() {
+		all = append(all, remoteTools()...)
+	}
 	for _, name := range names {
 		if !slices.ContainsFunc(all, func(t Tool) bool { return t.Name == name }) {
-			return nil, fmt.Errorf("tools: %w", unknownTool(name, all))
+			return nil, fmt.Errorf("tools: %w", t.unknownTool(name, all))
 		}
 	}
 	return slices.DeleteFunc(all, func(t Tool) bool { return len(names) > 0 && !slices.Contains(names, t.Name) }), nil
 }
 
-func unknownTool(name string, tools []Tool) error {
+func (t *Toolbox) unknownTool(name string, tools []Tool) error {
+	if slices.ContainsFunc(remoteTools(), func(tool Tool) bool { return tool.Name == name }) && !t.workspaces.HasSSH() {
+		switch {
+		case t.withheld != nil:
+			return fmt.Errorf("%s is not offered, as this server was started without --remote-tools", name)
+		case t.workspaces.Untrusted != nil:
+			return fmt.Errorf("%s needs an SSH workspace; %w", name, t.workspaces.Untrusted)
+		}
+		return fmt.Errorf("%s needs an SSH workspace, and none is configured (a Zoekt index can only be searched)", name)
+	}
 	names := make([]string, len(tools))
-	for i, t := range tools {
-		names[i] = t.Name
+	for i, tool := range tools {
+		names[i] = tool.Name
 	}
 	return fmt.Errorf("unknown tool %q; the tools are %s", name, strings.Join(names, ", "))
 }

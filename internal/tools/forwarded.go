@@ -10,7 +10,6 @@ import (
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/forward"
-	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 // NewForwarded returns the tools that answer for another sigrep, under its
@@ -22,7 +21,7 @@ func NewForwarded(hello forward.Hello) (*Toolbox, error) {
 	if err := strict.Decode(&settings); err != nil {
 		return nil, fmt.Errorf("it cannot follow every setting: %w", err)
 	}
-	t, err := open(settings, &workspaces.Config{})
+	t, err := NewLocal(settings)
 	if err == nil {
 		t.standsFor = hello
 	}

@@ -52,7 +52,7 @@ func newMachine(w workspaces.Workspace, host *ssh.Host) *machine {
 
 func (m *machine) answer(c *call, req request) (*reply.Result, error) {
 	if strings.HasPrefix(req.cursor, c.cursorPrefix) {
-		return c.runHere(req) // a stored result knows its site
+		return c.remembering().runHere(req) // a stored result knows its site
 	}
 	if req.cursor != "" {
 		r := m.route.Load()
@@ -83,11 +83,9 @@ func (m *machine) search(c *call, req request) (result *reply.Result, err error)
 	case r.client != nil:
 		return m.forward(c, r, req)
 	default:
-		tree := r.bare.Tree()
-		defer tree.Forget()
-		c.site = remoteSite(tree)
+		c.site = remoteSite(r.bare.Tree())
 		c.site.note = r.note
-		result, err = c.runHere(req)
+		result, err = c.remembering().runHere(req)
 	}
 	if beyond, ok := errors.AsType[*remote.BeyondError](err); ok {
 		m.route.CompareAndSwap(r, nil) // so that the next call notices the remedy
@@ -98,6 +96,13 @@ func (m *machine) search(c *call, req request) (result *reply.Result, err error)
 		err = fmt.Errorf("%w. Narrow the search with path or glob, or %s", err, remedy)
 	}
 	return result, err
+}
+
+// remembering lets the rest of the call ask a machine for each thing only once.
+func (c *call) remembering() *call {
+	memory := new(remote.Memory)
+	c.ctx, c.deadline = memory.In(c.ctx), memory.In(c.deadline)
+	return c
 }
 
 func (m *machine) installAdvice() string {
@@ -142,7 +147,7 @@ func (m *machine) findRoute(ctx context.Context, s config.Settings) (*route, err
 
 // forward has sigrep on the machine answer a call.
 func (m *machine) forward(c *call, r *route, req request) (*reply.Result, error) {
-	ctx, cancel := c.lastMoment()
+	ctx, cancel := context.WithDeadline(c.ctx, c.giveUp)
 	defer cancel()
 	deadline, _ := c.deadline.Deadline()
 	response, err := r.client.Call(ctx, forward.Request{

@@ -57,6 +57,9 @@ func (c *call) route(req request) (*reply.Result, error) {
 			return nil, snapshot.ErrUnknownCursor
 		}
 		if name != "" && name != everywhere && name != owner {
+			if _, _, _, err := c.store.Get(c.session, req.cursor); !found && err != nil {
+				return nil, err
+			}
 			return nil, fmt.Errorf(`this cursor is from workspace %s, not %s; send it with "workspace":%[1]q, or leave it out to search %[2]s`, owner, name)
 		}
 		name = owner
@@ -93,12 +96,20 @@ func (c *call) askEverywhere(req request) (*reply.Result, error) {
 	if a, ok := req.args.(SignalArgs); ok && a.Mode == reply.ViewSummary {
 		share.Budget = min(share.Budget, glanceBudget)
 	}
+	// One silent machine must not hold up the others' results, so here its grace
+	// comes out of its own time.
+	deadline := c.giveUp.Add(-grace)
+	sooner, cancel := context.WithDeadline(c.ctx, deadline.Add(-min(grace, c.settings.Timeout/10)))
+	defer cancel()
 	parts, errs, calls := make([]reply.Part, len(names)), make([]error, len(names)), make([]call, len(names))
 	var all sync.WaitGroup
 	for i, name := range names {
 		one := &calls[i]
 		*one = *c
 		one.style, one.style.Workspace = share, name
+		if name != workspaces.Local {
+			one.deadline, one.giveUp = sooner, deadline
+		}
 		all.Go(func() {
 			errs[i] = pool.Protect(func() error {
 				r, err := one.ask(name, req)
@@ -129,10 +140,4 @@ func (c *call) askEverywhere(req request) (*reply.Result, error) {
 		return nil, &quotingError{"the call failed in every workspace", ". " + strings.Join(each, "; ")}
 	}
 	return reply.Everywhere(parts), c.ctx.Err()
-}
-
-// lastMoment returns a context that ends a little after the deadline.
-func (c *call) lastMoment() (context.Context, context.CancelFunc) {
-	deadline, _ := c.deadline.Deadline()
-	return context.WithDeadline(c.ctx, deadline.Add(grace))
 }

@@ -112,7 +112,7 @@ func (x *index) close() {
 func (c *call) runHere(req request) (*reply.Result, error) {
 	bounded := *c
 	var cancel context.CancelFunc
-	bounded.ctx, cancel = c.lastMoment()
+	bounded.ctx, cancel = context.WithDeadline(c.ctx, c.giveUp)
 	defer cancel()
 	r, err := req.run(&bounded)
 	c.record = bounded.record

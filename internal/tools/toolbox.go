@@ -15,11 +15,11 @@ import (
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/remote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/syntax"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -52,6 +52,11 @@ func New(settings config.Settings) (*Toolbox, error) {
 	return open(settings, known)
 }
 
+// NewLocal is New without any workspace but this machine.
+func NewLocal(settings config.Settings) (*Toolbox, error) {
+	return open(settings, &workspaces.Config{})
+}
+
 func open(settings config.Settings, known *workspaces.Config) (t *Toolbox, err error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
@@ -70,7 +75,7 @@ func open(settings config.Settings, known *workspaces.Config) (t *Toolbox, err e
 		case settings.NoSSH:
 			t.withheld = append(t.withheld, w.Name)
 		default:
-			t.others[w.Name] = newMachine(w, ssh.New(ssh.Config{Target: w.Target, ConfigFile: w.SSHConfig, Cwd: w.Cwd, Path: w.Path}))
+			t.others[w.Name] = newMachine(w, remote.NewHost(w))
 		}
 	}
 	known.Workspaces = slices.DeleteFunc(known.Workspaces, func(w workspaces.Workspace) bool { return t.others[w.Name] == nil })
@@ -120,7 +125,10 @@ func (t *Toolbox) EndSession(session string) {
 // A Reply is a tool's answer, as text and as the result that the text shows.
 type Reply struct {
 	Text   string
-	Result *reply.Result
+	Result *reply.Result // nil from the remote_* tools
+	// Image is set when remote_read is given a picture.
+	Image    []byte
+	MIMEType string
 }
 
 // A Failure is a call that failed. Its message is within the budget, is safe to
@@ -141,7 +149,9 @@ func (t *Toolbox) Call(ctx context.Context, session, name string, arguments json
 	answer, err := c.run(arguments)
 	t.log.Write(ctx, c.record, err)
 	observe(ctx, c.record, answer)
-	if err != nil {
+	if shown, ok := errors.AsType[*Failure](err); ok {
+		return nil, shown
+	} else if err != nil {
 		return nil, &Failure{c.style.Error(err), err}
 	}
 	return answer, nil
@@ -153,9 +163,11 @@ type call struct {
 	ctx context.Context
 	// deadline bounds the searching. Showing what was found by then uses ctx.
 	deadline context.Context
-	session  string
-	style    reply.Style
-	record   Record
+	// giveUp is when to stop waiting for another machine.
+	giveUp  time.Time
+	session string
+	style   reply.Style
+	record  Record
 	// site is the workspace that a search tool works on.
 	site *site
 	// cursorPrefix ties the call's cursors to that workspace.
@@ -169,13 +181,14 @@ func (t *Toolbox) newCall(ctx context.Context, session, tool string, timeout tim
 		c.style.Redactor = t.redactor
 	}
 	c.deadline, cancel = context.WithTimeout(ctx, timeout)
+	c.giveUp = time.Now().Add(timeout + grace)
 	return c, cancel
 }
 
 func (c *call) run(arguments json.RawMessage) (answer *Reply, err error) {
 	i := slices.IndexFunc(c.offered, func(tool Tool) bool { return tool.Name == c.record.Tool })
 	if i < 0 {
-		return nil, unknownTool(c.record.Tool, c.offered)
+		return nil, c.unknownTool(c.record.Tool, c.offered)
 	}
 	err = pool.Protect(func() (err error) {
 		answer, err = c.offered[i].run(c, arguments)

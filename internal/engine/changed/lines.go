@@ -13,6 +13,7 @@ import (
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 // batchBytes is how much text waits for one run of git to fetch its other sides.
@@ -94,6 +95,9 @@ func (t *Tree) diff(text, other []byte) (side changes.Side, coarse bool) {
 // readOtherSides visits what each of the files is on the other side, in no
 // order. One that is not there, or is protected there, is empty.
 func (t *Tree) readOtherSides(ctx context.Context, paths []string, visit func(i int, raw []byte, err error) error) error {
+	if t.Old && t.Set.Target == "" {
+		workspace.ReadAhead(ctx, t.repo.Live, paths)
+	}
 	var ids []string
 	var owners []int
 	for i, path := range paths {

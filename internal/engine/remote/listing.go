@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 )
@@ -129,6 +130,23 @@ func unexplained(o outcome) error {
 	return nil
 }
 
+// listed returns the kind of an entry, if its directory's listing settles that.
+func (l *listings) listed(abs string) (dirfd.Kind, error) {
+	parent := l.dirs[path.Dir(abs)]
+	if parent == nil || parent.err != nil {
+		return 0, errPending
+	}
+	var err error = syscall.ENOENT
+	for _, e := range parent.entries {
+		if e.Path == abs {
+			return e.Kind, nil
+		} else if strings.EqualFold(e.Path, abs) {
+			err = errPending // that disk may ignore case
+		}
+	}
+	return 0, err
+}
+
 // Open returns a directory of the picture. Whether it exists shows when it is used.
 func (p *picture) Open(abs string) (dirfd.Dir, error) { return dir{p, path.Clean(abs)}, nil }
 
@@ -153,11 +171,11 @@ func (d dir) Entries(string, *dirfd.Buffer) ([]dirfd.Entry, error) {
 
 // Read serves the ignore files. What is searched is read in batches instead.
 func (d dir) Read(name string, buf *dirfd.Buffer) ([]byte, error) {
-	file := dirfd.Entry{Path: path.Join(d.path, name), Kind: dirfd.Regular}
-	if l := d.picture.dirs[d.path]; l != nil && l.err == nil && !slices.Contains(l.entries, file) {
-		return nil, fs.ErrNotExist
+	abs := path.Join(d.path, name)
+	if _, err := d.picture.listed(abs); errors.Is(err, fs.ErrNotExist) {
+		return nil, err
 	}
-	o, err := d.picture.ask("show", strconv.FormatInt(buf.Limit, 10), file.Path)
+	o, err := d.picture.ask("show", strconv.FormatInt(buf.Limit, 10), abs)
 	return o.out, err
 }
 

@@ -108,8 +108,21 @@ func (p *picture) Getenv(name string) string {
 	return ""
 }
 
+// kind returns what the prelude's function of that name does.
+func (p *picture) kind(abs string) (outcome, error) {
+	abs = filepath.ToSlash(abs)
+	switch kind, _ := p.listed(abs); kind {
+	case dirfd.Regular:
+		return outcome{out: []byte("f")}, nil
+	case dirfd.Directory:
+		return outcome{out: []byte("d")}, nil
+	default:
+		return p.ask("kind", abs)
+	}
+}
+
 func (p *picture) Type(abs string) (fs.FileMode, error) {
-	o, err := p.ask("kind", filepath.ToSlash(abs))
+	o, err := p.kind(abs)
 	switch {
 	case err != nil:
 		return 0, err
@@ -126,7 +139,7 @@ func (p *picture) Type(abs string) (fs.FileMode, error) {
 var errNotLink = errors.New("not a symlink")
 
 func (p *picture) Readlink(abs string) (string, error) {
-	o, err := p.ask("kind", filepath.ToSlash(abs))
+	o, err := p.kind(abs)
 	if err != nil {
 		return "", err
 	}

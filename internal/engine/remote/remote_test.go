@@ -308,20 +308,30 @@ func TestUnreadableIsPartial(t *testing.T) {
 	})
 }
 
-func TestForgottenTreeIsFresh(t *testing.T) {
+func TestMemoryLastsOneCall(t *testing.T) {
 	testenv.Isolate(t)
-	root := testenv.Tree(t, map[string]string{"a.txt": "needle\n"})
-	tree, q := newMachine(t, root).open(t).Tree(), enginetest.Query(t, "needle", match.Options{})
-	enginetest.Search(t, tree, q)
-	tree.Forget()
-	for i := range 2 {
-		testenv.Write(t, root, "a.txt", fmt.Sprint("hay", i))
-		testenv.Write(t, root, fmt.Sprint("new", i), "needle")
-		if data, _ := tree.ReadFile(t.Context(), "a.txt"); string(data) != fmt.Sprint("hay", i) {
-			t.Errorf("read %q", data)
+	root := testenv.Tree(t, map[string]string{".env": "secret"})
+	m := newMachine(t, root)
+	tree, q := m.open(t).Tree(), enginetest.Query(t, "needle", match.Options{})
+	for round := range 2 {
+		want := map[string]string{"a.txt": fmt.Sprint("needle", round), "b.txt": fmt.Sprint("hay", round), "c.txt": "straw", fmt.Sprint("new", round): "needle"}
+		for name, text := range want {
+			testenv.Write(t, root, name, text)
 		}
-		if rows, _ := enginetest.Search(t, tree, q); len(rows) != i+1 {
-			t.Errorf("found %q", rows)
+		ctx := new(remote.Memory).In(t.Context())
+		if seen, err := tree.Search(ctx, q, func(*search.Hit) error { return nil }); err != nil || seen.Matched != 2+round {
+			t.Fatalf("got %+v, %v", seen, err)
+		}
+		m.trips.Store(0)
+		workspace.ReadAhead(ctx, tree, []string{"b.txt", "c.txt", ".env"})
+		want[".env"], want["missing.json"] = "", ""
+		for name, text := range want {
+			if data, _ := tree.ReadFile(ctx, name); string(data) != text {
+				t.Errorf("%s is %q, want %q", name, data, text)
+			}
+		}
+		if m.trips.Load() != 1 {
+			t.Errorf("reading took %d round trips", m.trips.Load())
 		}
 	}
 }

@@ -3,6 +3,8 @@ package remote
 import (
 	"bytes"
 	"context"
+	"errors"
+	"io/fs"
 	"maps"
 	"math"
 	"slices"
@@ -17,59 +19,34 @@ import (
 	"github.com/sigrep/sigrep/internal/workspace"
 )
 
-// maxHeld bounds the contents that a Tree remembers.
-const maxHeld = 32 << 20
-
-// A Tree is a host's files as one call sees them. It is a [search.Tree] and a
-// [workspace.Source], and is safe for concurrent use.
+// A Tree is a host's files. It is a [search.Tree] and a [workspace.Source], and
+// is safe for concurrent use.
 type Tree struct {
 	host *Host
 	// Guard judges paths by their text. To follow one, use Resolve.
 	Guard *guard.Guard
-	*memory
 }
 
-// memory is what the searches of one call share.
-type memory struct {
-	looking sync.Mutex // held while a picture settles
-
-	mu        sync.Mutex
-	picture   *picture          // nil after Forget, as is held
-	held      map[string][]byte // by shown path
-	heldBytes int
-}
-
-// Tree returns a tree that remembers what it sees, until Forget.
-func (h *Host) Tree() *Tree {
-	return &Tree{h, h.guard, &memory{picture: newPicture(h), held: map[string][]byte{}}}
-}
-
-// Forget frees what t has seen. From then on it asks the machine every time.
-func (t *Tree) Forget() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.picture, t.held = nil, nil
-}
+// Tree returns the tree at h's root.
+func (h *Host) Tree() *Tree { return &Tree{h, h.guard} }
 
 // Confined returns the same tree, in which no path may lead outside the root.
-func (t *Tree) Confined() *Tree { return &Tree{t.host, t.Guard.Confined(), t.memory} }
+func (t *Tree) Confined() *Tree { return &Tree{t.host, t.Guard.Confined()} }
 
-// look gives f the picture, with a guard that looks at it.
-func (t *Tree) look(f func(*picture, *guard.Guard) error) error {
-	t.mu.Lock()
-	p := t.picture
-	t.mu.Unlock()
-	if p == nil {
-		p = newPicture(t.host)
+// look gives f the call's picture, with a guard that looks at it.
+func (t *Tree) look(ctx context.Context, f func(*picture, *guard.Guard) error) error {
+	m := memoryOf(ctx)
+	m.looking.Lock()
+	defer m.looking.Unlock()
+	if m.picture == nil {
+		m.picture = newPicture(t.host)
 	}
-	t.looking.Lock()
-	defer t.looking.Unlock()
-	return f(p, t.Guard.On(p))
+	return f(m.picture, t.Guard.On(m.picture))
 }
 
 // Resolve implements [search.Tree].
 func (t *Tree) Resolve(ctx context.Context, name string) (target guard.Target, err error) {
-	err = t.look(func(p *picture, g *guard.Guard) error {
+	err = t.look(ctx, func(p *picture, g *guard.Guard) error {
 		return p.settle(ctx, nil, func() error {
 			target, err = g.Resolve(name)
 			return err
@@ -88,7 +65,15 @@ func (t *Tree) ReadFile(ctx context.Context, path string) (data []byte, readErr 
 	if err := t.Guard.Check(path, false); err != nil {
 		return nil, err
 	}
-	err := t.readWhole(ctx, []file{{path: path}}, func(_ file, raw []byte, err error) error {
+	// Resolving imports looks for many files that a listing has already ruled out.
+	err := t.look(ctx, func(p *picture, g *guard.Guard) error {
+		_, err := p.listed(g.Abs(path))
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	err = t.readWhole(ctx, []file{{path: path}}, func(_ file, raw []byte, err error) error {
 		data, readErr = bytes.Clone(raw), err
 		return nil
 	})
@@ -96,6 +81,25 @@ func (t *Tree) ReadFile(ctx context.Context, path string) (data []byte, readErr 
 		return nil, err
 	}
 	return data, readErr
+}
+
+var errFull = errors.New("the memory is full")
+
+// ReadAhead fetches files into the call's Memory, for [workspace.ReadAhead].
+func (t *Tree) ReadAhead(ctx context.Context, paths []string) {
+	var files []file
+	for _, path := range paths {
+		if t.Guard.Check(path, false) == nil {
+			files = append(files, file{path: path})
+		}
+	}
+	// Whatever goes wrong does so again when the file is read.
+	_ = t.readWhole(ctx, files, func(f file, _ []byte, err error) error {
+		if _, held := memoryOf(ctx).recall(f.path); err == nil && !held {
+			return errFull
+		}
+		return nil
+	})
 }
 
 // A file is a regular file in scope.
@@ -110,7 +114,7 @@ func (t *Tree) survey(ctx context.Context, scope search.Scope) (files []file, se
 	if usual := t.host.usual.Load(); usual != nil {
 		likely = *usual
 	}
-	err = t.look(func(p *picture, g *guard.Guard) error {
+	err = t.look(ctx, func(p *picture, g *guard.Guard) error {
 		err := p.settle(ctx, likely, func() (err error) {
 			var mu sync.Mutex
 			files = files[:0]
@@ -151,12 +155,10 @@ func (t *Tree) readStarts(ctx context.Context, files []file, size int64, visit r
 
 // readWhole reads files as a [dirfd.Dir] does, in at most one round trip.
 func (t *Tree) readWhole(ctx context.Context, files []file, visit reader) error {
+	memory := memoryOf(ctx)
 	var absent []file
 	for _, f := range files {
-		t.mu.Lock()
-		raw, ok := t.held[f.path]
-		t.mu.Unlock()
-		if !ok {
+		if raw, ok := memory.recall(f.path); !ok {
 			absent = append(absent, f)
 		} else if err := visit(f, raw, nil); err != nil {
 			return err
@@ -167,17 +169,8 @@ func (t *Tree) readWhole(ctx context.Context, files []file, visit reader) error 
 		if err == nil && int64(len(raw)) > limit {
 			err = dirfd.ErrTooLarge
 		} else if err == nil {
-			t.hold(f.path, raw)
+			memory.hold(f.path, raw)
 		}
 		return visit(f, raw, err)
 	})
-}
-
-func (m *memory) hold(path string, raw []byte) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.held != nil && m.heldBytes+len(raw) <= maxHeld {
-		m.held[path] = bytes.Clone(raw)
-		m.heldBytes += len(raw)
-	}
 }
