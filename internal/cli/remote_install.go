@@ -21,7 +21,7 @@ func (a *app) remoteInstallCommand() *cobra.Command {
 			"Searches then take one round trip. To undo it, remove that file.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, operands []string) error {
-			known, err := workspaces.Load(a.settings.Root, a.settings.Workspaces)
+			known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
 			if err != nil {
 				return err
 			}

@@ -14,6 +14,7 @@ import (
 
 func (a *app) trustCommand() *cobra.Command {
 	var revoke bool
+	var sha256 string
 	cmd := &cobra.Command{
 		Use:   "trust",
 		Short: "Let this project's " + workspaces.ProjectFile + " name workspaces",
@@ -24,19 +25,23 @@ func (a *app) trustCommand() *cobra.Command {
 			if revoke {
 				return revokeTrust(a.settings.Root)
 			}
-			return trust(a.settings.Root)
+			return trust(a.settings.Root, sha256)
 		},
 	}
 	cmd.Flags().BoolVar(&revoke, "revoke", false, "stop trusting it")
+	cmd.Flags().StringVar(&sha256, "sha256", "", "trust it only if its content has this `hash`, as remote status --json gave it")
 	return cmd
 }
 
-func trust(root string) error {
+func trust(root, sha256 string) error {
 	project, err := workspaces.OpenProject(root)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no %s to trust; run this in the project's root, or give --root", filepath.Join(root, workspaces.ProjectFile))
 	} else if err != nil {
 		return err
+	}
+	if sha256 != "" && sha256 != project.SHA256() {
+		return fmt.Errorf("%s has changed since it was shown, and is not trusted; review it again", project.File)
 	}
 	config, err := project.Parse()
 	if err != nil {

@@ -4,6 +4,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -30,6 +31,8 @@ type Settings struct {
 	Log            string
 	Workspaces     string
 
+	// NoProjectWorkspaces is for a client that does not trust the project, whatever sigrep's record says.
+	NoProjectWorkspaces bool
 	// NoSSH withholds the remote_* tools and every SSH connection. It has no flag
 	// here: a command that serves other people decides it.
 	NoSSH bool
@@ -73,8 +76,17 @@ func (s *Settings) options() []option {
 		{"cache-sweep", "check every file's timestamps on each call, and use no inotify watches", (*toggle)(&s.CacheSweep)},
 		{"structured", "send structuredContent beside each reply's text", (*toggle)(&s.Structured)},
 		{"workspaces", "read the named workspaces from this `file`", (*filePath)(&s.Workspaces)},
+		{"no-project-workspaces", "never read the project's .pi/remote-tools.json", (*toggle)(&s.NoProjectWorkspaces)},
 		{"log", "append a JSON record of each search to this `file` (- is standard error)", (*filePath)(&s.Log)},
 	}
+}
+
+// Project returns the directory whose workspace file may be read, or "" for none.
+func (s *Settings) Project() string {
+	if s.NoProjectWorkspaces {
+		return ""
+	}
+	return cmp.Or(s.Root, ".")
 }
 
 // Validate names the first setting that is out of range.

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/sigrep/sigrep/internal/workspace/ssh"
 )
 
 // A Server is how a client should run sigrep.
@@ -129,5 +131,5 @@ func quote(word string) string {
 	case runtime.GOOS == "windows":
 		return "'" + strings.ReplaceAll(word, "'", "''") + "'"
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return ssh.Quote(word)
 }

@@ -45,7 +45,7 @@ type Toolbox struct {
 // New checks the settings and returns their tools. It reads none of the tree,
 // and connects to nothing.
 func New(settings config.Settings) (*Toolbox, error) {
-	known, err := workspaces.Load(settings.Root, settings.Workspaces)
+	known, err := workspaces.Load(settings.Project(), settings.Workspaces)
 	if err != nil {
 		return nil, fmt.Errorf("workspaces: %w", err)
 	}

@@ -85,9 +85,10 @@ func (p *Project) Untrusted() *UntrustedError {
 	return &UntrustedError{File: p.File, Changed: err == nil && stored.Version == recordVersion && stored.Project == p.root}
 }
 
-func (p *Project) record() record {
-	return record{recordVersion, p.root, fmt.Sprintf("%x", sha256.Sum256(p.data))}
-}
+// SHA256 identifies the bytes that OpenProject read.
+func (p *Project) SHA256() string { return fmt.Sprintf("%x", sha256.Sum256(p.data)) }
+
+func (p *Project) record() record { return record{recordVersion, p.root, p.SHA256()} }
 
 // Trust records that the user trusts the bytes that OpenProject read.
 func (p *Project) Trust() error {

@@ -56,7 +56,7 @@ type Config struct {
 	Untrusted *UntrustedError
 }
 
-// Load reads the workspaces of the project at root. named may be empty.
+// Load reads the workspaces of the project at root, and of the named file. Either may be empty.
 func Load(root, named string) (*Config, error) {
 	c := &Config{}
 	if named != "" {
@@ -102,6 +102,9 @@ func (c *Config) addFile(path string) error {
 }
 
 func (c *Config) addProject(root, named string) error {
+	if root == "" {
+		return nil
+	}
 	p, err := OpenProject(root)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
