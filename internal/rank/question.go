@@ -76,7 +76,20 @@ func readQuestion(text string) (*question, error) {
 		return nil, fmt.Errorf("pattern is too long: %d bytes, and the limit is %d", len(text), match.MaxPatternBytes)
 	}
 	q := &question{}
-	keepFillers := !slices.ContainsFunc(words.Split(nil, text), func(part string) bool { return !words.IsFiller(part) })
+	all := words.Split(nil, text)
+	if len(all) == 0 {
+		return nil, ErrNoWords
+	}
+	if q.mentions = rolesNamed(all); all[0] != "how" { // "how it runs tests" is about the runner
+		q.asksFor = q.mentions
+	}
+	isFiller := words.IsFiller
+	switch subject := slices.IndexFunc(all[1:], func(part string) bool { return !isFiller(part) }); {
+	case subject < 0 && isFiller(all[0]):
+		isFiller = func(string) bool { return false }
+	case subject > 0 && rolesNamed(all[:1]) != 0: // the subject of "tests for x" is x
+		isFiller = func(part string) bool { return part == all[0] || words.IsFiller(part) }
+	}
 
 	var parts []string
 	var sets []termSet // of each part
@@ -87,7 +100,7 @@ func readQuestion(text string) (*question, error) {
 		n.codeLike = n.compound || isMarkedAsCode(text[:end-len(token)], text[end:])
 		for _, part := range split {
 			var set termSet
-			if keepFillers || n.codeLike && !n.compound || !words.IsFiller(part) {
+			if n.codeLike && !n.compound || !isFiller(part) {
 				set = q.add(part)
 			}
 			parts, sets, n.terms = append(parts, part), append(sets, set), n.terms|set
@@ -104,9 +117,6 @@ func readQuestion(text string) (*question, error) {
 	}
 	q.addPhrases(parts, sets)
 	q.addInitials()
-	if q.mentions = rolesNamed(parts); parts[0] != "how" { // "how it runs tests" is about the runner
-		q.asksFor = q.mentions
-	}
 	return q, nil
 }
 

@@ -58,6 +58,7 @@ func TestWhatRanksFirst(t *testing.T) {
 		{"over generated code", "retry", "z.go", retry, "a.go", "// Code generated. DO NOT EDIT.\n" + retry},
 		{"over documents", "retry", "z.go", retry, "retry.md", "# Retry\nretry\n"},
 		{"tests when asked for", "tests for retry", "z_test.go", retry, "retry.go", retry},
+		{"by their subject", "tests for retry", "z_test.go", retry, "tests.go", "func tests() {}\n"},
 		{"but not for how they are run", "how it runs tests", "z_run.go", "// runs tests\n", "a_test.go", "// runs tests\n"},
 		{"or for a test runner", "test runner", "z.go", "// test runner\n", "a_test.go", "// test runner\n"},
 		{"words that are together", "close idle", "z.go", "// close idle\n" + strings.Repeat("x()\n", 99), "a.go", "// close\n" + strings.Repeat("x()\n", 99) + "// idle\n"},

@@ -87,7 +87,11 @@ func (q *question) rarest(c census) (chosen termSet) {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(holders[a], holders[b]) })
 	sum := 0.0
 	for _, t := range order {
-		if sum > 0 && sum+holders[t] > reach*c.files {
+		limit := reach * c.files
+		if sum < limit/10 { // so rare a word may be just the asker's own
+			limit *= 3
+		}
+		if sum > 0 && sum+holders[t] > limit {
 			break
 		}
 		chosen, sum = chosen|1<<t, sum+holders[t]

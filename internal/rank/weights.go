@@ -38,7 +38,7 @@ type signals [numSignals]float64
 // outweigh a file name.
 var weights = signals{
 	mentions: 7.7, nameFits: 2.8, nameLeads: 3, nameIs: 5.1, nameLength: -2, nameInitials: 5, inDirectory: 8,
-	usesName: 4, definesName: 1.4, definesType: 3, substance: 3.1, depth: -1.3, declarative: -4.6, aside: -12, wanted: 10,
+	usesName: 4, definesName: 1.4, definesType: 3, substance: 3.1, depth: -1.3, declarative: -4.6, aside: -12, wanted: 13,
 	bestLine: 4.2, bestHeading: 1.9, bestDefinition: 4.2, bestChunks: 2.8,
 }
 

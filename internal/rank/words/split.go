@@ -45,6 +45,8 @@ func classOf(r rune) class {
 	switch {
 	case 'a' <= r && r <= 'z':
 		return lower
+	case isCommonHan(r):
+		return ideograph
 	case unicode.IsUpper(r):
 		return upper
 	case unicode.IsDigit(r):
@@ -58,6 +60,10 @@ func classOf(r rune) class {
 	}
 	return separator
 }
+
+// isCommonHan spares nearly all Chinese text the tables of Unicode. These
+// characters have no case and no other form.
+func isCommonHan(r rune) bool { return 0x4e00 <= r && r <= 0x9fff }
 
 // IsIdeograph reports whether r is of a script in which each character is a part.
 func IsIdeograph(r rune) bool {

@@ -10,8 +10,10 @@ import (
 
 // fold gives one spelling to a word in any case and any Unicode form.
 func fold(word string) string {
-	for i := range len(word) {
-		if word[i] >= utf8.RuneSelf {
+	for _, r := range word {
+		if isCommonHan(r) { // a part of its own
+			return word
+		} else if r >= utf8.RuneSelf {
 			return strings.ToLower(norm.NFKC.String(word))
 		}
 	}
@@ -83,6 +85,9 @@ var endings = [...]struct {
 // validates, validator and validation. Since letters are only ever removed, a
 // plain search for the stem finds every form.
 func Stem(word string) string {
+	if word == "" || word[len(word)-1] > 'z' {
+		return word
+	}
 	word = singular(word)
 	for range 2 {
 		for _, ending := range endings {
