@@ -66,6 +66,7 @@ func (a *app) command() *cobra.Command {
 		a.inspectCommand(),
 		a.callCommand(),
 		a.mcpCommand(),
+		a.serveCommand(),
 		a.doctorCommand(),
 		a.setupCommand(),
 		a.trustCommand(),
