@@ -12,6 +12,8 @@ type request struct {
 	limit int
 	whole bool // with their content
 	lines bool // with the lines that match
+	// anyCase costs the server several times the index look-ups.
+	anyCase bool
 }
 
 // A file is one result, as Zoekt spells it.
@@ -53,8 +55,11 @@ func (c *client) search(ctx context.Context, req request, found func(*file) erro
 	if req.query == "" {
 		req.query = atom("repo", `\A`)
 	}
+	if args.Q = "case:yes " + string(req.query); req.anyCase {
+		args.Q = "case:no " + string(req.query)
+	}
 	// Without its lines, each file counts as one match toward the limits.
-	if args.Q = "case:no " + string(req.query); !req.lines {
+	if !req.lines {
 		args.Q = "type:filename " + args.Q
 	}
 	args.Opts.Whole, args.Opts.ShardMaxMatchCount, args.Opts.TotalMaxMatchCount = req.whole, req.limit, req.limit

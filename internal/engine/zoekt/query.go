@@ -13,8 +13,8 @@ import (
 )
 
 // A clause is a condition in Zoekt's query language. Each is a superset of what
-// is wanted, and is sent to be read in either case. Text gets in only through
-// atom and literal. The empty clause always holds.
+// is wanted. Text gets in only through atom and literal. The empty clause always
+// holds.
 type clause string
 
 const (
@@ -142,7 +142,8 @@ func endsAs(pattern string) clause {
 func isASCII(s string) bool { return !strings.ContainsFunc(s, notASCII) }
 func notASCII(r rune) bool  { return r >= utf8.RuneSelf }
 
-// holds returns the condition on a file's bytes for its text to meet a need.
+// holds returns the condition on a file's bytes, to be read in either case, for
+// its text to meet a need.
 func holds(need match.Need, encoding charset.Encoding) clause {
 	name := encoding.Name()
 	if strings.HasPrefix(name, "utf-16") || name == "iso-2022-jp" {

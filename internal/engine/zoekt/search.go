@@ -128,7 +128,7 @@ func (p *pass) names(s *server, condition clause, found func(*file) error) error
 	if p.scope.Only != nil && len(p.scope.Only) == 0 {
 		return nil
 	}
-	st, err := s.files(p.ctx, request{query: and(condition, inScope(p.scope)), limit: p.maxNames}, found)
+	st, err := s.files(p.ctx, request{query: and(condition, inScope(p.scope)), limit: p.maxNames, anyCase: condition != ""}, found)
 	if st.Crashes > 0 {
 		p.gap(s.describe(errCrashed))
 	}
