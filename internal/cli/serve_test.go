@@ -1,0 +1,139 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sigrep/sigrep/internal/testenv"
+)
+
+// serve starts sigrep serve on a free port of loopback, and connects to it.
+func serve(t *testing.T, root string, flags ...string) (*exec.Cmd, *mcp.ClientSession) {
+	t.Helper()
+	cmd := command(t, t.TempDir(), append([]string{"serve"}, flags...)...)
+	cmd.Env = append(cmd.Env, "SIGNAL_GREP_MCP_HOST=127.0.0.1", "SIGNAL_GREP_MCP_PORT=0", "SIGNAL_GREP_MCP_CWD="+root)
+	stderr, err := cmd.StderrPipe()
+	if err != nil || cmd.Start() != nil {
+		t.Fatal("sigrep serve did not start: ", err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() })
+	greeting, _ := bufio.NewReader(stderr).ReadString('\n')
+	url, ok := strings.CutPrefix(strings.TrimSpace(greeting), "sigrep: serving MCP at ")
+	if !ok {
+		t.Fatal(greeting)
+	}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: url}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = session.Close() })
+	return cmd, session
+}
+
+func TestServeAnswersAsStdioDoes(t *testing.T) {
+	testenv.Isolate(t)
+	root := testenv.Tree(t, map[string]string{"a.txt": "needle password=\"hunter2hunter2\"\n", ".env": "needle\n"})
+	_, overHTTP := serve(t, root, "--redact")
+	overStdio := connect(t, root, "--redact")
+	for tool, arguments := range map[string]string{"grep_search": `{"pattern":"needle","output_mode":"content"}`, "glob_search": `{"pattern":"*"}`} {
+		_, got := callOver(t, overHTTP, tool, arguments)
+		if _, want := callOver(t, overStdio, tool, arguments); got != want || !strings.HasPrefix(got, "a.txt") || strings.Contains(got, "hunter2") {
+			t.Errorf("%s: got %q, want %q", tool, got, want)
+		}
+	}
+}
+
+func TestServeNamesABadSetting(t *testing.T) {
+	testenv.Isolate(t)
+	for _, setting := range []string{"SIGNAL_GREP_MCP_MAX_SESSIONS=many", "SIGNAL_GREP_MCP_CWD=nowhere"} {
+		cmd := command(t, t.TempDir(), "serve", "--port=0")
+		cmd.Env = append(cmd.Env, setting)
+		name, _, _ := strings.Cut(setting, "=")
+		if out, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(out), name) {
+			t.Errorf("%s: %q, %v", setting, out, err)
+		}
+	}
+}
+
+func TestServeOffersRemoteToolsOnlyWhenTold(t *testing.T) {
+	testenv.Isolate(t)
+	file := filepath.Join(testenv.Tree(t, map[string]string{
+		"w.json": `{"local":{"desc":"Here"},"workspaces":{"box":{"desc":"Never contacted","target":"127.0.0.1","cwd":"/srv/x"}}}`,
+	}), "w.json")
+	for _, allowed := range []bool{false, true} {
+		_, session := serve(t, t.TempDir(), "--workspaces", file, "--remote-tools="+strconv.FormatBool(allowed))
+		list, err := session.ListTools(t.Context(), nil)
+		if err != nil || slices.ContainsFunc(list.Tools, func(tool *mcp.Tool) bool { return tool.Name == "remote_bash" }) != allowed {
+			t.Errorf("--remote-tools=%v: %+v, %v", allowed, list, err)
+		}
+	}
+}
+
+func TestServeEndsChildrenAndDrains(t *testing.T) {
+	testenv.Isolate(t)
+	// This rg says who it is, and runs once the test lets it, or else gives up.
+	bin := t.TempDir()
+	script := "#!/bin/sh\ncd '" + bin + "'; echo $$ >pid; for i in $(seq 2000); do [ -e go ] && break; sleep 0.01; done\n" +
+		"cd \"$OLDPWD\"; exec '" + testenv.Need(t, "rg") + "' \"$@\"\n"
+	if err := os.WriteFile(filepath.Join(bin, "rg"), []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	server, session := serve(t, testenv.Tree(t, map[string]string{"a.txt": "needle\n"}), "--engine", "ripgrep")
+
+	eventually := func(what string, holds func() bool) {
+		t.Helper()
+		for limit := time.Now().Add(10 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+			if time.Now().After(limit) {
+				t.Fatalf("it never happened that %s", what)
+			}
+		}
+	}
+	search := func(ctx context.Context) (child int, answer chan string) {
+		answer = make(chan string, 1)
+		os.Remove(filepath.Join(bin, "pid"))
+		go func() {
+			result, _ := session.CallTool(ctx, &mcp.CallToolParams{Name: "grep_search", Arguments: map[string]string{"pattern": "needle"}})
+			text, _ := json.Marshal(result)
+			answer <- string(text)
+		}()
+		eventually("rg starts", func() bool {
+			pid, _ := os.ReadFile(filepath.Join(bin, "pid"))
+			child, _ = strconv.Atoi(strings.TrimSpace(string(pid)))
+			return child > 0
+		})
+		return child, answer
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	child, _ := search(ctx)
+	cancel()
+	eventually("the cancelled call's rg ends", func() bool { return syscall.Kill(child, 0) != nil })
+
+	_, answer := search(t.Context())
+	if err := server.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(100 * time.Millisecond) // for the signal to arrive first
+	testenv.Write(t, bin, "go", "")
+	if text := <-answer; !strings.Contains(text, `"a.txt"`) {
+		t.Errorf("the call in progress got %s", text)
+	}
+	if err := server.Wait(); err != nil {
+		t.Errorf("after SIGTERM: %v", err)
+	}
+}
