@@ -31,7 +31,7 @@ func TestCursorsKeepToTheirWorkspace(t *testing.T) {
 	f := newFixture(t)
 	root := testenv.Tree(t, needles(5))
 	f.add("far", sshd.Relayed, root, "sigrep")
-	f.add("bare", sshd.Direct, root)
+	f.add("bare", sshd.Relayed, root)
 	box := f.open(root, nil)
 	if f.Logins() != 0 {
 		t.Error("opening the tools made a connection")
@@ -65,6 +65,10 @@ func TestCursorsKeepToTheirWorkspace(t *testing.T) {
 	f.Relay.Cut()
 	testenv.Write(t, root, "new.txt", "needle\n")
 	search(t, box, "far").has(t, "10 matches")
+	search(t, box, "bare").has(t, "10 matches")
+	f.Relay.CutAfter(1)
+	search(t, box, "bare").has(t, "complete: [workspace bare] 10 matches")
+	resume(t, box, "bare", cursors["bare"]).has(t, "3-4") // it is held here
 }
 
 func TestLabelsFitTheBudget(t *testing.T) {

@@ -52,7 +52,7 @@ func newMachine(w workspaces.Workspace, host *ssh.Host) *machine {
 
 func (m *machine) answer(c *call, req request) (*reply.Result, error) {
 	if strings.HasPrefix(req.cursor, c.cursorPrefix) {
-		return c.remembering().runHere(req) // a stored result knows its site
+		return c.runFromAfar(req) // a stored result knows its site
 	}
 	if req.cursor != "" {
 		r := m.route.Load()
@@ -67,7 +67,7 @@ func (m *machine) answer(c *call, req request) (*reply.Result, error) {
 	}
 	// A link can be found dead only by using it, and a search is safe to repeat.
 	result, err := m.search(c, req)
-	if errors.Is(err, forward.ErrLost) {
+	if link, ok := errors.AsType[*ssh.TransportError](err); ok && link.Lost || errors.Is(err, forward.ErrLost) {
 		return m.search(c, req)
 	}
 	return result, err
@@ -85,7 +85,7 @@ func (m *machine) search(c *call, req request) (result *reply.Result, err error)
 	default:
 		c.site = remoteSite(r.bare.Tree())
 		c.site.note = r.note
-		result, err = c.remembering().runHere(req)
+		result, err = c.runFromAfar(req)
 	}
 	if beyond, ok := errors.AsType[*remote.BeyondError](err); ok {
 		m.route.CompareAndSwap(r, nil) // so that the next call notices the remedy
@@ -98,11 +98,16 @@ func (m *machine) search(c *call, req request) (result *reply.Result, err error)
 	return result, err
 }
 
-// remembering lets the rest of the call ask a machine for each thing only once.
-func (c *call) remembering() *call {
+// runFromAfar runs a call here on a machine's files, asking for each thing once.
+func (c *call) runFromAfar(req request) (*reply.Result, error) {
 	memory := new(remote.Memory)
 	c.ctx, c.deadline = memory.In(c.ctx), memory.In(c.deadline)
-	return c
+	result, err := c.runHere(req)
+	// A mode may have taken a file that it could not fetch for one that is not there.
+	if failure := memory.Err(); failure != nil {
+		return nil, failure
+	}
+	return result, err
 }
 
 func (m *machine) installAdvice() string {

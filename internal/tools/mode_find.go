@@ -114,6 +114,7 @@ func (l *findListing) page(c *signalCall, at snapshot.Mark) (*reply.Result, erro
 	places := l.places[min(at.Offset, len(l.places)):]
 	places = places[:min(len(places), cmp.Or(c.args.Limit, FindPageSize))]
 	rows := make([]reply.Ranked, len(places))
+	readAhead(c, places, func(p rank.Place) string { return p.Path })
 	err := pool.Each(len(places), func(_, i int) error {
 		rows[i] = c.showPlace(&places[i], at.Offset+i+1)
 		return c.ctx.Err()

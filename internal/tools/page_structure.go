@@ -266,6 +266,10 @@ func firstNumber(entries []reply.Entry) int {
 func (c *signalCall) redacted(rows []reportRow) []reply.Entry {
 	entries := make([]reply.Entry, len(rows))
 	sources := map[reply.Path]*reply.Source{}
+	if c.style.Redactor != nil {
+		quoting := slices.DeleteFunc(slices.Clone(rows), func(row reportRow) bool { return row.digest == 0 })
+		readAhead(c, quoting, func(row reportRow) string { return string(row.Path) })
+	}
 	for i, row := range rows {
 		e := &entries[i]
 		if *e = row.Entry; c.style.Redactor == nil {

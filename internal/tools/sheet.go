@@ -11,7 +11,6 @@ import (
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/syntax"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 const (
@@ -99,11 +98,7 @@ func (s *sheet) read(wanted func(*snapshot.File) bool) error {
 	c := s.call
 	redacts := c.style.Redactor != nil
 	groups := slices.DeleteFunc(s.byFile(), func(group []row) bool { return !redacts && c.args.Cursor == "" && !wanted(group[0].file) })
-	paths := make([]string, len(groups))
-	for i, group := range groups {
-		paths[i] = group[0].file.Path
-	}
-	workspace.ReadAhead(c.ctx, c.site.Tree, paths)
+	readAhead(c, groups, func(group []row) string { return group[0].file.Path })
 	var mu sync.Mutex
 	return pool.Each(len(groups), func(_, i int) error {
 		f := groups[i][0].file

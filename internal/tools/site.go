@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/engine/remote"
@@ -117,4 +118,14 @@ func (c *call) runHere(req request) (*reply.Result, error) {
 	r, err := req.run(&bounded)
 	c.record = bounded.record
 	return r, err
+}
+
+// readAhead lets another machine send the files of a page's rows together.
+func readAhead[Row any](c *signalCall, rows []Row, pathOf func(Row) string) {
+	paths := make([]string, len(rows))
+	for i, row := range rows {
+		paths[i] = pathOf(row)
+	}
+	slices.Sort(paths)
+	workspace.ReadAhead(c.ctx, c.site.Tree, slices.Compact(paths))
 }

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"sync"
 )
@@ -19,6 +20,7 @@ type Memory struct {
 	mu        sync.Mutex
 	held      map[string][]byte // by shown path
 	heldBytes int
+	err       error
 }
 
 type memoryKey struct{}
@@ -33,6 +35,19 @@ func memoryOf(ctx context.Context) *Memory {
 		return m
 	}
 	return new(Memory)
+}
+
+// Err returns the first failure to run a batch, such as a lost connection.
+func (m *Memory) Err() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.err
+}
+
+func (m *Memory) fail(err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.err = cmp.Or(m.err, err)
 }
 
 func (m *Memory) recall(path string) (raw []byte, ok bool) {
