@@ -74,7 +74,7 @@ func (a *app) command() *cobra.Command {
 		versionCommand(),
 	)
 	root.AddCommand(a.structureCommands()...)
-	addCompletions(root)
+	a.addCompletions(root)
 	return root
 }
 

@@ -8,11 +8,12 @@ import (
 	"github.com/sigrep/sigrep/internal/cache"
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 // addCompletions teaches the shell the values of every command's flags, and the
 // operands that are not paths.
-func addCompletions(cmd *cobra.Command) {
+func (a *app) addCompletions(cmd *cobra.Command) {
 	for flag, complete := range map[string]cobra.CompletionFunc{
 		"root":     cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		"engine":   oneOf("native", "ripgrep"),
@@ -30,11 +31,13 @@ func addCompletions(cmd *cobra.Command) {
 	switch cmd.Name() {
 	case "call":
 		cmd.ValidArgsFunction = completeTool
+	case "install":
+		cmd.ValidArgsFunction = a.completeMachine
 	case "search", "find":
 		cmd.ValidArgsFunction = completePathsAfterPattern
 	}
 	for _, sub := range cmd.Commands() {
-		addCompletions(sub)
+		a.addCompletions(sub)
 	}
 }
 
@@ -65,6 +68,17 @@ func completeTool(_ *cobra.Command, operands []string, _ string) ([]string, cobr
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return toolNames(), cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeMachine(_ *cobra.Command, operands []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces); err == nil && len(operands) == 0 {
+		for _, w := range known.Workspaces {
+			if w.IsSSH() {
+				names = append(names, w.Name)
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func completeType(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {

@@ -3,8 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/sigrep/sigrep/internal/cache"
 	"github.com/sigrep/sigrep/internal/cache/notify"
@@ -12,18 +15,62 @@ import (
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Say how a server would search this root, and why",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context()) },
+		Short: "Check the settings and the programs that sigrep uses, and say how it would search here",
+		Long: "Check the settings and the programs that sigrep uses, and say how a server would search this root.\n" +
+			"The exit status is 2 if there is a problem. A missing program is one only if the settings need it.",
+		Args: cobra.NoArgs,
+		// Broken settings are a finding, not a reason to stop.
+		PersistentPreRun: func(*cobra.Command, []string) {},
+		Run: func(cmd *cobra.Command, _ []string) {
+			finding("sigrep", version())
+			a.checkSettings(cmd.Flags())
+			a.checkPrograms(cmd.Context(), a.checkWorkspaces())
+			if err := a.checkTree(cmd.Context()); err != nil {
+				a.problem("root", err.Error())
+			}
+		},
 	}
 }
 
-func (a *app) doctor(ctx context.Context) error {
+// checkSettings loads the settings, or else leaves the defaults for the other checks.
+func (a *app) checkSettings(flags *pflag.FlagSet) {
+	if err := a.settings.Load(flags); err != nil {
+		a.problem("config", err.Error()+"; the checks below use the defaults")
+		root := a.settings.Root
+		a.settings = config.Default()
+		a.settings.Root = root
+	} else if _, err := os.Stat(config.FilePath()); err != nil {
+		finding("config", "no file at "+config.FilePath())
+	} else {
+		finding("config", config.FilePath())
+	}
+}
+
+// checkWorkspaces reports whether any workspace needs ssh.
+func (a *app) checkWorkspaces() bool {
+	known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+	switch {
+	case err != nil:
+		a.problem("remote", err.Error())
+		return false
+	case len(known.Workspaces) > 0:
+		finding("remote", strings.Join(known.Names(), ", ")+"; sigrep remote status --check connects")
+	default:
+		finding("remote", "no workspaces")
+	}
+	if known.Untrusted != nil {
+		finding("note", known.Untrusted.Error())
+	}
+	return known.HasSSH()
+}
+
+func (a *app) checkTree(ctx context.Context) error {
 	tree, err := tools.OpenCached(a.settings)
 	if err != nil {
 		return err
@@ -32,7 +79,7 @@ func (a *app) doctor(ctx context.Context) error {
 	// The first listing tells the cache how large the tree is, and the second is its own.
 	var seen search.Coverage
 	for range 2 {
-		if seen, err = a.listAll(ctx, tree); err != nil {
+		if seen, err = withProgress("listing", func() (search.Coverage, error) { return a.listAll(ctx, tree) }); err != nil {
 			return err
 		}
 	}
@@ -76,3 +123,8 @@ func describeCache(s config.Settings, use search.CacheUse) string {
 }
 
 func finding(topic, text string) { fmt.Printf("%-8s %s\n", topic, reply.Escape(text)) }
+
+func (a *app) problem(topic, text string) {
+	finding(topic, "PROBLEM: "+text)
+	a.status = exitTrouble
+}
