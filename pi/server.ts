@@ -1,0 +1,87 @@
+import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
+import type { Schema } from "./arguments.ts";
+import { Connection, type RequestOptions } from "./connection.ts";
+
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  inputSchema: Schema;
+}
+
+/** The part of a search's structured result that the extension shows and counts. */
+export interface Outcome {
+  complete: boolean;
+  reasons: string[];
+  view: string;
+  totalMatches: number;
+  totalFiles: number;
+  repair?: { pattern: string };
+}
+
+interface Reply {
+  content: AgentToolResult<unknown>["content"];
+  structuredContent?: Outcome;
+  isError?: boolean;
+}
+
+interface Running {
+  connection: Connection;
+  greeting: Promise<{ instructions?: string }>;
+}
+
+/** A Server is one `sigrep mcp` child, which the next call starts again if it has died. */
+export class Server {
+  readonly #binary: string;
+  readonly #args: string[];
+  #running?: Running;
+  #closed = false;
+
+  constructor(binary: string, flags: string[]) {
+    this.#binary = binary;
+    this.#args = ["mcp", "--structured", "--allow-outside", ...flags];
+  }
+
+  async describe(): Promise<{ tools: Tool[]; instructions?: string }> {
+    const { connection, greeting } = this.#start();
+    const { instructions } = await greeting;
+    const { tools } = await connection.request<{ tools: Tool[] }>("tools/list", {});
+    return { tools, instructions };
+  }
+
+  /** A call that the child's death cut short is never repeated: it may have changed something. */
+  async call(name: string, args: object, options: RequestOptions): Promise<Reply> {
+    const { connection, greeting } = this.#start();
+    await greeting;
+    try {
+      return await connection.request<Reply>("tools/call", { name, arguments: args }, options);
+    } catch (error) {
+      if (!connection.failure) throw error;
+      throw new Error(
+        `${connection.failure.message}\nThe outcome of this call is unknown. ` +
+          "The next call starts sigrep again, without the earlier cursors.",
+      );
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#running?.connection.close();
+  }
+
+  #start(): Running {
+    if (this.#closed) throw new Error("The session has ended.");
+    if (!this.#running || this.#running.connection.failure) {
+      const connection = new Connection(this.#binary, this.#args);
+      this.#running = { connection, greeting: greet(connection) };
+    }
+    return this.#running;
+  }
+}
+
+async function greet(connection: Connection): Running["greeting"] {
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "sigrep-pi", version: "1" } };
+  const greeting = await connection.request<{ instructions?: string }>("initialize", hello);
+  connection.notify("notifications/initialized", {});
+  return greeting;
+}

@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type TestContext, test } from "node:test";
+import { eventually, isRunning, needs, sigrep, tree } from "./machine.ts";
+import { piCli, type Session, User } from "./pi.ts";
+import { sshd, startSshd } from "./sshd.ts";
+
+const options = needs("go", "ps", "ssh", "ssh-keygen", sshd, piCli);
+const remoteTools = ["remote_bash", "remote_edit", "remote_read", "remote_write"];
+const offered = (user: User) => user.model.toolNames.filter((name) => name.startsWith("remote_"));
+
+/** Returns a user whose project names one workspace, "backend", and that workspace's directory. */
+async function userWithWorkspace(t: TestContext): Promise<[User, string]> {
+  const remote = tree({ "main.py": "def serve():\n    return 'remote'\n", "notes.txt": "only read\n" });
+  const workspaces = { backend: { desc: "The API and its tests", target: "box", cwd: remote } };
+  const user = await User.withPackage(t, {
+    ".pi/remote-tools.json": { local: { desc: "Integration tools" }, workspaces },
+    "main.py": "local\n",
+  });
+  user.env.SIGREP_SSH_CONFIG = await startSshd(t);
+  return [user, remote];
+}
+
+async function openTrusted(user: User): Promise<Session> {
+  await user.run(sigrep(), "trust");
+  return user.open();
+}
+
+test("each remote tool, the status command and compaction", options, async (t) => {
+  const [user, remote] = await userWithWorkspace(t);
+  const session = await openTrusted(user);
+  const call = (tool: string, args: object) => session.call(tool, { workspace: "backend", ...args });
+
+  assert.match(await call("remote_read", { path: "notes.txt" }), /^only read/);
+  assert.deepEqual(offered(user), remoteTools);
+  assert.match(user.model.systemPrompt, /Integration tools.*backend \(SSH\): The API and its tests/);
+
+  await call("remote_write", { path: "new dir/说明.txt", content: "written\n" });
+  assert.equal(readFileSync(join(remote, "new dir/说明.txt"), "utf8"), "written\n");
+  await call("remote_edit", { path: "main.py", oldText: "'remote'", newText: "'edited'" });
+  assert.equal(readFileSync(join(remote, "main.py"), "utf8"), "def serve():\n    return 'edited'\n");
+  assert.match(await call("remote_bash", { command: "cat main.py; echo over $SSH_CONNECTION" }), /edited'\nover 127/);
+  assert.match(await call("remote_read", { path: "missing.txt" }), /^ERROR .*missing\.txt/);
+  assert.match(
+    await call("signal_grep", { pattern: "edited" }),
+    /^complete: .*backend.* 1 match[\s\S]*return 'edited'/,
+  );
+
+  assert.equal(await session.call("read", { path: "main.py" }), "local\n");
+  assert.equal((await session.command("bash", { command: "cat main.py" })).data?.output, "local\n");
+
+  assert.match(await session.notice("/remote-tools-status"), /backend[\s\S]*The API and its tests/);
+  assert(session.events.some((event) => event.statusText === "remote: backend"));
+
+  const summary = String((await session.command("compact")).data?.summary);
+  const listed = (tag: string) => summary.match(new RegExp(`<${tag}>\n([^<]*)\n</${tag}>`))?.[1]?.split("\n");
+  assert.deepEqual(listed("read-files"), ["main.py", "remote:backend:notes.txt"]);
+  assert.deepEqual(listed("modified-files"), ["remote:backend:main.py", "remote:backend:new dir/说明.txt"]);
+  await session.end();
+});
+
+test("remote_bash streams, and an abort or a crash ends the call", options, async (t) => {
+  const [user, remote] = await userWithWorkspace(t);
+  const session = await openTrusted(user);
+  const startSleeping = async () => {
+    const from = session.events.length;
+    const command = "echo $$ >> pids; echo first; sleep 1; echo second; sleep 90";
+    const result = session.call("remote_bash", { workspace: "backend", command });
+    await session.event(
+      (event) => /^first\nsecond\n\[backend: running/.test(event.partialResult?.content[0]?.text ?? ""),
+      from,
+    );
+    return { result };
+  };
+  const shells = () => readFileSync(join(remote, "pids"), "utf8").trim().split("\n").map(Number);
+
+  const aborted = await startSleeping();
+  await session.command("abort");
+  assert.match(await aborted.result, /^ERROR first\nsecond\n.*\nCancelled/);
+  await eventually("the end of the remote shell", () => !shells().some(isRunning));
+
+  const crashed = await startSleeping();
+  process.kill(Number(session.processes.find(({ command }) => / mcp /.test(command))?.pid), "SIGKILL");
+  assert.match(
+    await crashed.result,
+    /^ERROR first\nsecond\n.*\nsigrep ended \(SIGKILL\)[\s\S]*outcome of this call is unknown/,
+  );
+  assert.match(await session.call("remote_read", { workspace: "backend", path: "notes.txt" }), /^only read/);
+  assert.equal(shells().length, 2, "the command was not run again");
+  await session.end();
+  await eventually("the end of the remote shell", () => !shells().some(isRunning));
+});
+
+test("an untrusted file is shown and asked about once", options, async (t) => {
+  const [user] = await userWithWorkspace(t);
+  const open = async (answer?: boolean) => {
+    const session = user.open();
+    // The first prompt is already waiting when the answer comes.
+    const searched = session.call("signal_grep", { pattern: "local" });
+    if (answer !== undefined) {
+      const { id, message } = await session.event((event) => event.method === "confirm");
+      assert.match(String(message), /backend.*box/);
+      session.send({ type: "extension_ui_response", id, confirmed: answer });
+    }
+    assert.match(await searched, /^complete/);
+    const firstTools = JSON.stringify(user.model.requests.at(-2)?.tools);
+    assert.equal(firstTools, JSON.stringify(user.model.requests.at(-1)?.tools));
+    assert.equal(session.events.filter((event) => event.method === "confirm").length, answer === undefined ? 0 : 1);
+    await session.end();
+    return offered(user);
+  };
+  const unanswered = user.open();
+  await unanswered.event((event) => event.method === "confirm");
+  await unanswered.end();
+  assert.deepEqual(await open(true), remoteTools);
+  assert.deepEqual(await open(), remoteTools);
+
+  const file = ".pi/remote-tools.json";
+  tree({ [file]: `${readFileSync(join(user.project, file))}\n` }, user.project);
+  assert.deepEqual(await open(false), []);
+  assert.deepEqual(await open(), []);
+});
+
+test("the file needs the trust of both sigrep and Pi", options, async (t) => {
+  const [user, remote] = await userWithWorkspace(t);
+  const touch = () => ["remote_bash", { workspace: "backend", command: "touch ran" }] as [string, object];
+
+  const { stderr } = await user.print(["--approve"], touch());
+  assert.match(stderr, /remote-tools\.json is not trusted.*run `sigrep trust`/);
+  assert.deepEqual(offered(user), []);
+
+  await user.run(sigrep(), "trust");
+  await user.print(["--no-approve"], touch());
+  assert.deepEqual(offered(user), []);
+  assert.doesNotMatch(user.model.systemPrompt, /backend/);
+  assert(!existsSync(join(remote, "ran")));
+
+  await user.print(["--approve"], touch());
+  assert(existsSync(join(remote, "ran")));
+});
