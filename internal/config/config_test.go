@@ -1,6 +1,7 @@
 package config
 
 import (
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -72,5 +73,17 @@ func TestABadSettingIsNamed(t *testing.T) {
 	t.Setenv("SIGREP_REDACT", "maybe")
 	if _, err := load(t, ""); err == nil || !strings.Contains(err.Error(), "SIGREP_REDACT") {
 		t.Errorf("a bad variable: %v", err)
+	}
+}
+
+func TestEverySettingIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, o := range new(Settings).options() {
+		if !strings.Contains(string(page), "| `--"+o.flag+"` |") {
+			t.Errorf("docs/configuration.md has no row for --%s", o.flag)
+		}
 	}
 }
