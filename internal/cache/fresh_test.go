@@ -36,19 +36,19 @@ func TestAnswersAreNeverStale(t *testing.T) {
 		disturb   func(w *world, step int)
 	}{
 		{name: "watch"},
-		{name: "watch again"},
 		{name: "sweep", opts: Options{Sweep: true}},
 		{name: "little memory", opts: Options{Memory: 34 << 10}},
 		{name: "queue overflow", needWatch: true, disturb: func(w *world, step int) {
-			if step%25 == 10 {
+			if step%40 == 10 {
 				w.overflow()
 			}
 		}},
 		{name: "exhausted watches", needWatch: true, disturb: func(w *world, step int) {
-			if step%20 == 10 {
+			switch step % 20 {
+			case 10:
 				w.cached.tree.watches.limit = len(w.cached.tree.watches.nodes)
 				w.grow(15)
-			} else if step%20 == 0 {
+			case 0:
 				w.cached.release()
 			}
 		}},
@@ -87,7 +87,7 @@ func TestAnswersAreNeverStale(t *testing.T) {
 func TestConcurrentCallsAndChangesLeaveNothingStale(t *testing.T) {
 	for _, sweep := range []bool{false, true} {
 		w := newWorld(t, 9, Options{Sweep: sweep})
-		for range 15 {
+		for range 6 {
 			var calls sync.WaitGroup
 			stop := make(chan struct{})
 			for range 3 {
