@@ -39,6 +39,7 @@ type view struct {
 	from     viewpoint
 	rules    *ignore.Stack // with the directory's own on top
 	verdicts []verdict
+	dirs     []string // the paths of the entries that are directories, with a trailing slash
 	note     string
 }
 
@@ -90,6 +91,9 @@ func (p *Pass) view(ctx context.Context, c *Contents, at *Place) *view {
 	for i, e := range c.Entries {
 		if e.Kind != dirfd.Special && (!c.hasGit || !guard.IsGitDir(e.Path)) {
 			v.verdicts[i] = p.judge(ctx, v, at, e)
+		}
+		if e.Kind == dirfd.Directory {
+			v.dirs = append(v.dirs, e.Path+"/")
 		}
 	}
 	// A view from before the repository changed will never be used again.

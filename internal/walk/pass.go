@@ -93,9 +93,13 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 	if !filepath.IsAbs(at.start) {
 		cut = len(p.guard.Root()) + 1
 	}
+	dirs := 0
 	for i, verdict := range v.verdicts {
 		e := &c.Entries[i]
 		isDir := e.Kind == dirfd.Directory
+		if isDir {
+			dirs++
+		}
 		switch {
 		case verdict == unseen:
 		case len(p.Starts) > 1 && p.named[p.guard.Shown(e.Path)]: // it is a start of its own
@@ -108,7 +112,7 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 			seen.Miss(search.TooDeep, p.guard.Shown(e.Path)+"/", "")
 		default:
 			inside := at
-			inside.path, inside.rules, inside.trackedOnly, inside.named = e.Path+"/", v.rules, verdict == trackedOnly, false
+			inside.path, inside.rules, inside.trackedOnly, inside.named = v.dirs[dirs-1], v.rules, verdict == trackedOnly, false
 			choice.Dirs = append(choice.Dirs, inside)
 		}
 	}
