@@ -36,7 +36,7 @@ func (b *bench) broad() error {
 		if err != nil {
 			return err
 		}
-		mib, err := memoryMiB(s.pid, "VmHWM")
+		mib, err := peakMiB(s.pid)
 		ours.add(first.took)
 		theirs.add(want.took)
 		page.add(next.took)

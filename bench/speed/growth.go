@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -21,12 +22,14 @@ func (b *bench) growth() error {
 		return err
 	}
 	table := newTable("files\tMiB of files\tuncached ms\twarm ms\tpeak MiB")
-	for _, share := range []uint32{10, 3, 1} {
-		// Whole directories, so that the sample has the tree's shape.
-		kept := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return crc32.ChecksumIEEE([]byte(filepath.Dir(file)))%share != 0 })
+	// Whole directories in an arbitrary order, so that a sample has the tree's shape.
+	order := func(file string) uint32 { return crc32.ChecksumIEEE([]byte(filepath.Dir(file))) }
+	slices.SortFunc(files, func(a, b string) int { return cmp.Compare(order(a), order(b)) })
+	for _, share := range []int{10, 3, 1} {
+		kept := files[:len(files)/share]
 		sample := *b
 		if share > 1 {
-			sample.tree = filepath.Join(b.scratch, strconv.Itoa(int(share)))
+			sample.tree = filepath.Join(b.scratch, strconv.Itoa(share))
 			if err := copyFiles(kept, b.tree, sample.tree); err != nil {
 				return err
 			}
@@ -92,7 +95,7 @@ func (b *bench) growthRow(table io.Writer, files []string) error {
 			uncached, warm = append(uncached, plain.median()), append(warm, cached.median())
 		}
 	}
-	mib, err := memoryMiB(s.pid, "VmHWM")
+	mib, err := peakMiB(s.pid)
 	fmt.Fprintf(table, "%d\t%d\t%.0f\t%.1f\t%.0f\n", len(files), size>>20, uncached.geomean(), warm.geomean(), mib)
 	return err
 }

@@ -74,13 +74,13 @@ func (e execution) lines() ([]string, error) {
 	return lines(string(text)), err
 }
 
-// memoryMiB returns a figure such as VmRSS or VmHWM of a running process.
-func memoryMiB(pid int, field string) (float64, error) {
+// peakMiB returns the most resident memory so far of a running process.
+func peakMiB(pid int) (float64, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return 0, err
 	}
-	_, rest, _ := strings.Cut(string(status), field+":")
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
 	var kib float64
 	_, err = fmt.Sscan(rest, &kib)
 	return kib / 1024, err

@@ -68,7 +68,7 @@ func (r *repeat) once() error {
 			return err
 		}
 	}
-	mib, memoryErr := memoryMiB(watch.pid, "VmHWM")
+	mib, memoryErr := peakMiB(watch.pid)
 	before, beforeErr := cpuTime(watch.pid)
 	time.Sleep(idleTime)
 	after, afterErr := cpuTime(watch.pid)
@@ -87,7 +87,7 @@ func (r *repeat) search(q query, c *contest, watch, sweep *server) error {
 	c.ripgrep.add(want.took)
 	c.watch.add(watched.took)
 	c.sweep.add(swept.took)
-	// Without a literal Zoekt takes about a minute.
+	// An index of trigrams is no help without a literal.
 	if r.zoekt != nil && q.kind != scan {
 		var indexed answer
 		indexed, err = r.zoekt.search(q.pattern)

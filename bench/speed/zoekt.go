@@ -69,8 +69,12 @@ func (z *zoekt) stop() {
 // search times a request for every matching line, up to the last byte of the reply.
 func (z *zoekt) search(pattern string) (a answer, err error) {
 	const unlimited = 1 << 30
+	prefix := "case:yes"
+	if rest, ok := strings.CutPrefix(pattern, "(?i)"); ok { // case:yes would overrule it
+		prefix, pattern = "case:no", rest
+	}
 	request, err := json.Marshal(map[string]any{
-		"Q":    `case:yes content:"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(pattern) + `"`,
+		"Q":    prefix + ` content:"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(pattern) + `"`,
 		"Opts": map[string]int{"ShardMaxMatchCount": unlimited, "TotalMaxMatchCount": unlimited},
 	})
 	if err != nil {
@@ -114,7 +118,7 @@ func (z *zoekt) report() error {
 		}
 		size += info.Size()
 	}
-	mib, err := memoryMiB(z.cmd.Process.Pid, "VmHWM")
+	mib, err := peakMiB(z.cmd.Process.Pid)
 	fmt.Printf("Zoekt: peak memory %.0f MiB; index %d MiB on disk.\n", mib, size>>20)
 	return err
 }
