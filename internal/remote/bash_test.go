@@ -42,6 +42,13 @@ func TestBackgroundChildNeitherHoldsTheCallNorDies(t *testing.T) {
 	b := newBox(t, nil)
 	b.expect(b.bash("sleep 40 & echo $! >pid; echo hi"), "hi\n[box: exit status 0]")
 	b.expect(b.bash("sleep 1; ps -o args= -p $(cat pid); kill $(cat pid)"), "sleep 40\n[box: exit status 0]")
+	// More than sshd's ten sessions, had each stayed open.
+	for range 12 {
+		b.expect(b.bash("sleep 20 & echo $! >>pids"), "…[box: exit status 0]")
+	}
+	if b.bash("kill $(cat pids)"); b.server.Logins() != 1 {
+		t.Errorf("%d connections, want 1", b.server.Logins())
+	}
 }
 
 func TestTimeoutEndsTheCommand(t *testing.T) {

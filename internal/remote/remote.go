@@ -110,7 +110,9 @@ func (w Workspace) onFile(ctx context.Context, name string, progress Progress, r
 		return Reply{}, err
 	}
 	answer, err := run(ctx, path)
-	if err != nil {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return Reply{}, fmt.Errorf("%s did not finish with %s in time: %w", w.Name, reply.Path(path), err)
+	} else if err != nil {
 		return Reply{}, fmt.Errorf("%s: %w", w.Name, err)
 	}
 	return answer, nil

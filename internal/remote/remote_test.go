@@ -148,7 +148,7 @@ func TestEdit(t *testing.T) {
 	}
 	for members, want := range map[string]string{
 		`"edits": [{"oldText": "two", "newText": ""}, {"oldText": "one", "newText": ""}]`: `error: …the oldText of edit 2 occurs more than once (line 1 "one  ", line 4 "one")…Nothing was written`,
-		`"oldText": "threee", "newText": ""`:                                              `error: …oldText was not found; the nearest is line 3: "three  ". Nothing was written`,
+		`"oldText": "three3", "newText": ""`:                                              `error: …oldText was not found; the nearest is line 3: "three  ". Nothing was written`,
 		`"oldText": "two\n3", "newText": ""`:                                              `error: …first differs at line 3, and lines 2-3 are "two  \nthree  "…`,
 		`"oldText": "two"`:                                                                "error: newText is required…",
 		`"edits": [{"oldText": "two"}]`:                                                   "error: newText is required",

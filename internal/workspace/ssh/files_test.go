@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -136,6 +137,33 @@ func TestUpdateThatCannotFinishChangesNothing(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	expectNoTemporaries(t, server.Home)
+}
+
+func TestWriteWithoutRightsOrRoom(t *testing.T) {
+	t.Parallel()
+	// A limit on file size stands in for a full disk, and root gives up its powers.
+	shell := "#!/bin/sh\ntrap '' XFSZ; ulimit -f 100; exec "
+	if os.Geteuid() == 0 {
+		shell += testenv.Need(t, "setpriv") + " --bounding-set=-all "
+	}
+	dir := testenv.Tree(t, map[string]string{"shell": shell + `/bin/sh "$@"`, "full": "old", "fixed": "old", "shut/file": "old", "theirs": "old"})
+	for name, mode := range map[string]fs.FileMode{"shell": 0o755, "fixed": 0o444, "shut": 0o555, "theirs": 0o666} {
+		must(t, os.Chmod(dir+"/"+name, mode))
+	}
+	t.Cleanup(func() { must(t, os.Chmod(dir+"/shut", 0o755)) })
+	h := dial(t, sshd.New(t, sshd.Options{Shell: dir + "/shell"}), sshd.Direct)
+	for name, want := range map[string]string{"full": "is the disk full", "fixed": "permission denied", "shut/file": "create a file in " + dir + "/shut: permission denied"} {
+		_, err := h.WriteFile(t.Context(), dir+"/"+name, noise(1, 1<<20), 0)
+		if err == nil || !strings.Contains(err.Error(), want) || content(t, dir+"/"+name) != "old" {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	expectNoTemporaries(t, dir)
+	if os.Chown(dir+"/theirs", 1234, 1234) == nil {
+		if written, err := h.WriteFile(t.Context(), dir+"/theirs", []byte("new"), 0); err != nil || !written.NewOwner {
+			t.Errorf("another's file: %+v, %v", written, err)
+		}
+	}
 }
 
 // One cut in five falls among a write's last requests, where it matters most.

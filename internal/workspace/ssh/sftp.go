@@ -54,7 +54,9 @@ func SFTP[T any](ctx context.Context, h *Host, f func(*sftp.Client) (T, error)) 
 		}
 		return value, err
 	case <-ctx.Done():
-		s.conn.doubt()
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			s.conn.doubt()
+		}
 		go func() {
 			defer time.AfterFunc(abandonLimit, s.client.kill).Stop()
 			<-done
