@@ -24,11 +24,11 @@ func connect(t *testing.T, root string, flags ...string) *mcp.ClientSession {
 	return session
 }
 
-func callOver(t *testing.T, session *mcp.ClientSession, tool, arguments string) (*mcp.CallToolResult, string) {
+func grepOver(t *testing.T, session *mcp.ClientSession, arguments string) (*mcp.CallToolResult, string) {
 	t.Helper()
-	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "grep_search", Arguments: json.RawMessage(arguments)})
 	if err != nil || len(result.Content) != 1 {
-		t.Fatalf("%s %s: %+v, %v", tool, arguments, result, err)
+		t.Fatalf("%s: %+v, %v", arguments, result, err)
 	}
 	return result, result.Content[0].(*mcp.TextContent).Text
 }
@@ -36,11 +36,11 @@ func callOver(t *testing.T, session *mcp.ClientSession, tool, arguments string) 
 func TestRepliesAreTextAloneAndFailuresAreResults(t *testing.T) {
 	testenv.Isolate(t)
 	session := connect(t, testenv.Tree(t, map[string]string{"src/a.txt": "needle\n"}))
-	result, text := callOver(t, session, "grep_search", `{"pattern":"needle","path":"src/a.txt","include":null}`)
+	result, text := grepOver(t, session, `{"pattern":"needle","path":"src/a.txt","include":null}`)
 	if text != "src/a.txt" || result.IsError || result.StructuredContent != nil {
 		t.Errorf("got %q in %+v", text, result)
 	}
-	result, text = callOver(t, session, "grep_search", `{"pattern":"needle","path":"scr"}`)
+	result, text = grepOver(t, session, `{"pattern":"needle","path":"scr"}`)
 	if !result.IsError || !strings.Contains(text, `the nearest that does is "src"`) {
 		t.Errorf("got %q in %+v", text, result)
 	}
@@ -50,7 +50,7 @@ func TestStructuredContentIsWhatJSONPrints(t *testing.T) {
 	testenv.Isolate(t)
 	root := testenv.Tree(t, map[string]string{"a.txt": "needle <&>\n", ".env": ""})
 	const arguments = `{"pattern":"needle","output_mode":"content"}`
-	result, text := callOver(t, connect(t, root, "--structured"), "grep_search", arguments)
+	result, text := grepOver(t, connect(t, root, "--structured"), arguments)
 	if !strings.HasPrefix(text, "a.txt:1:needle <&>\n") {
 		t.Errorf("the text is not the whole answer: %q", text)
 	}

@@ -103,7 +103,7 @@ func TestTheLogHasNamesAndCountsButNoContent(t *testing.T) {
 
 func TestAWindowNeverShowsPartOfASecret(t *testing.T) {
 	testenv.Isolate(t)
-	secret := "ghp_" + strings.Repeat("Zq9", 12)
+	secret := "ghp_" + strings.Repeat("ZqX", 12)
 	var text strings.Builder
 	for gap := 150; gap < 450; gap += 7 {
 		fmt.Fprintf(&text, "%s %s needle %[2]s %[1]s\n", secret, strings.Repeat(".", gap))
@@ -112,7 +112,7 @@ func TestAWindowNeverShowsPartOfASecret(t *testing.T) {
 	masked := 0
 	check := func(answer *tools.Reply) {
 		masked += strings.Count(answer.Text, reply.Mask)
-		if all := answer.Text + string(args.Encode(answer.Result)); strings.Contains(all, "Zq") || strings.Contains(all, "q9") {
+		if all := answer.Text + string(args.Encode(answer.Result)); strings.Contains(all, "Zq") || strings.Contains(all, "qX") {
 			t.Fatalf("part of the secret shows:\n%s", answer.Text)
 		}
 	}

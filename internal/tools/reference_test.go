@@ -63,7 +63,9 @@ func parseSchema(t *testing.T, raw json.RawMessage) (s schema) {
 // writeArguments writes a row for each property of an object, in the schema's order.
 func writeArguments(t *testing.T, out *bytes.Buffer, prefix string, raw json.RawMessage) {
 	object := parseSchema(t, raw)
-	position := func(name string) int { return bytes.Index(raw, fmt.Appendf(nil, "%q:%s", name, object.Properties[name])) }
+	position := func(name string) int {
+		return bytes.Index(raw, fmt.Appendf(nil, "%q:%s", name, object.Properties[name]))
+	}
 	for _, name := range slices.SortedFunc(maps.Keys(object.Properties), func(a, b string) int { return position(a) - position(b) }) {
 		property := object.Properties[name]
 		s := parseSchema(t, property)

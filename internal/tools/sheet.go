@@ -16,7 +16,10 @@ import (
 const (
 	// parseAllowance is how many bytes one reply parses to name symbols. It is
 	// bytes and not time, so that the same call always gives the same reply.
-	parseAllowance = 160 << 10
+	parseAllowance = 128 << 10
+	// definitionAllowance is for the few matches that come with their definitions,
+	// which saves a whole call.
+	definitionAllowance = 512 << 10
 	// nearbyLines stand in for a definition that is unknown or too long.
 	nearbyLines = 3
 )
@@ -71,25 +74,37 @@ func (r *row) setRole(tag snapshot.Tag) {
 }
 
 // load opens the files that the reply needs, and names roles and symbols in as
-// many as the allowance covers. With all, it opens every file.
-func (s *sheet) load(all bool) error {
+// many as the allowance covers. For definitions, it opens every file.
+func (s *sheet) load(definitions bool) error {
 	parse, room, files := map[*snapshot.File]bool{}, parseAllowance, cmp.Or(s.call.args.MaxFilesToParse, defaultFilesToParse)
+	if definitions {
+		room = definitionAllowance
+	}
 	for _, group := range s.byFile() {
 		switch f := group[0].file; {
 		case !syntax.InProcess(f.Path):
 		case s.plan.Parses(): // the search has parsed it, and the facts are at hand
 			parse[f] = true
-		case f.Size <= room && len(parse) < files:
-			parse[f], room = true, room-f.Size
+		case parseCost(f) <= room && len(parse) < files:
+			parse[f], room = true, room-parseCost(f)
 		default:
 			s.unnamed[f] = true
 		}
 	}
-	if err := s.read(func(f *snapshot.File) bool { return all || parse[f] || s.call.contextLines() > 0 }); err != nil {
+	if err := s.read(func(f *snapshot.File) bool { return definitions || parse[f] || s.call.contextLines() > 0 }); err != nil {
 		return err
 	}
 	groups := slices.DeleteFunc(s.byFile(), func(group []row) bool { return !parse[group[0].file] || s.opened[group[0].file] == nil })
 	return pool.Each(len(groups), func(_, i int) error { return s.name(groups[i]) })
+}
+
+// parseCost is a file's share of the allowance. C++ heavy with macros takes about
+// three times as long to parse as the other languages.
+func parseCost(f *snapshot.File) int {
+	if syntax.LanguageOf(f.Path) == syntax.CPP {
+		return 3 * f.Size
+	}
+	return f.Size
 }
 
 // read opens the wanted files. It also opens any that must be redacted, and on
