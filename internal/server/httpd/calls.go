@@ -36,11 +36,6 @@ func (s *Server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 			return s.call(ctx, req.(*mcp.CallToolRequest), run)
 		case "initialize":
 			return s.initialize(ctx, req, run)
-		case "subscriptions/listen":
-			// It would otherwise last for as long as a drain can.
-			ctx, release := alsoUntil(ctx, s.draining)
-			defer release()
-			return run(ctx)
 		}
 		return run(ctx)
 	}

@@ -55,9 +55,6 @@ type Server struct {
 	largeBodies        chan struct{}
 	exchanges          sync.Map // of *exchange, by id
 	metrics            *metrics
-
-	draining   context.Context
-	beginDrain context.CancelFunc
 }
 
 // New takes over an MCP server of the toolbox's tools. The settings must be valid.
@@ -72,7 +69,6 @@ func New(server *mcp.Server, box *tools.Toolbox, settings Settings) *Server {
 		largeBodies: make(chan struct{}, maxLargeBodies),
 		metrics:     newMetrics(box.Tools()),
 	}
-	s.draining, s.beginDrain = context.WithCancel(context.Background())
 	server.AddReceivingMiddleware(s.intercept)
 	theServer := func(*http.Request) *mcp.Server { return server }
 	// The door checks Host, and knows the names that a proxy may use.
@@ -97,7 +93,6 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	case err = <-stopped:
 	case <-ctx.Done():
 	}
-	s.beginDrain()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.patience.drain)
 	defer cancel()
 	if errors.Is(server.Shutdown(grace), context.DeadlineExceeded) {
