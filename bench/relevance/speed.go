@@ -22,7 +22,7 @@ const timedQuestions = 20
 // which reads every file and so also warms the system's page cache.
 func measureSpeed(ctx context.Context, repos []*repo, trees []string) error {
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(out, "tree\tfiles\tfull search\tfirst\tlater: median\tslowest\theld")
+	fmt.Fprintln(out, "tree\tfiles\tfull search\tfirst\tlater: median\tslowest\theap held")
 	for _, dir := range trees {
 		files, scan, err := timeScan(ctx, dir)
 		if err != nil {
@@ -82,7 +82,7 @@ func timeScan(ctx context.Context, dir string) (files int, took time.Duration, e
 	return result.TotalFiles, took, err
 }
 
-// timeQuestions also returns the bytes that the toolbox holds afterwards.
+// timeQuestions also returns the bytes of Go heap that the toolbox holds afterwards.
 func timeQuestions(ctx context.Context, dir string, questions []string) (times []time.Duration, held int64, err error) {
 	before := liveHeap()
 	box, err := sigrep.Open(sigrep.Options{Root: dir})
