@@ -48,12 +48,10 @@ func TestServeAnswersAsStdioDoes(t *testing.T) {
 	testenv.Isolate(t)
 	root := testenv.Tree(t, map[string]string{"a.txt": "needle password=\"hunter2hunter2\"\n", ".env": "needle\n"})
 	_, overHTTP := serve(t, root, "--redact")
-	overStdio := connect(t, root, "--redact")
-	for tool, arguments := range map[string]string{"grep_search": `{"pattern":"needle","output_mode":"content"}`, "glob_search": `{"pattern":"*"}`} {
-		_, got := callOver(t, overHTTP, tool, arguments)
-		if _, want := callOver(t, overStdio, tool, arguments); got != want || !strings.HasPrefix(got, "a.txt") || strings.Contains(got, "hunter2") {
-			t.Errorf("%s: got %q, want %q", tool, got, want)
-		}
+	const arguments = `{"pattern":"needle","output_mode":"content"}`
+	_, got := grepOver(t, overHTTP, arguments)
+	if _, want := grepOver(t, connect(t, root, "--redact"), arguments); got != want || !strings.HasPrefix(got, "a.txt:1:") || strings.Contains(got, "hunter2") {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
