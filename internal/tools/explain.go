@@ -3,7 +3,10 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/engine/changed"
@@ -45,12 +48,26 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 	if strings.Contains(a.Pattern, `\r`) && !a.Multiline && !a.Literal {
 		r.Hint(a.with(func(a *SignalArgs) { a.Multiline = true }), "a line is matched without its CRLF; to match that too")
 	}
+	if isDescription(a.Pattern) {
+		r.Hint(a.with(func(a *SignalArgs) {
+			args.Clear(a, "literal", "ignoreCase", "word", "multiline", "roles", "context")
+			a.Mode = reply.ViewFind
+		}), "to rank places by these words")
+	}
 	if ctx.Err() != nil {
 		r.Note("the search itself finished, but time ran out while trying other readings and places")
 	}
 	if len(r.Hints) == 0 {
 		r.Hint(nil, "searched %s; try a shorter or different pattern%s", reply.Plural(found.Seen.Scanned, "file"), c.excludedDirs(&found.Seen))
 	}
+}
+
+// isDescription reports whether a pattern is several words, and not a regex.
+func isDescription(pattern string) bool {
+	words := slices.DeleteFunc(strings.Fields(pattern), func(w string) bool { return !strings.ContainsFunc(w, unicode.IsLetter) })
+	// Chinese and Japanese put no spaces between words.
+	unspaced := utf8.RuneCountInString(pattern) > 3 && strings.ContainsFunc(pattern, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana) })
+	return (len(words) > 1 || unspaced) && !strings.ContainsAny(pattern, `\|[*+^$`)
 }
 
 // modulesOf returns the node_modules that holds a file.
