@@ -50,8 +50,8 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 		r.outcome.Roles = append(r.outcome.Roles, reply.Count{Name: name})
 	}
 	again, err := tree.Search(r.ctx, q, r.addSyntax)
-	if again.TimedOut {
-		r.outcome.Seen.TimedOut, r.outcome.Seen.Scanned = true, again.Scanned
+	if r.outcome.Seen.Revisit(&again); again.TimedOut {
+		r.outcome.Seen.Scanned = again.Scanned
 	}
 	r.outcome.Roles = slices.DeleteFunc(r.outcome.Roles, func(c reply.Count) bool { return c.Count == 0 || r.Roles == 0 })
 	slices.Sort(gaps.NoGrammar)

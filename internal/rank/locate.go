@@ -92,6 +92,6 @@ func (r *run) readLines(s *scale, batch []*candidate, needles []string, read fun
 	})
 	close(hits)
 	readers.Wait()
-	r.Seen.TimedOut = r.Seen.TimedOut || seen.TimedOut
+	r.Seen.Revisit(&seen)
 	return cmp.Or(append(failures, err)...)
 }

@@ -54,7 +54,7 @@ func (r *run) surveyLarge(files []search.File) (*table, census, error) {
 		}
 	}
 	profiles, seen, err := r.gather(slices.DeleteFunc(files, func(f search.File) bool { return !chosen[f.Path] }))
-	r.Seen.TimedOut = r.Seen.TimedOut || seen.TimedOut
+	r.Seen.Revisit(&seen)
 	r.Files, r.Shortlist = len(hits), &Shortlist{r.question.words(rare), len(chosen)}
 	t := tabulate(r.question, profiles)
 	// A word that the sample missed is as common as the shortlist shows.

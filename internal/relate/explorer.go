@@ -209,7 +209,7 @@ func (e *Explorer) list(scope search.Scope) (paths []string, seen search.Coverag
 		return nil
 	})
 	e.fail(err)
-	e.seen.TimedOut = e.seen.TimedOut || seen.TimedOut
+	e.seen.Revisit(&seen)
 	slices.Sort(paths)
 	return paths, seen
 }

@@ -110,6 +110,19 @@ func (c *Coverage) Add(part *Coverage) {
 	}
 }
 
+// Revisit folds in a later pass over files that c has already counted, so that
+// what only that pass failed to see still makes the search partial.
+func (c *Coverage) Revisit(again *Coverage) {
+	c.TimedOut = c.TimedOut || again.TimedOut
+	for cause := TooLarge; cause < NumCauses; cause++ {
+		for _, miss := range again.Missed[cause] {
+			if !slices.Contains(c.Missed[cause], miss) && len(c.Missed[cause]) == c.Skipped[cause] {
+				c.Miss(cause, miss.Path, miss.Why)
+			}
+		}
+	}
+}
+
 // Absorb turns the passing of the deadline into a partial result, and returns
 // any other error as it is.
 func (c *Coverage) Absorb(err error) error {

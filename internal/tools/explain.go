@@ -10,6 +10,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -58,7 +59,11 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 		r.Note("the search itself finished, but time ran out while trying other readings and places")
 	}
 	if len(r.Hints) == 0 {
-		r.Hint(nil, "searched %s; try a shorter or different pattern%s", reply.Plural(found.Seen.Scanned, "file"), c.excludedDirs(&found.Seen))
+		searched := reply.Plural(found.Seen.Scanned, "file")
+		if found.Seen.Engine == zoekt.Name {
+			searched = "the index" // only the files that it proposed are counted
+		}
+		r.Hint(nil, "searched %s; try a shorter or different pattern%s", searched, c.excludedDirs(&found.Seen))
 	}
 }
 

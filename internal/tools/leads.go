@@ -48,7 +48,8 @@ func (c *call) reread(ctx context.Context, tree search.Engine, q search.Query, r
 	}
 	for _, reading := range readings {
 		if found, err := reading.Run(c.deadline, tree, q, env); err == nil && found.Total > 0 {
-			if q.Only != nil && !found.Seen.TimedOut {
+			if q.Only != nil {
+				seen.Revisit(&found.Seen)
 				found.Seen = seen
 			}
 			return reading, found

@@ -1,0 +1,20 @@
+package search
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestALaterPassAddsOnlyWhatItAloneMissed(t *testing.T) {
+	var first, again Coverage
+	first.Miss(TooLarge, "big", "")
+	again.Miss(TooLarge, "big", "")
+	again.Skipped[Ignored] = 3
+	again.Gap("a server is unreachable")
+
+	first.Revisit(&again)
+	want := [NumCauses]int{TooLarge: 1, Unavailable: 1}
+	if first.Skipped != want || !slices.Equal(first.Gaps(), []string{"a server is unreachable"}) {
+		t.Errorf("skipped %v with gaps %q, want %v", first.Skipped, first.Gaps(), want)
+	}
+}
