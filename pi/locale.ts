@@ -30,7 +30,7 @@ const english = {
 const chineseViews: Record<string, string> = {
   summary: "按文件汇总",
   inspect: "源码",
-  find: "按相关度排序",
+  find: "按相关度排序，并非完整列表",
   outline: "大纲",
   imports: "导入关系",
   tests: "候选测试",
@@ -56,7 +56,7 @@ function chineseHeadline({ complete, reasons, view, totalMatches, totalFiles, re
   const parts = [];
   if (repair) parts.push(`按原样没有结果，已改为搜索 \`${repair.pattern}\``);
   if (view === "files") parts.push(`${totalFiles} 个文件`);
-  else if (view === "matches" || view === "summary") {
+  else if (["matches", "summary", "workspaces"].includes(view)) {
     parts.push(totalMatches === 0 ? "没有匹配" : `${totalFiles} 个文件中有 ${totalMatches} 处匹配`);
   }
   if (chineseViews[view]) parts.push(chineseViews[view]);

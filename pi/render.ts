@@ -10,6 +10,8 @@ const subjects = ["pattern", "symbol", "command", "path"];
 const bulky = ["content", "edits", "oldText", "newText"];
 
 export function renderers(name: string, locale: Locale): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+  // A command's output comes first, and its news last.
+  const isCommand = name === "remote_bash";
   return {
     renderCall(args, theme, { expanded }) {
       const title = theme.fg("toolTitle", theme.bold(name));
@@ -20,7 +22,7 @@ export function renderers(name: string, locale: Locale): Pick<ToolDefinition, "r
       const outcome = result.details as Partial<Outcome> | undefined;
       let lines = textOf(result.content).trimEnd().split(/\r?\n/);
       if (outcome?.view) lines = locale.reply(lines, outcome as Outcome);
-      if (isError) lines[0] = locale.failed + lines[0];
+      if (isError && !isCommand) lines[0] = locale.failed + lines[0];
 
       const headline = outcome?.view && (outcome.complete ? "success" : "warning");
       lines = lines.map((line, i) => theme.fg(isError ? "error" : (i === 0 && headline) || "toolOutput", plain(line)));
@@ -28,9 +30,7 @@ export function renderers(name: string, locale: Locale): Pick<ToolDefinition, "r
       if (expanded || hidden <= 1) return block(lines, expanded || isError);
 
       const more = `${theme.fg("muted", `${locale.moreLines(hidden)} ·`)} ${keyHint("app.tools.expand", locale.toExpand)}`;
-      // A command's news is at its end.
-      const isTail = name === "remote_bash";
-      return block(isTail ? [more, ...lines.slice(hidden)] : [...lines.slice(0, collapsedLines), more], false);
+      return block(isCommand ? [more, ...lines.slice(hidden)] : [...lines.slice(0, collapsedLines), more], false);
     },
   };
 }
