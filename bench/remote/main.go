@@ -81,7 +81,7 @@ func (b *bench) run() error {
 	defer b.session.Close()
 
 	fmt.Printf("| Call | No delay | %v round trip | Round trips | Allowed |\n|---|--:|--:|--:|--:|\n", b.roundTrip)
-	for _, prepare := range []func() ([]trial, error){b.fileTrials} {
+	for _, prepare := range []func() ([]trial, error){b.fileTrials, b.forwardedTrials, b.bareTrials} {
 		trials, prepareErr := prepare()
 		err = errors.Join(err, prepareErr)
 		for _, t := range trials {

@@ -29,6 +29,7 @@ var scenarios = []struct{ tool, arguments, want string }{
 	{"signal_grep", `{"cursor":"$CURSOR","matchIndices":[1,4]}`, "2 places"},
 	{"signal_grep", `{"cursor":"$CURSOR","pattern":"other"}`, "Corrected call"},
 	{"signal_grep", `{"cursor":"$CURSOR","mode":"inspect"}`, "ERROR"},
+	{"signal_grep", `{"cursor":"$CURSOR","mode":"matches","paths":["many"],"limit":40}`, "1-40 of 60"},
 	{"signal_grep", `{"pattern":"odd name"}`, `"line\nbreak.txt"`},
 	{"signal_grep", `{"pattern":"odd","path":"it's $(touch ran) 中文.txt"}`, "1 match"},
 	{"signal_grep", `{"pattern":"^saved été$"}`, "3 files"},

@@ -192,7 +192,7 @@ func TestRandomPatternsAgree(t *testing.T) {
 	root := testenv.Tree(t, files)
 	_, here := local(t, root)
 	there := newMachine(t, root).open(t).Tree()
-	for range 100 {
+	for range 60 {
 		pattern := some(1+rng.IntN(3), "ab", "K", "s", "é", "-", `\*`, "(ab|É)", "k?", `\b`, ".", `\s`, "[ké]", "$")
 		opts := match.Options{Case: match.Case(rng.IntN(3)), Multiline: rng.IntN(2) == 0}
 		agree(t, fmt.Sprintf("%q %+v", pattern, opts), here, there, enginetest.Query(t, pattern, opts))

@@ -106,7 +106,7 @@ func (s *sifting) sieves() (odd, matching sieve) {
 	if s.host.has("rg") && !s.query.Pattern.Backtracks() {
 		matching.command = ripgrep.FilesCommand(s.query)
 	} else if literals := literalsOf(s.query); literals != nil {
-		matching.command = append(grep, "-i", "-F")
+		matching.command = slices.Concat(grep, []string{"-i", "-F"})
 		for _, literal := range literals {
 			matching.command = append(matching.command, "-e", literal)
 		}
