@@ -75,8 +75,6 @@ func (l *newLinks) observe(n *node, e notify.Event) {
 	case e.Op == notify.MovedFrom && l.arrived[entry]:
 		l.moving[e.Move] = true
 		delete(l.arrived, entry)
-	case e.Op == notify.Deleted:
-		l.lost = l.lost || l.arrived[entry]
 	}
 }
 
