@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/tools"
 )
 
 // The exit statuses are grep's.
@@ -36,7 +38,9 @@ func Main() int {
 	// A second signal then ends a process that is blocked on its output.
 	context.AfterFunc(ctx, stop)
 	if err := a.command().ExecuteContext(ctx); err != nil {
-		if ctx.Err() == nil {
+		if _, fromTool := errors.AsType[*tools.Failure](err); fromTool && strings.Contains(err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, err) // a failed command's output, already safe to show
+		} else if ctx.Err() == nil {
 			warn("%v", err)
 		}
 		return exitTrouble

@@ -79,7 +79,11 @@ func (l *matchListing) whole(c *signalCall) (*reply.Result, error) {
 			return p.build(l.Total), nil
 		}
 	}
-	// Symbols are a courtesy, and no reason to withhold a match.
+	if l.plan.InFunction {
+		// Here the functions are the answer, and worth a second page.
+		return l.matchPage(c, head, l.Files, 0)
+	}
+	// Elsewhere symbols are a courtesy, and no reason to withhold a match.
 	if p.dropSyntax(); c.style.Fits(p.build(l.Total)) {
 		return p.build(l.Total), nil
 	}
