@@ -16,7 +16,7 @@ import (
 const (
 	// parseAllowance is how many bytes one reply parses to name symbols. It is
 	// bytes and not time, so that the same call always gives the same reply.
-	parseAllowance = 128 << 10
+	parseAllowance = 160 << 10
 	// definitionAllowance is for the few matches that come with their definitions,
 	// which saves a whole call.
 	definitionAllowance = 512 << 10
@@ -98,11 +98,14 @@ func (s *sheet) load(definitions bool) error {
 	return pool.Each(len(groups), func(_, i int) error { return s.name(groups[i]) })
 }
 
-// parseCost is a file's share of the allowance. C++ heavy with macros takes about
-// three times as long to parse as the other languages.
+// parseCost is a file's share of the allowance. Some grammars are slower than the
+// rest, above all on C++ that is heavy with macros.
 func parseCost(f *snapshot.File) int {
-	if syntax.LanguageOf(f.Path) == syntax.CPP {
-		return 3 * f.Size
+	switch syntax.LanguageOf(f.Path) {
+	case syntax.CPP:
+		return 4 * f.Size
+	case syntax.TypeScript, syntax.TSX:
+		return f.Size + f.Size/4
 	}
 	return f.Size
 }
