@@ -66,10 +66,10 @@ type round[T any] struct {
 
 type roundWorker[T any] struct {
 	visitor
-	choice walk.Choice
-	next   []stop
-	pick   picker[T]
-	picked []T
+	choice      walk.Choice
+	shared, own []stop // the stops to hand on, and those to make next
+	pick        picker[T]
+	picked      []T
 }
 
 func newRound[T any](t *tree, pass *walk.Pass, newPicker func() picker[T]) *round[T] {
@@ -90,11 +90,21 @@ func (r *round[T]) run(ctx context.Context) error {
 		}
 		dir.Close()
 		r.stops.Push(stop{node: r.tree.descend(start.Path), place: place})
-		err = r.stops.Drain(len(r.workers), func(i int, at stop) error { return r.visit(ctx, r.workers[i], &at) }, nil)
+		err = r.stops.Drain(len(r.workers), func(i int, at stop) error { return r.work(ctx, r.workers[i], at) }, nil)
 		for _, w := range r.workers {
 			w.cursor.Close()
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *round[T]) work(ctx context.Context, w *roundWorker[T], at stop) error {
+	for w.own = append(w.own[:0], at); len(w.own) > 0; {
+		at, w.own = w.own[len(w.own)-1], w.own[:len(w.own)-1]
+		if err := r.visit(ctx, w, &at); err != nil {
 			return err
 		}
 	}
@@ -114,12 +124,18 @@ func (r *round[T]) visit(ctx context.Context, w *roundWorker[T], at *stop) error
 		return errOverflow
 	}
 	r.pass.Choose(ctx, n.contents, at.place, &w.seen, &w.choice)
-	w.next = w.next[:0]
+	w.shared = w.shared[:0]
 	for _, place := range slices.Backward(w.choice.Dirs) {
-		w.next = append(w.next, stop{n.child(place.Path()), place, n.watch != 0})
+		next := stop{n.child(place.Path()), place, n.watch != 0}
+		// A watched directory with none below it takes less time to visit than to share.
+		if next.node.watch != 0 && next.node.children == nil {
+			w.own = append(w.own, next)
+		} else {
+			w.shared = append(w.shared, next)
+		}
 	}
-	if len(w.next) > 0 {
-		r.stops.Push(w.next...)
+	if len(w.shared) > 0 {
+		r.stops.Push(w.shared...)
 	}
 	w.picked = w.pick(w.picked, &w.visitor, w.choice.Files)
 	return nil

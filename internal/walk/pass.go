@@ -22,6 +22,7 @@ type Pass struct {
 	filter      *search.Filter
 	named       map[string]bool
 	withIgnored bool
+	hasGlobs    bool
 	repos       *Repos
 }
 
@@ -31,7 +32,7 @@ func (w *Walker) NewPass(scope search.Scope, repos *Repos) (*Pass, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pass{Walker: w, filter: filter, named: map[string]bool{}, withIgnored: scope.Ignored, repos: repos}
+	p := &Pass{Walker: w, filter: filter, named: map[string]bool{}, withIgnored: scope.Ignored, hasGlobs: scope.Globs != nil, repos: repos}
 	for _, target := range scope.Starts() {
 		if !p.named[target.Path] {
 			p.Starts = append(p.Starts, target)
@@ -73,6 +74,8 @@ func (p *Pass) Failed(at *Place, err error, seen *search.Coverage) {
 type Choice struct {
 	Files []int // indexes of the Entries
 	Dirs  []Place
+
+	preloaded byte // keeps those loads from being optimised away
 }
 
 // Choose finds the entries of the directory at a place that are in scope, and
@@ -92,6 +95,13 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 	cut := 0
 	if !filepath.IsAbs(at.start) {
 		cut = len(p.guard.Root()) + 1
+	}
+	if p.hasGlobs {
+		// Remembered paths have left the processor's cache. In a loop this short
+		// the misses overlap, where the globs would wait for each in turn.
+		for _, e := range c.Entries {
+			choice.preloaded |= e.Path[len(e.Path)-1]
+		}
 	}
 	dirs := 0
 	for i, verdict := range v.verdicts {
