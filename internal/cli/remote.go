@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/remote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/workspace"
@@ -42,7 +45,7 @@ func (a *app) remoteStatusCommand() *cobra.Command {
 			return a.remoteStatus(cmd.Context(), check)
 		},
 	}
-	cmd.Flags().BoolVar(&check, "check", false, "connect to each SSH workspace, and fail if one does not work")
+	cmd.Flags().BoolVar(&check, "check", false, "connect to each workspace, and fail if one does not work")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the names in force, and what an untrusted project file would add")
 	cmd.MarkFlagsMutuallyExclusive("check", "json")
 	return cmd
@@ -80,7 +83,7 @@ func (a *app) remoteStatus(ctx context.Context, check bool) error {
 	for i, w := range config.Workspaces {
 		f := <-findings[i]
 		if f.err != nil {
-			f.facts, failed = append(f.facts, fact{"FAILED", f.err.Error()}), append(failed, w.Name)
+			f.facts, failed = append(f.facts, fact{"FAILED", strings.ReplaceAll(f.err.Error(), "\n", "; ")}), append(failed, w.Name)
 		}
 		printWorkspace(w.Name, w.Desc, append(append(describeWorkspace(w), fact{"from", w.File}), f.facts...))
 	}
@@ -117,7 +120,7 @@ func printWorkspace(name, desc string, facts []fact) {
 // checkWorkspace tries what the remote tools need: a login, a command and SFTP.
 func checkWorkspace(ctx context.Context, w workspaces.Workspace) ([]fact, error) {
 	if !w.IsSSH() {
-		return []fact{{"unchecked", "only a search tries an index"}}, nil
+		return checkIndex(ctx, w)
 	}
 	host := remote.NewHost(w)
 	defer host.Close()
@@ -139,4 +142,22 @@ func checkWorkspace(ctx context.Context, w workspaces.Workspace) ([]fact, error)
 		return facts, fmt.Errorf("SFTP does not see %s; is it confined to another root?", info.Cwd)
 	}
 	return facts, err
+}
+
+// checkIndex asks each Zoekt server what it holds.
+func checkIndex(ctx context.Context, w workspaces.Workspace) ([]fact, error) {
+	token := os.Getenv(w.TokenEnv)
+	if w.TokenEnv != "" && token == "" {
+		return nil, fmt.Errorf("%s, the variable that should hold its token, is not set", w.TokenEnv)
+	}
+	index, err := zoekt.New(zoekt.Options{URLs: w.Zoekt, Token: token})
+	if err != nil {
+		return nil, err
+	}
+	defer index.Close()
+	repositories, err := index.Check(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return []fact{{"repos", strconv.Itoa(repositories)}}, nil
 }

@@ -1,6 +1,9 @@
 package cli_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -23,6 +26,30 @@ func TestRemoteStatusConnectsOnlyToCheck(t *testing.T) {
 	}
 	out, err := command(t, root, "remote", "status", "--check", "--workspaces", "w.json").CombinedOutput()
 	want := `(?s)down: d\n.*FAILED +cannot connect to dead.*up: u\n.*connected +` + regexp.QuoteMeta(server.Home) + `\n.*SFTP +works\nsigrep: the check failed for down\n$`
+	if err == nil || !regexp.MustCompile(want).Match(out) {
+		t.Errorf("%v:\n%s", err, out)
+	}
+}
+
+func TestRemoteStatusChecksAnIndex(t *testing.T) {
+	testenv.Isolate(t)
+	t.Setenv("INDEX_TOKEN", "t")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer t" {
+			w.WriteHeader(http.StatusUnauthorized)
+		} else if r.URL.Path == "/api/list" {
+			fmt.Fprint(w, `{"List": {"Repos": [{"Repository": {"Name": "r"}}]}}`)
+		} else {
+			http.NotFound(w, r)
+		}
+	}))
+	defer server.Close()
+	root := testenv.Tree(t, map[string]string{"w.json": strings.ReplaceAll(`{"workspaces": {
+		"good": {"desc": "d", "zoekt": ["URL"], "tokenEnv": "INDEX_TOKEN"},
+		"half": {"desc": "d", "zoekt": ["URL", "URL/other"], "tokenEnv": "INDEX_TOKEN"},
+		"shut": {"desc": "d", "zoekt": "URL"}}}`, "URL", server.URL)})
+	out, err := command(t, root, "remote", "status", "--check", "--workspaces", "w.json").CombinedOutput()
+	want := `(?s)good: .*repos +1\nhalf: .*/other did not answer as Zoekt.*shut: .*answered 401.*the check failed for half, shut\n$`
 	if err == nil || !regexp.MustCompile(want).Match(out) {
 		t.Errorf("%v:\n%s", err, out)
 	}

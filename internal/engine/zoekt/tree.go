@@ -82,6 +82,28 @@ func (t *Tree) Close() {
 	}
 }
 
+// Check asks every server for its repositories, and counts them. The error names
+// each server that cannot answer in full.
+func (t *Tree) Check(ctx context.Context) (repositories int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	var mu sync.Mutex
+	all, failures := map[string]repository{}, make([]error, len(t.servers))
+	err = t.eachServer(func(s *server) error {
+		repos, crashes, err := s.list(ctx)
+		if err == nil && crashes > 0 {
+			err = errCrashed
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if maps.Copy(all, repos); err != nil {
+			failures[slices.Index(t.servers, s)] = s.describe(err)
+		}
+		return nil
+	})
+	return len(all), errors.Join(append(failures, err)...)
+}
+
 // eachServer runs do for all the servers at once, so that none waits for another.
 func (t *Tree) eachServer(do func(*server) error) error {
 	var jobs pool.Stack[*server]
