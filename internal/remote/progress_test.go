@@ -1,0 +1,27 @@
+package remote
+
+import (
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestSilentCommandSendsProgress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var w Workspace
+		w.Name = "box"
+		var got []string
+		out := &output{}
+		stop := w.report(func(message string) { got = append(got, message) }, out.latest)
+		time.Sleep(25500 * time.Millisecond)
+		_, _ = out.Write([]byte("step\nhalf a li"))
+		time.Sleep(15 * time.Second)
+		stop()
+		time.Sleep(time.Minute)
+		want := []string{"[box: running for 10s]", "[box: running for 20s]", "step\n[box: running for 26s]", "step\n[box: running for 36s]"}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %q", got)
+		}
+	})
+}
