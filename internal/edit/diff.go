@@ -3,6 +3,7 @@ package edit
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -13,6 +14,7 @@ const (
 	diffContext   = 2
 	diffLines     = 60
 	diffLineBytes = 200
+	diffLead      = 60 // bytes before the change in a long line
 )
 
 // Diff returns the hunks of a unified diff, cut short and safe to show.
@@ -24,12 +26,39 @@ func Diff(before, after string) string {
 		return ""
 	}
 	lines := strings.Split(strings.TrimSuffix("@@"+hunks, "\n"), "\n")
-	shown := lines[:min(len(lines), diffLines)]
-	for i, line := range shown {
-		shown[i] = reply.Shorten(reply.Escape(strings.TrimSuffix(line, "\r")), diffLineBytes)
+	first := lines[:min(len(lines), diffLines)]
+	var shown []string
+	for _, line := range first {
+		shown = append(shown, reply.Shorten(reply.Escape(strings.TrimSuffix(fromChange(line, first), "\r")), diffLineBytes))
 	}
 	if more := len(lines) - len(shown); more > 0 {
 		shown = append(shown, fmt.Sprintf("[%s of the diff not shown]", reply.Plural(more, "line")))
 	}
 	return strings.Join(shown, "\n")
+}
+
+// fromChange drops the start of a long line that its other version shares, so
+// that cutting it short does not hide the change.
+func fromChange(line string, lines []string) string {
+	if len(line) <= diffLineBytes {
+		return line
+	}
+	shared := 0
+	for _, other := range lines {
+		if signs := line[:1] + other[:1]; signs == "-+" || signs == "+-" {
+			n := 1
+			for n < min(len(line), len(other)) && line[n] == other[n] {
+				n++
+			}
+			shared = max(shared, n)
+		}
+	}
+	if shared <= 2*diffLead {
+		return line
+	}
+	start := shared - diffLead
+	for start < shared && !utf8.RuneStart(line[start]) {
+		start++
+	}
+	return line[:1] + "…" + line[start:]
 }

@@ -98,3 +98,11 @@ func TestDiff(t *testing.T) {
 		t.Errorf("got %d bytes, ending %q", len(got), got[len(got)-50:])
 	}
 }
+
+func TestDiffShowsAChangeFarIntoALine(t *testing.T) {
+	lead := strings.Repeat("中", 300)
+	kept := "…" + strings.Repeat("中", 19)
+	if got, want := Diff("\n"+lead+" old\n", "\n"+lead+" new\n"), "@@ -1,2 +1,2 @@\n \n-"+kept+" old\n+"+kept+" new"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
