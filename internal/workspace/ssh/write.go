@@ -8,10 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/pkg/sftp"
@@ -44,7 +43,10 @@ type Written struct {
 func (h *Host) WriteFile(ctx context.Context, path string, data []byte, mode fs.FileMode) (Written, error) {
 	return h.replace(ctx, path, func(r *replacement) error {
 		r.mode = mode
-		return r.install(data, nil)
+		if err := r.inspect(); err != nil {
+			return err
+		}
+		return r.install(data, func() error { return nil })
 	}, true)
 }
 
@@ -52,8 +54,12 @@ func (h *Host) WriteFile(ctx context.Context, path string, data []byte, mode fs.
 // Updates and writes of one file take turns.
 func (h *Host) Update(ctx context.Context, path string, limit int64, change func(old []byte) ([]byte, error)) (Written, error) {
 	return h.replace(ctx, path, func(r *replacement) error {
-		old, err := readFile(ctx, r.client, r.Path, limit)
-		if err != nil {
+		var old []byte
+		read := func() (err error) {
+			old, err = readFile(ctx, r.client, r.Path, limit)
+			return err
+		}
+		if err := together(read, r.inspect); err != nil {
 			return err
 		}
 		data, err := change(old)
@@ -113,16 +119,27 @@ func resolve(c *sftp.Client, name string, makeDirs bool) (string, error) {
 		if base == "" || base == "." || base == ".." {
 			return "", ErrDirectory
 		}
-		info, err := c.Lstat(name)
+		var realDir string
+		var info fs.FileInfo
+		var err error
+		findDir := func() (err error) {
+			realDir, err = c.RealPath(dir)
+			return err
+		}
+		dirErr := together(findDir, func() error {
+			info, err = c.Lstat(name)
+			return nil
+		})
 		if errors.Is(err, fs.ErrNotExist) && makeDirs {
-			err = c.MkdirAll(cmp.Or(strings.TrimRight(dir, "/"), "/"))
+			if err = c.MkdirAll(cmp.Or(strings.TrimRight(dir, "/"), "/")); err == nil {
+				dirErr = findDir()
+			}
 		}
 		if err != nil {
 			return "", err
 		}
 		if info == nil || info.Mode()&fs.ModeSymlink == 0 {
-			dir, err = c.RealPath(dir)
-			return path.Join(dir, base), err
+			return path.Join(realDir, base), dirErr
 		}
 		if name, err = c.ReadLink(name); err != nil {
 			return "", err
@@ -134,24 +151,16 @@ func resolve(c *sftp.Client, name string, makeDirs bool) (string, error) {
 	return "", errors.New("too many levels of symbolic links")
 }
 
-// install puts data in the file's place, if check, which may be nil, still agrees.
+// install puts data in the file's place, if check still agrees.
 func (r *replacement) install(data []byte, check func() error) (err error) {
-	if err := r.inspect(); err != nil {
-		return pathError("write", r.Path, err)
-	}
 	temp := path.Join(path.Dir(r.Path), ".sigrep-"+rand.Text()[:12]+".tmp")
 	defer func() {
 		if err != nil {
 			r.host.discard(r.client, temp)
 		}
 	}()
-	if err := r.stage(temp, data); err != nil {
+	if err := r.stage(temp, data, check); err != nil {
 		return err
-	}
-	if check != nil {
-		if err := check(); err != nil {
-			return err
-		}
 	}
 	if r.ctx.Err() != nil || r.decided.Swap(true) {
 		return r.ctx.Err()
@@ -166,77 +175,16 @@ func (r *replacement) install(data []byte, check func() error) (err error) {
 	return nil
 }
 
-// inspect looks at the file that is there now.
-func (r *replacement) inspect() (err error) {
-	r.old, err = r.client.Stat(r.Path)
-	if r.Created = errors.Is(err, fs.ErrNotExist); r.Created {
-		return nil
-	} else if err != nil {
-		return err
+// together runs steps at once, so that they share their round trips, and
+// returns the error of the first one listed that fails.
+func together(steps ...func() error) error {
+	errs := make([]error, len(steps))
+	var all sync.WaitGroup
+	for i, step := range steps {
+		all.Go(func() { errs[i] = step() })
 	}
-	if err := checkRegular(r.old); err != nil {
-		return err
-	}
-	// A rename asks only the directory, and would override the file's own permissions.
-	f, err := r.client.OpenFile(r.Path, os.O_WRONLY)
-	if err == nil {
-		go f.Close()
-	} else if errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	return nil
-}
-
-// stage writes the whole new file under another name.
-func (r *replacement) stage(temp string, data []byte) error {
-	f, err := r.client.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
-	if err != nil {
-		return pathError("create a file in", path.Dir(temp), err)
-	}
-	if err := cmp.Or(r.fill(f, data), f.Close()); err != nil {
-		return pathError("write", r.Path, err)
-	}
-	return nil
-}
-
-func (r *replacement) fill(f *sftp.File, data []byte) error {
-	if r.old != nil {
-		r.mode = cmp.Or(r.mode, r.old.Mode())
-		if owner, ok := r.old.Sys().(*sftp.FileStat); ok && f.Chown(int(owner.UID), int(owner.GID)) != nil {
-			r.NewOwner = true
-			_ = f.Chown(-1, int(owner.GID)) // a member may still keep the group
-			r.mode &^= fs.ModeSetuid | fs.ModeSetgid
-		}
-	}
-	// Before the data, which may be private, and again if writing clears some bits.
-	if err := r.setMode(f, r.old != nil || r.mode != 0); err != nil {
-		return err
-	}
-	for chunk := range slices.Chunk(data, writeChunk) {
-		if _, err := f.Write(chunk); err != nil || r.ctx.Err() != nil {
-			return cmp.Or(err, r.ctx.Err())
-		}
-	}
-	if err := r.setMode(f, r.mode&(fs.ModeSetuid|fs.ModeSetgid) != 0); err != nil {
-		return err
-	}
-	if _, ok := r.client.HasExtension("fsync@openssh.com"); ok {
-		if err := f.Sync(); err != nil {
-			return err
-		}
-	}
-	info, err := f.Stat()
-	if err == nil && info.Size() != int64(len(data)) {
-		return fmt.Errorf("%d of %d bytes arrived", info.Size(), len(data))
-	}
-	return err
-}
-
-func (r *replacement) setMode(f *sftp.File, needed bool) error {
-	if !needed {
-		return nil
-	}
-	return f.Chmod(r.mode)
+	all.Wait()
+	return cmp.Or(errs...)
 }
 
 // discard removes a temporary file, now or on the next connection.
