@@ -74,5 +74,6 @@ func Bash(ctx context.Context, w Workspace, a BashArgs, progress Progress) (Repl
 	default:
 		return Reply{}, fmt.Errorf("%s: the command was not run: %w", w.Name, err)
 	}
-	return Reply{Text: fmt.Sprintf("%s[%s: %s]", out.text(), w.Name, ending), Failed: err != nil || status != 0}, nil
+	text := out.text(ctx, ctx.Err() == nil && (err == nil || interrupted && stopped.Killed))
+	return Reply{Text: fmt.Sprintf("%s[%s: %s]", text, w.Name, ending), Failed: err != nil || status != 0}, nil
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sigrep/sigrep/internal/args"
-	"github.com/sigrep/sigrep/internal/testenv"
+	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
 )
 
@@ -83,33 +85,57 @@ func TestProgressThenCancelOrCut(t *testing.T) {
 }
 
 func TestLongOutput(t *testing.T) {
-	t.Setenv("XDG_CACHE_HOME", testenv.Isolate(t))
-	saved := func() []string {
-		cache, _ := os.UserCacheDir()
-		files, _ := filepath.Glob(filepath.Join(cache, "sigrep", "output", "*"))
-		return files
-	}
+	t.Parallel()
 	b := newBox(t, nil)
-	got := b.bash("seq 3000")
-	b.expect(got, numbers(1001, 3000)+"[this is the end of the output, 2000 of 3000 lines (13893 bytes in all); all of it is in "+saved()[0]+" on the local machine]\n[box: exit status 0]")
-	if whole, _ := os.ReadFile(saved()[0]); string(whole) != numbers(1, 3000) {
-		t.Errorf("saved %d bytes", len(whole))
+	b.Redactor, _ = redact.New([]string{"swordfish"})
+	savedIn := func(answer string) string {
+		_, rest, _ := strings.Cut(answer, " is in ")
+		path, _, _ := strings.Cut(rest, " on box ")
+		return path
 	}
+	got := b.bash("echo swordfish; seq 2 3000")
+	b.expect(got, numbers(1001, 3000)+"[this is the end of the output, 2000 of 3000 lines (13901 bytes in all); all of it is in …]\n[box: exit status 0]")
+	first := savedIn(got)
+	dir := filepath.Dir(first)
+	if whole, _ := os.ReadFile(first); string(whole) != "[redacted]\n"+numbers(2, 3000) {
+		t.Fatalf("saved %d bytes in %s", len(whole), first)
+	}
+	b.expect(call(b, Read, `"offset": 2, "limit": 1, "path": `+string(args.Encode(first))), "2\n…")
+	b.expect(b.bash("ls -ld "+dir+" "+first), "drwx------…\n-rw-------…")
+
+	b.Redactor = nil
 	got = b.bash("yes 中 | tr -d '\\n' | head -c 12000000")
 	if b.expect(got, "…中\n[…1 of 1 line (12000000 bytes in all); its first 8 MiB is in …"); len(got) > maxBytes+500 {
 		t.Errorf("%d bytes", len(got))
 	}
+	for range 9 {
+		b.bash("seq 2001")
+	}
+	if files, _ := filepath.Glob(dir + "/*"); len(files) != 10 || slices.Contains(files, first) {
+		t.Errorf("kept %v", files)
+	}
 
+	for _, end := range []func(){b.server.Relay.Cut, func() { b.Host.Close() }} {
+		b.bash("true") // this one may be the first to learn of a cut
+		path := savedIn(b.bash("seq 2001"))
+		b.expect(b.bash("wc -l <"+path), "…2001\n[box: exit status 0]")
+		end()
+		for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+			if _, err := os.Stat(filepath.Dir(path)); err != nil {
+				break
+			} else if time.Since(start) > 20*time.Second {
+				t.Fatalf("%s outlived its connection", path)
+			}
+		}
+	}
+}
+
+func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
 	out := &output{}
 	for range 400 {
 		_, _ = out.Write(make([]byte, 64<<10))
 	}
-	for range 2 * savedFiles {
-		if _, err := save("x"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if len(out.head) > maxSaved || len(out.tail) > 2*tailBytes || len(saved()) != savedFiles {
-		t.Errorf("kept %d and %d bytes, and %d files", len(out.head), len(out.tail), len(saved()))
+	if len(out.head) > maxSaved || len(out.tail) > 2*tailBytes {
+		t.Errorf("kept %d and %d bytes", len(out.head), len(out.tail))
 	}
 }

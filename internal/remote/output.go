@@ -2,10 +2,8 @@ package remote
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -16,10 +14,10 @@ import (
 )
 
 const (
-	// maxSaved is how much of a long output's start is kept, for a local file.
+	// maxSaved is how much of a long output's start is kept, for a file on its machine.
 	maxSaved = 8 << 20
-	// savedFiles is how many of those files are kept.
-	savedFiles = 10
+	// saveTimeout bounds the sending of that file.
+	saveTimeout = 30 * time.Second
 	// tailBytes is more than is shown, so that a secret is masked before it is cut.
 	tailBytes = 4 * maxBytes
 )
@@ -62,8 +60,9 @@ func (o *output) latest() string {
 	return text
 }
 
-// text returns the end of the output, and a note on any more. The command must have ended.
-func (o *output) text() string {
+// text returns the end of the output, and a note on any more. The command
+// must have ended. save says whether the machine is there to take the rest.
+func (o *output) text(ctx context.Context, save bool) string {
 	if o.size == 0 {
 		return "(no output)\n"
 	}
@@ -75,16 +74,26 @@ func (o *output) text() string {
 	if !bytes.HasSuffix(o.tail, []byte("\n")) {
 		total++
 	}
-	saved := "all of it"
+	note := fmt.Sprintf("this is the end of the output, %d of %s (%d bytes in all)", lines, reply.Plural(total, "line"), o.size)
+	if save {
+		note += "; " + o.save(ctx)
+	}
+	return text + "[" + note + "]\n"
+}
+
+// save puts the output where the caller's tools reach it, and says where that is.
+func (o *output) save(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
+	defer cancel()
+	part := "all of it"
 	if o.size > maxSaved {
-		saved = fmt.Sprintf("its first %d MiB", maxSaved>>20)
+		part = fmt.Sprintf("its first %d MiB", maxSaved>>20)
 	}
-	if path, err := save(o.plain(o.head)); err == nil {
-		saved += fmt.Sprintf(" is in %s on the local machine", reply.Path(path))
-	} else {
-		saved += " could not be saved: " + reply.Escape(err.Error())
+	path, err := o.workspace.Host.Keep(ctx, o.plain(o.head))
+	if err != nil {
+		return part + " could not be saved: " + reply.Escape(err.Error())
 	}
-	return fmt.Sprintf("%s[this is the end of the output, %d of %s (%d bytes in all); %s]\n", text, lines, reply.Plural(total, "line"), o.size, saved)
+	return fmt.Sprintf("%s is in %s on %s while this connection lasts, for remote_read or grep in remote_bash", part, reply.Path(path), o.workspace.Name)
 }
 
 // lastLines returns the end of a text, safe to show and with every line ended.
@@ -109,26 +118,4 @@ func lastLines(text string, lineLimit, byteLimit int) (shown string, lines int, 
 		start++
 	}
 	return "…" + text[start:], 1, false
-}
-
-// save puts text in a private file, and removes all but the newest such files.
-func save(text string) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(cache, "sigrep", "output")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	older, _ := os.ReadDir(dir) // by name, which is by age
-	for _, file := range older[:max(len(older)-savedFiles+1, 0)] {
-		os.Remove(filepath.Join(dir, file.Name()))
-	}
-	f, err := os.CreateTemp(dir, time.Now().UTC().Format("20060102-150405.000")+"-*.log")
-	if err != nil {
-		return "", err
-	}
-	_, err = f.WriteString(text)
-	return f.Name(), errors.Join(err, f.Close())
 }

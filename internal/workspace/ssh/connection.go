@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -30,12 +31,15 @@ type connection struct {
 	settled chan struct{}
 	orders  chan order
 	files   chan *fileSession // holds the SFTP session, or nil, when no one is opening it
+	kept    atomic.Int64      // counts the files put in scratch
 
 	// These are fixed once settled is first closed.
 	err    error
 	info   Info
 	socket string
 	master *client
+	// scratch names a remote directory that the connection's shell removes as it ends.
+	scratch string
 }
 
 // An order is a line for the connection's own shell.
@@ -115,7 +119,7 @@ func (c *connection) greet(replies *stream) error {
 	h.mu.Lock()
 	found := h.found
 	h.mu.Unlock()
-	script := replies.say("ready")
+	script := scratchScript(replies) + replies.say("ready")
 	if found == nil {
 		script = discoveryScript(h.config, replies) + script
 	}
@@ -141,7 +145,7 @@ func (c *connection) greet(replies *stream) error {
 		h.found = found
 		h.mu.Unlock()
 	}
-	c.info = *found
+	c.info, c.scratch = *found, facts["scratch"]
 	c.info.Connection = rand.Text()
 	return nil
 }
