@@ -203,6 +203,9 @@ func TestRedaction(t *testing.T) {
 	b.expect(call(b, Edit, `"path": "conf", "oldText": "code = sword?", "newText": ""`), `error: …line 2: "code = [redacted]"…`)
 	b.expect(call(b, Edit, `"path": "conf", "oldText": "[redacted]", "newText": ""`), "error: …is a mask…")
 	b.expect(call(b, Write, `"path": "conf", "content": "port = 2\ncode = [redacted]\n"`), "error: …in place of secrets…")
+	b.expect(call(b, Write, `"path": "new", "content": "[redacted]"`), "Created …")
+	testenv.Write(t, b.cwd, "large", file+strings.Repeat("\n", maxEdited))
+	b.expect(call(b, Write, `"path": "large", "content": "code = [redacted]\n"`), "error: …could not be checked…too large. Nothing was written")
 	b.expect(call(b, Edit, `"path": "conf", "oldText": "1", "newText": "2"`), "Edited …+port = 2\n code = [redacted]")
 	b.expect(b.file("conf"), strings.Replace(file, "1", "2", 1))
 }

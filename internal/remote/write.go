@@ -3,7 +3,9 @@ package remote
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/charset"
@@ -51,7 +53,10 @@ func (w Workspace) checkUnmasked(ctx context.Context, path, content string) erro
 	if w.Redactor == nil || !strings.Contains(content, reply.Mask) {
 		return nil
 	}
-	old, _ := w.Host.ReadFile(ctx, path, maxEdited) // what cannot be read was not shown masked
+	old, err := w.Host.ReadFile(ctx, path, maxEdited)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the content holds %s, and the file could not be checked for secrets that it would replace: %w", reply.Mask, err)
+	}
 	old = charset.Encoding{}.Decode(old)
 	if strings.Count(content, reply.Mask) > bytes.Count(old, []byte(reply.Mask)) && w.mask(path, old) != string(old) {
 		return fmt.Errorf("the content would put %s in place of secrets in %s; change the other lines with remote_edit", reply.Mask, reply.Path(path))
