@@ -12,6 +12,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
 )
 
@@ -60,6 +61,17 @@ func TestTimeoutEndsTheCommand(t *testing.T) {
 	b.expect(call(b, Bash, `"command": "trap 'touch tidied' TERM; echo so far; (trap '' TERM; sleep 4; touch marker) & wait", "timeout": 2`),
 		"failed: so far\n[box: timed out after 2 s; the command's process group was killed]")
 	b.expect(b.bash("sleep 3; ls"), "tidied\n[box: exit status 0]")
+}
+
+// timeout(1) puts itself in a process group of its own.
+func TestTimeoutEndsOtherProcessGroups(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, "pkill")
+	testenv.Need(t, "timeout")
+	b := newBox(t, nil)
+	b.expect(b.bash("true"), "…0]")
+	b.expect(call(b, Bash, `"command": "timeout 30 sh -c \"trap '' TERM; echo so far; sleep 4; touch marker\"", "timeout": 2`), "failed: so far\n[box: timed out…was killed]")
+	b.expect(b.bash("sleep 3; ls"), "(no output)\n[box: exit status 0]")
 }
 
 func TestProgressThenCancelOrCut(t *testing.T) {

@@ -64,11 +64,12 @@ func (j job) script(info Info, out *stream) (string, error) {
 	streams := "<&3 2>&4"
 	if !j.fed {
 		streams = "2>&4"
-		grace := ""
+		stop := out.say(saidStopped)
 		if j.shell {
-			streams, grace = "2>&1", "kill -s TERM 0; sleep 0.3 || sleep 1;"
+			// The likes of timeout(1) leave the group, but not the session that $$ leads.
+			streams, stop = "2>&1", "pkill -TERM -s $$ || kill -s TERM 0; sleep 0.3 || sleep 1; "+stop+"; pkill -KILL -s $$"
 		}
-		line("trap '' HUP TERM; (trap '' PIPE; read -r _ <&3; kill -s KILL $$; %s %s; kill -s KILL 0) &", grace, out.say(saidStopped))
+		line("trap '' HUP TERM; (trap '' PIPE; read -r _ <&3; kill -s KILL $$; %s; kill -s KILL 0) &", stop)
 		line("trap : HUP TERM")
 	}
 	line("printf %%s %s >&4; %s", Quote(stderrMark), out.say(saidStarted+" $$"))
