@@ -21,7 +21,7 @@ func (w Workspace) remotePath(info ssh.Info, name string) (string, error) {
 		return "", errors.New("a path cannot hold a NUL character")
 	}
 	if rest, ok := w.inLocalProject(info, name); ok {
-		return tidy(info.Cwd + "/" + rest), nil
+		return path.Join(info.Cwd, rest), nil
 	}
 	switch {
 	case name == "~" || strings.HasPrefix(name, "~/"):
@@ -40,13 +40,19 @@ func (w Workspace) inLocalProject(info ssh.Info, name string) (string, bool) {
 	if w.LocalRoot == "" || !filepath.IsAbs(name) {
 		return "", false
 	}
-	// If the remote cwd reads as a place inside the local project, a path under
-	// it is remote already: those in our own replies must work as input.
-	if strings.HasPrefix(info.Cwd, w.LocalRoot+"/") && strings.HasPrefix(name+"/", info.Cwd+"/") {
+	// A path under the remote cwd is remote already, unless the local project
+	// lies under that: those in our own replies must work as input.
+	if strings.HasPrefix(name+"/", info.Cwd+"/") && !strings.HasPrefix(w.LocalRoot, info.Cwd+"/") {
 		return "", false
 	}
-	rest, err := filepath.Rel(w.LocalRoot, name)
-	return filepath.ToSlash(rest), err == nil && filepath.IsLocal(rest)
+	// The caller may know the project by a name that holds a link.
+	name = filepath.Clean(name)
+	for dir := name; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if resolved, _ := filepath.EvalSymlinks(dir); dir == w.LocalRoot || resolved == w.LocalRoot {
+			return filepath.ToSlash(name[len(dir):]), true
+		}
+	}
+	return "", false
 }
 
 // tidy cleans a path where that cannot change its meaning. After a link, .. is

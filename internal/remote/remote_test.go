@@ -214,6 +214,13 @@ func TestRemotePath(t *testing.T) {
 	if filepath.Separator != '/' {
 		t.Skip("the local paths here are Unix paths")
 	}
+	dir := testenv.Tree(t, map[string]string{"real/.keep": ""})
+	if err := os.Symlink("real", dir+"/link"); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := (Workspace{LocalRoot: dir + "/real"}).remotePath(ssh.Info{Cwd: "/srv"}, dir+"/link/new/a"); got != "/srv/new/a" {
+		t.Errorf("through a link: got %s, %v", got, err)
+	}
 	for _, c := range []struct{ cwd, name, want string }{
 		{"/srv", "./a//b", "/srv/a/b"},
 		{"/srv", "link/../a", "/srv/link/../a"},
