@@ -35,11 +35,12 @@ func TestRemoteStatusChecksAnIndex(t *testing.T) {
 	testenv.Isolate(t)
 	t.Setenv("INDEX_TOKEN", "t")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "Bearer t" {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer t":
 			w.WriteHeader(http.StatusUnauthorized)
-		} else if r.URL.Path == "/api/list" {
+		case r.URL.Path == "/api/list":
 			fmt.Fprint(w, `{"List": {"Repos": [{"Repository": {"Name": "r"}}]}}`)
-		} else {
+		default:
 			http.NotFound(w, r)
 		}
 	}))

@@ -1,9 +1,11 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/remote"
@@ -34,11 +36,11 @@ func remoteTool[Args any](about remote.Tool, run remoteFunc[Args], workspaceOf f
 		ReadOnly: about.ReadOnly, Destructive: about.Destructive, Idempotent: about.Idempotent, OpenWorld: about.OpenWorld,
 		run: func(c *call, raw json.RawMessage) (*Reply, error) {
 			var a Args
-			if err := args.Decode(raw, &a); err != nil {
-				return nil, err
-			}
+			invalid := args.Decode(raw, &a)
 			w, err := remote.Choose(c.workspaces, workspaceOf(a))
-			if err != nil {
+			if invalid != nil && err != nil {
+				return nil, fmt.Errorf("%w; %w", invalid, err) // the second lists the workspaces
+			} else if err = cmp.Or(invalid, err); err != nil {
 				return nil, err
 			}
 			c.record.Workspace = w.Name
