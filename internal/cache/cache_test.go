@@ -185,6 +185,7 @@ func TestAnEditCostsOneFileAndNoGit(t *testing.T) {
 	testenv.Git(t, f.root, "init", "-q")
 	time.Sleep(100 * time.Millisecond) // for git's files to settle
 	f.needWatches()
+	f.find("anything") // for the sweep that follows new watches
 	doubt := f.cached.tree.doubt
 	testenv.Write(t, f.root, "d0/f0~", "new word")
 	must(t, os.Rename(f.root+"/d0/f0~", f.root+"/d0/f0"))

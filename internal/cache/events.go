@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"strings"
 	"time"
 
 	"github.com/sigrep/sigrep/internal/cache/notify"
@@ -37,7 +38,7 @@ func (t *tree) apply(n *node, e notify.Event) {
 	if child := n.children[e.Name]; child != nil {
 		t.watches.remove(child)
 	}
-	n.stale = n.stale || e.Op != notify.Changed
+	n.stale, n.allChildren = n.stale || e.Op != notify.Changed, n.allChildren && !e.IsDir
 	if i, ok := n.find(e.Name); ok {
 		t.forget(n, i)
 	} else {
@@ -52,6 +53,7 @@ func (t *tree) apply(n *node, e notify.Event) {
 type newLinks struct {
 	arrived map[entryName]bool
 	moving  map[uint32]bool // renames of those, half seen
+	commit  uint32          // the latest rename of one of git's lock files
 	lost    bool            // one went out of sight before it could be looked at
 }
 
@@ -68,6 +70,10 @@ func (l *newLinks) observe(n *node, e notify.Event) {
 	switch {
 	case e.IsDir || e.Name == "": // what happens in it was not watched throughout
 		l.lost = true
+	case strings.HasSuffix(e.Name, ".lock") && n.inGitDir():
+		// git makes each as a new file, even for a status, which should not cost a sweep.
+		l.commit = e.Move
+	case e.Op == notify.MovedTo && e.Move == l.commit && !l.arrived[entry]:
 	case e.Op == notify.Created || e.Op == notify.MovedTo:
 		l.lost = l.lost || l.arrived[entry]
 		l.arrived[entry] = true

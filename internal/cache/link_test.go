@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"fmt"
 	"os"
 	"testing"
 	"time"
@@ -28,24 +29,32 @@ func TestAWriteThroughAHardLink(t *testing.T) {
 		early bool   // it is made before the first search
 		after func(root string) error
 	}{
-		"outside":            {link: "../link", early: true},
-		"new":                {link: "src/link"},
-		"in an unseen place": {link: "other/link"},
-		"since removed":      {link: "src/link", after: func(root string) error { return os.Remove(root + "/src/link") }},
-		"since moved away":   {link: "src/link", after: func(root string) error { return os.Rename(root+"/src/link", root+"/../link") }},
-		"since moved over":   {link: "src/link", after: func(root string) error { return os.Rename(root+"/src/b", root+"/src/link") }},
+		"outside":               {link: "../link", early: true},
+		"new":                   {link: "src/link"},
+		"in an unseen place":    {link: "other/link"},
+		"in node_modules":       {link: "node_modules/a/b/link"},
+		"in git's directory":    {link: ".git/info/link"},
+		"in a new unseen place": {link: "node_modules/a/new/link"},
+		"unseen and removed":    {link: "other/link", after: func(root string) error { return os.Remove(root + "/other/link") }},
+		"since removed":         {link: "src/link", after: func(root string) error { return os.Remove(root + "/src/link") }},
+		"since moved away":      {link: "src/link", after: func(root string) error { return os.Rename(root+"/src/link", root+"/../link") }},
+		"since moved over":      {link: "src/link", after: func(root string) error { return os.Rename(root+"/src/b", root+"/src/link") }},
 		"since made once more": {link: "src/link", after: func(root string) error {
 			_ = os.Remove(root + "/src/link")
 			return os.WriteFile(root+"/src/link", nil, 0o644)
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, Options{}, map[string]string{"src/a": "first", "src/b": "first", "other/c": ""})
+			f := newFixture(t, Options{}, map[string]string{"src/a": "first", "src/b": "first", "other/c": "", "node_modules/a/b/c": "", ".git/info/c": ""})
 			if tt.early {
 				must(t, os.Link(f.root+"/src/a", f.root+"/"+tt.link))
 			}
 			f.shiftClock(time.Hour)
 			f.findIn("src", "first")
+			must(t, os.Mkdir(f.root+"/node_modules/a/new", 0o755))
+			for range 3 { // until no sweep is due
+				f.findIn("src", "first")
+			}
 			if !tt.early {
 				must(t, os.Link(f.root+"/src/a", f.root+"/"+tt.link))
 			}
@@ -53,11 +62,38 @@ func TestAWriteThroughAHardLink(t *testing.T) {
 			if tt.after != nil {
 				must(t, tt.after(f.root))
 			}
-			if tt.link == "other/link" {
-				f.findIn("other", "second")
-			}
 			f.findIn("src", "second")
 		})
+	}
+}
+
+func TestUnsearchedDirectoriesDoNotUseUpTheWatches(t *testing.T) {
+	f := newFixture(t, Options{}, map[string]string{"a": "first"})
+	f.needWatches()
+	f.cached.tree.watches.limit = 10
+	for i := range 20 {
+		testenv.Write(t, f.root, fmt.Sprint("node_modules/", i, "/a"), "")
+	}
+	f.find("first")
+	f.find("first")
+	testenv.Write(t, f.root, "src/b", "first")
+	if use, tree := f.find("first"), f.cached.tree; use.Mode != Watch || tree.doubt > tree.call {
+		t.Errorf("%+v, doubt %d in call %d", use, tree.doubt, tree.call)
+	}
+}
+
+func TestRefreshingGitsIndexCostsNoSweep(t *testing.T) {
+	f := newFixture(t, Options{}, map[string]string{"a": "first"})
+	testenv.Git(t, f.root, "init", "-q")
+	testenv.Git(t, f.root, "add", "a")
+	f.needWatches()
+	f.find("first")
+	testenv.Git(t, f.root, "status")
+	for range 2 {
+		testenv.Git(t, f.root, "update-index", "--force-write-index")
+	}
+	if f.find("first"); f.cached.tree.doubt >= f.cached.tree.call {
+		t.Error("the tree was swept")
 	}
 }
 

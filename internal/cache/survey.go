@@ -45,6 +45,9 @@ func survey[T any](ctx context.Context, e *Engine, scope search.Scope, newPicker
 			s = newRound(t, pass, newPicker)
 			err = s.run(ctx)
 		}
+		if t.doubt == t.call && !errors.Is(err, errOverflow) {
+			t.fence(ctx)
+		}
 		return err
 	})
 	if _, bug := errors.AsType[*pool.PanicError](err); bug || errors.Is(err, errOverflow) {

@@ -36,6 +36,8 @@ type tree struct {
 type node struct {
 	path     string // absolute, with a trailing slash
 	children map[string]*node
+	// allChildren says that each subdirectory is among them, for as long as the watch lasts.
+	allChildren bool
 
 	contents    *walk.Contents // sorted by name; nil until it is listed
 	records     []record       // one for each entry
@@ -160,13 +162,18 @@ func (t *tree) setEntries(n *node, entries []dirfd.Entry) {
 			n.ignoreFiles = append(n.ignoreFiles, i)
 		}
 	}
-	for name, child := range n.children {
+	for name := range n.children {
 		if i, ok := n.find(name); !ok || entries[i].Kind != dirfd.Directory {
-			t.watches.remove(child)
-			child.each(t.empty)
-			delete(n.children, name)
+			t.dropChild(n, name)
 		}
 	}
+}
+
+// dropChild forgets a subdirectory that is gone.
+func (t *tree) dropChild(n *node, name string) {
+	t.watches.remove(n.children[name])
+	n.children[name].each(t.empty)
+	delete(n.children, name)
 }
 
 // empty drops n's listing and records.

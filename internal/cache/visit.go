@@ -70,7 +70,7 @@ func (v *visitor) checkDirectory() error {
 	v.discovered = v.discovered || err == nil || errors.Is(err, notify.ErrFull)
 	if err == nil {
 		// The watch cannot vouch for anything that was looked at before it began.
-		n.stale = true
+		n.stale, n.allChildren = true, false
 		for i := range n.records {
 			n.records[i].checked = 0
 		}

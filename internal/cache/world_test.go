@@ -107,8 +107,6 @@ func (w *world) rewrite(path string) {
 }
 
 func (w *world) link() {
-	// A link is noticed in the directories that a search has entered.
-	enginetest.List(w.t, w.cached, search.Listing{Scope: search.Scope{Ignored: true}})
 	old, link := w.file(), w.pick(w.newFile(), w.newFile(), w.newDir()+"/link")
 	_ = os.MkdirAll(filepath.Dir(link), 0o755)
 	_ = os.Link(old, link)
