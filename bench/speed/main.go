@@ -44,6 +44,7 @@ type bench struct {
 
 	parts      string
 	zoektIndex string
+	chartFile  string
 }
 
 func main() {
@@ -67,6 +68,7 @@ func run(args []string) (err error) {
 	flags.IntVar(&b.runs, "runs", 5, "take the median of this `many` runs")
 	flags.StringVar(&b.parts, "parts", "first,repeat,growth", "warm: the `parts` to run")
 	flags.StringVar(&b.zoektIndex, "zoekt-index", "", "warm: time Zoekt too, with its index in this `directory`, built if it is missing")
+	flags.StringVar(&b.chartFile, "chart", "", "warm: draw the first searches in this SVG `file`")
 	file := flags.String("queries", "", "a `file` of kind<TAB>pattern lines under a heading, in place of the built-in one")
 	only := flags.String("only", "", "keep the queries whose line matches this `regex`")
 	_ = flags.Parse(args[1:])

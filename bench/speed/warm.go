@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
@@ -79,5 +80,8 @@ func (b *bench) first() error {
 	}
 	fmt.Fprintf(table, "\nThe first %d searches: %.1fx as fast as rg in total; the worst takes %.2f of rg's time; %s.\n",
 		firstSearches, theirTotal/ourTotal, worst, state)
-	return table.Flush()
+	if err := table.Flush(); err != nil || b.chartFile == "" {
+		return err
+	}
+	return os.WriteFile(b.chartFile, chart(ours[:], theirs[:]), 0o644)
 }
