@@ -104,3 +104,18 @@ func TestBadOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestLeftOutTakesAnyReason(t *testing.T) {
+	for content, want := range map[string]string{
+		omissionMark + "document size 9000 larger than limit 100": "too large for Zoekt to index",
+		omissionMark + "file size smaller than 3":                 "too short for Zoekt to index",
+		omissionMark + "number of trigrams exceeds 20000":         "too varied for Zoekt to index",
+		omissionMark + "a reason of tomorrow":                     "not indexed by Zoekt",
+		omissionMark + "binary\nis how this real file starts":     "",
+		"the size of a real file":                                 "",
+	} {
+		if left, ok := leftOut(&file{}, []byte(content)); left.why != want || ok != (want != "") {
+			t.Errorf("%q: %q, %v; want %q", content, left.why, ok, want)
+		}
+	}
+}

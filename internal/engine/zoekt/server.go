@@ -73,7 +73,7 @@ func (s *server) catalog(ctx context.Context, withOmissions bool) (*catalog, err
 func (s *server) loadOmissions(ctx context.Context, c *catalog) error {
 	c.left = nil
 	files := 0
-	req := request{query: atom("content", `\A`+literal(omissionMark)+`[a-z ]+\z`), limit: maxNames, lines: true}
+	req := request{query: atom("content", `\A`+literal(omissionMark)+`[^\n]+\z`), limit: maxNames, lines: true}
 	st, err := s.search(ctx, req, func(f *file) error {
 		if files++; len(f.LineMatches) > 0 && c.shows(f) {
 			if left, ok := leftOut(f, f.LineMatches[0].Line); ok {
@@ -132,24 +132,27 @@ type omission struct {
 	binary, tiny bool
 }
 
-// leftOut reports whether content only stands in for the file's own.
+// leftOut reports whether content only stands in for the file's own. The reason
+// is free text, which a shard keeps from whichever Zoekt wrote it.
 func leftOut(f *file, content []byte) (omission, bool) {
 	reason, ok := bytes.CutPrefix(content, []byte(omissionMark))
+	if !ok || len(reason) == 0 || bytes.ContainsRune(reason, '\n') {
+		return omission{}, false
+	}
+	says := func(words string) bool { return bytes.Contains(reason, []byte(words)) }
 	left := omission{file: file{Repository: f.Repository, FileName: f.FileName}}
-	switch string(reason) {
-	case "exceeds the maximum size limit":
-		left.why = "too large for Zoekt to index"
-	case "contains too many trigrams":
-		left.why = "too varied for Zoekt to index"
-	case "contains too few trigrams":
-		left.why, left.tiny = "too short for Zoekt to index", true
-	case "contains binary content":
+	switch {
+	case says("binary"):
 		// Zoekt says this of UTF-16 too, so a name that means text gets the doubt.
 		left.why, left.binary = "not indexed: Zoekt takes it for binary", f.Language == ""
-	case "unknown skip reason":
-		left.why = "not indexed by Zoekt"
+	case says("too few") || says("smaller than"):
+		left.why, left.tiny = "too short for Zoekt to index", true
+	case says("trigrams"):
+		left.why = "too varied for Zoekt to index"
+	case says("size"):
+		left.why = "too large for Zoekt to index"
 	default:
-		ok = false
+		left.why = "not indexed by Zoekt"
 	}
-	return left, ok
+	return left, true
 }
