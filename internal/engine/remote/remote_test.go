@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -34,14 +35,21 @@ type machine struct {
 	trips     atomic.Int32
 }
 
+var standard = strings.Fields("sh cat find grep head ls printf readlink stat")
+
 func newMachine(t *testing.T, root string, extra ...string) *machine {
 	m := &machine{root: root, bin: t.TempDir()}
-	for _, program := range append(strings.Fields("sh cat find grep head ls printf readlink stat"), extra...) {
-		if err := os.Symlink(testenv.Need(t, program), filepath.Join(m.bin, program)); err != nil {
-			t.Fatal(err)
-		}
+	for _, program := range slices.Concat(standard, extra) {
+		m.link(t, program, program)
 	}
 	return m
+}
+
+// link puts a program on the PATH under a name.
+func (m *machine) link(t *testing.T, program, name string) {
+	if err := os.Symlink(testenv.Need(t, program), filepath.Join(m.bin, name)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // replace puts a script in a program's place. $real is the program.
@@ -55,7 +63,9 @@ func (m *machine) replace(t *testing.T, program, script string) {
 
 func (m *machine) Run(ctx context.Context, cmd workspace.Command) error {
 	m.trips.Add(1)
-	cmd.Env = append(cmd.Env, "PATH="+m.bin)
+	if cmd.Env = append(cmd.Env, "PATH="+m.bin); cmd.Name == "/bin/sh" {
+		cmd.Name = filepath.Join(m.bin, "sh")
+	}
 	return workspace.Exec(ctx, m.root, cmd)
 }
 
@@ -68,13 +78,25 @@ func (m *machine) open(t *testing.T) *remote.Host {
 	return h
 }
 
-// eachHost runs a test with ripgrep, with grep, and with a grep that has no -a.
+// eachHost runs a test with ripgrep, with grep, with a grep that has no -a, and
+// with BusyBox for every standard program.
 func eachHost(t *testing.T, root string, test func(*testing.T, *machine)) {
 	t.Run("ripgrep", func(t *testing.T) { test(t, newMachine(t, root, "git", "rg")) })
 	t.Run("grep", func(t *testing.T) { test(t, newMachine(t, root, "git")) })
 	t.Run("plain grep", func(t *testing.T) {
 		m := newMachine(t, root, "git")
 		m.replace(t, "grep", `case " $* " in *" -a "*) exit 2; esac; exec $real "$@"`)
+		test(t, m)
+	})
+	t.Run("busybox", func(t *testing.T) {
+		if runtime.GOOS != "linux" {
+			t.Skip("BusyBox is for Linux")
+		}
+		m := &machine{root: root, bin: t.TempDir()}
+		for _, name := range standard {
+			m.link(t, "busybox", name)
+		}
+		m.link(t, "git", "git")
 		test(t, m)
 	})
 }
@@ -115,7 +137,7 @@ func awkwardTree(t *testing.T) string {
 		".gitignore": "*.log\nbuild/\n", "a/b/c/d/.ignore": "deep*\n",
 		"crlf.txt": "needle\r\nend\r\n", "upper.txt": "NEEDLE ÉTÉ \u212Aelvin\n", "bom.txt": "\uFEFFneedle first\n",
 		"wide.txt": utf16(true, "a needle\n"), "wide-cjk.txt": utf16(true, "中文"), "unmarked.txt": utf16(false, "needle\n"),
-		"gbk.txt": "needle \xd6\xd0\xce\xc4\n", "empty": "",
+		"gbk.txt": "needle \xd6\xd0\xce\xc4\n", "latin1.txt": "caf\xe9 au lait\n", "cr.txt": "one\rtwo\n", "empty": "",
 		"early.bin": "\x00needle", "later.bin": strings.Repeat("x", 4000) + "\x00needle", "late-nul.txt": strings.Repeat("x\n", 5000) + "\x00 needle\n",
 		"large.txt": strings.Repeat("needle\n", 4000), "large.bin": strings.Repeat("\x00", maxFileSize+1), "exact.txt": strings.Repeat("e", maxFileSize),
 	}
@@ -159,6 +181,7 @@ func TestSearchAgreesWithNative(t *testing.T) {
 			{pattern: "needle"}, {pattern: "^needle$"}, {pattern: "^needle first"}, {pattern: "中文"}, {pattern: `^\w{3}$`}, {pattern: `(?<=a )needle`},
 			{pattern: "été", opts: insensitive}, {pattern: "kelvin", opts: insensitive}, {pattern: `needle\nend`, opts: match.Options{Multiline: true}},
 			{pattern: "needle 中文", encoding: "gbk"}, {pattern: "中文", encoding: "gbk"}, {pattern: "needle", encoding: "utf-16le"},
+			{pattern: "caf. au"}, {pattern: `^\w{3}. \w\w `}, {pattern: `one\stwo`}, {pattern: "one.two", encoding: "gbk"},
 			{pattern: "needle", binary: true},
 			{pattern: "needle", scope: search.Scope{Ignored: true}},
 			{pattern: "needle", scope: search.Scope{Globs: []string{"*.txt"}, Excludes: []string{"build"}, SkipHidden: true}},
@@ -187,23 +210,27 @@ func TestRandomPatternsAgree(t *testing.T) {
 	}
 	files := map[string]string{}
 	for i := range 12 {
-		files[fmt.Sprint(i)] = some(12, "ab", "AB", "k", "\u212A", "ſ", "é", "É", "-", " ", "\n", "\r\n", "*")
+		files[fmt.Sprint(i)] = some(12, "ab", "AB", "k", "\u212A", "ſ", "é", "É", "-", " ", "\n", "\r\n", "\r", "\xe9", "*")
 	}
 	root := testenv.Tree(t, files)
 	_, here := local(t, root)
-	there := newMachine(t, root).open(t).Tree()
+	there := map[string]search.Engine{"grep": newMachine(t, root).open(t).Tree(), "ripgrep": newMachine(t, root, "rg").open(t).Tree()}
 	for range 60 {
 		pattern := some(1+rng.IntN(3), "ab", "K", "s", "é", "-", `\*`, "(ab|É)", "k?", `\b`, ".", `\s`, "[ké]", "$")
 		opts := match.Options{Case: match.Case(rng.IntN(3)), Multiline: rng.IntN(2) == 0}
-		agree(t, fmt.Sprintf("%q %+v", pattern, opts), here, there, enginetest.Query(t, pattern, opts))
+		for name, tree := range there {
+			agree(t, fmt.Sprintf("%s: %q %+v", name, pattern, opts), here, tree, enginetest.Query(t, pattern, opts))
+		}
 	}
 }
 
 func TestListResolveAndReadAgree(t *testing.T) {
 	root := awkwardTree(t)
-	g, here := local(t, root)
-	tree := newMachine(t, root, "git").open(t).Tree()
+	eachHost(t, root, func(t *testing.T, m *machine) { listResolveAndRead(t, root, m.open(t).Tree()) })
+}
 
+func listResolveAndRead(t *testing.T, root string, tree *remote.Tree) {
+	g, here := local(t, root)
 	want, _ := enginetest.List(t, here, search.Listing{Stat: true})
 	got, _ := enginetest.List(t, tree, search.Listing{Stat: true})
 	for path, f := range want {

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,6 +28,9 @@ const (
 	mayMatch lead = 1 << iota
 	// mayBeOdd is a file that may be binary or UTF-16, as only its start can tell.
 	mayBeOdd
+	// illFormed is a file with a lone CR or a byte that is not UTF-8. No class of
+	// rg's matches those, so only the pattern's literals can rule it out.
+	illFormed
 )
 
 // Search implements [search.Engine].
@@ -88,31 +92,47 @@ type sieve struct {
 	command []string // nil lets every file through
 }
 
-func (s *sifting) sieves() (odd, matching sieve) {
-	odd.lead, matching.lead = mayBeOdd, mayMatch
-	grep := []string{"grep", "-l"}
+// grep returns the start of a sieve's command.
+func (s *sifting) grep() []string {
 	if s.host.has("grep-nul") {
-		grep = []string{"grep", "-l", "-a"}
-		odd.command = slices.Concat(grep, []string{"-e", anyNUL, "-e", "^\xff\xfe", "-e", "^\xfe\xff", "--"})
+		return []string{"grep", "-l", "-a"}
 	}
-	if s.host.has("rg") {
-		odd.command = []string{"rg", "--files-with-matches", "--no-config", "--text", "--encoding=none", `--regexp=\x00`}
+	return []string{"grep", "-l"}
+}
+
+// illFormedSieve needs rg. It finds the files with a line that a class cannot span.
+func (s *sifting) illFormedSieve() sieve {
+	encoding := "--encoding=" + cmp.Or(s.query.Encoding.Name(), "auto")
+	return sieve{illFormed, []string{"rg", "--files-with-matches", "--no-config", "--text", encoding, "--invert-match", `--regexp=^[^\r]*\r?$`, "--"}}
+}
+
+// oddSieve finds the files with a NUL or a blinding mark. One that proves to be
+// text is fetched whatever the other sieves say: BusyBox's grep stops at a NUL.
+func (s *sifting) oddSieve() sieve {
+	switch {
+	case s.host.has("rg"):
+		command := []string{"rg", "--files-with-matches", "--no-config", "--text", "--encoding=none", `--regexp=\x00`}
 		for _, mark := range s.blindingMarks() {
-			odd.command = append(odd.command, `--regexp=(?-u)^\x`+strings.ReplaceAll(fmt.Sprintf("% x", mark), " ", `\x`))
+			command = append(command, `--regexp=(?-u)^\x`+strings.ReplaceAll(fmt.Sprintf("% x", mark), " ", `\x`))
 		}
-		odd.command = append(odd.command, "--")
+		return sieve{mayBeOdd | mayMatch, append(command, "--")}
+	case s.host.has("grep-nul"):
+		return sieve{mayBeOdd | mayMatch, append(s.grep(), "-e", anyNUL, "-e", "^\xff\xfe", "-e", "^\xfe\xff", "--")}
 	}
-	// Not every rg is built with the engine that backtracks.
-	if s.host.has("rg") && !s.query.Pattern.Backtracks() {
-		matching.command = ripgrep.FilesCommand(s.query)
-	} else if literals := literalsOf(s.query); literals != nil {
-		matching.command = slices.Concat(grep, []string{"-i", "-F"})
-		for _, literal := range literals {
-			matching.command = append(matching.command, "-e", literal)
-		}
-		matching.command = append(matching.command, "--")
+	return sieve{lead: mayBeOdd}
+}
+
+// literalSieve finds the files that hold text which the pattern requires.
+func (s *sifting) literalSieve() sieve {
+	literals := literalsOf(s.query)
+	if literals == nil {
+		return sieve{lead: mayMatch}
 	}
-	return odd, matching
+	command := append(s.grep(), "-i", "-F")
+	for _, literal := range literals {
+		command = append(command, "-e", literal)
+	}
+	return sieve{mayMatch, append(command, "--")}
 }
 
 // blindingMarks returns the byte-order marks after which a sieve may misread a
@@ -124,8 +144,8 @@ func (s *sifting) blindingMarks() []string {
 	return []string{"\xff\xfe", "\xfe\xff"}
 }
 
-// propose finds the leads of all files in one round trip. The programs are given
-// files by name, and so open none that the guard hides.
+// propose finds the leads of all files. The programs are given files by name,
+// and so open none that the guard hides.
 func (s *sifting) propose(ctx context.Context, files []file) error {
 	var names []string
 	for _, f := range files {
@@ -138,15 +158,27 @@ func (s *sifting) propose(ctx context.Context, files []file) error {
 			names = append(names, name)
 		}
 	}
-	odd, matching := s.sieves()
-	if matching.command == nil && len(names) > maxUnsifted {
-		return &BeyondError{fmt.Sprintf("the pattern requires no text that grep could look for, and %d files are too many to fetch (the limit is %d)",
-			len(names), maxUnsifted), !s.query.Pattern.Backtracks()}
+	literal := s.literalSieve()
+	// Not every rg is built with the engine that backtracks.
+	if !s.host.has("rg") || s.query.Pattern.Backtracks() {
+		if literal.command == nil && len(names) > maxUnsifted {
+			return &BeyondError{fmt.Sprintf("the pattern requires no text that grep could look for, and %d files are too many to fetch (the limit is %d)",
+				len(names), maxUnsifted), !s.query.Pattern.Backtracks()}
+		}
+		return s.sift(ctx, names, s.oddSieve(), literal)
 	}
+	if err := s.sift(ctx, names, s.oddSieve(), s.illFormedSieve(), sieve{mayMatch, ripgrep.FilesCommand(s.query)}); err != nil {
+		return err
+	}
+	return s.sift(ctx, slices.DeleteFunc(names, func(name string) bool { return s.leads[name] != illFormed }), literal)
+}
+
+// sift passes files through sieves, in one round trip.
+func (s *sifting) sift(ctx context.Context, names []string, sieves ...sieve) error {
 	var steps []step
 	var given [][]string
 	var leads []lead
-	for _, sieve := range []sieve{odd, matching} {
+	for _, sieve := range sieves {
 		if sieve.command == nil {
 			s.mark(names, sieve.lead)
 			continue
