@@ -76,7 +76,7 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 	}
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
 		e.paths, _ = e.list(search.Scope{Ignored: opts.Scope.Ignored})
-		if named := opts.Named; named.Path != "" && !slices.ContainsFunc(e.paths, func(p string) bool { return imports.Within(named.Path, p) }) {
+		if named := opts.Named; named.Path != "" && !slices.ContainsFunc(e.paths, func(p string) bool { return imports.Within(named.Path, p) }) && !e.isGone(named) {
 			e.beyond = []guard.Target{named}
 			more, _ := e.list(search.Scope{Targets: e.beyond})
 			e.paths = slices.Sorted(slices.Values(append(more, e.paths...)))
@@ -84,6 +84,12 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 		return imports.New(e.paths, e.text)
 	})
 	return e
+}
+
+// isGone reports whether a named file is only on the other side of a diff.
+func (e *Explorer) isGone(named guard.Target) bool {
+	_, err := e.read(e.ctx, named.Path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // A File is a text and its facts.

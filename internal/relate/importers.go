@@ -20,6 +20,8 @@ type Edge struct {
 	From string
 	syntax.Import
 	imports.Resolution
+	// submodule says that the one name imported is itself the module.
+	submodule bool
 }
 
 // Unit returns the files that a path stands for: a file, the Go package in a
@@ -37,12 +39,17 @@ func (e *Explorer) Unit(at guard.Target) []string {
 	return paths
 }
 
-// Imports resolves what some files import, in order.
-func (e *Explorer) Imports(paths []string) (edges []Edge) {
-	probing := e.resolver().Probing(func(file string) bool {
+// probing returns a resolver that also finds the files that a walk leaves out.
+func (e *Explorer) probing() *imports.Resolver {
+	return e.resolver().Probing(func(file string) bool {
 		target, err := e.tree.Resolve(e.ctx, file)
 		return err == nil && !target.IsDir && e.text(target.Path) != nil
 	})
+}
+
+// Imports resolves what some files import, in order.
+func (e *Explorer) Imports(paths []string) (edges []Edge) {
+	probing := e.probing()
 	isC := func(file string) bool { return imports.FamilyOf(file) == syntax.C }
 	files := e.load(slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return isC(file) || imports.EmbedsScript(file) || !IsSource(file) }))
 	for _, f := range files {
@@ -71,7 +78,7 @@ func (e *Explorer) Imports(paths []string) (edges []Edge) {
 // edges resolves f's imports. One that takes modules from a Python package gives an edge for each.
 func (e *Explorer) edges(f *File) (edges []Edge) {
 	for _, imp := range f.Imports {
-		whole := Edge{f.Path, imp, e.resolve(f, imp)}
+		whole := Edge{From: f.Path, Import: imp, Resolution: e.resolve(f, imp)}
 		if f.family() == syntax.Rust && imp.Kind == syntax.ImportUse && whole.Status == imports.Unresolved {
 			if found := e.imported(f, imp); len(found) > 0 && found[0].symbol != nil {
 				whole.Resolution = imports.Resolution{Status: imports.Resolved, Files: []string{found[0].file.Path}}
@@ -82,7 +89,7 @@ func (e *Explorer) edges(f *File) (edges []Edge) {
 		whole.Names = nil
 		for _, b := range imp.Names {
 			if res, ok := e.resolver().Submodule(whole.Resolution, b.Name); ok && f.family() == syntax.Python {
-				part := Edge{f.Path, imp, res}
+				part := Edge{From: f.Path, Import: imp, Resolution: res, submodule: true}
 				part.Names = []syntax.Binding{b}
 				edges = append(edges, part)
 			} else {
@@ -192,7 +199,7 @@ func (e *Explorer) Importers(targets []string, keep func(path string, text []byt
 	})
 	for from, found := range scanned {
 		for _, imp := range found {
-			edges = append(edges, Edge{from, imp, e.resolver().Resolve(from, imp)})
+			edges = append(edges, Edge{From: from, Import: imp, Resolution: e.resolver().Resolve(from, imp)})
 		}
 	}
 	slices.Sort(toParse)

@@ -49,13 +49,15 @@ type Touch struct {
 type Change struct {
 	Touches []*Touch
 	Tests   []*Test
+	// Stranded is found on the new side only.
+	Stranded []Stranded
 	// Loose lists the files whose changes are in no symbol, or that have none.
 	Loose []string
 }
 
 // Touched finds the symbols that some edits change, and their uses and tests.
 // old says that the explorer's tree is the side before them.
-func (e *Explorer) Touched(edits []Edit, old bool) (c Change) {
+func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	var present []string
 	for _, edit := range edits {
 		if !edit.Absent && IsSource(edit.Path) {
@@ -94,11 +96,22 @@ func (e *Explorer) Touched(edits []Edit, old bool) (c Change) {
 			tests.add(t.Target, u)
 		}
 	}
-	for i, t := range c.Touches {
-		if i == 0 || c.Touches[i-1].File.Path != t.File.Path {
-			for _, f := range e.namesakes(t.File.Path) {
+	// A change to imports or to top-level code is in no symbol, and still needs testing.
+	for _, edit := range edits {
+		if f := e.files[edit.Path]; f != nil && IsTest(edit.Path) {
+			tests.of(f).Changed = true
+		} else if IsSource(edit.Path) {
+			for _, f := range e.namesakes(edit.Path) {
 				tests.of(f).NamedAfter = true
 			}
+		}
+	}
+	if !old {
+		c.Stranded = e.Stranded(moves)
+	}
+	for _, s := range c.Stranded {
+		if IsTest(s.File.Path) {
+			tests.of(s.File).Imports = true
 		}
 	}
 	// What may break comes first.

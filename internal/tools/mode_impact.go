@@ -106,11 +106,12 @@ func countUnchecked(uses []relate.Use) string {
 }
 
 func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
-	edits, err := c.edits(s)
+	edits, moves, err := c.edits(s)
 	if err != nil {
 		return nil, err
 	}
-	change := s.Touched(edits, s.diff.Old)
+	change := s.Touched(edits, moves, s.diff.Old)
+	c.addStranded(s.report, change.Stranded)
 	if c.addBestTests(s.report, change.Tests) {
 		s.head.Hint(c.args.with(func(a *SignalArgs) { a.Mode = "tests" }), "all candidate tests")
 	}
@@ -120,10 +121,19 @@ func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
 		s.addTouch(t)
 	}
 	if len(change.Loose) > 0 {
-		s.add(clipped(reply.Entry{Type: reply.EntryNames, Name: "changed outside any symbol"}, pathItems(change.Loose), c.rowBytes()))
+		items := pathItems(change.Loose)
+		for i, path := range change.Loose {
+			if status := s.diff.Status(path); strings.HasPrefix(status, "renamed ") {
+				items[i].Note = status
+			}
+		}
+		s.add(clipped(reply.Entry{Type: reply.EntryNames, Name: "changed outside any symbol"}, items, c.rowBytes()))
 	}
 	s.found = fmt.Sprintf("%s touched in %s, with %s; %s", reply.Plural(len(change.Touches), "symbol"), reply.Plural(len(edits), "changed file"),
 		countUses(s.head, all), countTests(change.Tests))
+	if n := len(change.Stranded); n > 0 {
+		s.found = reply.Plural(n, "import") + " left behind; " + s.found
+	}
 	if i := slices.IndexFunc(change.Touches, func(t *relate.Touch) bool { return !t.Absent }); i >= 0 {
 		t := change.Touches[i]
 		s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "uses by name only are left out; to see one symbol's")

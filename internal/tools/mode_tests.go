@@ -33,11 +33,11 @@ func (c *signalCall) tests() (*reply.Result, error) {
 			s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "tests may reach it through its callers")
 		}
 	case s.diff != nil && (s.at.IsDir || s.diff.Status(s.at.Path) != ""):
-		edits, err := c.edits(s)
+		edits, moves, err := c.edits(s)
 		if err != nil {
 			return nil, err
 		}
-		tests, about = s.Touched(edits, s.diff.Old).Tests, "the change"
+		tests, about = s.Touched(edits, moves, s.diff.Old).Tests, "the change"
 	case c.args.Path == "":
 		return nil, errors.New(`tests needs a path, a symbol or changes, as in {"mode":"tests","path":"src/cart.ts"}`)
 	default:

@@ -181,16 +181,16 @@ func (c *signalCall) changedPaths(s *subject, side *changed.Tree) ([]string, err
 	return paths, err
 }
 
-// edits returns the changed files in the subject's scope.
-func (c *signalCall) edits(s *subject) (edits []relate.Edit, err error) {
+// edits returns the changed files in the subject's scope, and the files that left a place in it.
+func (c *signalCall) edits(s *subject) (edits []relate.Edit, moves []relate.Move, err error) {
 	other := s.diff.OtherSide()
 	ours, err := c.changedPaths(s, s.diff)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	theirs, err := c.changedPaths(s, other)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, f := range s.diff.Set.Files {
 		here, there := f.Path, f.OldPath
@@ -210,13 +210,19 @@ func (c *signalCall) edits(s *subject) (edits []relate.Edit, err error) {
 			}
 			return raw, err
 		}
-		if _, ok := slices.BinarySearch(ours, here); ok {
+		_, isOurs := slices.BinarySearch(ours, here)
+		_, isTheirs := slices.BinarySearch(theirs, there)
+		if isOurs {
 			edits = append(edits, relate.Edit{Path: here, Other: read})
-		} else if _, ok := slices.BinarySearch(theirs, there); ok && here == "" {
+		} else if isTheirs && here == "" {
 			edits = append(edits, relate.Edit{Path: there, Absent: true, Other: read})
 		}
+		// Neither name of a renamed file is shown if the other is protected.
+		if isTheirs && here == "" || (isOurs || isTheirs) && s.diff.Status(here) == "renamed from "+there {
+			moves = append(moves, relate.Move{From: there, To: here, Read: read})
+		}
 	}
-	return edits, nil
+	return edits, moves, nil
 }
 
 // named says what the subject is, for a first line.
