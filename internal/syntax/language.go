@@ -42,7 +42,7 @@ type language struct {
 var languages = [...]language{
 	{name: Go, files: []string{".go"}, queries: []string{"go"}},
 	{name: JavaScript, files: []string{".js", ".jsx", ".mjs", ".cjs"}, queries: []string{"javascript"}},
-	{name: TypeScript, files: []string{".ts", ".mts", ".cts"}, queries: []string{"typescript", "javascript"}},
+	{name: TypeScript, files: []string{".ts", ".mts", ".cts"}, queries: []string{"typescript", "javascript"}, prepare: prepareTypeScript},
 	{name: TSX, files: []string{".tsx"}, queries: []string{"typescript", "javascript"}},
 	{name: Python, files: []string{".py", ".pyi", ".pyw"}, queries: []string{"python"}},
 	{name: Rust, files: []string{".rs"}, queries: []string{"rust"}, separator: "::", prepare: prepareRust},

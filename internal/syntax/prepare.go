@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
@@ -49,6 +50,36 @@ func prepareRust(text []byte) ([]byte, []overlay) {
 		at += len(line)
 	}
 	return out, overlays
+}
+
+var variantParameter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:in )?(?:out )?)[A-Z]\w* ?(?:extends\b|[=,>])`)
+})
+
+// prepareTypeScript blanks the variance of a type parameter, as in <in out T>,
+// which the grammar does not know.
+func prepareTypeScript(text []byte) ([]byte, []overlay) {
+	out := text
+	for _, word := range []string{"in ", "out "} {
+		for at := 0; ; at++ {
+			i := bytes.Index(text[at:], []byte(word))
+			if i < 0 {
+				break
+			}
+			at += i
+			before := bytes.TrimRight(text[:at], " \t")
+			if len(before) == 0 || strings.IndexByte("<,\n", before[len(before)-1]) < 0 {
+				continue
+			}
+			if m := variantParameter().FindSubmatchIndex(text[at:min(at+100, len(text))]); m != nil {
+				if &out[0] == &text[0] {
+					out = bytes.Clone(text)
+				}
+				copy(out[at:at+m[3]], "       ")
+			}
+		}
+	}
+	return out, nil
 }
 
 // prepareRuby breaks up what could open a heredoc with a terminator over 255

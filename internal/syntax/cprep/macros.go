@@ -12,6 +12,7 @@ const longestArguments = 400
 // inside a function or initializer, and mends the uses of macros that the
 // grammar rejects.
 func (r *rewriter) hideMacros() {
+	r.hideIdioms()
 	r.hideKnownAnnotations()
 	code := 0   // open braces since declarations ended
 	parens := 0 // open among declarations
@@ -141,6 +142,15 @@ func (r *rewriter) macroStatement(i int) int {
 	end := r.afterArguments(i)
 	next := r.word(end)
 	if end == i+1 {
+		// A struct may end with several macros that stand for its fields.
+		last := i
+		for isCapitals(r.word(last)) && last < i+longestArguments {
+			last++
+		}
+		if last > i+1 && r.char(last) == '}' {
+			r.blank(i, last)
+			return last
+		}
 		// Q_OBJECT and __BEGIN_DECLS, but not a return type on its own line.
 		if isCapitals(w) && (end == len(r.tokens) || r.char(end) == '}' || next != nil && (r.tokens[end].gap || containsAny(w, "BEGIN_", "END_") || classOf(next, r.cpp) >= tag)) && string(next) != "operator" {
 			r.blank(i, end)
