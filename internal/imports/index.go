@@ -58,6 +58,9 @@ func (x *index) FilesIn(dir, ext string) (files []string) {
 	return files
 }
 
+// Named returns the files that have a base name, in any directory.
+func (x *index) Named(base string) []string { return x.byBase[base] }
+
 // endingIn returns the files whose last names are those of suffix.
 func (x *index) endingIn(suffix string) (files []string) {
 	for _, f := range x.byBase[path.Base(suffix)] {

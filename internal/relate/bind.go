@@ -297,6 +297,10 @@ func (e *Explorer) lookupPath(f *File, names []string, scope *syntax.Symbol) []m
 	case family == syntax.PHP && names[0] == "":
 		spelled.Path = strings.Join(names, `\`)
 		return e.named(e.resolve(f, spelled))
+	case family == syntax.JavaScript && names[0] == "exports":
+		return e.members(e.exported(f, names[1]), names[2:]...)
+	case family == syntax.JavaScript && len(names) > 2 && names[0] == "module" && names[1] == "exports":
+		return e.lookupPath(f, names[1:], scope)
 	case family == syntax.Go:
 		// Only an import qualifies a name, and that spares reading the package.
 		return e.members(e.declared(f, names[0], scope), names[1:]...)

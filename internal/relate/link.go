@@ -41,6 +41,8 @@ type linker struct {
 	reached map[*File]Link // how each file knows the target's file
 	// unchecked says that the last link rests on no more than that.
 	unchecked bool
+	// override says that the last link was to a subtype's or a supertype's method.
+	override bool
 }
 
 func (e *Explorer) newLinker(t *Target, files []*File) *linker {
@@ -56,7 +58,7 @@ func (e *Explorer) newLinker(t *Target, files []*File) *linker {
 // link judges the word name at an offset of f.
 func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 	t := l.target
-	l.unchecked = false
+	l.unchecked, l.override = false, false
 	switch {
 	case imports.EmbedsScript(f.Path) && IsSource(f.Path) && t.File.family() == syntax.JavaScript:
 		return l.inComponent(f, name)
@@ -69,7 +71,7 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 		return NameOnly
 	case role.Has(syntax.RoleDeclaration):
 		if s := symbolAt(f, at); s == nil || s.Kind != syntax.KindImpl && (t.Member() || !isEmbedded(f, s)) {
-			return l.declaration(f, s)
+			return l.declaration(f, at, s)
 		}
 	case role.Has(syntax.RoleImport):
 		if link := l.importOf(f, name); link != NameOnly {
@@ -137,11 +139,17 @@ func (l *linker) samePackage(f *File) bool {
 }
 
 // declaration judges a declaration that is not the target's definition.
-func (l *linker) declaration(f *File, s *syntax.Symbol) Link {
-	if t := l.target; s != nil && (declares(s, t) && slices.Contains(l.headers, f.Path) || f == t.File && s.Container == t.Symbol.Name) {
+func (l *linker) declaration(f *File, at int, s *syntax.Symbol) Link {
+	if s == nil {
+		if in := f.Enclosing(at); in != nil && in.Kind == syntax.KindMacro && f.family() == syntax.Rust {
+			return NameOnly // the macro may implement the target
+		}
+		return Elsewhere
+	}
+	if t := l.target; declares(s, t) && slices.Contains(l.headers, f.Path) || f == t.File && s.Container == t.Symbol.Name && !t.Member() {
 		return l.nearness(f)
 	}
-	return Elsewhere
+	return l.sibling(f, s)
 }
 
 // importOf judges a name in an import statement.
@@ -193,7 +201,11 @@ func (l *linker) global(f *File, ref reference) Link {
 		return Elsewhere
 	}
 	link := l.reach(f)
-	if !l.unchecked || f.family() != syntax.C {
+	if !l.unchecked {
+		return link
+	}
+	if f.family() == syntax.Ruby {
+		l.unchecked = !l.isOwnRubyCall(f, ref)
 		return link
 	}
 	// Headers bring a type under its own name, so comparing names will do.
@@ -224,7 +236,7 @@ func (l *linker) imports(f *File) bool {
 	if f.family() == syntax.C {
 		return l.includesAny(f.Path, l.headers)
 	}
-	if slices.ContainsFunc(f.Imports, func(imp syntax.Import) bool { return leadsTo(l.resolve(f, imp), t.File.Path) }) {
+	if l.requires(f, t.File) {
 		return true
 	}
 	for at := range occurrences(f.Text, t.Symbol.Container) {
@@ -233,6 +245,11 @@ func (l *linker) imports(f *File) bool {
 		}
 	}
 	return false
+}
+
+// requires reports whether one file imports another directly.
+func (e *Explorer) requires(f, other *File) bool {
+	return slices.ContainsFunc(f.Imports, func(imp syntax.Import) bool { return leadsTo(e.resolve(f, imp), other.Path) })
 }
 
 func leadsTo(res imports.Resolution, file string) bool {

@@ -28,16 +28,24 @@ func (l *linker) ofMember(f *File, ref reference) Link {
 	if settled {
 		return link
 	}
+	// A static method is called on its class, so list.get is not TypeToken.get.
+	if head, _, _ := strings.Cut(l.target.Symbol.Signature, "("); f.family() == syntax.Java && !ref.bare() && strings.Contains(" "+head, " static ") &&
+		l.target.Symbol.Kind.IsFunction() && (ref.opaque || ref.qualifiers[len(ref.qualifiers)-1] != l.target.Symbol.Container) {
+		return NameOnly
+	}
 	return l.reach(f)
 }
 
 // ownMember judges this.name by the type in which it is written.
 func (l *linker) ownMember(f *File, ref reference, scope *syntax.Symbol) (Link, bool) {
 	for s := scope; s != nil; s = parent(f, s) {
-		if s.Kind.IsFunction() {
+		owner := s.Name
+		if s.Kind == syntax.KindMethod && s.Parent < 0 {
+			owner = s.Container // as in View.prototype.render = function
+		} else if s.Kind.IsFunction() {
 			continue
 		}
-		if own := f.Find(s.Name + "." + ref.name); len(own) > 0 {
+		if own := f.Find(owner + "." + ref.name); len(own) > 0 {
 			return l.judge(f, []meaning{{file: f, symbol: own[0]}}), true
 		}
 		// Rust spreads a type's methods over several files.
@@ -46,6 +54,22 @@ func (l *linker) ownMember(f *File, ref reference, scope *syntax.Symbol) (Link, 
 		}
 	}
 	return NameOnly, false
+}
+
+// isOwnRubyCall reports whether a method is called on its own class, or on self within it.
+func (l *linker) isOwnRubyCall(f *File, ref reference) bool {
+	t := l.target
+	if role, _ := f.RoleAt(ref.at); ref.opaque || !role.Has(syntax.RoleCall) {
+		return false
+	}
+	if !ref.bare() && !slices.Equal(ref.qualifiers, []string{"self"}) {
+		return ref.qualifiers[len(ref.qualifiers)-1] == lastName(t.Symbol.Container)
+	}
+	s := f.Enclosing(ref.at)
+	for s != nil && s.Kind.IsFunction() {
+		s = parent(f, s)
+	}
+	return s != nil && s == parent(t.File, t.Symbol)
 }
 
 func (l *linker) bareMember(f *File, ref reference, scope *syntax.Symbol) (Link, bool) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -43,10 +44,15 @@ func (t *Target) Member() bool { return isMember(t.File, t.Symbol) && !t.Symbol.
 
 // Constructs returns the class of a constructor, whose uses are its own, or nil.
 func (t *Target) Constructs() *syntax.Symbol {
-	s, class := t.Symbol, parent(t.File, t.Symbol)
-	if class != nil && class.Kind.IsType() && s.Kind.IsFunction() &&
-		slices.Contains([]string{class.Name, "__init__", "constructor", "__construct", "initialize"}, s.Name) &&
-		(s.Name != "initialize" || t.File.family() == syntax.Ruby) {
+	class := parent(t.File, t.Symbol)
+	if class == nil || !class.Kind.IsType() || !t.Symbol.Kind.IsFunction() {
+		return nil
+	}
+	constructors := map[imports.Family]string{
+		syntax.Java: class.Name, syntax.C: class.Name,
+		syntax.Python: "__init__", syntax.JavaScript: "constructor", syntax.PHP: "__construct", syntax.Ruby: "initialize",
+	}
+	if t.Symbol.Name == constructors[t.File.family()] || t.File.family() == "" && t.Symbol.Name == class.Name {
 		return class
 	}
 	return nil
@@ -103,7 +109,9 @@ func (e *Explorer) Find(name string, in guard.Target) []*Target {
 	}
 	var defs []Definition
 	if in.IsDir {
-		defs = e.findBelow(name, parts, in)
+		if defs = e.findBelow(name, parts, in); len(defs) == 0 && len(parts) > 1 {
+			defs = e.findByModule(name, parts[len(parts)-1], in)
+		}
 	} else if f, err := e.Open(in.Path); err != nil {
 		e.fail(err)
 	} else if defs = definitionsOf(f, name); len(defs) == 0 {
@@ -117,7 +125,7 @@ func (e *Explorer) Find(name string, in guard.Target) []*Target {
 		s := d.Symbol
 		isConstructor := s.Name == s.Container
 		isPlaceholder := s.Prototype && d.File.family() == syntax.C || s.Kind == syntax.KindModule && s.StartLine == s.EndLine
-		return isConstructor || isPlaceholder || s.Kind == syntax.KindField || s.Kind == syntax.KindMember
+		return isConstructor || isPlaceholder || s.Test || s.Kind == syntax.KindField || s.Kind == syntax.KindMember
 	})
 	// pkg.Name means a method of a type pkg only if no package is so called.
 	defs = without(defs, func(d Definition) bool {
@@ -142,13 +150,7 @@ func obscurity(t *Target) int {
 
 func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (defs []Definition) {
 	word := parts[len(parts)-1]
-	var paths []string
-	if dir.Path == "." {
-		paths = e.holdingInScope(word)
-	} else {
-		paths = e.holding(search.Scope{Targets: []guard.Target{dir}, Ignored: e.opts.Scope.Ignored}, word)
-	}
-	paths, _ = e.sift(paths, func(path string, text []byte) bool {
+	paths, _ := e.sift(e.holdingBelow(dir, word), func(path string, text []byte) bool {
 		return mayDefine(path, text, word) && (len(parts) == 1 || holds(text, parts[len(parts)-2]))
 	})
 	var parsed, tagged []string
@@ -175,6 +177,28 @@ func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (def
 	return without(defs, func(d Definition) bool {
 		return dir.Path != "." && d.File.family() == syntax.Go && path.Dir(d.File.Path) != dir.Path
 	})
+}
+
+// findByModule reads a name's first parts as the path of its file.
+func (e *Explorer) findByModule(name, word string, dir guard.Target) (defs []Definition) {
+	paths, _ := e.sift(e.holdingBelow(dir, word), func(path string, text []byte) bool {
+		return syntax.HasGrammar(path) && syntax.MayBeModule(path, name) && mayDefine(path, text, word)
+	})
+	for _, f := range e.load(paths) {
+		for _, s := range f.FindByModule(f.Path, name) {
+			if isNamed(s) {
+				defs = append(defs, Definition{f, s})
+			}
+		}
+	}
+	return defs
+}
+
+func (e *Explorer) holdingBelow(dir guard.Target, word string) []string {
+	if dir.Path == "." {
+		return e.holdingInScope(word)
+	}
+	return e.holding(search.Scope{Targets: []guard.Target{dir}, Ignored: e.opts.Scope.Ignored}, word)
 }
 
 // FindAt returns the symbol that is defined at a line. Given a name, it returns

@@ -132,7 +132,14 @@ func (e *Explorer) namesakes(file string) []*File {
 		if subject, _ := subjectOf(test); subject != stem || !filter.Contains(test) || path.Ext(file) == ".go" && path.Dir(test) != path.Dir(file) {
 			continue
 		}
-		if n := imports.Closeness(file, test); n > closeness {
+		n := imports.Closeness(file, test)
+		// A nearer file of the same name is the one that it is named after.
+		if slices.ContainsFunc(e.resolver().Named(path.Base(file)), func(other string) bool {
+			return stemOf(other) == stem && !IsTest(other) && imports.Closeness(other, test) > n
+		}) {
+			continue
+		}
+		if n > closeness {
 			nearest, closeness = []string{test}, n
 		} else if n == closeness {
 			nearest = append(nearest, test)

@@ -6,8 +6,10 @@ import (
 	"go/token"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/search"
@@ -24,6 +26,8 @@ type Use struct {
 	Link      Link
 	// Unchecked marks a linked use of a member through a value, whose type may be another.
 	Unchecked bool
+	// Override marks the declaration of a method that overrides the target, or that it overrides.
+	Override bool
 	// Foreign marks an unlinked use in another language.
 	Foreign bool
 	In      *syntax.Symbol // the definition around it, or nil
@@ -66,11 +70,8 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 	files := map[string]*File{}
 	gather := func(paths []string) {
 		if keep != nil {
-			// A C header with a prototype links the others.
 			paths, _ = e.sift(paths, func(file string, text []byte) bool {
-				return keep(file, text) || isHeader(file) && slices.ContainsFunc(targets, func(t *Target) bool {
-					return t.File.family() == syntax.C && !isStatic(t.Definition) && mayDefine(file, text, t.name())
-				})
+				return keep(file, text) || mayPassOn(targets, file, text)
 			})
 		}
 		nearestFirst(paths, targets[0].File.Path)
@@ -125,6 +126,23 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 	return all
 }
 
+var renamingExport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`export(?:\s*\{[^}]*\b(?:as|default)\b|\s+default\b|s(?:\.\w+)?\s*=)|pub[^;\n]* use [^;]* as `)
+})
+
+// mayPassOn reports whether other files may owe their link with a target to this
+// one: a C header with a prototype, or a module that exports it under another name.
+func mayPassOn(targets []*Target, file string, text []byte) bool {
+	family := imports.FamilyOf(file)
+	if family == syntax.C {
+		return isHeader(file) && slices.ContainsFunc(targets, func(t *Target) bool {
+			return t.File.family() == syntax.C && !isStatic(t.Definition) && mayDefine(file, text, t.name())
+		})
+	}
+	return slices.ContainsFunc(targets, func(t *Target) bool { return t.File.family() == family && !t.Member() }) &&
+		(family == syntax.Python && imports.Stem(file) == "__init__" || (family == syntax.JavaScript || family == syntax.Rust) && renamingExport().Match(text))
+}
+
 func sortedFiles(files map[string]*File) []*File {
 	return slices.SortedFunc(maps.Values(files), func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 }
@@ -177,6 +195,8 @@ func (e *Explorer) renamedExports(f *File, targets []*Target) (names []string) {
 			passedOn := imp.Reexport || imports.Stem(f.Path) == "__init__"
 			if passedOn && (b.Alias != "" || b.Name == syntax.Default) && isTarget(e.follow(f, imp, b)) {
 				names = append(names, b.Local())
+			} else if imp.Reexport && imp.Kind == syntax.ImportRequire && b.Local() == syntax.Wildcard && isTarget(e.exported(f, syntax.Default)) {
+				names = append(names, syntax.Default) // module.exports = require("./a")
 			}
 		}
 	}
@@ -216,6 +236,9 @@ func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
 			if l.fail(l.ctx.Err()); l.ctx.Err() != nil {
 				break
 			}
+			if f.family() == syntax.Ruby && isRubySuffix(f.Text[at+len(name):]) {
+				continue
+			}
 			u := Use{Place: Place{f, lines.Number(at)}, Offset: at, Name: name, In: f.Enclosing(at)}
 			u.Role, u.Candidate = f.RoleOf(at, at+len(name))
 			if u.Role.Has(syntax.RoleImport) && inQuotes(f.Text, at) {
@@ -232,7 +255,11 @@ func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
 			if u.Link = l.link(f, at, name, u.Role); i > 0 && !u.Link.Linked() {
 				continue
 			}
-			u.Unchecked = l.unchecked
+			// The definition may repeat its name: exports.f = function f.
+			if u.Link == Elsewhere && u.Role.Has(syntax.RoleDeclaration) && f == t.File && u.Line == t.Symbol.Line {
+				continue
+			}
+			u.Unchecked, u.Override = l.unchecked, l.override
 			// The definition settles what syntax could not.
 			if u.Candidate && u.Link.Linked() && t.Symbol.Kind.IsType() && f.family() == syntax.Go {
 				u.Role, u.Candidate = syntax.RoleCode, false

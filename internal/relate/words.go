@@ -40,6 +40,11 @@ func holds(text []byte, name string) bool {
 	return false
 }
 
+// isRubySuffix reports whether the text after a name makes it another's, as valid? is.
+func isRubySuffix(after []byte) bool {
+	return len(after) > 0 && (after[0] == '?' || after[0] == '!') && !bytes.HasPrefix(after[1:], []byte("=")) && !bytes.HasPrefix(after, []byte("!~"))
+}
+
 // A reference is a name with what is written before it, as in a.b.name.
 type reference struct {
 	qualifiers []string

@@ -181,7 +181,8 @@ func SplitName(name string) []string {
 		if i := strings.IndexAny(part, "[<()"); i > 0 && isWordByte(part[0]) {
 			part = part[:i]
 		}
-		if part != "" {
+		// View.prototype.render is View's method.
+		if part != "" && (part != "prototype" || len(parts) == 0 || next == end) {
 			parts = append(parts, part)
 		}
 		name = name[next:]

@@ -143,13 +143,19 @@ func (c *signalCall) findDefinitions(dir guard.Target, symbol string) (places []
 		return nil, err
 	}
 	c.record.Seen = found.Seen
-	var prototypes []place
+	var prototypes, byModule []place
 	for _, f := range found.Files {
 		text, err := c.readText(f.Path)
 		if err != nil {
 			continue // it has just gone
 		}
-		for _, sym := range c.factsOf(f.Path, text).Find(symbol) {
+		facts := c.factsOf(f.Path, text)
+		for _, sym := range facts.FindByModule(f.Path, symbol) {
+			if !sym.Prototype {
+				byModule = append(byModule, place{path: f.Path, line: sym.Line, symbol: sym.Name})
+			}
+		}
+		for _, sym := range facts.Find(symbol) {
 			if p := (place{path: f.Path, line: sym.Line, symbol: symbol}); sym.Prototype {
 				prototypes = append(prototypes, p)
 			} else {
@@ -159,6 +165,9 @@ func (c *signalCall) findDefinitions(dir guard.Target, symbol string) (places []
 	}
 	if places == nil {
 		places = prototypes
+	}
+	if places == nil {
+		places = byModule
 	}
 	return places, c.checkDefinitions(places, found, spec.Pattern)
 }

@@ -56,6 +56,8 @@ func sectionOf(u relate.Use) section {
 		return section{elsewhereRank - 1, "name only, in another language"}
 	case u.Link == relate.NameOnly:
 		return section{nameOnlyRank + role, "name only, no link found: " + what}
+	case u.Override:
+		return section{inTestRank - 1, "methods that override it, or that it overrides"}
 	case role == 4:
 		return section{minorRank, "linked " + what}
 	}
