@@ -56,7 +56,10 @@ func (a *app) command() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			return a.settings.Load(cmd.Flags())
+			if err := a.settings.Load(cmd.Flags()); err != nil && !servesTheShell(cmd) {
+				return err
+			}
+			return nil
 		},
 	}
 	a.settings.AddFlags(root.PersistentFlags())
@@ -78,6 +81,7 @@ func (a *app) command() *cobra.Command {
 		versionCommand(),
 	)
 	root.AddCommand(a.structureCommands()...)
+	addCompletionCommand(root)
 	a.addCompletions(root)
 	return root
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,23 @@ import (
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
+// addCompletionCommand adds Cobra's. As it comes, it answers an unknown shell
+// with its help and success, and the shell would then run that help.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if cmd, _, err := root.Find([]string{"completion"}); err == nil {
+		cmd.Short, cmd.Args = "Print the completion script for a shell", cobra.ArbitraryArgs
+		cmd.RunE = func(*cobra.Command, []string) error {
+			return errors.New("name a shell: bash, zsh, fish or powershell; add --help for where its script goes")
+		}
+	}
+}
+
+// servesTheShell reports whether cmd gives help or completions, which broken settings must not stop.
+func servesTheShell(cmd *cobra.Command) bool {
+	return cmd.Name() == "help" || cmd.Name() == cobra.ShellCompRequestCmd || strings.Contains(cmd.CommandPath(), " completion")
+}
+
 // addCompletions teaches the shell the values of every command's flags, and the
 // operands that are not paths.
 func (a *app) addCompletions(cmd *cobra.Command) {
@@ -19,6 +37,7 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 		"engine":   oneOf("native", "ripgrep"),
 		"cache":    oneOf("auto", cache.Off, "eager"),
 		"color":    oneOf("auto", "always", "never"),
+		"encoding": oneOf("utf-8", "utf-16le", "utf-16be", "latin1", "gbk", "big5", "shift_jis", "euc-kr"),
 		"tools":    listOf(toolNames),
 		"role":     listOf(syntax.RoleNames),
 		"type":     completeType,
@@ -33,6 +52,8 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 		cmd.ValidArgsFunction = completeTool
 	case "install":
 		cmd.ValidArgsFunction = a.completeMachine
+	case "doctor", "mcp", "serve", "status", "trust", "version":
+		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	case "search", "find":
 		cmd.ValidArgsFunction = completePathsAfterPattern
 	}

@@ -32,7 +32,11 @@ func (a *app) doctorCommand() *cobra.Command {
 			a.checkSettings(cmd.Flags())
 			a.checkPrograms(cmd.Context(), a.checkWorkspaces())
 			if err := a.checkTree(cmd.Context()); err != nil {
-				a.problem("root", err.Error())
+				a.problem("search", err.Error())
+			}
+			// After another problem, the server's own would only repeat it.
+			if err := tryServer(a.settings); err != nil && a.status != exitTrouble {
+				a.problem("server", err.Error())
 			}
 		},
 	}

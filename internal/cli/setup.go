@@ -5,14 +5,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/setup"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 const (
@@ -29,13 +31,16 @@ func (a *app) setupCommand() *cobra.Command {
 		Long: "Print the command or config that adds sigrep to an agent: " + strings.Join(setup.Clients(), ", ") + ".\n" +
 			"Nothing is written. The server gets this root, and any other flags given here.",
 		Example: `  sigrep setup claude
-  sigrep setup cursor --redact > .cursor/mcp.json`,
+  sigrep setup cursor --redact`,
 		ValidArgs: setup.Clients(),
 		Args:      cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, operands []string) error {
 			client, err := setup.Lookup(strings.Join(operands, ""))
 			if err != nil {
 				return err
+			}
+			if client.OwnServer && cmd.Flags().NFlag() > 0 {
+				return fmt.Errorf("%s starts sigrep itself, and would ignore these flags; use SIGREP_* variables or %s", client.Name, config.FilePath())
 			}
 			server, err := a.serverFor(cmd.Flags())
 			if err != nil {
@@ -53,14 +58,13 @@ func (a *app) setupCommand() *cobra.Command {
 // because editors start their servers with neither of the shell's.
 func (a *app) serverFor(flags *pflag.FlagSet) (setup.Server, error) {
 	// A server that could not start is better refused here than in a client's log.
-	trial := a.settings
-	trial.Cache, trial.Log = "off", ""
-	box, err := tools.New(trial)
+	if err := tryServer(a.settings); err != nil {
+		return setup.Server{}, err
+	}
+	variables, err := a.serverVariables()
 	if err != nil {
 		return setup.Server{}, err
 	}
-	defer box.Close()
-
 	program, err := ownPath()
 	if err != nil {
 		return setup.Server{}, err
@@ -71,22 +75,43 @@ func (a *app) serverFor(flags *pflag.FlagSet) (setup.Server, error) {
 	}
 	args := []string{"mcp", "--root", root}
 	flags.Visit(func(f *pflag.Flag) {
-		values := []string{f.Value.String()}
+		value := f.Value.String()
 		switch f.Name {
 		case "root":
 			return
-		case "redact-pattern": // a comma does not separate regexes
-			values = a.settings.RedactPatterns
 		case "workspaces", "log":
-			if abs, err := filepath.Abs(values[0]); err == nil && values[0] != "-" && values[0] != "" {
-				values[0] = abs
+			if abs, err := filepath.Abs(value); err == nil && value != "-" && value != "" {
+				value = abs
 			}
 		}
-		for _, value := range values {
-			args = append(args, "--"+f.Name+"="+value)
-		}
+		args = append(args, "--"+f.Name+"="+value)
 	})
-	return setup.Server{Program: program, Args: args, Timeout: max(commandTimeout, a.settings.Timeout) + timeoutMargin}, nil
+	timeout := max(commandTimeout, a.settings.Timeout) + timeoutMargin
+	return setup.Server{Program: program, Args: args, Variables: variables, Timeout: timeout}, nil
+}
+
+// serverVariables names the variables that the server needs to act as it does in this shell.
+func (a *app) serverVariables() ([]string, error) {
+	known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, pair := range os.Environ() {
+		name, value, _ := strings.Cut(pair, "=")
+		if value != "" && (strings.HasPrefix(name, "SIGREP_") || name == "XDG_CONFIG_HOME") {
+			names = append(names, name)
+		}
+	}
+	for _, w := range known.Workspaces {
+		if w.IsSSH() {
+			names = append(names, "SSH_AUTH_SOCK")
+		} else if w.TokenEnv != "" {
+			names = append(names, w.TokenEnv)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
 }
 
 // ownPath prefers this program's name on PATH, which may be a link that outlives an upgrade.

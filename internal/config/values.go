@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -120,20 +121,32 @@ type list struct {
 	started bool
 }
 
-func (v *list) Type() string   { return "list" }
-func (v *list) String() string { return strings.Join(*v.items, ",") }
+func (v *list) Type() string { return "list" }
+
+// String returns text that Set reads back as the same items.
+func (v *list) String() string {
+	joined := strings.Join(*v.items, ",")
+	if len(*v.items) == 0 || slices.Equal(v.split(joined), *v.items) {
+		return joined
+	}
+	array, _ := json.Marshal(*v.items) // strings always encode
+	return string(array)
+}
+
 func (v *list) Set(s string) error {
 	if !v.started {
 		*v.items, v.started = nil, true
 	}
-	var items []string
+	*v.items = append(*v.items, v.split(s)...)
+	return nil
+}
+
+func (v *list) split(s string) (items []string) {
 	switch {
 	case strings.HasPrefix(s, "[") && json.Unmarshal([]byte(s), &items) == nil:
+		return items
 	case v.commas:
-		items = glob.SplitList(s)
-	default:
-		items = []string{s}
+		return glob.SplitList(s)
 	}
-	*v.items = append(*v.items, items...)
-	return nil
+	return []string{s}
 }

@@ -18,7 +18,9 @@ import (
 type Server struct {
 	Program string
 	Args    []string
-	Timeout time.Duration // for one call
+	// Variables names what it needs of the environment. Codex and Gemini pass on only a part unless told.
+	Variables []string
+	Timeout   time.Duration // for one call
 }
 
 func (s Server) words() []string { return append([]string{s.Program}, s.Args...) }
@@ -29,17 +31,19 @@ type Client struct {
 	// Advice says what to do with the Text.
 	Advice string
 	Text   func(Server) string
+	// OwnServer marks a client whose Text has no command for the server, and so no flags.
+	OwnServer bool
 }
 
 var clients = []Client{
-	{"claude", "Run this in the project. Claude Code's own tool timeout is long enough.", claude},
-	{"codex", "Add this to .codex/config.toml in a trusted project, or to ~/.codex/config.toml.", codex},
-	{"cursor", "Add this to .cursor/mcp.json. Cursor has no setting for the tool timeout.", cursor},
-	{"gemini", "Add this to .gemini/settings.json.", gemini},
-	{"vscode", "Add this to .vscode/mcp.json. VS Code has no setting for the tool timeout.", vscode},
-	{"opencode", "Add this to opencode.json. It is in the form of OpenCode 1, which OpenCode 2 also reads.", opencode},
-	{"pi", "Run this; add --local for this project only. The package searches wherever Pi is started,\n" +
-		"and takes its settings from SIGREP_* variables and sigrep's config file, not from flags.", pi},
+	{Name: "claude", Text: claude, Advice: "Run this in the project. Claude Code's own tool timeout is long enough."},
+	{Name: "codex", Text: codex, Advice: "Add this to .codex/config.toml. Codex reads it once it trusts the project."},
+	{Name: "cursor", Text: cursor, Advice: "Add this to .cursor/mcp.json. Cursor has no setting for the tool timeout."},
+	{Name: "gemini", Text: gemini, Advice: "Add this to .gemini/settings.json."},
+	{Name: "vscode", Text: vscode, Advice: "Add this to .vscode/mcp.json. VS Code has no setting for the tool timeout."},
+	{Name: "opencode", Text: opencode, Advice: "Add this to opencode.json. It is in the form of OpenCode 1, which OpenCode 2 also reads."},
+	{Name: "pi", Text: pi, OwnServer: true, Advice: "Run this, or give a clone's path instead; add --local for this project only.\n" +
+		"The package searches wherever Pi is started, with the settings of SIGREP_* variables and sigrep's config file."},
 }
 
 // Clients lists the clients' names.
@@ -73,16 +77,21 @@ func claude(s Server) string {
 
 // JSON's strings and lists of them are valid TOML.
 func codex(s Server) string {
-	return fmt.Sprintf("[mcp_servers.sigrep]\ncommand = %s\nargs = %s\ntool_timeout_sec = %.0f",
+	table := fmt.Sprintf("[mcp_servers.sigrep]\ncommand = %s\nargs = %s\ntool_timeout_sec = %.0f",
 		encode(s.Program, ""), encode(s.Args, ""), s.Timeout.Seconds())
+	if len(s.Variables) > 0 {
+		table += "\nenv_vars = " + encode(s.Variables, "")
+	}
+	return table
 }
 
 // An entry is a server in the form that most clients share.
 type entry struct {
-	Type    string   `json:"type,omitempty"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-	Timeout int64    `json:"timeout,omitempty"`
+	Type    string            `json:"type,omitempty"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env,omitempty"`
+	Timeout int64             `json:"timeout,omitempty"`
 }
 
 func cursor(s Server) string {
@@ -90,7 +99,11 @@ func cursor(s Server) string {
 }
 
 func gemini(s Server) string {
-	return under("mcpServers", entry{Command: s.Program, Args: s.Args, Timeout: s.Timeout.Milliseconds()})
+	env := map[string]string{}
+	for _, name := range s.Variables {
+		env[name] = "$" + name
+	}
+	return under("mcpServers", entry{Command: s.Program, Args: s.Args, Env: env, Timeout: s.Timeout.Milliseconds()})
 }
 
 func vscode(s Server) string {
