@@ -306,9 +306,31 @@ func (e *Explorer) lookupPath(f *File, names []string, scope *syntax.Symbol) []m
 		return e.members(e.declared(f, names[0], scope), names[1:]...)
 	}
 	found := e.lookup(f, names[0], scope)
+	if f.family() == syntax.PHP && len(definitions(found)) == 0 {
+		if below := e.belowNamespace(f, names); below != nil {
+			return below
+		}
+	}
 	if found == nil && f.family() == syntax.Java {
 		spelled.Path = strings.Join(names, ".")
 		return slices.DeleteFunc(e.named(e.resolve(f, spelled)), meaning.outside)
 	}
 	return e.members(found, names[1:]...)
+}
+
+// belowNamespace finds a PHP name that starts with an imported namespace, or with one inside the file's own.
+func (e *Explorer) belowNamespace(f *File, names []string) []meaning {
+	class := f.Package + `\` + names[0]
+	for _, imp := range f.Imports {
+		if len(imp.Names) == 1 && imp.Names[0].Local() == names[0] {
+			class = imp.Path
+		}
+	}
+	for i, name := range names[1:] {
+		class += `\` + name
+		if res := e.resolver().Resolve(f.Path, syntax.Import{Kind: syntax.ImportUse, Path: class}); res.Status == imports.Resolved {
+			return e.members(e.named(res), names[i+2:]...)
+		}
+	}
+	return nil
 }

@@ -69,6 +69,10 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 			return ByFile
 		}
 		return NameOnly
+	case f.family() == syntax.PHP && bytes.HasSuffix(f.Text[:at], []byte("$")) && t.Symbol.Kind != syntax.KindField && t.Symbol.Kind != syntax.KindVariable:
+		return Elsewhere
+	case t.Symbol.Kind == syntax.KindMacro && f.family() == syntax.C && role.Has(syntax.RoleDeclaration) && !definesMacro(f, name):
+		return l.reach(f) // what reads as a declaration of the name is the macro's use
 	case role.Has(syntax.RoleDeclaration):
 		if s := symbolAt(f, at); s == nil || s.Kind != syntax.KindImpl && (t.Member() || !isEmbedded(f, s)) {
 			return l.declaration(f, at, s)
@@ -150,6 +154,10 @@ func (l *linker) declaration(f *File, at int, s *syntax.Symbol) Link {
 		return l.nearness(f)
 	}
 	return l.sibling(f, s)
+}
+
+func definesMacro(f *File, name string) bool {
+	return slices.ContainsFunc(f.Symbols, func(s syntax.Symbol) bool { return s.Kind == syntax.KindMacro && s.Name == name })
 }
 
 // importOf judges a name in an import statement.

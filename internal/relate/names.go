@@ -149,7 +149,7 @@ func (e *Explorer) localAt(f *File, name string, at int) (int, bool) {
 	locals, ok := e.names.locals[q]
 	if !ok {
 		for at := range occurrences(f.Text, name) {
-			if role, _ := f.RoleAt(at); role == syntax.RoleDeclaration && symbolAt(f, at) == nil {
+			if role, _ := f.RoleAt(at); role == syntax.RoleDeclaration && symbolAt(f, at) == nil && !isFragment(f, at, name) {
 				if fn, ok := f.FunctionAt(at); ok {
 					locals = append(locals, local{at, blockEnd(f, at, fn.End)})
 				}

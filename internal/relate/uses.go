@@ -236,7 +236,7 @@ func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
 			if l.fail(l.ctx.Err()); l.ctx.Err() != nil {
 				break
 			}
-			if f.family() == syntax.Ruby && isRubySuffix(f.Text[at+len(name):]) {
+			if isFragment(f, at, name) {
 				continue
 			}
 			u := Use{Place: Place{f, lines.Number(at)}, Offset: at, Name: name, In: f.Enclosing(at)}

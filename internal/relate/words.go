@@ -40,9 +40,17 @@ func holds(text []byte, name string) bool {
 	return false
 }
 
-// isRubySuffix reports whether the text after a name makes it another's, as valid? is.
-func isRubySuffix(after []byte) bool {
-	return len(after) > 0 && (after[0] == '?' || after[0] == '!') && !bytes.HasPrefix(after[1:], []byte("=")) && !bytes.HasPrefix(after, []byte("!~"))
+// isFragment reports whether a word is only part of a name in f's language, as
+// in Ruby's valid? or JavaScript's $store.
+func isFragment(f *File, at int, word string) bool {
+	before, after := f.Text[:at], f.Text[at+len(word):]
+	switch f.family() {
+	case syntax.Ruby:
+		return len(after) > 0 && (after[0] == '?' || after[0] == '!') && !bytes.HasPrefix(after[1:], []byte("=")) && !bytes.HasPrefix(after, []byte("!~"))
+	case syntax.JavaScript:
+		return bytes.HasSuffix(before, []byte("$")) || bytes.HasPrefix(after, []byte("$")) && !bytes.HasPrefix(after, []byte("${"))
+	}
+	return false
 }
 
 // A reference is a name with what is written before it, as in a.b.name.
@@ -78,6 +86,9 @@ func referenceAt(f *File, at int, name string) reference {
 		if role, _ := f.RoleAt(len(before) - 1); i < 0 || bytes.HasSuffix(before, []byte("..")) || role.Has(syntax.RoleComment) {
 			return ref
 		}
+		if separators[i] == "->" && f.Language == syntax.CPP && bytes.HasPrefix(f.Text[max(len(before)-3, 0):], []byte(" -> ")) {
+			return ref // a trailing return type
+		}
 		if len(ref.qualifiers) == 0 {
 			ref.static = separators[i] == "::"
 		}
@@ -88,7 +99,7 @@ func referenceAt(f *File, at int, name string) reference {
 		if separators[i] == "::" {
 			end = beforeTypeArguments(before[:end])
 		}
-		start := len(bytes.TrimRightFunc(before[:end], isWordRune))
+		start := len(bytes.TrimRightFunc(before[:end], func(r rune) bool { return isWordRune(r) || r == '$' && f.family() == syntax.JavaScript }))
 		if start == end {
 			if ref.opaque = separators[i] != `\`; !ref.opaque {
 				ref.qualifiers = slices.Insert(ref.qualifiers, 0, "") // PHP's global namespace
