@@ -50,7 +50,7 @@ var languages = [...]language{
 	{name: C, files: []string{".c", ".h"}, queries: []string{"c"}, prepare: prepareC},
 	{name: CPP, files: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl"}, queries: []string{"cpp", "c"}, prepare: prepareCPP},
 	{name: Ruby, files: []string{".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"}, queries: []string{"ruby"}, prepare: prepareRuby},
-	{name: PHP, files: []string{".php", ".phtml"}, queries: []string{"php"}, separator: `\`},
+	{name: PHP, files: []string{".php", ".phtml"}, queries: []string{"php"}, separator: `\`, prepare: preparePHP},
 	{name: Markdown, files: []string{".md", ".markdown", ".mdx"}},
 }
 

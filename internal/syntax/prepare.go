@@ -82,6 +82,28 @@ func prepareTypeScript(text []byte) ([]byte, []overlay) {
 	return out, nil
 }
 
+var enumConstant = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s+((?:(?:public|protected|private|final) +)*const +(?:\w+ +)?)\w+ *=`)
+})
+
+// preparePHP turns an enum's constants, which the grammar rejects, into cases.
+func preparePHP(text []byte) ([]byte, []overlay) {
+	out, at, inEnum := text, 0, false
+	for line := range bytes.Lines(text) {
+		inEnum = bytes.HasPrefix(line, []byte("enum ")) || inEnum && line[0] != '}'
+		if inEnum {
+			if m := enumConstant().FindSubmatchIndex(line); m != nil {
+				if &out[0] == &text[0] {
+					out = bytes.Clone(text)
+				}
+				copy(out[at+m[2]:at+m[3]], "case"+strings.Repeat(" ", m[3]))
+			}
+		}
+		at += len(line)
+	}
+	return out, nil
+}
+
 // prepareRuby breaks up what could open a heredoc with a terminator over 255
 // bytes long, which aborts the process in the grammar's scanner.
 func prepareRuby(text []byte) ([]byte, []overlay) {
