@@ -13,14 +13,17 @@ func (a *app) inspectCommand() *cobra.Command {
 	var changes changesFlags
 	call, out := tools.SignalArgs{Mode: "inspect"}, output{allPages: true}
 	cmd := &cobra.Command{
-		Use:   "inspect PATH[:LINE] [LINE | SYMBOL]",
+		Use:   "inspect [PATH[:LINE]] [LINE | SYMBOL]",
 		Short: "Print a whole definition, by line or by name",
 		Example: `  sigrep inspect store/store.go:42
   sigrep inspect store/store.go Store.List
-  sigrep inspect --symbol Store.List`,
+  sigrep inspect Store.List`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, operands []string) error {
 			call.Changes = changes.args()
+			if len(operands) == 1 && call.Symbol == "" && call.Line == 0 && a.isSymbol(operands[0]) {
+				call.Symbol, operands = operands[0], nil
+			}
 			paths := a.readPlace(operands, &call)
 			_, err := a.signalGrep(cmd.Context(), call, paths, out)
 			return err

@@ -71,8 +71,9 @@ func supertypes(f *File, method *syntax.Symbol) (names []string) {
 		return nil
 	}
 	head, _, _ = strings.Cut(head, " permits ")
+	keywords := strings.Fields("impl unsafe extends implements public protected private virtual final")
 	for word := range strings.FieldsFuncSeq(head, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune(`.:\$`, r) }) {
-		if word = strings.Trim(word, ":"); word != "" && !strings.Contains(" impl unsafe extends implements public protected private virtual final ", " "+word+" ") {
+		if word = strings.Trim(word, ":"); word != "" && !slices.Contains(keywords, word) {
 			names = append(names, word)
 		}
 	}

@@ -82,10 +82,9 @@ func (c *signalCall) inspectNumbered() (*reply.Result, error) {
 	return c.show(places)
 }
 
-// namedPlaces resolves path, line, symbol and targets.
-func (c *signalCall) namedPlaces() (places []place, err error) {
+// splitPlace reads a path as replies and compilers print one: path:line, perhaps with more after it.
+func (c *signalCall) splitPlace() {
 	a := &c.args
-	// A place as replies and compilers print it: path:line, perhaps with more after it.
 	if file, rest, ok := strings.Cut(a.Path, ":"); ok && a.Line == 0 {
 		if _, err := c.resolve(a.Path); err != nil {
 			if _, err := fmt.Sscanf(rest, "%d", &a.Line); err == nil && a.Line > 0 {
@@ -93,6 +92,12 @@ func (c *signalCall) namedPlaces() (places []place, err error) {
 			}
 		}
 	}
+}
+
+// namedPlaces resolves path, line, symbol and targets.
+func (c *signalCall) namedPlaces() (places []place, err error) {
+	a := &c.args
+	c.splitPlace()
 	if a.Line > 0 && a.Path == "" {
 		return nil, errors.New("line needs a path")
 	}

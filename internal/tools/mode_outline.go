@@ -8,6 +8,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -22,10 +23,10 @@ func (c *signalCall) outline() (*reply.Result, error) {
 		return nil, err
 	}
 	at, p, e := scope.Starts()[0], c.newReport(reply.ViewOutline), c.explorer(c.tree, scope, scope.Starts()[0])
+	if at.IsDir && c.args.Symbol != "" {
+		return nil, c.outlineNeedsFile(e, at)
+	}
 	if at.IsDir {
-		if err := c.args.refuseOthers("the outline of a directory", strings.Replace(outlineSelectors, "symbol", "", 1)); err != nil {
-			return nil, err
-		}
 		c.addSurvey(p, at.Path, e.Survey(at.Path, min(c.style.Budget/150, reply.MaxLines/2)))
 		return c.finish(p, e)
 	}
@@ -37,6 +38,18 @@ func (c *signalCall) outline() (*reply.Result, error) {
 		return nil, err
 	}
 	return c.finish(p, e)
+}
+
+// outlineNeedsFile refuses a symbol without its file, and gives the call that was meant.
+func (c *signalCall) outlineNeedsFile(e *relate.Explorer, dir guard.Target) error {
+	const refusal = "the outline of a symbol needs its file"
+	symbol := c.args.Symbol
+	if len(symbol) <= maxSymbolBytes {
+		if targets := e.Find(symbol, dir); len(targets) > 0 {
+			return fmt.Errorf("%s, and %s has %s: %s", refusal, symbol, reply.Plural(len(targets), "definition"), c.about("outline", targets[0].File.Path, symbol, 0))
+		}
+	}
+	return fmt.Errorf("%s, and no definition was found; to map the directory, call %s", refusal, c.about("outline", dir.Path, "", 0))
 }
 
 func (c *signalCall) addOutline(p *report, f *relate.File) error {

@@ -50,6 +50,9 @@ func (c *signalCall) tests() (*reply.Result, error) {
 		}
 		if !s.at.IsDir && !syntax.HasGrammar(s.at.Path) {
 			s.head.Note("there is no grammar for %s, so only file names are evidence", about)
+			if relate.IsSource(s.at.Path) {
+				s.head.Partial("unsupported language")
+			}
 		}
 	}
 	c.addTests(s.report, tests)

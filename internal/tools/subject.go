@@ -41,6 +41,9 @@ const maxSymbolBytes = 1 << 10
 
 func (c *signalCall) newSubject(view string) (s *subject, err error) {
 	a := &c.args
+	if view != reply.ViewImports {
+		c.splitPlace()
+	}
 	s = &subject{report: c.newReport(view), name: cmp.Or(a.Symbol, a.Pattern), at: guard.Target{Path: ".", IsDir: true}}
 	switch {
 	case a.Symbol != "" && a.Pattern != "":
