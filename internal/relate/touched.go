@@ -88,9 +88,10 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	}
 	for i, uses := range e.uses(targets, e.mayLink(targets)) {
 		t := c.Touches[i]
-		t.ByName = t.Absent && t.How == Removed && !t.Member() || t.File.Method != syntax.MethodTreeSitter
+		owner := parent(t.File, t.Symbol)
+		t.ByName = t.Absent && t.How == Removed && !t.Member() && (owner == nil || owner.Kind != syntax.KindImpl) || t.File.Method != syntax.MethodTreeSitter
 		t.Uses = slices.DeleteFunc(uses, func(u Use) bool {
-			return !u.Link.Linked() && (!t.ByName || u.Link == Elsewhere || u.IsProse() || u.Foreign)
+			return !u.Link.Linked() && (!t.ByName || u.Link == Elsewhere || u.IsProse() || u.Foreign || isProperty(t.Target, u))
 		})
 		for _, u := range t.Uses {
 			tests.add(t.Target, u)
@@ -124,6 +125,14 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	slices.SortStableFunc(c.Touches, func(a, b *Touch) int { return urgency(b) - urgency(a) })
 	c.Tests = tests.sorted("")
 	return c
+}
+
+// isProperty reports whether a use names part of this or self in another file,
+// which is no way to reach a top-level definition.
+func isProperty(t *Target, u Use) bool {
+	ref := referenceAt(u.File, u.Offset, u.Name)
+	return u.File.Path != t.File.Path && t.Symbol.Container == "" && u.Role != syntax.RoleUnknown &&
+		!ref.static && len(ref.qualifiers) > 0 && (ref.qualifiers[0] == "this" || ref.qualifiers[0] == "self")
 }
 
 // touches compares the two sides of one file.
@@ -161,8 +170,9 @@ func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch) {
 	}
 	for _, t := range group(defs) {
 		touch, name := &Touch{Target: t, How: Changed, Absent: t.File == there}, t.Symbol.Qualified()
+		oneSided := func(name string) bool { return (ours[name] == "") != (theirs[name] == "") }
 		switch p := parent(t.File, t.Symbol); {
-		case p != nil && p.Kind.IsType() && !t.Symbol.Test && (ours[p.Qualified()] == "") != (theirs[p.Qualified()] == ""):
+		case p != nil && (p.Kind.IsType() || p.Kind == syntax.KindImpl && oneSided(name)) && !t.Symbol.Test && oneSided(p.Qualified()):
 			continue // it came or went with its type
 		case touch.Absent || theirs[name] == "":
 			if touch.How = Removed; touch.Absent == old {
