@@ -176,7 +176,7 @@ func (c *signalCall) discloseSyntax(r *reply.Result, gaps query.SyntaxGaps) {
 		r.Note("syntax errors leave the roles of some matches unknown in: %s", c.pathList(gaps.Broken))
 	}
 	if len(gaps.Flawed) > 0 {
-		r.Note("syntax errors, away from the matches, in: %s", c.pathList(gaps.Flawed))
+		r.Note("syntax errors (no match is inside one) in: %s", c.pathList(gaps.Flawed))
 	}
 }
 
