@@ -83,6 +83,8 @@ async function build(onFirstBuild) {
   }
   const binary = join(packageRoot, `sigrep${suffix}`);
   if (!existsSync(binary)) onFirstBuild();
-  await promisify(execFile)(go, ["build", "-trimpath", "-o", binary, "./cmd/sigrep"], { cwd: packageRoot });
+  // pi install --local puts the checkout inside a project, whose go.work and target are not for this build.
+  const env = { ...process.env, GOWORK: "off", GOOS: "", GOARCH: "" };
+  await promisify(execFile)(go, ["build", "-trimpath", "-o", binary, "./cmd/sigrep"], { cwd: packageRoot, env });
   return binary;
 }

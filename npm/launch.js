@@ -10,6 +10,8 @@ import { findBinary } from "./binary.js";
 export async function launch(args) {
   try {
     const binary = await findBinary(() => console.error("sigrep: building from source, which can take a few minutes"));
+    // A go-between would pass on a Ctrl-C that sigrep also gets from the terminal, and a second one ends it at once.
+    if (process.platform !== "win32") process.execve?.(binary, [binary, ...args], process.env);
     const child = spawn(binary, args, { stdio: "inherit" });
     for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
       process.on(signal, () => child.kill(signal));

@@ -90,9 +90,9 @@ test("the registry's two packages give both commands", options, async (t) => {
   await eventually("the server", greet);
   const tools = await (await post("tools/list", {}, String(await greet()))).text();
   assert.deepEqual(tools.match(/"name":"\w+"/g), ['"name":"signal_grep"']);
-  server.kill();
+  server.kill("SIGKILL");
   await once(server, "exit");
-  assert.equal(await greet(), null, "the signal reached the binary");
+  assert.equal(await greet(), null, "the binary took the launcher's place");
 });
 
 test("without a prebuilt binary: PATH, SIGREP_BIN, or what is missing", options, async (t) => {
@@ -139,8 +139,9 @@ async function newGoUser(t: TestContext): Promise<User> {
   return user;
 }
 
-test("pi install from a git URL builds the binary", options, async (t) => {
+test("pi install from a git URL builds the binary, also below a Go workspace", options, async (t) => {
   const user = await newGoUser(t);
+  tree({ "go.work": "go 1.26\n" }, user.home);
   await mirror(user, "https://localhost/me/sigrep");
   await user.run(piRuntime, piCli, "install", "git:localhost/me/sigrep");
   assert(existsSync(join(user.agentDir, "git/localhost/me/sigrep/sigrep")), "the install built it");
