@@ -8,11 +8,14 @@ export function trackRemoteFiles({ preparation }: SessionBeforeCompactEvent): vo
     ["remote_write", written],
     ["remote_edit", edited],
   ]);
-  const messages = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages];
-  const failed = new Set(messages.flatMap((m) => (m.role === "toolResult" && m.isError ? [m.toolCallId] : [])));
-  for (const part of messages.flatMap((m) => (m.role === "assistant" ? m.content : []))) {
-    if (part.type !== "toolCall" || failed.has(part.id)) continue;
-    const { workspace, path } = part.arguments;
-    if (workspace && path) lists.get(part.name)?.add(`remote:${workspace}:${path}`);
+  // Some models use a call's id again in later turns, so a result belongs to the latest call with its id.
+  const calls = new Map<string, Record<string, unknown>>();
+  for (const message of [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages]) {
+    if (message.role === "assistant") {
+      for (const part of message.content) if (part.type === "toolCall") calls.set(part.id, part.arguments);
+    } else if (message.role === "toolResult" && !message.isError) {
+      const { workspace, path } = calls.get(message.toolCallId) ?? {};
+      if (workspace && path) lists.get(message.toolName)?.add(`remote:${workspace}:${path}`);
+    }
   }
 }

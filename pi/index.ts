@@ -37,7 +37,7 @@ export default function sigrep(pi: ExtensionAPI): void {
   pi.registerCommand("remote-tools-status", {
     description: locale.statusCommand,
     async handler(words, ctx) {
-      if (session) tell(ctx, await session.report(ctx, words), "info");
+      await session?.report(ctx, words);
     },
   });
 }

@@ -22,9 +22,11 @@ const english = {
   trustTitle: "Trust this project's remote workspaces?",
   trustQuestion: (file: string, targets: string) =>
     `${file} lets the agent use your SSH keys to read, write and run commands on:\n${targets}`,
+  trustChoices: { later: "Not now", yes: "Yes", no: "No, and do not ask again" },
   untrusted: (file: string, binary: string) =>
     `${file} is not trusted, so its workspaces are off. Review it, run \`sigrep trust\` (${binary}), then /reload.`,
   projectUntrusted: "Pi does not trust this project, so its .pi/remote-tools.json is not read.",
+  outdated: "This session started with other workspaces. Run /reload to use these.",
 };
 
 const chineseViews: Record<string, string> = {
@@ -52,23 +54,33 @@ const chineseLabels = Object.entries({
   "next: ": "继续：",
 });
 
-function chineseHeadline({ complete, reasons, view, totalMatches, totalFiles, repair }: Outcome): string {
-  const parts = [];
-  if (repair) parts.push(`按原样没有结果，已改为搜索 \`${repair.pattern}\``);
-  if (view === "files") parts.push(`${totalFiles} 个文件`);
-  else if (["matches", "summary", "workspaces"].includes(view)) {
-    parts.push(totalMatches === 0 ? "没有匹配" : `${totalFiles} 个文件中有 ${totalMatches} 处匹配`);
+/** The views whose headline can be made again from the totals. */
+const countingViews = ["matches", "summary", "files"];
+
+function chineseHeadline(original: string, outcome: Outcome): string {
+  const { complete, reasons, view, totalMatches, totalFiles, repair, workspace, scope, next } = outcome;
+  const status = complete ? "完整" : `不完整（${reasons.join("；")}）`;
+  if (!countingViews.includes(view)) {
+    // Only sigrep's own words say, for one, that a name is ambiguous.
+    const englishStatus = complete ? "complete: " : `partial: ${reasons.join(", ")}; `;
+    return `${status}：${chineseViews[view] ?? view} · ${original.replace(englishStatus, "")}`;
   }
-  if (chineseViews[view]) parts.push(chineseViews[view]);
-  return `${complete ? "完整" : `不完整（${reasons.join("；")}）`}：${parts.join("，")}`;
+  const matches = totalMatches === 0 ? "没有匹配" : `${totalFiles} 个文件中有 ${totalMatches} 处匹配`;
+  const parts = [
+    workspace && `工作区 ${workspace}`,
+    repair && `按原样没有结果，已改为搜索 \`${repair.pattern}\``,
+    view === "files" ? `${totalFiles} 个文件` : matches,
+    chineseViews[view] ?? (next && "还有下一页"),
+  ];
+  return `${status}：${parts.filter(Boolean).join("，")}${scope ? `（${scope}）` : ""}`;
 }
 
 const chinese: Locale = {
   note: ({ queries, partial, summarised }) =>
     `signal_grep 本次会话：${queries} 次新查询，${partial === 0 ? "全部完整" : `${partial} 次不完整`}，${summarised} 次按文件汇总`,
-  reply: (lines, outcome) => [
-    chineseHeadline(outcome),
-    ...lines.slice(1).map((line) => {
+  reply: ([headline = "", ...lines], outcome) => [
+    chineseHeadline(headline, outcome),
+    ...lines.map((line) => {
       const label = chineseLabels.find(([from]) => line.startsWith(from));
       return label ? line.replace(...label) : line;
     }),
@@ -82,9 +94,11 @@ const chinese: Locale = {
   workspaces: (names) => `远程：${names.join("、")}`,
   trustTitle: "是否信任此项目的远程工作区？",
   trustQuestion: (file, targets) => `${file} 将允许智能体使用你的 SSH 密钥，在以下位置读写文件并运行命令：\n${targets}`,
+  trustChoices: { later: "暂不", yes: "信任", no: "不信任，且不再询问" },
   untrusted: (file, binary) =>
     `${file} 未受信任，其中的工作区未启用。请检查该文件，运行 \`sigrep trust\`（${binary}），然后执行 /reload。`,
   projectUntrusted: "Pi 不信任此项目，因此未读取其 .pi/remote-tools.json。",
+  outdated: "本次会话启动时的工作区与此不同。请执行 /reload 以使用这些工作区。",
 };
 
 /** Reads the locale from a settings file. A file that cannot be used gives English, and a problem to report. */

@@ -7,6 +7,7 @@ export interface Tool {
   title: string;
   description: string;
   inputSchema: Schema;
+  annotations: { readOnlyHint?: boolean };
 }
 
 /** The part of a search's structured result that the extension shows and counts. */
@@ -17,6 +18,10 @@ export interface Outcome {
   totalMatches: number;
   totalFiles: number;
   repair?: { pattern: string };
+  workspace?: string;
+  scope?: string;
+  /** The call that gives the next page. */
+  next?: object;
 }
 
 interface Reply {

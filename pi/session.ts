@@ -15,6 +15,7 @@ export class Session {
   readonly #ended = new AbortController();
   #workspaces?: Workspaces;
   #server?: Server;
+  #workspacesInUse: string[] = [];
   #guidance?: string;
   #asking?: Promise<void>;
   #failure = "";
@@ -28,20 +29,20 @@ export class Session {
   async start(ctx: ExtensionContext): Promise<void> {
     try {
       const binary = await findBinary(() => tell(ctx, this.#locale.building, "info"));
-      const workspaces = new Workspaces(binary, this.#locale, ctx);
+      const workspaces = new Workspaces(binary, this.#locale, ctx, this.#ended.signal);
       this.#workspaces = workspaces;
       const { untrusted } = await this.#connect(ctx, binary, workspaces);
       if (!untrusted) return;
       // Not awaited: in RPC mode, Pi reads no answer until the session has started.
       this.#asking = workspaces
-        .ask(ctx, untrusted, this.#ended.signal)
+        .ask(ctx, untrusted)
         .then(async (trusted) => {
           if (trusted) await this.#connect(ctx, binary, workspaces);
         })
-        .catch((error: Error) => this.#complain(ctx, error.message));
+        .catch((error: Error) => this.#tell(ctx, error.message, "error"));
     } catch (error) {
       this.#failure = this.#locale.unavailable((error as Error).message);
-      this.#complain(ctx, this.#failure);
+      this.#tell(ctx, this.#failure, "error");
     }
   }
 
@@ -56,8 +57,9 @@ export class Session {
     return this.#guidance;
   }
 
-  async report(ctx: ExtensionContext, words: string): Promise<string> {
-    return (await this.#workspaces?.report(ctx, words)) ?? this.#failure;
+  async report(ctx: ExtensionContext, words: string): Promise<void> {
+    const text = await this.#workspaces?.report(ctx, words, this.#workspacesInUse);
+    this.#tell(ctx, text ?? this.#failure, "info");
   }
 
   /** Starts a server with the workspaces now in force, which decide its tools and their schemas. */
@@ -69,6 +71,7 @@ export class Session {
     this.#server = server;
     const { tools, instructions } = await server.describe();
     this.#guidance = instructions;
+    this.#workspacesInUse = status.workspaces;
     for (const tool of tools.filter(isForPi)) {
       this.#pi.registerTool(forPi(tool, server, this.#locale, this.#countSearch));
     }
@@ -76,7 +79,8 @@ export class Session {
     return status;
   }
 
-  #complain(ctx: ExtensionContext, message: string): void {
-    if (!this.#ended.signal.aborted) tell(ctx, message, "error");
+  /** Pi's context throws once its session has ended. */
+  #tell(ctx: ExtensionContext, message: string, level: "info" | "error"): void {
+    if (!this.#ended.signal.aborted) tell(ctx, message, level);
   }
 }

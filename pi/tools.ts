@@ -18,6 +18,8 @@ export function forPi(tool: Tool, server: Server, locale: Locale, countSearch: C
     description: tool.description,
     promptSnippet: tool.title,
     parameters: tool.inputSchema,
+    // Pi runs a message's calls at once, and a command would overtake the edit before it.
+    executionMode: tool.annotations.readOnlyHint ? undefined : "sequential",
     prepareArguments: (args) => setAsideMisfits((args ?? {}) as Arguments, tool.inputSchema),
     ...renderers(tool.name, locale),
 
@@ -36,8 +38,9 @@ export function forPi(tool: Tool, server: Server, locale: Locale, countSearch: C
       if (!reply.structuredContent?.view) return { content: reply.content, details: {} };
 
       // Details are saved with the session, and the text already holds the rows.
-      const { complete, reasons, view, totalMatches, totalFiles, repair } = reply.structuredContent;
-      const details = { complete, reasons, view, totalMatches, totalFiles, repair };
+      const { complete, reasons, view, totalMatches, totalFiles, repair, workspace, scope, next } =
+        reply.structuredContent;
+      const details = { complete, reasons, view, totalMatches, totalFiles, repair, workspace, scope, next };
       countSearch(args, details);
       return { content: reply.content, details };
     },

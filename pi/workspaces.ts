@@ -27,8 +27,10 @@ export class Workspaces {
   readonly flags: string[];
   readonly #binary: string;
   readonly #locale: Locale;
+  readonly #ended: AbortSignal;
 
-  constructor(binary: string, locale: Locale, ctx: ExtensionContext) {
+  constructor(binary: string, locale: Locale, ctx: ExtensionContext, ended: AbortSignal) {
+    this.#ended = ended;
     this.#binary = binary;
     this.#locale = locale;
     this.flags = ["--root", ctx.cwd, ...(ctx.isProjectTrusted() ? [] : ["--no-project-workspaces"])];
@@ -39,12 +41,12 @@ export class Workspaces {
   }
 
   /** Asks about a project file that is not yet trusted, and reports whether it now is. */
-  async ask(ctx: ExtensionContext, untrusted: Untrusted, signal: AbortSignal): Promise<boolean> {
+  async ask(ctx: ExtensionContext, untrusted: Untrusted): Promise<boolean> {
     if (untrusted.problem) {
       tell(ctx, untrusted.problem, "warning");
       return false;
     }
-    if (!(await this.#confirm(ctx, untrusted, signal))) {
+    if (!(await this.#confirm(ctx, untrusted))) {
       tell(ctx, this.#locale.untrusted(untrusted.file, this.#binary), "warning");
       return false;
     }
@@ -54,31 +56,47 @@ export class Workspaces {
   }
 
   /** Describes the workspaces for a person; `--check` also connects to each. */
-  async report(ctx: ExtensionContext, words: string): Promise<string> {
+  async report(ctx: ExtensionContext, words: string, inUse: string[]): Promise<string> {
     const check = /^(--)?check$/.test(words.trim()) ? ["--check"] : [];
     const text = await this.#run("remote", "status", ...check).then(
       ({ stdout, stderr }) => (stdout + stderr).trim(),
       (error: Error) => error.message,
     );
-    return ctx.isProjectTrusted() ? text : `${text}\n${this.#locale.projectUntrusted}`;
+    const lines = [text];
+    if (!ctx.isProjectTrusted()) lines.push(this.#locale.projectUntrusted);
+    const now = await this.status().catch(() => undefined);
+    if (now && now.workspaces.join() !== inUse.join()) lines.push(this.#locale.outdated);
+    return lines.join("\n");
   }
 
-  async #confirm(ctx: ExtensionContext, { file, sha256, targets = [] }: Untrusted, signal: AbortSignal) {
+  async #confirm(ctx: ExtensionContext, { file, sha256, targets = [] }: Untrusted) {
     const declined = join(getAgentDir(), "signal-grep-declined", sha256);
     if (!ctx.hasUI || existsSync(declined)) return false;
     const question = this.#locale.trustQuestion(plain(file), targets.map((target) => `  ${plain(target)}`).join("\n"));
-    const confirmed = await ctx.ui.confirm(this.#locale.trustTitle, question, { signal });
-    signal.throwIfAborted();
-    if (!confirmed) {
+    const answer = await this.#prompt(ctx, question);
+    this.#ended.throwIfAborted();
+    if (answer === false) {
       mkdirSync(dirname(declined), { recursive: true });
       writeFileSync(declined, `${file}\n`);
     }
-    return confirmed;
+    return answer === true;
+  }
+
+  /** Returns yes, no, or undefined for "not now". */
+  async #prompt(ctx: ExtensionContext, question: string): Promise<boolean | undefined> {
+    const { trustTitle, trustChoices } = this.#locale;
+    const options = { signal: this.#ended };
+    if (ctx.mode !== "tui") return ctx.ui.confirm(trustTitle, question, options);
+    // Pi's confirm starts on Yes, and this may open under the Enter that ends a first prompt.
+    const { later, yes, no } = trustChoices;
+    const choice = await ctx.ui.select(`${trustTitle}\n${question}`, [later, yes, no], options);
+    return choice === yes || choice === no ? choice === yes : undefined;
   }
 
   #run(...args: string[]): Promise<{ stdout: string; stderr: string }> {
     return new Promise((resolve, reject) => {
-      execFile(this.#binary, [...args, ...this.flags], { windowsHide: true }, (error, stdout, stderr) => {
+      const options = { windowsHide: true, signal: this.#ended };
+      execFile(this.#binary, [...args, ...this.flags], options, (error, stdout, stderr) => {
         if (error) reject(new Error((stdout + stderr).trim() || error.message));
         else resolve({ stdout, stderr });
       });

@@ -11,9 +11,9 @@ export interface ModelRequest {
 
 export type ToolCall = [name: string, args: object];
 
-/** A Model is an OpenAI-style server on loopback. It makes the calls in its script, one a turn, and then says "done". */
+/** A Model is an OpenAI-style server on loopback. It makes its script's calls, a list a turn, and then says "done". */
 export class Model {
-  readonly script: ToolCall[] = [];
+  readonly script: ToolCall[][] = [];
   readonly requests: ModelRequest[] = [];
 
   /** Starts the server, and returns the models.json that names it. */
@@ -42,10 +42,13 @@ export class Model {
   #answer(): object[] {
     const step = this.script.shift();
     if (!step) return [{ delta: { content: "done" } }, { delta: {}, finish_reason: "stop" }];
-    const call = { name: step[0], arguments: JSON.stringify(step[1]) };
-    return [
-      { delta: { tool_calls: [{ index: 0, id: `call${this.requests.length}`, type: "function", function: call }] } },
-      { delta: {}, finish_reason: "tool_calls" },
-    ];
+    // The ids repeat from turn to turn, as some models' do.
+    const calls = step.map(([name, args], index) => ({
+      index,
+      id: `call${index}`,
+      type: "function",
+      function: { name, arguments: JSON.stringify(args) },
+    }));
+    return [{ delta: { tool_calls: calls } }, { delta: {}, finish_reason: "tool_calls" }];
   }
 }

@@ -74,7 +74,7 @@ export class User {
 
   /** Runs one prompt with no UI, and returns the text of each tool result. */
   async print(flags: string[], ...calls: ToolCall[]): Promise<{ results: string[]; stderr: string }> {
-    this.model.script.push(...calls);
+    this.model.script.push(...calls.map((call) => [call]));
     const words = [piCli, ...modelFlags, ...this.packageFlags, ...flags, "--mode", "json", "go"];
     const { stdout, stderr } = await this.run(piRuntime, ...words);
     const events: PiEvent[] = stdout
@@ -136,7 +136,7 @@ export class Session {
   /** Has the model make one call, and returns the result once the run is over. */
   async call(...call: ToolCall): Promise<string> {
     const from = this.events.length;
-    this.#model.script.push(call);
+    this.#model.script.push([call]);
     await this.command("prompt", { message: "go" });
     await this.event((event) => event.type === "agent_settled", from);
     return resultText(await this.event(isToolEnd, from));

@@ -60,6 +60,25 @@ test("each remote tool, the status command and compaction", options, async (t) =
   await session.end();
 });
 
+test("a message's calls run in order once one of them changes something", options, async (t) => {
+  const [user] = await userWithWorkspace(t);
+  await user.run(sigrep(), "trust");
+  user.model.script.push([
+    ["remote_bash", { workspace: "backend", command: "sleep 1; echo built > out.txt" }],
+    ["remote_read", { workspace: "backend", path: "out.txt" }],
+  ]);
+  assert.match(String((await user.print([])).results[1]), /^built/);
+});
+
+test("the status command says when the session is behind the files", options, async (t) => {
+  const [user] = await userWithWorkspace(t);
+  const session = await openTrusted(user);
+  assert.doesNotMatch(await session.notice("/remote-tools-status --check"), /FAILED|reload/);
+  await user.run(sigrep(), "trust", "--revoke");
+  assert.match(await session.notice("/remote-tools-status"), /Run \/reload/);
+  await session.end();
+});
+
 test("remote_bash streams, and an abort or a crash ends the call", options, async (t) => {
   const [user, remote] = await userWithWorkspace(t);
   const session = await openTrusted(user);
