@@ -136,6 +136,17 @@ func TestEachCallLearnsASliceSmallFilesFirst(t *testing.T) {
 	}
 }
 
+func TestTheCallThatMeetsATreeLearnsLessThanTheNext(t *testing.T) {
+	const files = 2000
+	f := newFixture(t, Options{}, numbered(files, 4<<10))
+	f.shiftClock(time.Hour)
+	first := files - f.find("nowhere_at_all").Pending
+	second := files - f.find("nowhere_at_all").Pending - first
+	if first == 0 || second < 2*first {
+		t.Errorf("the first call learned %d files and the second %d", first, second)
+	}
+}
+
 func TestNeedRulesFilesOut(t *testing.T) {
 	f := newFixture(t, Options{}, map[string]string{"both": "first second", "one": "first"})
 	f.shiftClock(time.Hour)

@@ -16,6 +16,9 @@ const (
 	bytesPerFile   = 1 << 10
 	shareOfPending = 16
 	minLesson      = 1 << 20
+	// listingCost is taken off for each file of a directory that is new to the
+	// cache: to list, watch and stat those has used the call's spare time already.
+	listingCost = 3 << 9
 )
 
 // A lesson is one call's permission to make fingerprints.
@@ -37,9 +40,11 @@ type finding struct {
 func planLesson(t *tree, batches []batch, ruledOut int) *lesson {
 	class := func(c *candidate) int { return bits.Len64(uint64(c.size)) }
 	var classBytes [65]int64
-	files, pending := int64(ruledOut), int64(0)
+	files, listed, pending := int64(ruledOut), int64(0), int64(0)
 	for _, b := range batches {
-		files += int64(len(b.files))
+		if files += int64(len(b.files)); b.unknown {
+			listed += int64(len(b.files))
+		}
 		for i := range b.files {
 			if c := &b.files[i]; c.wanted {
 				classBytes[class(c)] += c.size
@@ -48,7 +53,7 @@ func planLesson(t *tree, batches []batch, ruledOut int) *lesson {
 		}
 	}
 	// Every class below last fits whole, and last takes what is left.
-	budget, last := max(files*bytesPerFile+pending/shareOfPending, minLesson), 0
+	budget, last := max(files*bytesPerFile+pending/shareOfPending-listed*listingCost, minLesson), 0
 	for ; last < len(classBytes) && classBytes[last] < budget; last++ {
 		budget -= classBytes[last]
 	}

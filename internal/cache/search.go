@@ -22,6 +22,7 @@ type batch struct {
 	node    *node // not to be looked into without the turn, except for its path
 	version uint64
 	id      dirfd.ID
+	unknown bool // the directory is new to the cache
 	files   []candidate
 }
 
@@ -53,7 +54,7 @@ func (e *Engine) search(ctx context.Context, q *search.Query, found func(*search
 		filter := fingerprint.NewFilter(need, q.Need)
 		return func(picked []batch, v *visitor, files []int) []batch {
 			for chunk := range slices.Chunk(v.sift(files, q, filter), batchFiles) {
-				picked = append(picked, batch{v.node, v.node.version, v.node.stat.ID, chunk})
+				picked = append(picked, batch{v.node, v.node.version, v.node.stat.ID, v.unknown, chunk})
 			}
 			return picked
 		}

@@ -18,6 +18,7 @@ type visitor struct {
 	buf    dirfd.Buffer
 	seen   search.Coverage
 
+	unknown    bool  // the node had no listing before this visit
 	unwatched  error // why some directory had no watch
 	discovered bool  // some directory should have had one, and had none until now
 }
@@ -39,7 +40,7 @@ func (v *visitor) arrive(n *node, vouched bool) error {
 		_, err := v.record(i)
 		n.stale = n.stale || err != nil || n.version != before
 	}
-	if n.stale || n.contents == nil {
+	if v.unknown = n.contents == nil; v.unknown || n.stale {
 		return v.list()
 	}
 	return nil
