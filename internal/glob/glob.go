@@ -10,6 +10,7 @@ package glob
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -21,9 +22,19 @@ const MaxBytes = 8 << 10
 type Glob struct {
 	alternatives [][]segment
 	typed        bool
-	// endings has bit b%64 set for each ASCII byte b that a match may end with.
-	endings uint64
+	endings      Endings
 }
+
+// Endings is a set of the bytes that a path may end with. It errs towards
+// allowing one, and | joins two sets.
+type Endings uint64 // bit b%64 for each ASCII byte b
+
+// AnyEnding allows every byte.
+const AnyEnding = ^Endings(0)
+
+// Allow reports whether a path whose last byte is b is worth matching. Only
+// ASCII is ever refused, as no normal form changes that at the end.
+func (e Endings) Allow(b byte) bool { return b >= utf8.RuneSelf || e>>(b%64)&1 != 0 }
 
 // Compile reads a pattern that a person or an agent typed. It adds {a,b},
 // counts in characters, and compares names in one Unicode normal form. A
@@ -55,13 +66,16 @@ func CompileGit(pattern string) (*Glob, error) {
 func (g *Glob) withEndings() *Glob {
 	for _, segments := range g.alternatives {
 		if suffix := segments[len(segments)-1].suffix; suffix == "" {
-			g.endings = ^uint64(0)
+			g.endings = AnyEnding
 		} else {
 			g.endings |= 1 << (suffix[len(suffix)-1] % 64)
 		}
 	}
 	return g
 }
+
+// Endings returns the bytes that a match may end with.
+func (g *Glob) Endings() Endings { return g.endings }
 
 // HasWildcard reports whether pattern can match anything but its own text.
 func HasWildcard(pattern string) bool {
@@ -70,8 +84,7 @@ func HasWildcard(pattern string) bool {
 
 // Match reports whether the whole of path matches.
 func (g *Glob) Match(path string) bool {
-	// No normal form changes an ASCII byte at the end.
-	if n := len(path); n > 0 && path[n-1] < 0x80 && g.endings>>(path[n-1]%64)&1 == 0 {
+	if path != "" && !g.endings.Allow(path[len(path)-1]) {
 		return false
 	}
 	path = g.normal(path)

@@ -129,6 +129,17 @@ func (f *Filter) Keeps(start, shown string, isDir bool) bool {
 	return f.selects(shown, rel, isDir)
 }
 
+// Endings returns the bytes that the name of a kept file may end with.
+func (f *Filter) Endings() (endings glob.Endings) {
+	if f.globs == nil {
+		return glob.AnyEnding
+	}
+	for _, g := range f.globs {
+		endings |= g.Endings()
+	}
+	return endings
+}
+
 // KeepsTarget judges a file that the scope names.
 func (f *Filter) KeepsTarget(shown string) bool {
 	return f.selects(shown, path.Base(shown), false)

@@ -18,6 +18,8 @@ const (
 	modules = "node_modules"
 	// maxViews is enough for a directory that is named or not, with ignored files or not.
 	maxViews = 4
+	// directoryEnding is a byte that no glob refuses.
+	directoryEnding = 0xff
 )
 
 // IgnoreFiles are read in each directory; the later one wins.
@@ -39,8 +41,11 @@ type view struct {
 	from     viewpoint
 	rules    *ignore.Stack // with the directory's own on top
 	verdicts []verdict
-	dirs     []string // the paths of the entries that are directories, with a trailing slash
-	note     string
+	// endings holds the last byte of each name, so that a glob can refuse most
+	// files without a load of their paths.
+	endings []byte
+	dirs    []string // the paths of the entries that are directories, with a trailing slash
+	note    string
 }
 
 // A verdict is what a walk does with an entry, whatever its scope.
@@ -88,12 +93,14 @@ func (p *Pass) view(ctx context.Context, c *Contents, at *Place) *view {
 		}
 	}
 	v := &view{from: from, rules: at.rulesWith(c.ignoreFiles), verdicts: make([]verdict, len(c.Entries))}
+	v.endings = make([]byte, len(c.Entries))
 	for i, e := range c.Entries {
+		v.endings[i] = e.Path[len(e.Path)-1]
 		if e.Kind != dirfd.Special && (!c.hasGit || !guard.IsGitDir(e.Path)) {
 			v.verdicts[i] = p.judge(ctx, v, at, e)
 		}
 		if e.Kind == dirfd.Directory {
-			v.dirs = append(v.dirs, e.Path+"/")
+			v.dirs, v.endings[i] = append(v.dirs, e.Path+"/"), directoryEnding
 		}
 	}
 	// A view from before the repository changed will never be used again.

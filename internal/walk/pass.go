@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -23,6 +24,7 @@ type Pass struct {
 	named       map[string]bool
 	withIgnored bool
 	hasGlobs    bool
+	endings     glob.Endings
 	repos       *Repos
 }
 
@@ -33,6 +35,7 @@ func (w *Walker) NewPass(scope search.Scope, repos *Repos) (*Pass, error) {
 		return nil, err
 	}
 	p := &Pass{Walker: w, filter: filter, named: map[string]bool{}, withIgnored: scope.Ignored, hasGlobs: scope.Globs != nil, repos: repos}
+	p.endings = filter.Endings()
 	for _, target := range scope.Starts() {
 		if !p.named[target.Path] {
 			p.Starts = append(p.Starts, target)
@@ -99,12 +102,18 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 	if p.hasGlobs {
 		// Remembered paths have left the processor's cache. In a loop this short
 		// the misses overlap, where the globs would wait for each in turn.
-		for _, e := range c.Entries {
-			choice.preloaded |= e.Path[len(e.Path)-1]
+		for i, last := range v.endings {
+			if p.endings.Allow(last) {
+				path := c.Entries[i].Path
+				choice.preloaded |= path[len(path)-1]
+			}
 		}
 	}
 	dirs := 0
 	for i, verdict := range v.verdicts {
+		if !p.endings.Allow(v.endings[i]) {
+			continue
+		}
 		e := &c.Entries[i]
 		isDir := e.Kind == dirfd.Directory
 		if isDir {
