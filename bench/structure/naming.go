@@ -17,6 +17,10 @@ import (
 const (
 	namingTarget = 50 * time.Millisecond
 	marker       = "marker_for_the_benchmark"
+
+	// The modes of signal_grep. Only the first is held to the target.
+	namesOnly       = "matches"
+	withDefinitions = "auto"
 )
 
 var errNotNamed = errors.New("no symbol was named")
@@ -47,16 +51,20 @@ func measureNaming(ctx context.Context, binary, dir string) error {
 			continue
 		}
 		slices.SortStableFunc(files, func(a, b sample) int { return len(b.text) - len(a.text) })
-		alone := compareNaming(ctx, binary, language, files[:1])
-		for ; errors.Is(alone, errNotNamed) && len(files) > 1; alone = compareNaming(ctx, binary, language, files[:1]) {
-			files = files[1:]
+		// Definitions have a larger allowance, so their turn comes first.
+		for _, mode := range []string{withDefinitions, namesOnly} {
+			alone := compareNaming(ctx, binary, mode, language, files[:1])
+			for ; errors.Is(alone, errNotNamed) && len(files) > 1; alone = compareNaming(ctx, binary, mode, language, files[:1]) {
+				files = files[1:]
+			}
+			err = errors.Join(err, alone)
 		}
-		err = errors.Join(err, alone, compareNaming(ctx, binary, language, files[:min(len(files), 40)]))
+		err = errors.Join(err, compareNaming(ctx, binary, namesOnly, language, files[:min(len(files), 40)]))
 	}
 	return err
 }
 
-func compareNaming(ctx context.Context, binary string, language syntax.Language, files []sample) error {
+func compareNaming(ctx context.Context, binary, mode string, language syntax.Language, files []sample) error {
 	root, err := os.MkdirTemp("", "sigrep-bench")
 	if err != nil {
 		return err
@@ -72,7 +80,7 @@ func compareNaming(ctx context.Context, binary string, language syntax.Language,
 		}
 	}
 	search := func(glob string) []string {
-		return []string{binary, "--root", root, "call", "signal_grep", fmt.Sprintf(`{"pattern":%q,"mode":"matches","glob":[%q]}`, marker, glob)}
+		return []string{binary, "--root", root, "call", "signal_grep", fmt.Sprintf(`{"pattern":%q,"mode":%q,"glob":[%q]}`, marker, mode, glob)}
 	}
 	results, err := alternate(ctx, 9, search("!*.txt"), search("*.txt"))
 	if err != nil {
@@ -82,9 +90,9 @@ func compareNaming(ctx context.Context, binary string, language syntax.Language,
 	if named == 0 {
 		return errNotNamed
 	}
-	fmt.Printf("%s, files: %d (%d KiB), parsed: %d; naming adds %.0f ms to %.0f ms\n",
-		language, len(files), size>>10, named, milliseconds(added), milliseconds(results[1].median))
-	if added > namingTarget {
+	fmt.Printf("%s, mode %s, files: %d (%d KiB), parsed: %d; naming adds %.0f ms to %.0f ms\n",
+		language, mode, len(files), size>>10, named, milliseconds(added), milliseconds(results[1].median))
+	if mode == namesOnly && added > namingTarget {
 		return fmt.Errorf("%s: symbols were not named within %v", language, namingTarget)
 	}
 	return nil
