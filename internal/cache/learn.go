@@ -40,10 +40,11 @@ type finding struct {
 func planLesson(t *tree, batches []batch, ruledOut int) *lesson {
 	class := func(c *candidate) int { return bits.Len64(uint64(c.size)) }
 	var classBytes [65]int64
-	files, listed, pending := int64(ruledOut), int64(0), int64(0)
+	earned, pending := int64(ruledOut)*bytesPerFile, int64(0)
 	for _, b := range batches {
-		if files += int64(len(b.files)); b.unknown {
-			listed += int64(len(b.files))
+		earned += int64(len(b.files)) * bytesPerFile
+		if b.unknown {
+			earned -= int64(len(b.files)) * listingCost
 		}
 		for i := range b.files {
 			if c := &b.files[i]; c.wanted {
@@ -53,7 +54,7 @@ func planLesson(t *tree, batches []batch, ruledOut int) *lesson {
 		}
 	}
 	// Every class below last fits whole, and last takes what is left.
-	budget, last := max(files*bytesPerFile+pending/shareOfPending-listed*listingCost, minLesson), 0
+	budget, last := max(earned+pending/shareOfPending, minLesson), 0
 	for ; last < len(classBytes) && classBytes[last] < budget; last++ {
 		budget -= classBytes[last]
 	}
