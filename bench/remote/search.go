@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/forward"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 )
 
 // forwardedTrials installs sigrep on the server, and searches 1,000 files there.

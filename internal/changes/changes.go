@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/workspace"
+	"github.com/sigrep/sigrep/internal/host"
 )
 
 // A Spec names the two states to compare.
@@ -60,7 +60,7 @@ type File struct {
 }
 
 // Load compares the states that spec names.
-func Load(ctx context.Context, src workspace.Source, spec Spec) (*Set, error) {
+func Load(ctx context.Context, src host.Source, spec Spec) (*Set, error) {
 	repo, err := open(ctx, src)
 	if err != nil {
 		return nil, err

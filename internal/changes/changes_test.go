@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/testenv"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 // A tree is a Source on a test directory.
@@ -28,8 +28,8 @@ func (r tree) ReadFile(_ context.Context, path string) ([]byte, error) {
 	return os.ReadFile(r.at(path))
 }
 
-func (r tree) Run(ctx context.Context, cmd workspace.Command) error {
-	return workspace.Exec(ctx, r.root, cmd)
+func (r tree) Run(ctx context.Context, cmd host.Command) error {
+	return host.Exec(ctx, r.root, cmd)
 }
 
 // committed makes a repository with one commit that holds files.

@@ -10,7 +10,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/sigrep/sigrep/internal/workspace"
+	"github.com/sigrep/sigrep/internal/host"
 )
 
 // maxMoveReads bounds the untracked files read in search of moves. A move
@@ -41,7 +41,7 @@ func (r *repository) pairMoves(ctx context.Context, files []File, untracked []st
 
 	candidates := slices.Concat(likely, others)[:min(len(untracked), maxMoveReads)]
 	if len(deleted) > 0 {
-		workspace.ReadAhead(ctx, r.src, candidates)
+		host.ReadAhead(ctx, r.src, candidates)
 	}
 	moved := map[string]bool{}
 	for _, name := range candidates {

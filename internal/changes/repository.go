@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/sigrep/sigrep/internal/git"
-	"github.com/sigrep/sigrep/internal/workspace"
+	"github.com/sigrep/sigrep/internal/host"
 )
 
 // ErrUnknownRef reports a ref that names no commit.
@@ -18,12 +18,12 @@ var ErrUnknownRef = errors.New("unknown ref")
 
 // A repository is the one that holds a workspace's root.
 type repository struct {
-	src     workspace.Source
+	src     host.Source
 	prefix  string   // the root's path from the top of the working tree, with a final slash
 	options []string // go before every subcommand
 }
 
-func open(ctx context.Context, src workspace.Source) (*repository, error) {
+func open(ctx context.Context, src host.Source) (*repository, error) {
 	r := &repository{src: src}
 	out, err := r.git(ctx, "", "rev-parse", "--is-inside-work-tree", "--show-prefix")
 	if err != nil {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/sigrep/sigrep/internal/cache"
-	"github.com/sigrep/sigrep/internal/cache/notify"
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/engine/cache"
+	"github.com/sigrep/sigrep/internal/engine/cache/notify"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/tools"

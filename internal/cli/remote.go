@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/engine/zoekt"
+	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/remote"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/workspace"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -122,20 +122,20 @@ func checkWorkspace(ctx context.Context, w workspaces.Workspace) ([]fact, error)
 	if !w.IsSSH() {
 		return checkIndex(ctx, w)
 	}
-	host := remote.NewHost(w)
-	defer host.Close()
-	info, err := host.Connect(ctx)
+	machine := remote.NewHost(w)
+	defer machine.Close()
+	info, err := machine.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var programs strings.Builder
 	const list = `for p in bash git rg sigrep; do command -v $p >/dev/null && echo $p; done; :`
-	err = host.Run(ctx, workspace.Command{Name: "/bin/sh", Args: []string{"-c", list}, Stdout: &programs})
+	err = machine.Run(ctx, host.Command{Name: "/bin/sh", Args: []string{"-c", list}, Stdout: &programs})
 	facts := []fact{{"connected", info.Cwd}, {"home", info.Home}, {"PATH", info.Path}, {"on PATH", strings.Join(strings.Fields(programs.String()), ", ")}}
 	if err != nil {
 		return facts, err
 	}
-	switch _, err = host.ReadFile(ctx, info.Cwd, 0); {
+	switch _, err = machine.ReadFile(ctx, info.Cwd, 0); {
 	case errors.Is(err, ssh.ErrDirectory):
 		return append(facts, fact{"SFTP", "works"}), nil
 	case errors.Is(err, fs.ErrNotExist):

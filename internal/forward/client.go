@@ -15,8 +15,8 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
-	"github.com/sigrep/sigrep/internal/workspace"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
+	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 )
 
 // patience bounds the waits that no call's deadline does, or should alone.
@@ -41,28 +41,28 @@ type Client struct {
 }
 
 // Dial starts the sigrep that Install put on the host, or else the one on its
-// PATH. Without one that works, the error is [workspace.ErrNotInstalled] or an
+// PATH. Without one that works, the error is [host.ErrNotInstalled] or an
 // *UnusableError.
-func Dial(ctx context.Context, host *ssh.Host, name string, settings config.Settings) (*Client, error) {
-	info, err := host.Connect(ctx)
+func Dial(ctx context.Context, machine *ssh.Host, name string, settings config.Settings) (*Client, error) {
+	info, err := machine.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	hello := Hello{Protocol, args.Encode(settings), name, name + "." + strings.ToLower(rand.Text()[:4]) + "."}
 	var unusable error
 	for _, program := range []string{info.Home + installedPath, "sigrep"} {
-		c, err := start(ctx, host, program, hello)
+		c, err := start(ctx, machine, program, hello)
 		if _, ok := errors.AsType[*UnusableError](err); ok {
 			unusable = cmp.Or(unusable, err)
-		} else if !errors.Is(err, workspace.ErrNotInstalled) {
+		} else if !errors.Is(err, host.ErrNotInstalled) {
 			return c, err
 		}
 	}
-	return nil, cmp.Or(unusable, workspace.ErrNotInstalled)
+	return nil, cmp.Or(unusable, host.ErrNotInstalled)
 }
 
-func start(ctx context.Context, host *ssh.Host, program string, hello Hello) (*Client, error) {
-	process, err := host.Start(ctx, workspace.Command{Name: program, Args: []string{"mcp", "--forwarded"}})
+func start(ctx context.Context, machine *ssh.Host, program string, hello Hello) (*Client, error) {
+	process, err := machine.Start(ctx, host.Command{Name: program, Args: []string{"mcp", "--forwarded"}})
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func start(ctx context.Context, host *ssh.Host, program string, hello Hello) (*C
 	if _, lost := errors.AsType[*ssh.TransportError](ended); lost || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), ended)
 	}
-	if exit, ok := errors.AsType[*workspace.ExitError](ended); ok {
+	if exit, ok := errors.AsType[*host.ExitError](ended); ok {
 		err = errors.New(cmp.Or(exit.Stderr, exit.Error()))
 	}
 	return nil, &UnusableError{program, err.Error()}

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/workspace"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
+	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 )
 
 // installedPath is under the remote home, and off the PATH, so that it never
@@ -27,7 +27,7 @@ mkdir -p "$1" && rm -f "$1"/upload-* && cat >"$2" && chmod 700 "$2" || exit
 
 // Install puts a sigrep binary on the host, where Dial finds it, and returns that
 // path. What was there before stays until the new one has passed the handshake.
-func Install(ctx context.Context, host *ssh.Host, binary string) (installed string, err error) {
+func Install(ctx context.Context, machine *ssh.Host, binary string) (installed string, err error) {
 	file, err := os.Open(binary)
 	if err != nil {
 		return "", err
@@ -45,12 +45,12 @@ func Install(ctx context.Context, host *ssh.Host, binary string) (installed stri
 	for _, setting := range build.Settings {
 		built[setting.Key] = setting.Value
 	}
-	info, err := host.Connect(ctx)
+	info, err := machine.Connect(ctx)
 	if err != nil {
 		return "", err
 	}
 	var uname strings.Builder
-	if err := host.Run(ctx, workspace.Command{Name: "uname", Args: []string{"-s", "-m"}, Stdout: &uname}); err != nil {
+	if err := machine.Run(ctx, host.Command{Name: "uname", Args: []string{"-s", "-m"}, Stdout: &uname}); err != nil {
 		return "", err
 	}
 	if ours, theirs := built["GOOS"]+"/"+built["GOARCH"], platformOf(uname.String()); ours != theirs {
@@ -63,19 +63,19 @@ func Install(ctx context.Context, host *ssh.Host, binary string) (installed stri
 		if err != nil {
 			tidying, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 			defer cancel()
-			_ = host.Run(tidying, workspace.Command{Name: "rm", Args: []string{"-f", staged}}) // or the next upload does it
+			_ = machine.Run(tidying, host.Command{Name: "rm", Args: []string{"-f", staged}}) // or the next upload does it
 		}
 	}()
 	words := []string{"-c", upload, "sh", path.Dir(installed), staged, strconv.FormatInt(stat.Size(), 10)}
-	if err := host.Run(ctx, workspace.Command{Name: "/bin/sh", Args: words, Stdin: file}); err != nil {
+	if err := machine.Run(ctx, host.Command{Name: "/bin/sh", Args: words, Stdin: file}); err != nil {
 		return "", fmt.Errorf("uploading: %w", err)
 	}
-	trial, err := start(ctx, host, staged, Hello{Protocol: Protocol})
+	trial, err := start(ctx, machine, staged, Hello{Protocol: Protocol})
 	if err != nil {
 		return "", fmt.Errorf("nothing was installed, as the upload failed its check: %w", err)
 	}
 	trial.Close()
-	return installed, host.Run(ctx, workspace.Command{Name: "mv", Args: []string{"-f", staged, installed}})
+	return installed, machine.Run(ctx, host.Command{Name: "mv", Args: []string{"-f", staged, installed}})
 }
 
 // platformOf turns what uname -s -m prints into GOOS/GOARCH.

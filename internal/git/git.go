@@ -14,12 +14,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/workspace"
+	"github.com/sigrep/sigrep/internal/host"
 )
 
-// A Runner runs programs in a workspace. Every [workspace.Source] is one.
+// A Runner runs programs in a workspace. Every [host.Source] is one.
 type Runner interface {
-	Run(ctx context.Context, cmd workspace.Command) error
+	Run(ctx context.Context, cmd host.Command) error
 }
 
 var (
@@ -64,7 +64,7 @@ var safeEnv = []string{
 //
 // A failure is [ErrNotRepository], [ErrDubiousOwnership] or the Runner's error.
 func Run(ctx context.Context, r Runner, dir string, stdin io.Reader, stdout io.Writer, args ...string) error {
-	err := r.Run(ctx, workspace.Command{
+	err := r.Run(ctx, host.Command{
 		Name:   "git",
 		Args:   slices.Concat(safeOptions, args),
 		Dir:    dir,
@@ -72,7 +72,7 @@ func Run(ctx context.Context, r Runner, dir string, stdin io.Reader, stdout io.W
 		Stdin:  stdin,
 		Stdout: stdout,
 	})
-	if exit, ok := errors.AsType[*workspace.ExitError](err); ok {
+	if exit, ok := errors.AsType[*host.ExitError](err); ok {
 		switch {
 		case strings.Contains(exit.Stderr, "fatal: not a git repository"):
 			return ErrNotRepository
@@ -86,7 +86,7 @@ func Run(ctx context.Context, r Runner, dir string, stdin io.Reader, stdout io.W
 
 // ExitCode returns the status with which git failed, or 0 if err is anything else.
 func ExitCode(err error) int {
-	if exit, ok := errors.AsType[*workspace.ExitError](err); ok {
+	if exit, ok := errors.AsType[*host.ExitError](err); ok {
 		return exit.Code
 	}
 	return 0

@@ -9,14 +9,14 @@ import (
 	"testing"
 
 	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/testenv"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 type local string
 
-func (l local) Run(ctx context.Context, cmd workspace.Command) error {
-	return workspace.Exec(ctx, string(l), cmd)
+func (l local) Run(ctx context.Context, cmd host.Command) error {
+	return host.Exec(ctx, string(l), cmd)
 }
 
 func repository(t *testing.T, files map[string]string) string {
@@ -90,5 +90,5 @@ func TestFailures(t *testing.T) {
 	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
 	check(root, git.ErrDubiousOwnership)
 	t.Setenv("PATH", "")
-	check(root, workspace.ErrNotInstalled)
+	check(root, host.ErrNotInstalled)
 }

@@ -16,11 +16,11 @@ import (
 
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/walk"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 func newParser(t *testing.T) *syntax.Parser {
@@ -44,8 +44,8 @@ func newTree(t *testing.T, files map[string]string) search.Tree {
 	}
 	return struct {
 		search.Engine
-		workspace.Local
-	}{native.New(walker, 1<<20), workspace.Local{Guard: g, MaxFileSize: 1 << 20}}
+		host.Local
+	}{native.New(walker, 1<<20), host.Local{Guard: g, MaxFileSize: 1 << 20}}
 }
 
 func manyCallers() map[string]string {

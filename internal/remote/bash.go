@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 )
 
 const (

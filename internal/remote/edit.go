@@ -10,8 +10,8 @@ import (
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/edit"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 )
 
 // maxEdited is the size of the largest file that can be edited.

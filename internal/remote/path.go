@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 )
 
 // remotePath returns the absolute remote path that a caller's path stands for.

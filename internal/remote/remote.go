@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 

@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 

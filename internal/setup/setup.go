@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 )
 
 // A Server is how a client should run sigrep.

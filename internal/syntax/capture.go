@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/syntax/cst"
-	"github.com/sigrep/sigrep/internal/syntax/query"
+	"github.com/sigrep/sigrep/internal/syntax/treequery"
 )
 
 //go:embed queries/*.scm
@@ -86,7 +86,7 @@ func parseCapture(name string) (capture, error) {
 type reader struct {
 	*language
 	grammar  *cst.Grammar
-	query    *query.Query
+	query    *treequery.Query
 	captures []capture
 }
 
@@ -118,7 +118,7 @@ func newReader(l *language) (*reader, error) {
 	}
 	r := &reader{language: l, grammar: cst.NewGrammar(grammars[l.name]())}
 	var err error
-	if r.query, err = query.Compile(string(source), &r.grammar.Vocabulary); err != nil {
+	if r.query, err = treequery.Compile(string(source), &r.grammar.Vocabulary); err != nil {
 		return nil, err
 	}
 	r.captures = make([]capture, len(r.query.Captures))

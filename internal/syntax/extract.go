@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/syntax/cst"
-	"github.com/sigrep/sigrep/internal/syntax/query"
+	"github.com/sigrep/sigrep/internal/syntax/treequery"
 )
 
 // mark records what the query said about a node, besides its role.
@@ -117,7 +117,7 @@ func (r *reader) read(ctx context.Context, text, prepared []byte, overlays []ove
 	return x, nil
 }
 
-func (x *extractor) record(pattern int, captures []query.Capture) {
+func (x *extractor) record(pattern int, captures []treequery.Capture) {
 	m := match{pattern: pattern}
 	for _, c := range captures {
 		meaning := &x.captures[c.Name]

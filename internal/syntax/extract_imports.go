@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/syntax/cst"
-	"github.com/sigrep/sigrep/internal/syntax/query"
+	"github.com/sigrep/sigrep/internal/syntax/treequery"
 )
 
 // importClaim ties a path to its Import, and to the statement that owns it: the
@@ -14,7 +14,7 @@ type importClaim struct {
 	statement cst.ID
 }
 
-func (x *extractor) recordImport(m *match, captures []query.Capture) {
+func (x *extractor) recordImport(m *match, captures []treequery.Capture) {
 	statement, last := m.nodes[slotImport], m.nodes[slotPath]
 	var parts []string
 	for _, c := range captures {

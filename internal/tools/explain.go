@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/args"
-	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -28,7 +28,7 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 		found.Terms = nil // zeros would say that no term occurs
 		c.explainAllOf(ctx, r, plan, q)
 	}
-	if tree, ok := c.tree.(*changed.Tree); ok {
+	if tree, ok := c.tree.(*revision.Tree); ok {
 		c.explainChanges(ctx, r, tree, plan, q)
 	}
 	for lead := range c.leads(ctx, c.tree, plan, q, &found.Seen) {
@@ -102,7 +102,7 @@ func (c *signalCall) explainAllOf(ctx context.Context, r *reply.Result, plan *qu
 	}
 }
 
-func (c *signalCall) explainChanges(ctx context.Context, r *reply.Result, tree *changed.Tree, plan *query.Plan, q search.Query) {
+func (c *signalCall) explainChanges(ctx context.Context, r *reply.Result, tree *revision.Tree, plan *query.Plan, q search.Query) {
 	if len(tree.Set.Files) == 0 {
 		r.Note("nothing has changed between these two states")
 	}

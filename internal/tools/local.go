@@ -1,21 +1,21 @@
 package tools
 
 import (
-	"github.com/sigrep/sigrep/internal/cache"
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/engine/cache"
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/engine/ripgrep"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/walk"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 // Local is the tree on this machine, with the engine that the settings choose.
 // It is a [search.Tree].
 type Local struct {
 	search.Engine
-	workspace.Local
+	host.Local
 	cache *cache.Engine // nil without one
 }
 
@@ -36,7 +36,7 @@ func OpenCached(s config.Settings) (*Local, error) {
 		return nil, err
 	}
 	engine := native.New(walker, s.MaxFileSize)
-	local := &Local{Engine: engine, Local: workspace.Local{Guard: g, MaxFileSize: s.MaxFileSize}}
+	local := &Local{Engine: engine, Local: host.Local{Guard: g, MaxFileSize: s.MaxFileSize}}
 	if s.Engine == ripgrep.Name {
 		local.Engine = ripgrep.Engine{Base: engine, Source: local.Local}
 	} else if s.Cache != cache.Off {

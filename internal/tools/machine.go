@@ -11,12 +11,12 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
-	"github.com/sigrep/sigrep/internal/engine/remote"
+	"github.com/sigrep/sigrep/internal/engine/shell"
 	"github.com/sigrep/sigrep/internal/forward"
+	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/walk"
-	"github.com/sigrep/sigrep/internal/workspace"
-	"github.com/sigrep/sigrep/internal/workspace/ssh"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -37,7 +37,7 @@ type machine struct {
 type route struct {
 	client *forward.Client
 
-	bare  *remote.Host
+	bare  *shell.Host
 	note  string // why a sigrep that is there goes unused
 	found time.Time
 }
@@ -87,7 +87,7 @@ func (m *machine) search(c *call, req request) (result *reply.Result, err error)
 		c.site.note = r.note
 		result, err = c.runFromAfar(req)
 	}
-	if beyond, ok := errors.AsType[*remote.BeyondError](err); ok {
+	if beyond, ok := errors.AsType[*shell.BeyondError](err); ok {
 		m.route.CompareAndSwap(r, nil) // so that the next call notices the remedy
 		remedy := m.installAdvice()
 		if beyond.RipgrepHelps {
@@ -100,7 +100,7 @@ func (m *machine) search(c *call, req request) (result *reply.Result, err error)
 
 // runFromAfar runs a call here on a machine's files, asking for each thing once.
 func (c *call) runFromAfar(req request) (*reply.Result, error) {
-	memory := new(remote.Memory)
+	memory := new(shell.Memory)
 	c.ctx, c.deadline = memory.In(c.ctx), memory.In(c.deadline)
 	result, err := c.runHere(req)
 	// A mode may have taken a file that it could not fetch for one that is not there.
@@ -138,8 +138,8 @@ func (m *machine) findRoute(ctx context.Context, s config.Settings) (*route, err
 	if unusable {
 		r.note = fmt.Sprintf("%s; for faster searches, %s", reply.Shorten(err.Error(), 200), m.installAdvice())
 	}
-	if unusable || errors.Is(err, workspace.ErrNotInstalled) {
-		r.bare, err = remote.Open(ctx, m.host, remote.Options{
+	if unusable || errors.Is(err, host.ErrNotInstalled) {
+		r.bare, err = shell.Open(ctx, m.host, shell.Options{
 			Guard: guardOptions(s), Walk: walk.Options{ExcludeDirs: s.ExcludeDirs, MaxDepth: s.MaxDepth}, MaxFileSize: s.MaxFileSize, Alias: m.Cwd,
 		})
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/changes"
-	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -32,7 +32,7 @@ func (c *signalCall) listFiles() (*reply.Result, error) {
 	head := c.newResult(reply.ViewFiles)
 	seen.Matched, head.TotalFiles = len(paths), len(paths)
 	c.disclose(head, &seen)
-	if tree, ok := c.tree.(*changed.Tree); ok {
+	if tree, ok := c.tree.(*revision.Tree); ok {
 		c.mentionOtherSide(head, tree.OtherSide(), scope, score)
 	}
 	if len(paths) == 0 {
@@ -63,7 +63,7 @@ func (c *signalCall) pathScorer(scope search.Scope) (query.Scorer, error) {
 }
 
 // mentionOtherSide names the changed files that this side does not have.
-func (c *signalCall) mentionOtherSide(r *reply.Result, other *changed.Tree, scope search.Scope, score query.Scorer) {
+func (c *signalCall) mentionOtherSide(r *reply.Result, other *revision.Tree, scope search.Scope, score query.Scorer) {
 	if !other.Old {
 		return
 	}

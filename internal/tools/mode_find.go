@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
-	"github.com/sigrep/sigrep/internal/cache"
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/engine/cache"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/reply"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
-	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -105,7 +105,7 @@ func (c *signalCall) chosenSymbols(f *relate.File) (symbols []*syntax.Symbol, to
 			})
 		})
 	}
-	tree, ok := c.tree.(*changed.Tree)
+	tree, ok := c.tree.(*revision.Tree)
 	if !ok {
 		return symbols, nil, nil
 	}

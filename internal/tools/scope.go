@@ -10,7 +10,7 @@ import (
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/dirfd"
-	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -35,8 +35,8 @@ func (c *signalCall) open() (err error) {
 	if live.source == nil {
 		return errNoHistory
 	}
-	repo := changed.Repository{Live: live.Tree, Source: live.source, Guard: live.guard, MaxFileSize: c.settings.MaxFileSize, ExcludeDirs: c.settings.ExcludeDirs}
-	c.tree, err = repo.Open(c.deadline, changed.Selection{
+	repo := revision.Repository{Live: live.Tree, Source: live.source, Guard: live.guard, MaxFileSize: c.settings.MaxFileSize, ExcludeDirs: c.settings.ExcludeDirs}
+	c.tree, err = repo.Open(c.deadline, revision.Selection{
 		Spec: changes.Spec{Base: want.Base, Target: want.Target}, Old: want.Side == "old", Lines: want.Scope == "lines",
 	})
 	return err
@@ -114,7 +114,7 @@ func (c *call) rootedGlobs(lists []string) (globs []string, err error) {
 // newResult starts a result, with a word on the scope if that is git's changes.
 func (c *signalCall) newResult(view string) *reply.Result {
 	r := reply.New(view)
-	if tree, ok := c.tree.(*changed.Tree); ok {
+	if tree, ok := c.tree.(*revision.Tree); ok {
 		r.Scope = tree.Describe()
 	}
 	return r
@@ -122,7 +122,7 @@ func (c *signalCall) newResult(view string) *reply.Result {
 
 // status says how a file changed, in a call about changes.
 func (c *signalCall) status(path string) string {
-	if tree, ok := c.tree.(*changed.Tree); ok {
+	if tree, ok := c.tree.(*revision.Tree); ok {
 		return tree.Status(path)
 	}
 	return ""

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/config"
-	"github.com/sigrep/sigrep/internal/engine/remote"
+	"github.com/sigrep/sigrep/internal/engine/shell"
 	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/workspace"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -23,7 +23,7 @@ type site struct {
 	// guard judges paths by their text. Only the Tree may follow one.
 	guard *guard.Guard
 	// source runs git. An index has none.
-	source workspace.Source
+	source host.Source
 	// confined is the same site, in which no path may lead outside the root.
 	confined *site
 	// note is something that each of its searches should say.
@@ -41,8 +41,8 @@ func localSite(l *Local) *site {
 	return of(l).confine(of(l.confined()))
 }
 
-func remoteSite(t *remote.Tree) *site {
-	of := func(t *remote.Tree) *site { return &site{Tree: t, guard: t.Guard, source: t} }
+func remoteSite(t *shell.Tree) *site {
+	of := func(t *shell.Tree) *site { return &site{Tree: t, guard: t.Guard, source: t} }
 	return of(t).confine(of(t.Confined()))
 }
 
@@ -127,5 +127,5 @@ func readAhead[Row any](c *signalCall, rows []Row, pathOf func(Row) string) {
 		paths[i] = pathOf(row)
 	}
 	slices.Sort(paths)
-	workspace.ReadAhead(c.ctx, c.site.Tree, slices.Compact(paths))
+	host.ReadAhead(c.ctx, c.site.Tree, slices.Compact(paths))
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/charset"
-	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/snapshot"
@@ -55,7 +55,7 @@ const maxReplays = 1000
 // keep stores a listing of about size bytes, so that c.cursor can point into it.
 func (c *signalCall) keep(l listing, size int) {
 	c.kept = &kept{listing: l, origin: c.args, tree: c.tree, encoding: c.encoding, site: c.site, prefix: c.cursorPrefix, replays: map[string]*reply.Result{}}
-	if tree, ok := c.tree.(*changed.Tree); ok {
+	if tree, ok := c.tree.(*revision.Tree); ok {
 		size += 300 * len(tree.Set.Files)
 	}
 	c.id = c.store.Put(c.session, c.kept, size)

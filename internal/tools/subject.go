@@ -12,7 +12,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/changes"
-	"github.com/sigrep/sigrep/internal/engine/changed"
+	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/query"
@@ -34,7 +34,7 @@ type subject struct {
 	name  string
 	scope search.Scope // of at
 	// diff is set in a call with changes. The explorer sees all of its side.
-	diff *changed.Tree
+	diff *revision.Tree
 }
 
 const maxSymbolBytes = 1 << 10
@@ -54,7 +54,7 @@ func (c *signalCall) newSubject(view string) (s *subject, err error) {
 		return nil, errors.New("line needs a path")
 	}
 	tree := c.tree
-	if s.diff, _ = tree.(*changed.Tree); s.diff != nil {
+	if s.diff, _ = tree.(*revision.Tree); s.diff != nil {
 		_, s.head.Scope, _ = strings.Cut(s.head.Scope, ", ") // not only the changed files
 		if tree, err = s.diff.Whole(c.deadline); err != nil {
 			return nil, err
@@ -174,7 +174,7 @@ func (c *signalCall) noDefinition(s *subject, file *relate.File) error {
 }
 
 // changedPaths returns the changed files of one side that are in the subject's scope.
-func (c *signalCall) changedPaths(s *subject, side *changed.Tree) ([]string, error) {
+func (c *signalCall) changedPaths(s *subject, side *revision.Tree) ([]string, error) {
 	paths, seen, err := query.RankPaths(c.deadline, side, s.scope, func(string) (int, bool) { return 0, true })
 	for _, note := range seen.Notes {
 		if !slices.Contains(s.head.Notes, note) {

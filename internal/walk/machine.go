@@ -7,7 +7,7 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/guard"
-	"github.com/sigrep/sigrep/internal/workspace"
+	"github.com/sigrep/sigrep/internal/host"
 )
 
 // A Machine is where a walk finds git and its settings, which lie beyond the
@@ -41,6 +41,6 @@ func (thisMachine) Stat(path string) dirfd.Stat {
 	return dirfd.Stat{}
 }
 
-func (thisMachine) Run(ctx context.Context, cmd workspace.Command) error {
-	return workspace.Exec(ctx, "", cmd)
+func (thisMachine) Run(ctx context.Context, cmd host.Command) error {
+	return host.Exec(ctx, "", cmd)
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/ignore"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 // Repos holds what git has said about each repository, so that it is asked once.
@@ -116,7 +116,7 @@ func (r *repo) git(ctx context.Context, args ...string) ([]string, error) {
 	}
 	var out strings.Builder
 	if err := git.Run(ctx, r.machine, r.top, nil, &out, args...); err != nil {
-		answered := git.ExitCode(err) > 0 || errors.Is(err, git.ErrNotRepository) || errors.Is(err, workspace.ErrNotInstalled)
+		answered := git.ExitCode(err) > 0 || errors.Is(err, git.ErrNotRepository) || errors.Is(err, host.ErrNotInstalled)
 		r.unsure = r.unsure || !answered
 		return nil, err
 	}

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 // Name is how settings and logs refer to this engine.
@@ -32,7 +32,7 @@ type Base interface {
 // An Engine runs rg in a workspace.
 type Engine struct {
 	Base
-	Source workspace.Source
+	Source host.Source
 }
 
 // Search implements [search.Engine].
@@ -51,7 +51,7 @@ func (e Engine) Search(ctx context.Context, q search.Query, found func(*search.H
 		err = r.search(options, paths[:n])
 		paths = paths[n:]
 	}
-	if errors.Is(err, workspace.ErrNotInstalled) && seen.Scanned == 0 {
+	if errors.Is(err, host.ErrNotInstalled) && seen.Scanned == 0 {
 		seen, err = e.Base.Search(ctx, q, found)
 		seen.Note("ripgrep (rg) is not installed, so the " + seen.Engine + " engine was used")
 	}
@@ -93,7 +93,7 @@ func batchSize(paths []string) int {
 // A run is one search, which may start rg several times.
 type run struct {
 	ctx       context.Context
-	source    workspace.Source
+	source    host.Source
 	seen      *search.Coverage
 	scanner   *search.Scanner
 	firstLine bool
@@ -110,8 +110,8 @@ func (r *run) search(options, paths []string) error {
 	ctx, stop := context.WithCancel(r.ctx)
 	defer stop()
 	out := &output{onFile: r.report, onError: stop}
-	err := r.source.Run(ctx, workspace.Command{Name: "rg", Args: args, Stdout: out})
-	exit, exited := errors.AsType[*workspace.ExitError](err)
+	err := r.source.Run(ctx, host.Command{Name: "rg", Args: args, Stdout: out})
+	exit, exited := errors.AsType[*host.ExitError](err)
 	switch {
 	case out.err != nil:
 		return out.err

@@ -17,10 +17,10 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/enginetest"
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/testenv"
-	"github.com/sigrep/sigrep/internal/workspace"
 )
 
 const sizeLimit = 200 << 10
@@ -28,7 +28,7 @@ const sizeLimit = 200 << 10
 func setup(t *testing.T, files map[string]string) Engine {
 	testenv.Isolate(t)
 	g, w := enginetest.Walker(t, testenv.Tree(t, files))
-	return Engine{Base: native.New(w, sizeLimit), Source: workspace.Local{Guard: g, MaxFileSize: sizeLimit}}
+	return Engine{Base: native.New(w, sizeLimit), Source: host.Local{Guard: g, MaxFileSize: sizeLimit}}
 }
 
 // standIn puts a shell script first on the PATH as rg.

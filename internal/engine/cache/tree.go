@@ -1,0 +1,200 @@
+package cache
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/engine/cache/fingerprint"
+	"github.com/sigrep/sigrep/internal/engine/cache/notify"
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/walk"
+)
+
+// A tree is all that the cache remembers. During a survey each node belongs to
+// the worker that visits it, with the nodes below it until it hands them on.
+type tree struct {
+	guard   *guard.Guard
+	root    *node
+	repos   walk.Repos
+	watches *watches
+
+	call uint64    // counts the surveys
+	now  time.Time // when this one began
+	// doubt is the last call before which files may have changed with no event.
+	doubt uint64
+
+	memory    int64
+	listBytes atomic.Int64
+	prints    fingerprint.Store
+}
+
+// A node is what is known of the directory at one path.
+type node struct {
+	path     string // absolute, with a trailing slash
+	children map[string]*node
+	// allChildren says that each subdirectory is among them, for as long as the watch lasts.
+	allChildren bool
+
+	contents    *walk.Contents // sorted by name; nil until it is listed
+	records     []record       // one for each entry
+	ignoreFiles []int          // their indexes
+	stale       bool           // it has to be listed again
+	bytes       int64
+
+	watch notify.Watch // 0 if there is none
+	doubt uint64       // as in tree, for this directory alone
+	// Without a watch, the directory's own stat says whether its entries changed.
+	stat    dirfd.Stat
+	settled bool
+
+	// version changes whenever a record does, so that late news about one is dropped.
+	version uint64
+}
+
+// A record is what is known of one file. The zero value is nothing.
+type record struct {
+	print   fingerprint.Print // of text
+	checked uint64            // the call that last took stat, or 0
+	content content
+	settled bool
+	stat    dirfd.Stat
+}
+
+// A content is what a file turned out to be, in the default encoding.
+type content uint8
+
+const (
+	unread content = iota
+	text
+	binary
+	tooLarge
+)
+
+func newTree(g *guard.Guard, opts Options) *tree {
+	root := &node{path: g.Root() + "/"}
+	return &tree{guard: g, root: root, watches: newWatches(g.Root(), opts.Sweep), doubt: 1, memory: opts.Memory}
+}
+
+func (t *tree) bytes() int64 { return t.listBytes.Load() + t.prints.Bytes() }
+
+// below returns a directory's path as a [dirfd.Cursor] from the root takes it.
+func (t *tree) below(n *node) string { return n.path[len(t.root.path):] }
+
+func (t *tree) newCursor() dirfd.Cursor {
+	return dirfd.Cursor{Top: func() (dirfd.Dir, error) { return t.guard.OpenDir(".") }}
+}
+
+// descend returns the node of a shown directory.
+func (t *tree) descend(shown string) *node {
+	n := t.root
+	for name := range strings.SplitSeq(shown, "/") {
+		if name != "." {
+			n = n.child(n.path + name + "/")
+		}
+	}
+	return n
+}
+
+// child returns the node of a subdirectory, given its whole path.
+func (n *node) child(path string) *node {
+	name := path[len(n.path) : len(path)-1]
+	child := n.children[name]
+	if child == nil {
+		if n.children == nil {
+			n.children = map[string]*node{}
+		}
+		child = &node{path: path}
+		n.children[name] = child
+	}
+	return child
+}
+
+// each calls do for n and every node below it.
+func (n *node) each(do func(*node)) {
+	do(n)
+	for _, child := range n.children {
+		child.each(do)
+	}
+}
+
+func (n *node) name(i int) string { return n.contents.Entries[i].Path[len(n.path):] }
+
+// find returns the index of the entry that has a name.
+func (n *node) find(name string) (int, bool) {
+	if n.contents == nil {
+		return 0, false
+	}
+	return slices.BinarySearchFunc(n.contents.Entries, name, func(e dirfd.Entry, name string) int {
+		return strings.Compare(e.Path[len(n.path):], name)
+	})
+}
+
+// forget drops what is known of one file.
+func (t *tree) forget(n *node, i int) {
+	t.prints.Drop(n.records[i].print)
+	n.records[i] = record{}
+	n.version++
+}
+
+// setEntries gives n a new listing, and keeps the records of the names that stay.
+func (t *tree) setEntries(n *node, entries []dirfd.Entry) {
+	slices.SortFunc(entries, func(a, b dirfd.Entry) int { return strings.Compare(a.Path[len(n.path):], b.Path[len(n.path):]) })
+	records := make([]record, len(entries))
+	const nodeBytes, entryBytes = 1 << 10, unsafe.Sizeof(record{}) + unsafe.Sizeof(dirfd.Entry{}) + 16
+	bytes := int64(nodeBytes)
+	for i, e := range entries {
+		if old, ok := n.find(e.Path[len(n.path):]); ok && e.Kind == dirfd.Regular {
+			records[i], n.records[old] = n.records[old], record{}
+		}
+		// The path counts twice, as git's list of tracked files holds it too.
+		bytes += int64(entryBytes) + 2*int64(len(e.Path))
+	}
+	t.empty(n)
+	n.contents, n.records, n.bytes = &walk.Contents{Entries: entries}, records, bytes
+	t.listBytes.Add(bytes)
+
+	for _, name := range walk.IgnoreFiles {
+		if i, ok := n.find(name); ok {
+			n.ignoreFiles = append(n.ignoreFiles, i)
+		}
+	}
+	for name := range n.children {
+		if i, ok := n.find(name); !ok || entries[i].Kind != dirfd.Directory {
+			t.dropChild(n, name)
+		}
+	}
+}
+
+// dropChild forgets a subdirectory that is gone.
+func (t *tree) dropChild(n *node, name string) {
+	t.watches.remove(n.children[name])
+	n.children[name].each(t.empty)
+	delete(n.children, name)
+}
+
+// empty drops n's listing and records.
+func (t *tree) empty(n *node) {
+	for i := range n.records {
+		t.forget(n, i)
+	}
+	t.listBytes.Add(-n.bytes)
+	n.contents, n.records, n.ignoreFiles, n.bytes = nil, nil, nil, 0
+}
+
+// shed drops fingerprints while the tree is over its memory.
+func (t *tree) shed() {
+	if t.bytes() <= t.memory {
+		return
+	}
+	t.root.each(func(n *node) {
+		for i := 0; i < len(n.records) && t.bytes() > t.memory; i++ {
+			if n.records[i].print != nil {
+				t.forget(n, i)
+			}
+		}
+	})
+}
