@@ -10,6 +10,7 @@ import (
 	"sync"
 	"text/tabwriter"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/rank/outline"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -22,7 +23,7 @@ type agreement struct{ all, sameName, sameEnd, invented int }
 // measureSymbols compares the outline with tree-sitter, by language.
 func measureSymbols(ctx context.Context, trees []string) error {
 	var mu sync.Mutex
-	byLanguage := map[syntax.Language]agreement{}
+	byLanguage := map[lang.ID]agreement{}
 	parser := syntax.NewParser(0)
 	for _, dir := range trees {
 		err := eachText(ctx, dir, func(hit *search.Hit) {

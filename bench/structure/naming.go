@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -34,18 +35,18 @@ type sample struct {
 // named .txt, in which nothing is parsed. The largest file that the tool will
 // parse is the worst case, as only one core can do it.
 func measureNaming(ctx context.Context, binary, dir string) error {
-	samples := map[syntax.Language][]sample{}
+	samples := map[lang.ID][]sample{}
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || !syntax.HasGrammar(path) {
 			return err
 		}
 		text, err := os.ReadFile(path)
 		text = append(text, "\n// "+marker+"\n"...)
-		language := syntax.LanguageOf(path)
+		language := lang.IDOf(path)
 		samples[language] = append(samples[language], sample{filepath.Ext(path), text})
 		return err
 	})
-	for _, language := range []syntax.Language{syntax.Go, syntax.TypeScript, syntax.CPP} {
+	for _, language := range []lang.ID{lang.Go, lang.TypeScript, lang.CPP} {
 		files := samples[language]
 		if len(files) == 0 {
 			continue
@@ -64,7 +65,7 @@ func measureNaming(ctx context.Context, binary, dir string) error {
 	return err
 }
 
-func compareNaming(ctx context.Context, binary, mode string, language syntax.Language, files []sample) error {
+func compareNaming(ctx context.Context, binary, mode string, language lang.ID, files []sample) error {
 	root, err := os.MkdirTemp("", "sigrep-bench")
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -20,9 +21,9 @@ func goFiles(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
-	files := map[syntax.Language][]string{}
+	files := map[lang.ID][]string{}
 	err = sourceFiles(filepath.Join(strings.TrimSpace(string(root)), "src", "net"), files)
-	return files[syntax.Go], err
+	return files[lang.Go], err
 }
 
 func checkGo(ctx context.Context) error {

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -52,10 +53,10 @@ func parseFile(ctx context.Context, path string) (*syntax.Facts, []byte, error) 
 }
 
 // sourceFiles lists the files under dir that have a grammar, by language.
-func sourceFiles(dir string, into map[syntax.Language][]string) error {
+func sourceFiles(dir string, into map[lang.ID][]string) error {
 	return filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
 		if err == nil && d.Type().IsRegular() && syntax.HasGrammar(path) {
-			into[syntax.LanguageOf(path)] = append(into[syntax.LanguageOf(path)], path)
+			into[lang.IDOf(path)] = append(into[lang.IDOf(path)], path)
 		}
 		return err
 	})

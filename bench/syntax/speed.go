@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -16,7 +17,7 @@ import (
 // cold cost is that of the first parse, of an empty text.
 func measureSpeed(ctx context.Context, dirs []string) error {
 	const sample = 200
-	files := map[syntax.Language][]string{}
+	files := map[lang.ID][]string{}
 	for _, dir := range dirs {
 		if err := sourceFiles(dir, files); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/engine/cache"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/tools"
 	"github.com/sigrep/sigrep/internal/workspaces"
@@ -103,10 +104,9 @@ func (a *app) completeMachine(_ *cobra.Command, operands []string, _ string) (na
 }
 
 func completeType(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-	for _, row := range fileTypes {
-		for name := range strings.FieldsSeq(row[0]) {
-			names = append(names, cobra.CompletionWithDesc(name, row[1]))
-		}
+	for _, name := range lang.TypeNames() {
+		globs, _ := lang.TypeGlobs([]string{name})
+		names = append(names, cobra.CompletionWithDesc(name, strings.Join(globs, " ")))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }

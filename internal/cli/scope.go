@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/tools"
@@ -42,8 +43,8 @@ func (f *scopeFlags) scope(cmd *cobra.Command, settings *config.Settings) (scope
 	}
 	hidden, _ := cmd.Flags().GetBool("hidden")
 	scope = search.Scope{Globs: f.globs, Ignored: f.noIgnore, SkipHidden: f.noHidden || !hidden, MaxDepth: f.maxDepth}
-	if scope.Types, err = globsOfTypes(f.types); err == nil {
-		scope.Excludes, err = globsOfTypes(f.notTypes)
+	if scope.Types, err = lang.TypeGlobs(f.types); err == nil {
+		scope.Excludes, err = lang.TypeGlobs(f.notTypes)
 	}
 	if err == nil {
 		_, err = scope.Compile()

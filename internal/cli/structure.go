@@ -5,8 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sigrep/sigrep/internal/relate"
-	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/tools"
 )
 
@@ -76,5 +75,5 @@ func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
 // isSymbol reports whether an operand is neither a path nor a slip for one.
 func (a *app) isSymbol(operand string) bool {
 	name, _, _ := strings.Cut(strings.ReplaceAll(operand, "::", "."), ":")
-	return !a.exists(name) && !strings.Contains(name, "/") && !relate.IsSource(name) && syntax.LanguageOf(name) == ""
+	return !a.exists(name) && !strings.Contains(name, "/") && !lang.IsSource(name) && lang.IDOf(name) != lang.Markdown
 }

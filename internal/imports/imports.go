@@ -6,8 +6,8 @@ package imports
 
 import (
 	"path"
-	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -39,23 +39,6 @@ func file(name string) Resolution { return Resolution{Status: Resolved, Files: [
 
 func unresolved(why string) Resolution { return Resolution{Status: Unresolved, Why: why} }
 
-// A Family is a group of languages whose files import each other.
-type Family = syntax.Language
-
-// FamilyOf returns the family of a file, or "" if its imports are not understood.
-func FamilyOf(file string) Family {
-	switch language := syntax.LanguageOf(file); language {
-	case syntax.TypeScript, syntax.TSX:
-		return syntax.JavaScript
-	case syntax.CPP:
-		return syntax.C
-	case syntax.Markdown:
-		return ""
-	default:
-		return language
-	}
-}
-
 // A Resolver resolves imports within one state of a tree. It belongs to one goroutine.
 type Resolver struct {
 	*index
@@ -83,20 +66,20 @@ func New(files []string, read func(file string) []byte) *Resolver {
 // Resolve resolves an import of the file from. inside names the inline Rust
 // modules around it, outermost first.
 func (r *Resolver) Resolve(from string, imp syntax.Import, inside ...string) Resolution {
-	switch FamilyOf(from) {
-	case syntax.Go:
+	switch lang.FamilyOf(from) {
+	case lang.Go:
 		return r.goImport(from, imp.Path)
-	case syntax.Python:
+	case lang.Python:
 		return r.python(from, imp.Path)
-	case syntax.Rust:
+	case lang.Rust:
 		return r.rust(from, imp, inside)
-	case syntax.Java:
+	case lang.Java:
 		return r.java(from, imp)
-	case syntax.C:
+	case lang.C:
 		return r.include(from, imp)
-	case syntax.Ruby:
+	case lang.Ruby:
 		return r.ruby(from, imp)
-	case syntax.PHP:
+	case lang.PHP:
 		return r.php(from, imp)
 	}
 	return r.script(from, imp.Path)
@@ -116,28 +99,22 @@ type Clue struct{ Pattern, Under string }
 
 // Clues returns patterns of which every file that imports target matches one.
 func (r *Resolver) Clues(target string) []Clue {
-	switch FamilyOf(target) {
-	case syntax.Go:
+	switch lang.FamilyOf(target) {
+	case lang.Go:
 		return []Clue{{Pattern: `["/` + "`]" + quote(r.GoPathEnd(path.Dir(target))) + "[\"`]"}}
-	case syntax.Python:
+	case lang.Python:
 		return pythonClues(target)
-	case syntax.Rust:
+	case lang.Rust:
 		return r.rustClues(target)
-	case syntax.C:
+	case lang.C:
 		return includeClues(target)
-	case syntax.Java:
-		return []Clue{word(Stem(target)), {Pattern: quote(path.Base(path.Dir(target)) + ".*")}}
-	case syntax.Ruby, syntax.PHP:
-		return []Clue{word(Stem(target))}
-	case syntax.JavaScript:
+	case lang.Java:
+		return []Clue{word(lang.Stem(target)), {Pattern: quote(path.Base(path.Dir(target)) + ".*")}}
+	case lang.Ruby, lang.PHP:
+		return []Clue{word(lang.Stem(target))}
+	case lang.JavaScript:
 		return r.scriptClues(target)
 	}
 	// Scripts import styles and data, and C includes tables.
 	return append(r.scriptClues(target), includeClues(target)...)
-}
-
-// Stem returns a file's name without its directory and extension.
-func Stem(file string) string {
-	base := path.Base(file)
-	return strings.TrimSuffix(strings.TrimSuffix(base, path.Ext(base)), ".d")
 }

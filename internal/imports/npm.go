@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 // An npmPackage is a package.json.
@@ -179,7 +181,7 @@ func (r *Resolver) npmTargets(from string, p *npmPackage, targets []string, star
 		if found, ok := find(target); ok {
 			return file(found)
 		}
-		parts := strings.Split(path.Join(path.Dir(target), Stem(target)), "/")
+		parts := strings.Split(path.Join(path.Dir(target), lang.Stem(target)), "/")
 		for len(parts) > 1 && listed(" dist lib build out esm cjs es types ", parts[0]) {
 			parts = parts[1:]
 			if found, ok := find("src/" + path.Join(parts...)); ok {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -20,7 +21,7 @@ func (r *Resolver) php(from string, imp syntax.Import) Resolution {
 	class, claimed := strings.TrimPrefix(imp.Path, `\`), false
 	asPath := func(name string) string { return strings.ReplaceAll(name, `\`, "/") + ".php" }
 	found := func(name string) Resolution {
-		return Resolution{Status: Resolved, Files: []string{name}, Rest: []string{Stem(name)}}
+		return Resolution{Status: Resolved, Files: []string{name}, Rest: []string{lang.Stem(name)}}
 	}
 	for _, manifest := range r.byBase["composer.json"] {
 		namespaces := r.composer(manifest)

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 const pythonModules = " __future__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb" +
@@ -90,7 +92,7 @@ func (r *Resolver) pythonModule(place string, isDir bool) (Resolution, bool) {
 // Submodule returns the module of a Python package that "from package import name" may mean.
 func (r *Resolver) Submodule(pkg Resolution, name string) (Resolution, bool) {
 	dir := pkg.Dir
-	if len(pkg.Files) == 1 && Stem(pkg.Files[0]) == "__init__" {
+	if len(pkg.Files) == 1 && lang.Stem(pkg.Files[0]) == "__init__" {
 		dir = path.Dir(pkg.Files[0])
 	} else if len(pkg.Files) > 0 || dir == "" {
 		return Resolution{}, false
@@ -99,8 +101,8 @@ func (r *Resolver) Submodule(pkg Resolution, name string) (Resolution, bool) {
 }
 
 func pythonClues(target string) []Clue {
-	if dir := path.Dir(target); Stem(target) == "__init__" {
+	if dir := path.Dir(target); lang.Stem(target) == "__init__" {
 		return []Clue{word(path.Base(dir)), {`from\s*\.+\s*import`, dir}}
 	}
-	return []Clue{word(Stem(target))}
+	return []Clue{word(lang.Stem(target))}
 }

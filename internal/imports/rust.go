@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -214,7 +215,7 @@ func (r *Resolver) rustClues(target string) []Clue {
 	if !r.isCrateRoot(target) {
 		return []Clue{word(path.Base(dir)), children}
 	}
-	clues := []Clue{children, {`\bcrate::`, dir}, word(Stem(target))}
+	clues := []Clue{children, {`\bcrate::`, dir}, word(lang.Stem(target))}
 	if c := r.crateOf(target); c.lib == target {
 		clues[2] = word(c.name)
 	} else if c.dir == "" {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -17,10 +18,10 @@ import (
 // full. In a page or a component it finds what look like imports. It reports
 // false for other files, and for imports it cannot read.
 func Scan(file string, text []byte) ([]syntax.Import, bool) {
-	switch FamilyOf(file) {
-	case syntax.Go:
+	switch lang.FamilyOf(file) {
+	case lang.Go:
 		return scanGo(text)
-	case syntax.C:
+	case lang.C:
 		return scanIncludes(text), true
 	}
 	if EmbedsScript(file) {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 const nodeModules = " assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs" +
@@ -93,11 +95,11 @@ func (r *Resolver) scriptClues(target string) []Clue {
 	named := func(name string) Clue {
 		return Clue{Pattern: "['\"`/@~#]" + quote(name) + `(\.d)?(\.\w+)?` + closes}
 	}
-	clues := []Clue{named(Stem(target))}
+	clues := []Clue{named(lang.Stem(target))}
 	asDirectory := func(dir string) {
 		clues = append(clues, named(path.Base(dir)), Clue{opens + `\.\.?(/\.\.)*` + closes, dir})
 	}
-	if Stem(target) == "index" {
+	if lang.Stem(target) == "index" {
 		asDirectory(path.Dir(target))
 	}
 	// The names that a manifest gives to a file need not resemble it.

@@ -1,10 +1,9 @@
 package query
 
 import (
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -63,14 +62,7 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 // needsParser reports whether a file's facts can bear on the plan. Without a
 // grammar, ctags can still tell declarations.
 func (r *run) needsParser(file string) bool {
-	return syntax.HasGrammar(file) || !r.InFunction && r.Roles.Has(syntax.RoleDeclaration) && !isProse(file)
-}
-
-// isProse reports whether a file is text or data, in which nobody looks for a
-// call or a declaration.
-func isProse(file string) bool {
-	return slices.Contains([]string{".md", ".markdown", ".rst", ".txt", ".adoc", ".json", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".lock", ".sum"},
-		strings.ToLower(path.Ext(file)))
+	return syntax.HasGrammar(file) || !r.InFunction && r.Roles.Has(syntax.RoleDeclaration) && !lang.IsProse(file)
 }
 
 // An occurrence is one match of the pattern, or of one term, within a line.
@@ -210,7 +202,7 @@ func (r *run) account(file string, facts *syntax.Facts, all []occurrence) {
 	}
 	gaps := &r.outcome.Syntax
 	switch {
-	case !inFile.Has(syntax.RoleUnknown) || isProse(file) || r.Roles.Has(syntax.RoleUnknown) && !r.InFunction:
+	case !inFile.Has(syntax.RoleUnknown) || lang.IsProse(file) || r.Roles.Has(syntax.RoleUnknown) && !r.InFunction:
 		if len(facts.Errors) > 0 {
 			gaps.Flawed = append(gaps.Flawed, file)
 		}

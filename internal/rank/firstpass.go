@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
 
@@ -90,7 +91,7 @@ func (s *scale) readPriors(c *candidate) {
 	if c.name.role&s.asksFor != 0 {
 		c.signals[wanted] = 1
 	}
-	if role := c.name.role &^ s.mentions; role == roleData {
+	if role := c.name.role &^ s.mentions; role&^lang.Lock == lang.Data {
 		c.signals[aside] = 0.5 // it may be the settings that make things work
 	} else if role != 0 {
 		c.signals[aside] = 1

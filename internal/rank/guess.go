@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/rank/outline"
 	"github.com/sigrep/sigrep/internal/search"
@@ -50,7 +51,7 @@ func (k *counter) guess(s *scale, probes []probe, hit *search.Hit) (c *candidate
 	// Only the start of a huge file is counted: few are written by hand.
 	text := hit.Text[:min(len(hit.Text), 512<<10)]
 	c = &candidate{profile: &profile{
-		path: hit.Path, name: readFileName(hit.Path), bytes: len(hit.Text), length: len(hit.Text)/bytesPerToken + 1, declares: onlyDeclares(hit.Path, text),
+		path: hit.Path, name: readFileName(hit.Path), bytes: len(hit.Text), length: len(hit.Text)/bytesPerToken + 1, declares: lang.OnlyDeclares(hit.Path, text),
 	}}
 	for i, p := range probes {
 		if p.signal != mentions && c.inText&p.terms != p.terms {

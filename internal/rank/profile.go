@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/rank/outline"
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
@@ -67,9 +68,9 @@ func (p *profiler) profile(path string, text []byte) *profile {
 		clear(p.byKey)
 		p.members, p.tallies = p.members[:0], p.tallies[:0]
 	}
-	result := &profile{path: strings.Clone(path), bytes: len(text), declares: onlyDeclares(path, text)}
-	if result.name = readFileName(result.path); looksGenerated(text) {
-		result.name.role |= roleBorrowed
+	result := &profile{path: strings.Clone(path), bytes: len(text), declares: lang.OnlyDeclares(path, text)}
+	if result.name = readFileName(result.path); lang.LooksGenerated(text) {
+		result.name.role |= lang.Generated
 	}
 	for line := range outline.Lines(path, text) {
 		result.length += p.countLine(line.Text)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
@@ -31,7 +32,7 @@ type question struct {
 	initials []initials
 	names    []name
 	// The files of a role that it names are not held back, and come first if it asks for them.
-	mentions, asksFor role
+	mentions, asksFor lang.Purpose
 }
 
 // A term is one word of a question.
@@ -213,7 +214,7 @@ func (s termSet) has(term int) bool { return s>>term&1 != 0 }
 
 // rolesNamed finds words that name something other than the implementation.
 // A singular counts only at the end, or before a word such as "for": a "test runner" is no test.
-func rolesNamed(parts []string) (asked role) {
+func rolesNamed(parts []string) (asked lang.Purpose) {
 	for i, part := range parts {
 		noun, plural := strings.CutSuffix(part, "s")
 		if !plural && i+1 < len(parts) && !words.IsFiller(parts[i+1]) {
@@ -221,11 +222,11 @@ func rolesNamed(parts []string) (asked role) {
 		}
 		switch noun {
 		case "test", "spec", "benchmark", "fixture":
-			asked |= roleTest
+			asked |= lang.Test
 		case "example", "demo":
-			asked |= roleExample
+			asked |= lang.Example
 		case "doc", "documentation", "readme", "guide", "tutorial", "changelog":
-			asked |= roleDoc
+			asked |= lang.Doc
 		}
 	}
 	return asked

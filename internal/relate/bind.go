@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -22,7 +23,7 @@ func (e *Explorer) resolve(f *File, imp syntax.Import) imports.Resolution {
 
 // inlineModules names the Rust modules that are written around an import.
 func inlineModules(f *File, imp syntax.Import) (names []string) {
-	for s := importScope(f, imp); s != nil && f.family() == syntax.Rust; s = parent(f, s) {
+	for s := importScope(f, imp); s != nil && f.family() == lang.Rust; s = parent(f, s) {
 		if s.Kind == syntax.KindModule {
 			names = slices.Insert(names, 0, s.Name)
 		}
@@ -33,7 +34,7 @@ func inlineModules(f *File, imp syntax.Import) (names []string) {
 // importScope returns the function or module to which an import is confined, or nil.
 func importScope(f *File, imp syntax.Import) *syntax.Symbol {
 	s := f.Enclosing(imp.Offset)
-	for s != nil && (s.NameOffset > imp.Offset || !s.Kind.IsFunction() && (s.Kind != syntax.KindModule || f.family() == syntax.PHP)) {
+	for s != nil && (s.NameOffset > imp.Offset || !s.Kind.IsFunction() && (s.Kind != syntax.KindModule || f.family() == lang.PHP)) {
 		s = parent(f, s)
 	}
 	return s
@@ -51,7 +52,7 @@ func (e *Explorer) lookup(f *File, name string, scope *syntax.Symbol) []meaning 
 		if found := e.throughWildcards(f, name, scope, false); found != nil {
 			return found
 		}
-		if f.family() == syntax.Rust {
+		if f.family() == lang.Rust {
 			if res := e.resolver().Resolve(f.Path, syntax.Import{Kind: syntax.ImportUse, Path: name}); res.Status != imports.Unresolved {
 				return []meaning{{module: res}}
 			}
@@ -63,7 +64,7 @@ func (e *Explorer) lookup(f *File, name string, scope *syntax.Symbol) []meaning 
 // declared returns what f itself defines or imports under a name.
 func (e *Explorer) declared(f *File, name string, scope *syntax.Symbol) (found []meaning) {
 	for _, imp := range f.Imports {
-		if !imp.Reexport || f.family() != syntax.JavaScript {
+		if !imp.Reexport || f.family() != lang.JavaScript {
 			found = append(found, e.bound(f, imp, name, scope)...)
 		}
 	}
@@ -73,7 +74,7 @@ func (e *Explorer) declared(f *File, name string, scope *syntax.Symbol) (found [
 		if s.Name != name || !isNamed(s) || found != nil && s.Kind == syntax.KindModule || isMember(f, s) && !s.Kind.IsType() {
 			continue
 		}
-		if p := parent(f, s); p == nil || p.Kind == syntax.KindModule && f.family() == syntax.PHP {
+		if p := parent(f, s); p == nil || p.Kind == syntax.KindModule && f.family() == lang.PHP {
 			found = append(found, meaning{file: f, symbol: s})
 		} else if encloses(p, scope) {
 			inner = append(inner, meaning{file: f, symbol: s})
@@ -96,7 +97,7 @@ func (e *Explorer) bound(f *File, imp syntax.Import, name string, scope *syntax.
 		}
 	}
 	if imp.Names == nil && (imp.Kind == syntax.ImportMod && imp.Path == name ||
-		f.family() == syntax.Go && e.resolver().GoName(imp.Path, e.resolve(f, imp)) == name) {
+		f.family() == lang.Go && e.resolver().GoName(imp.Path, e.resolve(f, imp)) == name) {
 		return e.follow(f, imp, syntax.Binding{Name: syntax.Wildcard})
 	}
 	return found
@@ -106,10 +107,10 @@ func (e *Explorer) bound(f *File, imp syntax.Import, name string, scope *syntax.
 func (e *Explorer) follow(f *File, imp syntax.Import, b syntax.Binding) []meaning {
 	found := e.imported(f, imp)
 	switch family := f.family(); {
-	case b.Name == syntax.Wildcard && family == syntax.JavaScript && imp.Kind == syntax.ImportRequire:
+	case b.Name == syntax.Wildcard && family == lang.JavaScript && imp.Kind == syntax.ImportRequire:
 		// The value of module.exports may be one function or class.
 		found = append(slices.DeleteFunc(e.members(found, syntax.Default), func(m meaning) bool { return m.symbol == nil }), found...)
-	case b.Name != syntax.Wildcard && (family == syntax.JavaScript || family == syntax.Python):
+	case b.Name != syntax.Wildcard && (family == lang.JavaScript || family == lang.Python):
 		found = e.members(found, b.Name)
 	}
 	return via(importStep(f, imp, b), found)
@@ -117,7 +118,7 @@ func (e *Explorer) follow(f *File, imp syntax.Import, b syntax.Binding) []meanin
 
 // imported returns what the path of an import names.
 func (e *Explorer) imported(f *File, imp syntax.Import) []meaning {
-	if parts := strings.Split(imp.Path, "::"); f.family() == syntax.Rust && imp.Kind == syntax.ImportUse && !isRustRoot(parts[0]) {
+	if parts := strings.Split(imp.Path, "::"); f.family() == lang.Rust && imp.Kind == syntax.ImportUse && !isRustRoot(parts[0]) {
 		// The path may start at anything in scope, such as an enum.
 		if found := e.lookup(f, parts[0], importScope(f, imp)); found != nil {
 			return e.members(found, parts[1:]...)
@@ -139,11 +140,11 @@ func (e *Explorer) named(res imports.Resolution) []meaning {
 // inPackage finds a name among the files that f sees without an import.
 func (e *Explorer) inPackage(f *File, name string) (found []meaning) {
 	switch f.family() {
-	case syntax.Go:
+	case lang.Go:
 		found = e.definedIn(path.Dir(f.Path)+"/", e.resolver().FilesIn(path.Dir(f.Path), ".go"), name)
-	case syntax.Java:
+	case lang.Java:
 		found = e.named(e.resolver().Resolve(f.Path, syntax.Import{Kind: syntax.ImportPackage, Path: strings.TrimPrefix(f.Package+"."+name, ".")}))
-	case syntax.PHP:
+	case lang.PHP:
 		found = e.named(e.resolver().Resolve(f.Path, syntax.Import{Kind: syntax.ImportUse, Path: f.Package + `\` + name}))
 	}
 	found = slices.DeleteFunc(slices.Clone(found), func(m meaning) bool { return m.symbol == nil || m.file.Package != f.Package })
@@ -157,7 +158,7 @@ func (e *Explorer) inPackage(f *File, name string) (found []meaning) {
 func (e *Explorer) definedIn(pkg string, files []string, name string) []meaning {
 	return e.names.once(question{where: pkg, name: name}, func() (found []meaning) {
 		for _, file := range files {
-			if path.Ext(file) == ".java" && imports.Stem(file) != name || !mayDefine(file, e.text(file), name) {
+			if path.Ext(file) == ".java" && lang.Stem(file) != name || !mayDefine(file, e.text(file), name) {
 				continue
 			}
 			if f := e.file(file); f != nil {
@@ -176,7 +177,7 @@ func (e *Explorer) definedIn(pkg string, files []string, name string) []meaning 
 func (e *Explorer) throughWildcards(f *File, name string, scope *syntax.Symbol, reexports bool) []meaning {
 	for _, imp := range f.Imports {
 		if !slices.Contains(imp.Names, syntax.Binding{Name: syntax.Wildcard}) || !encloses(importScope(f, imp), scope) ||
-			f.family() == syntax.JavaScript && (!reexports || name == syntax.Default && imp.Kind == syntax.ImportESM) {
+			f.family() == lang.JavaScript && (!reexports || name == syntax.Default && imp.Kind == syntax.ImportESM) {
 			continue
 		}
 		// A module outside the tree may or may not have the name.
@@ -213,7 +214,7 @@ func (e *Explorer) member(m meaning, name string) (found []meaning) {
 	switch files := m.module.Files; {
 	case m.outside():
 		return []meaning{{module: m.module}}
-	case m.symbol != nil && m.symbol.Kind == syntax.KindModule && m.file.family() == syntax.Rust:
+	case m.symbol != nil && m.symbol.Kind == syntax.KindModule && m.file.family() == lang.Rust:
 		return e.lookup(m.file, name, m.symbol)
 	case m.symbol != nil:
 		for i := range m.file.Symbols {
@@ -225,7 +226,7 @@ func (e *Explorer) member(m meaning, name string) (found []meaning) {
 	case m.module.Dir != "" && len(files) > 0:
 		return e.definedIn(m.module.Dir, files, name)
 	case len(files) > 0:
-		if f := e.file(files[0]); f != nil && f.family() == syntax.JavaScript {
+		if f := e.file(files[0]); f != nil && f.family() == lang.JavaScript {
 			return e.exported(f, name)
 		} else if f != nil {
 			found = e.lookup(f, name, nil)
@@ -289,29 +290,29 @@ func (e *Explorer) lookupPath(f *File, names []string, scope *syntax.Symbol) []m
 		spelled.Offset = scope.End - 1
 	}
 	switch family := f.family(); {
-	case len(names) == 1 && (family != syntax.Rust || !isRustRoot(names[0])):
+	case len(names) == 1 && (family != lang.Rust || !isRustRoot(names[0])):
 		return e.lookup(f, names[0], scope)
-	case family == syntax.Rust && isRustRoot(names[0]):
+	case family == lang.Rust && isRustRoot(names[0]):
 		spelled.Path = strings.Join(names, "::")
 		return e.named(e.resolve(f, spelled))
-	case family == syntax.PHP && names[0] == "":
+	case family == lang.PHP && names[0] == "":
 		spelled.Path = strings.Join(names, `\`)
 		return e.named(e.resolve(f, spelled))
-	case family == syntax.JavaScript && names[0] == "exports":
+	case family == lang.JavaScript && names[0] == "exports":
 		return e.members(e.exported(f, names[1]), names[2:]...)
-	case family == syntax.JavaScript && len(names) > 2 && names[0] == "module" && names[1] == "exports":
+	case family == lang.JavaScript && len(names) > 2 && names[0] == "module" && names[1] == "exports":
 		return e.lookupPath(f, names[1:], scope)
-	case family == syntax.Go:
+	case family == lang.Go:
 		// Only an import qualifies a name, and that spares reading the package.
 		return e.members(e.declared(f, names[0], scope), names[1:]...)
 	}
 	found := e.lookup(f, names[0], scope)
-	if f.family() == syntax.PHP && len(definitions(found)) == 0 {
+	if f.family() == lang.PHP && len(definitions(found)) == 0 {
 		if below := e.belowNamespace(f, names); below != nil {
 			return below
 		}
 	}
-	if found == nil && f.family() == syntax.Java {
+	if found == nil && f.family() == lang.Java {
 		spelled.Path = strings.Join(names, ".")
 		return slices.DeleteFunc(e.named(e.resolve(f, spelled)), meaning.outside)
 	}

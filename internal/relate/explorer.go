@@ -18,6 +18,7 @@ import (
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -101,7 +102,7 @@ type File struct {
 	byNameOffset map[int]*syntax.Symbol
 }
 
-func (f *File) family() imports.Family { return imports.FamilyOf(f.Path) }
+func (f *File) family() lang.ID { return lang.FamilyOf(f.Path) }
 
 // A Place is a line of a file.
 type Place struct {

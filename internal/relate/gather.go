@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/search"
@@ -109,10 +110,10 @@ func (e *Explorer) sift(paths []string, test func(path string, text []byte) bool
 
 // nearestFirst orders files by how likely they are to matter to the file near.
 func nearestFirst(paths []string, near string) {
-	family := imports.FamilyOf(near)
+	family := lang.FamilyOf(near)
 	rank := map[string]int{}
 	for _, path := range paths {
-		if rank[path] = imports.Closeness(near, path); imports.FamilyOf(path) != family {
+		if rank[path] = imports.Closeness(near, path); lang.FamilyOf(path) != family {
 			rank[path] = -1
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -32,7 +33,7 @@ func (e *Explorer) Unit(at guard.Target) []string {
 	}
 	paths, seen := e.list(search.Scope{Targets: []guard.Target{at}, Ignored: e.opts.Scope.Ignored})
 	e.cover(seen)
-	paths = slices.DeleteFunc(paths, func(p string) bool { return imports.FamilyOf(p) == "" || IsTest(strings.TrimPrefix(p, at.Path+"/")) })
+	paths = slices.DeleteFunc(paths, func(p string) bool { return lang.FamilyOf(p) == "" || lang.IsTest(strings.TrimPrefix(p, at.Path+"/")) })
 	if pkg := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return path.Ext(p) != ".go" || path.Dir(p) != at.Path }); len(pkg) > 0 {
 		return pkg
 	}
@@ -50,8 +51,8 @@ func (e *Explorer) probing() *imports.Resolver {
 // Imports resolves what some files import, in order.
 func (e *Explorer) Imports(paths []string) (edges []Edge) {
 	probing := e.probing()
-	isC := func(file string) bool { return imports.FamilyOf(file) == syntax.C }
-	files := e.load(slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return isC(file) || imports.EmbedsScript(file) || !IsSource(file) }))
+	isC := func(file string) bool { return lang.FamilyOf(file) == lang.C }
+	files := e.load(slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return isC(file) || imports.EmbedsScript(file) || !lang.IsSource(file) }))
 	for _, f := range files {
 		e.noteHiddenImports(f)
 	}
@@ -79,7 +80,7 @@ func (e *Explorer) Imports(paths []string) (edges []Edge) {
 func (e *Explorer) edges(f *File) (edges []Edge) {
 	for _, imp := range f.Imports {
 		whole := Edge{From: f.Path, Import: imp, Resolution: e.resolve(f, imp)}
-		if f.family() == syntax.Rust && imp.Kind == syntax.ImportUse && whole.Status == imports.Unresolved {
+		if f.family() == lang.Rust && imp.Kind == syntax.ImportUse && whole.Status == imports.Unresolved {
 			if found := e.imported(f, imp); len(found) > 0 && found[0].symbol != nil {
 				whole.Resolution = imports.Resolution{Status: imports.Resolved, Files: []string{found[0].file.Path}}
 			} else if len(found) > 0 {
@@ -88,7 +89,7 @@ func (e *Explorer) edges(f *File) (edges []Edge) {
 		}
 		whole.Names = nil
 		for _, b := range imp.Names {
-			if res, ok := e.resolver().Submodule(whole.Resolution, b.Name); ok && f.family() == syntax.Python {
+			if res, ok := e.resolver().Submodule(whole.Resolution, b.Name); ok && f.family() == lang.Python {
 				part := Edge{From: f.Path, Import: imp, Resolution: res, submodule: true}
 				part.Names = []syntax.Binding{b}
 				edges = append(edges, part)
@@ -108,12 +109,12 @@ const maxClues = 400
 
 // grepClues reports, from several goroutines, the files that may import any of the targets.
 func (e *Explorer) grepClues(targets []string, found func(*search.Hit)) {
-	byDir, families, count := map[string][]string{}, map[imports.Family]bool{}, 0
+	byDir, families, count := map[string][]string{}, map[lang.ID]bool{}, 0
 	for _, target := range targets {
-		if family := imports.FamilyOf(target); family != "" {
+		if family := lang.FamilyOf(target); family != "" {
 			families[family] = true
 		} else {
-			families[syntax.JavaScript], families[syntax.C] = true, true
+			families[lang.JavaScript], families[lang.C] = true, true
 		}
 		for _, clue := range e.resolver().Clues(target) {
 			if len(targets) > 1 {
@@ -136,7 +137,7 @@ func (e *Explorer) grepClues(targets []string, found func(*search.Hit)) {
 			}
 		}
 		e.grep(scope, byDir[dir], match.Options{}, func(hit *search.Hit) {
-			if families[imports.FamilyOf(hit.Path)] || families[syntax.JavaScript] && imports.EmbedsScript(hit.Path) {
+			if families[lang.FamilyOf(hit.Path)] || families[lang.JavaScript] && imports.EmbedsScript(hit.Path) {
 				found(hit)
 			}
 		})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -56,13 +57,13 @@ func (e *Explorer) includesAny(path string, headers []string) bool {
 }
 
 func isHeader(file string) bool {
-	return imports.FamilyOf(file) == syntax.C && !strings.HasPrefix(strings.ToLower(path.Ext(file)), ".c")
+	return lang.FamilyOf(file) == lang.C && !strings.HasPrefix(strings.ToLower(path.Ext(file)), ".c")
 }
 
 // isStatic reports whether a definition is private to its C source file.
 func isStatic(d Definition) bool {
-	return d.File.family() == syntax.C && !isHeader(d.File.Path) && !isMember(d.File, d.Symbol) &&
-		(strings.HasPrefix(d.Symbol.Signature, "static ") || d.Symbol.Kind == syntax.KindMacro || d.Symbol.Kind.IsType() && d.File.Language == syntax.C)
+	return d.File.family() == lang.C && !isHeader(d.File.Path) && !isMember(d.File, d.Symbol) &&
+		(strings.HasPrefix(d.Symbol.Signature, "static ") || d.Symbol.Kind == syntax.KindMacro || d.Symbol.Kind.IsType() && d.File.Language == lang.C)
 }
 
 // declaring returns the files through which C code can know a target: its own,
@@ -74,7 +75,7 @@ func (e *Explorer) declaring(t *Target, files []*File) []string {
 	}
 	var all, reached []string
 	for _, f := range files {
-		if f.family() == syntax.C && slices.ContainsFunc(f.Symbols, func(s syntax.Symbol) bool { return declares(&s, t) }) {
+		if f.family() == lang.C && slices.ContainsFunc(f.Symbols, func(s syntax.Symbol) bool { return declares(&s, t) }) {
 			all = append(all, f.Path)
 			if e.includesAny(t.File.Path, []string{f.Path}) {
 				reached = append(reached, f.Path)
@@ -95,13 +96,13 @@ func declares(s *syntax.Symbol, t *Target) bool {
 // implemented replaces C prototypes by the definitions in the files that
 // include them, if there are any.
 func (e *Explorer) implemented(defs []Definition) []Definition {
-	if len(defs) == 0 || slices.ContainsFunc(defs, func(d Definition) bool { return !d.Symbol.Prototype || d.File.family() != syntax.C }) {
+	if len(defs) == 0 || slices.ContainsFunc(defs, func(d Definition) bool { return !d.Symbol.Prototype || d.File.family() != lang.C }) {
 		return defs
 	}
 	prototype := defs[0]
 	found := e.findBelow(prototype.Symbol.Name, []string{(&Target{Definition: prototype}).name()}, guard.Target{Path: ".", IsDir: true})
 	found = slices.DeleteFunc(found, func(d Definition) bool {
-		return d.Symbol.Prototype || d.File.family() != syntax.C || isStatic(d) && d.File.Path != prototype.File.Path ||
+		return d.Symbol.Prototype || d.File.family() != lang.C || isStatic(d) && d.File.Path != prototype.File.Path ||
 			!declares(prototype.Symbol, &Target{Definition: d}) || !e.includesAny(d.File.Path, []string{prototype.File.Path})
 	})
 	if len(found) == 0 {

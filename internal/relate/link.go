@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -47,7 +48,7 @@ type linker struct {
 
 func (e *Explorer) newLinker(t *Target, files []*File) *linker {
 	l := &linker{Explorer: e, target: t, reached: map[*File]Link{}}
-	if t.File.family() == syntax.C {
+	if t.File.family() == lang.C {
 		l.headers = e.declaring(t, files)
 	} else if t.Member() {
 		l.owner = e.lookup(t.File, t.Symbol.Container, t.Symbol)
@@ -60,7 +61,7 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 	t := l.target
 	l.unchecked, l.override = false, false
 	switch {
-	case imports.EmbedsScript(f.Path) && IsSource(f.Path) && t.File.family() == syntax.JavaScript:
+	case imports.EmbedsScript(f.Path) && lang.IsSource(f.Path) && t.File.family() == lang.JavaScript:
 		return l.inComponent(f, name)
 	case f.family() != t.File.family() || role.Has(prose):
 		return NameOnly
@@ -69,9 +70,9 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 			return ByFile
 		}
 		return NameOnly
-	case f.family() == syntax.PHP && bytes.HasSuffix(f.Text[:at], []byte("$")) && t.Symbol.Kind != syntax.KindField && t.Symbol.Kind != syntax.KindVariable:
+	case f.family() == lang.PHP && bytes.HasSuffix(f.Text[:at], []byte("$")) && t.Symbol.Kind != syntax.KindField && t.Symbol.Kind != syntax.KindVariable:
 		return Elsewhere
-	case t.Symbol.Kind == syntax.KindMacro && f.family() == syntax.C && role.Has(syntax.RoleDeclaration) && !definesMacro(f, name):
+	case t.Symbol.Kind == syntax.KindMacro && f.family() == lang.C && role.Has(syntax.RoleDeclaration) && !definesMacro(f, name):
 		return l.reach(f) // what reads as a declaration of the name is the macro's use
 	case role.Has(syntax.RoleDeclaration):
 		if s := symbolAt(f, at); s == nil || s.Kind != syntax.KindImpl && (t.Member() || !isEmbedded(f, s)) {
@@ -83,12 +84,12 @@ func (l *linker) link(f *File, at int, name string, role syntax.Role) Link {
 		}
 	}
 	ref := referenceAt(f, at, name)
-	neverLocal := f.family() == syntax.Java && role.Has(syntax.RoleCall) || t.Member() && isKey(f, ref)
+	neverLocal := f.family() == lang.Java && role.Has(syntax.RoleCall) || t.Member() && isKey(f, ref)
 	if ref.bare() && !neverLocal && l.shadowed(f, name, at) {
 		return Elsewhere
 	}
 	switch {
-	case f.family() == syntax.C || f.family() == syntax.Ruby:
+	case f.family() == lang.C || f.family() == lang.Ruby:
 		return l.global(f, ref)
 	case t.Member():
 		return l.ofMember(f, ref)
@@ -134,9 +135,9 @@ func (l *linker) samePackage(f *File) bool {
 	t := l.target.File
 	beside := path.Dir(f.Path) == path.Dir(t.Path)
 	switch f.family() {
-	case syntax.Go:
+	case lang.Go:
 		return beside && f.Package == t.Package
-	case syntax.Java, syntax.PHP:
+	case lang.Java, lang.PHP:
 		return f.Package == t.Package && (beside || f.Package != "")
 	}
 	return false
@@ -145,7 +146,7 @@ func (l *linker) samePackage(f *File) bool {
 // declaration judges a declaration that is not the target's definition.
 func (l *linker) declaration(f *File, at int, s *syntax.Symbol) Link {
 	if s == nil {
-		if in := f.Enclosing(at); in != nil && in.Kind == syntax.KindMacro && f.family() == syntax.Rust {
+		if in := f.Enclosing(at); in != nil && in.Kind == syntax.KindMacro && f.family() == lang.Rust {
 			return NameOnly // the macro may implement the target
 		}
 		return Elsewhere
@@ -197,22 +198,22 @@ func (l *linker) required(f *File, ref reference) []meaning {
 // global judges a use in a language where loading a file brings all its names.
 func (l *linker) global(f *File, ref reference) Link {
 	t := l.target
-	if f.family() == syntax.C && !t.Member() && !ref.bare() && !ref.static {
+	if f.family() == lang.C && !t.Member() && !ref.bare() && !ref.static {
 		return Elsewhere
 	}
 	if f != t.File && ref.bare() && slices.ContainsFunc(f.Find(ref.name), func(s *syntax.Symbol) bool {
-		return !s.Prototype && s.Container == t.Symbol.Container && f.family() == syntax.C
+		return !s.Prototype && s.Container == t.Symbol.Container && f.family() == lang.C
 	}) {
 		return Elsewhere
 	}
-	if t.Symbol.Kind == syntax.KindField && f.Language == syntax.C && ref.bare() {
+	if t.Symbol.Kind == syntax.KindField && f.Language == lang.C && ref.bare() {
 		return Elsewhere
 	}
 	link := l.reach(f)
 	if !l.unchecked {
 		return link
 	}
-	if f.family() == syntax.Ruby {
+	if f.family() == lang.Ruby {
 		l.unchecked = !l.isOwnRubyCall(f, ref)
 		return link
 	}
@@ -241,7 +242,7 @@ func (l *linker) reach(f *File) Link {
 
 func (l *linker) imports(f *File) bool {
 	t := l.target
-	if f.family() == syntax.C {
+	if f.family() == lang.C {
 		return l.includesAny(f.Path, l.headers)
 	}
 	if l.requires(f, t.File) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -29,7 +30,7 @@ func (l *linker) ofMember(f *File, ref reference) Link {
 		return link
 	}
 	// A static method is called on its class, so list.get is not TypeToken.get.
-	if head, _, _ := strings.Cut(l.target.Symbol.Signature, "("); f.family() == syntax.Java && !ref.bare() && strings.Contains(" "+head, " static ") &&
+	if head, _, _ := strings.Cut(l.target.Symbol.Signature, "("); f.family() == lang.Java && !ref.bare() && strings.Contains(" "+head, " static ") &&
 		l.target.Symbol.Kind.IsFunction() && (ref.opaque || ref.qualifiers[len(ref.qualifiers)-1] != l.target.Symbol.Container) {
 		return NameOnly
 	}
@@ -73,7 +74,7 @@ func (l *linker) isOwnRubyCall(f *File, ref reference) bool {
 }
 
 func (l *linker) bareMember(f *File, ref reference, scope *syntax.Symbol) (Link, bool) {
-	if f.family() == syntax.Java {
+	if f.family() == lang.Java {
 		if link, ok := l.ownMember(f, ref, scope); ok {
 			return link, true
 		}
@@ -83,22 +84,22 @@ func (l *linker) bareMember(f *File, ref reference, scope *syntax.Symbol) (Link,
 	if isKey(f, ref) {
 		return link, link.Linked()
 	}
-	return link, link != NameOnly || f.family() != syntax.Java
+	return link, link != NameOnly || f.family() != lang.Java
 }
 
 // qualifiedMember judges a name after a module or a type.
 func (l *linker) qualifiedMember(f *File, ref reference, scope *syntax.Symbol) (Link, bool) {
 	var found []meaning
-	if f.family() == syntax.Go && len(ref.qualifiers) == 1 {
+	if f.family() == lang.Go && len(ref.qualifiers) == 1 {
 		found = l.declared(f, ref.qualifiers[0], scope)
-	} else if f.family() != syntax.Go && (f.family() != syntax.Rust || ref.static) {
+	} else if f.family() != lang.Go && (f.family() != lang.Rust || ref.static) {
 		found = l.lookupPath(f, ref.qualifiers, scope)
 	}
 	for _, m := range found {
 		switch {
 		case l.owns(m):
 			return l.nearness(f), true
-		case m.symbol == nil && m.outside() && f.family() != syntax.Go && !ref.static:
+		case m.symbol == nil && m.outside() && f.family() != lang.Go && !ref.static:
 			return NameOnly, true // a library's value may hold anything
 		case m.symbol == nil:
 			return Elsewhere, true
@@ -107,7 +108,7 @@ func (l *linker) qualifiedMember(f *File, ref reference, scope *syntax.Symbol) (
 		}
 	}
 	last := ref.qualifiers[len(ref.qualifiers)-1]
-	return l.ofOtherType(false), ref.static && f.family() == syntax.Rust && last != l.target.Symbol.Container
+	return l.ofOtherType(false), ref.static && f.family() == lang.Rust && last != l.target.Symbol.Container
 }
 
 // memberOfLocal judges a name after a variable, by the variable's declaration.
@@ -121,7 +122,7 @@ func (l *linker) memberOfLocal(f *File, ref reference) (Link, bool) {
 		case m.symbol == nil || !m.symbol.Kind.IsType():
 		case slices.ContainsFunc(l.member(m, ref.name), func(own meaning) bool { return !own.symbol.Prototype }):
 			// That method may implement the target, or be overridden by it.
-			if l.target.Symbol.Prototype || f.family() != syntax.Go && f.family() != syntax.Rust {
+			if l.target.Symbol.Prototype || f.family() != lang.Go && f.family() != lang.Rust {
 				return NameOnly, true
 			}
 			return Elsewhere, true

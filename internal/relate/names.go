@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -142,7 +143,7 @@ func (e *Explorer) shadowed(f *File, name string, at int) bool {
 
 // localAt returns where the local that has the name at an offset is declared.
 func (e *Explorer) localAt(f *File, name string, at int) (int, bool) {
-	if f.family() == syntax.PHP {
+	if f.family() == lang.PHP {
 		return 0, false // its variables have a sigil
 	}
 	q := question{where: f.Path, name: name}
@@ -167,7 +168,7 @@ func (e *Explorer) localAt(f *File, name string, at int) (int, bool) {
 
 // blockEnd returns where the braces around a declaration close, or limit.
 func blockEnd(f *File, at, limit int) int {
-	if family := f.family(); family == syntax.Python || family == syntax.Ruby {
+	if family := f.family(); family == lang.Python || family == lang.Ruby {
 		return limit
 	}
 	// A brace on the declaration's own line may close a pattern: { a, b } = c.
@@ -202,7 +203,7 @@ func continuesPattern(afterBrace []byte) bool {
 // use part of its type or its first value, as in url := url.Parse(s).
 func initialises(f *File, between []byte) bool {
 	rest := bytes.TrimLeftFunc(between, isWordRune)
-	assigns := len(rest) > 0 && (f.family() == syntax.Go || string(bytes.TrimSpace(rest)) == ":")
+	assigns := len(rest) > 0 && (f.family() == lang.Go || string(bytes.TrimSpace(rest)) == ":")
 	for i, c := range between {
 		if c == '\n' || c == ';' || c == '{' {
 			return false

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -19,8 +20,8 @@ func (l *linker) sibling(f *File, s *syntax.Symbol) Link {
 		return l.nearness(f)
 	}
 	// Go's types implement an interface without naming it, and others may inherit through a third.
-	isOpen := t.Symbol.Prototype && f.family() != syntax.C || strings.HasPrefix(t.Symbol.Signature, "virtual ")
-	if isOpen || f.family() != syntax.Rust && len(supertypes(f, s)) > 0 {
+	isOpen := t.Symbol.Prototype && f.family() != lang.C || strings.HasPrefix(t.Symbol.Signature, "virtual ")
+	if isOpen || f.family() != lang.Rust && len(supertypes(f, s)) > 0 {
 		return NameOnly
 	}
 	return Elsewhere
@@ -35,9 +36,9 @@ func (l *linker) extends(sub, super Definition) bool {
 			continue
 		}
 		// In these, loading a file brings all its names.
-		if family := sub.File.family(); family == syntax.C || family == syntax.Ruby {
-			return family == syntax.Ruby && (sub.File == super.File && len(parts) == 1 || l.requires(sub.File, super.File)) ||
-				family == syntax.C && l.includesAny(sub.File.Path, append(slices.Clip(l.headers), super.File.Path))
+		if family := sub.File.family(); family == lang.C || family == lang.Ruby {
+			return family == lang.Ruby && (sub.File == super.File && len(parts) == 1 || l.requires(sub.File, super.File)) ||
+				family == lang.C && l.includesAny(sub.File.Path, append(slices.Clip(l.headers), super.File.Path))
 		}
 		if slices.ContainsFunc(l.lookupPath(sub.File, parts, parent(sub.File, sub.Symbol)), func(m meaning) bool {
 			return m.symbol != nil && m.symbol == parent(super.File, super.Symbol)
@@ -51,11 +52,11 @@ func (l *linker) extends(sub, super Definition) bool {
 // supertypes returns what the head of a method's type says that it extends or implements.
 func supertypes(f *File, method *syntax.Symbol) (names []string) {
 	owner := parent(f, method)
-	if owner == nil || f.family() == syntax.Go {
+	if owner == nil || f.family() == lang.Go {
 		return nil
 	}
 	head := owner.Signature
-	if f.family() != syntax.Ruby {
+	if f.family() != lang.Ruby {
 		head = withoutTypeArguments(head)
 	}
 	var ok bool

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -42,7 +43,7 @@ func (e *Explorer) typeOf(f *File, variable string, at int) []meaning {
 	end := declared + len(variable)
 	before, after := f.Text[max(declared-100, 0):declared], f.Text[end:min(end+reach, len(f.Text))]
 	lookup := func(name []byte) []meaning { return e.lookupPath(f, syntax.SplitName(string(name)), scope) }
-	if m := shape.before.FindSubmatch(before); m != nil && f.family() == syntax.Java && string(m[1]) != "var" {
+	if m := shape.before.FindSubmatch(before); m != nil && f.family() == lang.Java && string(m[1]) != "var" {
 		return lookup(m[1])
 	}
 	for _, typed := range []*regexp.Regexp{shape.after, shape.literal} {
@@ -62,7 +63,7 @@ func (e *Explorer) typeOf(f *File, variable string, at int) []meaning {
 		switch {
 		case callee.symbol != nil && callee.symbol.Kind.IsFunction():
 			types = append(types, e.resultOf(callee)...)
-		case callee.symbol != nil || f.family() == syntax.Go: // elsewhere, a library's function may return anything
+		case callee.symbol != nil || f.family() == lang.Go: // elsewhere, a library's function may return anything
 			types = append(types, callee)
 		}
 	}
@@ -99,7 +100,7 @@ func (e *Explorer) resultOf(fn meaning) []meaning {
 	rest, _ := afterArguments(head)
 	m := declarationShapes().result.FindSubmatch(rest)
 	switch {
-	case m == nil || fn.file.family() == syntax.Java:
+	case m == nil || fn.file.family() == lang.Java:
 		return nil
 	case string(m[1]) == "Self":
 		return e.lookup(fn.file, fn.symbol.Container, fn.symbol)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
-	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 // A Move is a file that a diff takes from its place.
@@ -60,7 +60,7 @@ func (e *Explorer) Stranded(moves []Move) (found []Stranded) {
 		}
 	}
 	// A file that moved takes its relative imports along.
-	for _, edge := range e.Imports(slices.DeleteFunc(arrived, func(file string) bool { return imports.FamilyOf(file) == "" && !imports.EmbedsScript(file) })) {
+	for _, edge := range e.Imports(slices.DeleteFunc(arrived, func(file string) bool { return lang.FamilyOf(file) == "" && !imports.EmbedsScript(file) })) {
 		if m := to[edge.From]; edge.Status == imports.Unresolved && before.Resolve(m.From, edge.Import).Status == imports.Resolved {
 			add(edge, m, edge.Resolution)
 		}
@@ -111,13 +111,13 @@ func (e *Explorer) stillLeads(now *imports.Resolver, was Edge) (imports.Resoluti
 	}
 	exists := func(m meaning) bool { return !m.outside() }
 	// Where a path goes on into a module, the module that is left may lack the rest.
-	switch family := imports.FamilyOf(was.From); {
+	switch family := lang.FamilyOf(was.From); {
 	case f == nil:
-	case family == syntax.Rust && len(res.Rest) > len(was.Rest):
+	case family == lang.Rust && len(res.Rest) > len(was.Rest):
 		module := res
 		module.Rest = res.Rest[:len(res.Rest)-len(was.Rest)]
 		return res, slices.ContainsFunc(e.named(module), exists)
-	case family == syntax.Python && was.submodule:
+	case family == lang.Python && was.submodule:
 		return res, slices.ContainsFunc(e.members(e.named(res), was.Names[0].Name), exists)
 	}
 	return res, true

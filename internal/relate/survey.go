@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -67,9 +68,9 @@ func (e *Explorer) Survey(dir string, rows int) Survey {
 	open := func(d *Dir) {
 		for _, f := range d.files {
 			switch rel := search.Below(dir, f.Path); {
-			case IsTest(rel) && root.code > 0:
+			case lang.IsTest(rel) && root.code > 0:
 				s.Tests = append(s.Tests, f.Path)
-			case IsSource(rel) || syntax.InProcess(rel) && (d == root || root.code == 0):
+			case lang.IsSource(rel) || syntax.InProcess(rel) && (d == root || root.code == 0):
 				sources = append(sources, f.Path)
 			default:
 				s.Others = append(s.Others, f.Path)
@@ -79,7 +80,7 @@ func (e *Explorer) Survey(dir string, rows int) Survey {
 			for len(sub.files) == 0 && len(sub.dirs) == 1 {
 				sub = slices.Collect(maps.Values(sub.dirs))[0]
 			}
-			sub.Aside = root.code > 0 && (sub.code == 0 || IsAside(search.Below(dir, sub.Path)+"/x") || strings.HasPrefix(path.Base(sub.Path), "."))
+			sub.Aside = root.code > 0 && (sub.code == 0 || lang.PurposeOfDir(search.Below(dir, sub.Path)) != 0 || strings.HasPrefix(path.Base(sub.Path), "."))
 			s.Dirs = append(s.Dirs, sub)
 		}
 		slices.SortFunc(s.Dirs, func(a, b *Dir) int {
@@ -135,7 +136,7 @@ func compareBool(a, b bool) int {
 }
 
 func codeBytes(f search.File, rel string) int64 {
-	if !IsSource(rel) || IsAside(rel) {
+	if !lang.IsSource(rel) || lang.PurposeOf(rel) != 0 {
 		return 0
 	}
 	// One generated table should not outweigh a package.
@@ -145,7 +146,7 @@ func codeBytes(f search.File, rel string) int64 {
 func (d *Dir) add(f search.File, rel string) {
 	code, ext := codeBytes(f, rel), path.Ext(rel)
 	weight := 1
-	if IsSource(rel) {
+	if lang.IsSource(rel) {
 		weight = 4
 	}
 	for {
@@ -171,7 +172,7 @@ func (d *Dir) add(f search.File, rel string) {
 func (d *Dir) rows() int {
 	n := len(d.dirs)
 	for _, f := range d.files {
-		if name := path.Base(f.Path); IsSource(name) && !IsTest(name) || d.code == 0 && syntax.InProcess(name) {
+		if name := path.Base(f.Path); lang.IsSource(name) && !lang.IsTest(name) || d.code == 0 && syntax.InProcess(name) {
 			n++
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -54,9 +54,9 @@ func (s *Source) rank(popularity func(name string) float64) {
 	worth, listed := map[*syntax.Symbol]float64{}, map[string]bool{}
 	for i := range f.Symbols {
 		sym := &f.Symbols[i]
-		if _, inTest := caseOf(Use{Place: Place{File: f}, In: sym}); sym.Kind == syntax.KindHeading && sym.Depth < 2 || sym.Test && IsTest(f.Path) {
+		if _, inTest := caseOf(Use{Place: Place{File: f}, In: sym}); sym.Kind == syntax.KindHeading && sym.Depth < 2 || sym.Test && lang.IsTest(f.Path) {
 			s.Symbols = append(s.Symbols, sym)
-		} else if isOffered(f, sym) && !listed[sym.Qualified()] && sym.Kind != syntax.KindHeading && (!inTest || IsTest(f.Path)) {
+		} else if isOffered(f, sym) && !listed[sym.Qualified()] && sym.Kind != syntax.KindHeading && (!inTest || lang.IsTest(f.Path)) {
 			listed[sym.Qualified()] = true
 			s.Symbols = append(s.Symbols, sym)
 			worth[sym] = prominence(f, sym) * popularity(sym.Name) * math.Log2(float64(4+sym.EndLine-sym.StartLine))
@@ -66,10 +66,10 @@ func (s *Source) rank(popularity func(name string) float64) {
 	for _, sym := range s.Symbols[:min(len(s.Symbols), 8)] {
 		s.weight += worth[sym]
 	}
-	switch stem := imports.Stem(f.Path); {
+	switch stem := lang.Stem(f.Path); {
 	case stem == "README":
 		s.weight = math.MaxFloat64
-	case stem == "main" || stem == "lib" || stemOf(f.Path) != stem || stem == path.Base(path.Dir(f.Path)):
+	case stem == "main" || stem == "lib" || lang.KnownAs(f.Path) != stem || stem == path.Base(path.Dir(f.Path)):
 		s.weight = 2*s.weight + 20
 	}
 }
@@ -93,17 +93,17 @@ func prominence(f *File, s *syntax.Symbol) float64 {
 
 func isPublic(f *File, s *syntax.Symbol) bool {
 	switch f.family() {
-	case syntax.Go:
+	case lang.Go:
 		first, _ := utf8.DecodeRuneInString(s.Qualified())
 		own, _ := utf8.DecodeRuneInString(s.Name)
 		return unicode.IsUpper(first) && unicode.IsUpper(own)
-	case syntax.JavaScript:
+	case lang.JavaScript:
 		if s.Parent < 0 {
 			return slices.ContainsFunc(f.Exports, func(x syntax.Export) bool { return x.Local == s.Name || x.Name == s.Name })
 		}
-	case syntax.Rust:
+	case lang.Rust:
 		return strings.HasPrefix(s.Signature, "pub") || s.Kind == syntax.KindMacro
-	case syntax.C:
+	case lang.C:
 		return !isStatic(Definition{f, s})
 	}
 	return !strings.HasPrefix(s.Name, "_") && !strings.HasPrefix(s.Name, "#") && !strings.Contains(s.Signature, "private ")

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/guard"
-	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -20,7 +20,7 @@ type Definition struct {
 
 // unit is the place in which a qualified name is one thing: a Go package, or a file.
 func (d Definition) unit() string {
-	if d.File.family() == syntax.Go {
+	if d.File.family() == lang.Go {
 		return path.Dir(d.File.Path) + "\x00" + d.File.Package
 	}
 	return d.File.Path
@@ -48,9 +48,9 @@ func (t *Target) Constructs() *syntax.Symbol {
 	if class == nil || !class.Kind.IsType() || !t.Symbol.Kind.IsFunction() {
 		return nil
 	}
-	constructors := map[imports.Family]string{
-		syntax.Java: class.Name, syntax.C: class.Name,
-		syntax.Python: "__init__", syntax.JavaScript: "constructor", syntax.PHP: "__construct", syntax.Ruby: "initialize",
+	constructors := map[lang.ID]string{
+		lang.Java: class.Name, lang.C: class.Name,
+		lang.Python: "__init__", lang.JavaScript: "constructor", lang.PHP: "__construct", lang.Ruby: "initialize",
 	}
 	if t.Symbol.Name == constructors[t.File.family()] || t.File.family() == "" && t.Symbol.Name == class.Name {
 		return class
@@ -124,12 +124,12 @@ func (e *Explorer) Find(name string, in guard.Target) []*Target {
 	defs = without(defs, func(d Definition) bool {
 		s := d.Symbol
 		isConstructor := s.Name == s.Container
-		isPlaceholder := s.Prototype && d.File.family() == syntax.C || s.Kind == syntax.KindModule && s.StartLine == s.EndLine
+		isPlaceholder := s.Prototype && d.File.family() == lang.C || s.Kind == syntax.KindModule && s.StartLine == s.EndLine
 		return isConstructor || isPlaceholder || s.Test || s.Kind == syntax.KindField || s.Kind == syntax.KindMember
 	})
 	// pkg.Name means a method of a type pkg only if no package is so called.
 	defs = without(defs, func(d Definition) bool {
-		return len(parts) > 1 && d.File.family() == syntax.Go && d.Symbol.Container != ""
+		return len(parts) > 1 && d.File.family() == lang.Go && d.Symbol.Container != ""
 	})
 	targets := group(defs)
 	slices.SortStableFunc(targets, func(a, b *Target) int { return obscurity(a) - obscurity(b) })
@@ -142,7 +142,7 @@ func obscurity(t *Target) int {
 	if t.Member() || isStatic(t.Definition) {
 		n += 10
 	}
-	if IsAside(t.File.Path) {
+	if lang.PurposeOf(t.File.Path) != 0 {
 		n += 20
 	}
 	return n
@@ -157,7 +157,7 @@ func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (def
 	for _, path := range paths {
 		if syntax.HasGrammar(path) {
 			parsed = append(parsed, path)
-		} else if IsSource(path) {
+		} else if lang.IsSource(path) {
 			tagged = append(tagged, path)
 		}
 	}
@@ -175,7 +175,7 @@ func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (def
 	}
 	// A directory is a Go package first, and the packages below it second.
 	return without(defs, func(d Definition) bool {
-		return dir.Path != "." && d.File.family() == syntax.Go && path.Dir(d.File.Path) != dir.Path
+		return dir.Path != "." && d.File.family() == lang.Go && path.Dir(d.File.Path) != dir.Path
 	})
 }
 
@@ -230,7 +230,7 @@ func (e *Explorer) FindAt(f *File, line int, name string) []*Target {
 // binding returns what a name means in f, or to those who import f.
 func (e *Explorer) binding(f *File, parts []string) []meaning {
 	found := e.lookupPath(f, parts, nil)
-	if len(found) == 0 && f.family() == syntax.JavaScript {
+	if len(found) == 0 && f.family() == lang.JavaScript {
 		found = e.members(e.exported(f, parts[0]), parts[1:]...)
 	}
 	// It may be imported in a function, under an alias, or used as module.name.
@@ -248,7 +248,7 @@ func (e *Explorer) binding(f *File, parts []string) []meaning {
 			}
 		}
 	}
-	if len(found) == 0 && f.family() == syntax.C {
+	if len(found) == 0 && f.family() == lang.C {
 		return e.throughIncludes(f, parts[len(parts)-1])
 	}
 	return found

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -39,7 +40,7 @@ type Case struct {
 
 // mayTest reports whether a file may hold tests. Rust keeps them beside the code.
 func mayTest(file string, text []byte) bool {
-	return IsTest(file) || path.Ext(file) == ".rs" && bytes.Contains(text, []byte("test]"))
+	return lang.IsTest(file) || path.Ext(file) == ".rs" && bytes.Contains(text, []byte("test]"))
 }
 
 // testSet collects the evidence for each file.
@@ -54,7 +55,7 @@ func (s testSet) of(f *File) *Test {
 
 // caseOf returns the innermost test around a use, and whether it is test code at all.
 func caseOf(u Use) (*syntax.Symbol, bool) {
-	isTest := IsTest(u.File.Path)
+	isTest := lang.IsTest(u.File.Path)
 	for s := u.In; s != nil; s = parent(u.File, s) {
 		if s.Test && (s.Kind != syntax.KindModule || s == u.In) {
 			return s, true
@@ -103,7 +104,7 @@ func (s testSet) sorted(near string) []*Test {
 	}
 	for file, t := range s {
 		// What merely lies in a directory of tests is a fixture.
-		if _, marked := subjectOf(file); !marked && len(t.Cases) == 0 && !slices.ContainsFunc(t.File.Symbols, func(s syntax.Symbol) bool { return s.Test }) {
+		if _, marked := lang.SubjectOfTest(file); !marked && len(t.Cases) == 0 && !slices.ContainsFunc(t.File.Symbols, func(s syntax.Symbol) bool { return s.Test }) {
 			delete(s, file)
 		}
 		slices.SortFunc(t.Cases, func(a, b Case) int {
@@ -124,18 +125,18 @@ func (e *Explorer) namesakes(file string) []*File {
 		return nil
 	}
 	var nearest []string
-	stem, closeness := stemOf(file), 0
+	stem, closeness := lang.KnownAs(file), 0
 	for _, test := range e.paths {
-		if !strings.Contains(path.Base(test), stem) || test == file || imports.FamilyOf(test) != imports.FamilyOf(file) || !IsTest(test) {
+		if !strings.Contains(path.Base(test), stem) || test == file || lang.FamilyOf(test) != lang.FamilyOf(file) || !lang.IsTest(test) {
 			continue
 		}
-		if subject, _ := subjectOf(test); subject != stem || !filter.Contains(test) || path.Ext(file) == ".go" && path.Dir(test) != path.Dir(file) {
+		if subject, _ := lang.SubjectOfTest(test); subject != stem || !filter.Contains(test) || path.Ext(file) == ".go" && path.Dir(test) != path.Dir(file) {
 			continue
 		}
 		n := imports.Closeness(file, test)
 		// A nearer file of the same name is the one that it is named after.
 		if slices.ContainsFunc(e.resolver().Named(path.Base(file)), func(other string) bool {
-			return stemOf(other) == stem && !IsTest(other) && imports.Closeness(other, test) > n
+			return lang.KnownAs(other) == stem && !lang.IsTest(other) && imports.Closeness(other, test) > n
 		}) {
 			continue
 		}
@@ -204,8 +205,8 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 		}
 	}
 	// A Go import names a package, and so says little about one of its files.
-	if imports.FamilyOf(paths[0]) != syntax.Go || len(paths) > 1 {
-		for _, edge := range e.Importers(paths, func(file string, _ []byte) bool { return IsTest(file) }) {
+	if lang.FamilyOf(paths[0]) != lang.Go || len(paths) > 1 {
+		for _, edge := range e.Importers(paths, func(file string, _ []byte) bool { return lang.IsTest(file) }) {
 			if f := e.file(edge.From); f != nil && edge.Status == imports.Resolved {
 				set.of(f).Imports = true
 			}
@@ -234,7 +235,7 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 	mayLink := e.mayLink(others)
 	collect(others, func(file string, text []byte) bool { return mayTest(file, text) && mayLink(file, text) })
 	collect(members, func(file string, _ []byte) bool {
-		return set[file] != nil || IsTest(file) && path.Dir(file) == path.Dir(paths[0]) && len(others) == 0
+		return set[file] != nil || lang.IsTest(file) && path.Dir(file) == path.Dir(paths[0]) && len(others) == 0
 	})
 	return set.sorted(paths[0])
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/changes"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -60,7 +61,7 @@ type Change struct {
 func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	var present []string
 	for _, edit := range edits {
-		if !edit.Absent && IsSource(edit.Path) {
+		if !edit.Absent && lang.IsSource(edit.Path) {
 			present = append(present, edit.Path)
 		}
 	}
@@ -99,9 +100,9 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	}
 	// A change to imports or to top-level code is in no symbol, and still needs testing.
 	for _, edit := range edits {
-		if f := e.files[edit.Path]; f != nil && IsTest(edit.Path) {
+		if f := e.files[edit.Path]; f != nil && lang.IsTest(edit.Path) {
 			tests.of(f).Changed = true
-		} else if IsSource(edit.Path) {
+		} else if lang.IsSource(edit.Path) {
 			for _, f := range e.namesakes(edit.Path) {
 				tests.of(f).NamedAfter = true
 			}
@@ -111,7 +112,7 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 		c.Stranded = e.Stranded(moves)
 	}
 	for _, s := range c.Stranded {
-		if IsTest(s.File.Path) {
+		if lang.IsTest(s.File.Path) {
 			tests.of(s.File).Imports = true
 		}
 	}
@@ -138,7 +139,7 @@ func isProperty(t *Target, u Use) bool {
 // touches compares the two sides of one file.
 func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch) {
 	here := e.files[edit.Path]
-	if edit.Absent && IsSource(edit.Path) {
+	if edit.Absent && lang.IsSource(edit.Path) {
 		here = &File{Path: edit.Path, Facts: &syntax.Facts{}}
 	}
 	if here == nil {

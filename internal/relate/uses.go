@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -35,7 +36,7 @@ type Use struct {
 
 // IsProse reports whether the use is in a comment, a string or a document.
 func (u Use) IsProse() bool {
-	return u.Role.Has(prose) || u.Role == syntax.RoleUnknown && !IsSource(u.File.Path)
+	return u.Role.Has(prose) || u.Role == syntax.RoleUnknown && !lang.IsSource(u.File.Path)
 }
 
 // InTest reports whether the use is in test code.
@@ -133,14 +134,14 @@ var renamingExport = sync.OnceValue(func() *regexp.Regexp {
 // mayPassOn reports whether other files may owe their link with a target to this
 // one: a C header with a prototype, or a module that exports it under another name.
 func mayPassOn(targets []*Target, file string, text []byte) bool {
-	family := imports.FamilyOf(file)
-	if family == syntax.C {
+	family := lang.FamilyOf(file)
+	if family == lang.C {
 		return isHeader(file) && slices.ContainsFunc(targets, func(t *Target) bool {
-			return t.File.family() == syntax.C && !isStatic(t.Definition) && mayDefine(file, text, t.name())
+			return t.File.family() == lang.C && !isStatic(t.Definition) && mayDefine(file, text, t.name())
 		})
 	}
 	return slices.ContainsFunc(targets, func(t *Target) bool { return t.File.family() == family && !t.Member() }) &&
-		(family == syntax.Python && imports.Stem(file) == "__init__" || (family == syntax.JavaScript || family == syntax.Rust) && renamingExport().Match(text))
+		(family == lang.Python && lang.Stem(file) == "__init__" || (family == lang.JavaScript || family == lang.Rust) && renamingExport().Match(text))
 }
 
 func sortedFiles(files map[string]*File) []*File {
@@ -151,22 +152,22 @@ func sortedFiles(files map[string]*File) []*File {
 func (e *Explorer) mayLink(targets []*Target) func(file string, text []byte) bool {
 	importEnds := make([][]byte, len(targets))
 	for i, t := range targets {
-		if t.File.family() == syntax.Go && token.IsExported(t.Symbol.Name) {
+		if t.File.family() == lang.Go && token.IsExported(t.Symbol.Name) {
 			importEnds[i] = []byte(e.resolver().GoPathEnd(path.Dir(t.File.Path)) + `"`)
 		}
 	}
 	return func(file string, text []byte) bool {
-		family := imports.FamilyOf(file)
+		family := lang.FamilyOf(file)
 		for i, t := range targets {
 			switch {
-			case t.File.family() == syntax.JavaScript && imports.EmbedsScript(file):
+			case t.File.family() == lang.JavaScript && imports.EmbedsScript(file):
 				return true
-			case family != t.File.family() || !IsSource(file):
-			case family == syntax.Go:
+			case family != t.File.family() || !lang.IsSource(file):
+			case family == lang.Go:
 				if (path.Dir(file) == path.Dir(t.File.Path) || importEnds[i] != nil && bytes.Contains(text, importEnds[i])) && holds(text, t.name()) {
 					return true
 				}
-			case family == syntax.C:
+			case family == lang.C:
 				if (file == t.File.Path || !isStatic(t.Definition) || bytes.Contains(text, []byte(path.Base(t.File.Path)))) && holds(text, t.name()) {
 					return true
 				}
@@ -186,13 +187,13 @@ func (e *Explorer) renamedExports(f *File, targets []*Target) (names []string) {
 		})
 	}
 	for _, x := range f.Exports {
-		if (x.Name != x.Local || x.Name == syntax.Default) && f.family() == syntax.JavaScript && isTarget(e.exported(f, x.Name)) {
+		if (x.Name != x.Local || x.Name == syntax.Default) && f.family() == lang.JavaScript && isTarget(e.exported(f, x.Name)) {
 			names = append(names, x.Name)
 		}
 	}
 	for _, imp := range f.Imports {
 		for _, b := range imp.Names {
-			passedOn := imp.Reexport || imports.Stem(f.Path) == "__init__"
+			passedOn := imp.Reexport || lang.Stem(f.Path) == "__init__"
 			if passedOn && (b.Alias != "" || b.Name == syntax.Default) && isTarget(e.follow(f, imp, b)) {
 				names = append(names, b.Local())
 			} else if imp.Reexport && imp.Kind == syntax.ImportRequire && b.Local() == syntax.Wildcard && isTarget(e.exported(f, syntax.Default)) {
@@ -205,7 +206,7 @@ func (e *Explorer) renamedExports(f *File, targets []*Target) (names []string) {
 
 // aliases returns the other names by which any of the files knows the target.
 func (l *linker) aliases(files []*File) (names []string) {
-	if l.target.Member() && l.target.File.family() != syntax.Rust {
+	if l.target.Member() && l.target.File.family() != lang.Rust {
 		return nil
 	}
 	known := []string{l.target.name(), syntax.Default, syntax.Wildcard}
@@ -261,9 +262,9 @@ func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
 			}
 			u.Unchecked, u.Override = l.unchecked, l.override
 			// The definition settles what syntax could not.
-			if u.Candidate && u.Link.Linked() && t.Symbol.Kind.IsType() && f.family() == syntax.Go {
+			if u.Candidate && u.Link.Linked() && t.Symbol.Kind.IsType() && f.family() == lang.Go {
 				u.Role, u.Candidate = syntax.RoleCode, false
-			} else if u.Link.Linked() && t.Symbol.Kind.IsFunction() && f.family() == syntax.Go {
+			} else if u.Link.Linked() && t.Symbol.Kind.IsFunction() && f.family() == lang.Go {
 				u.Candidate = false
 			}
 			u.Foreign = f.family() != t.File.family() && !u.Link.Linked()

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -45,9 +46,9 @@ func holds(text []byte, name string) bool {
 func isFragment(f *File, at int, word string) bool {
 	before, after := f.Text[:at], f.Text[at+len(word):]
 	switch f.family() {
-	case syntax.Ruby:
+	case lang.Ruby:
 		return len(after) > 0 && (after[0] == '?' || after[0] == '!') && !bytes.HasPrefix(after[1:], []byte("=")) && !bytes.HasPrefix(after, []byte("!~"))
-	case syntax.JavaScript:
+	case lang.JavaScript:
 		return bytes.HasSuffix(before, []byte("$")) || bytes.HasPrefix(after, []byte("$")) && !bytes.HasPrefix(after, []byte("${"))
 	}
 	return false
@@ -73,11 +74,11 @@ func referenceAt(f *File, at int, name string) reference {
 	ref := reference{name: name, at: at}
 	separators := []string{"?.", "!.", "."}
 	switch f.family() {
-	case syntax.Rust, syntax.Java, syntax.Ruby:
+	case lang.Rust, lang.Java, lang.Ruby:
 		separators = []string{"::", "."}
-	case syntax.C:
+	case lang.C:
 		separators = []string{"::", "->", "."}
-	case syntax.PHP:
+	case lang.PHP:
 		separators = []string{"::", "?->", "->", `\`}
 	}
 	for before := f.Text[:at]; ; {
@@ -86,7 +87,7 @@ func referenceAt(f *File, at int, name string) reference {
 		if role, _ := f.RoleAt(len(before) - 1); i < 0 || bytes.HasSuffix(before, []byte("..")) || role.Has(syntax.RoleComment) {
 			return ref
 		}
-		if separators[i] == "->" && f.Language == syntax.CPP && bytes.HasPrefix(f.Text[max(len(before)-3, 0):], []byte(" -> ")) {
+		if separators[i] == "->" && f.Language == lang.CPP && bytes.HasPrefix(f.Text[max(len(before)-3, 0):], []byte(" -> ")) {
 			return ref // a trailing return type
 		}
 		if len(ref.qualifiers) == 0 {
@@ -99,7 +100,7 @@ func referenceAt(f *File, at int, name string) reference {
 		if separators[i] == "::" {
 			end = beforeTypeArguments(before[:end])
 		}
-		start := len(bytes.TrimRightFunc(before[:end], func(r rune) bool { return isWordRune(r) || r == '$' && f.family() == syntax.JavaScript }))
+		start := len(bytes.TrimRightFunc(before[:end], func(r rune) bool { return isWordRune(r) || r == '$' && f.family() == lang.JavaScript }))
 		if start == end {
 			if ref.opaque = separators[i] != `\`; !ref.opaque {
 				ref.qualifiers = slices.Insert(ref.qualifiers, 0, "") // PHP's global namespace
@@ -127,12 +128,12 @@ func isLabel(f *File, ref reference, kind syntax.Kind) bool {
 	line := f.Text[max(ref.at-200, 0):ref.at]
 	line = bytes.TrimSpace(line[bytes.LastIndexByte(line, '\n')+1:])
 	switch f.family() {
-	case syntax.Python:
+	case lang.Python:
 		return (follows("(") || isItem) && precedes("=")
-	case syntax.Go:
+	case lang.Go:
 		inCase := bytes.HasPrefix(line, []byte("case")) || bytes.HasPrefix(after, []byte(":\n")) || bytes.HasPrefix(after, []byte(":\r"))
 		return string(line) == "goto" || isItem && precedes(":") && !inCase && (kind.IsType() || kind.IsFunction())
-	case syntax.JavaScript, syntax.Rust:
+	case lang.JavaScript, lang.Rust:
 		return isItem && precedes(":")
 	}
 	return false
@@ -141,7 +142,7 @@ func isLabel(f *File, ref reference, kind syntax.Kind) bool {
 // isEmbedded reports whether a symbol is a Go field that is named by its type.
 func isEmbedded(f *File, s *syntax.Symbol) bool {
 	declared, _, _ := strings.Cut(s.Signature, "`")
-	return f.family() == syntax.Go && s.Kind == syntax.KindField && len(strings.Fields(declared)) == 1
+	return f.family() == lang.Go && s.Kind == syntax.KindField && len(strings.Fields(declared)) == 1
 }
 
 // beforeTypeArguments returns the length of text without a final <T> or ::<T>.
@@ -164,7 +165,7 @@ func beforeTypeArguments(text []byte) int {
 // being used. It spares parsing the thousands of callers of a common function
 // when only its definition is wanted.
 func mayDefine(path string, text []byte, name string) bool {
-	language := syntax.LanguageOf(path)
+	language := lang.IDOf(path)
 	for at := range occurrences(text, name) {
 		window := text[max(at-200, 0):at]
 		line := window[bytes.LastIndexByte(window, '\n')+1:]
@@ -173,7 +174,7 @@ func mayDefine(path string, text []byte, name string) bool {
 		called := bytes.HasPrefix(text[at+len(name):], []byte("("))
 		switch {
 		case called && (ends("=") || ends("\treturn") || ends(" return") || ends(" new")):
-		case called && ends(".") && language != syntax.Ruby:
+		case called && ends(".") && language != lang.Ruby:
 		case called && strings.HasSuffix(path, ".c") && bytes.HasPrefix(line, []byte("\t")) && !bytes.ContainsFunc(before, isWordRune):
 		default:
 			return true

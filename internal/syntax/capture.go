@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/treequery"
 )
@@ -96,7 +97,7 @@ var readers [len(languages)]struct {
 	err    error
 }
 
-func readerFor(name Language) (*reader, error) {
+func readerFor(name lang.ID) (*reader, error) {
 	i := slices.IndexFunc(languages[:], func(l language) bool { return l.name == name })
 	r := &readers[i]
 	r.once.Do(func() {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 // findCtags returns the path of a Universal Ctags that speaks JSON, or "".
@@ -60,7 +62,7 @@ func ctagsFacts(ctx context.Context, program, name string, text []byte) (*Facts,
 		return nil, fmt.Errorf("ctags: %w", err)
 	}
 
-	facts := &Facts{Language: LanguageOf(name), Method: MethodNone}
+	facts := &Facts{Language: lang.IDOf(name), Method: MethodNone}
 	lines := newLineTable(text)
 	for line := range bytes.Lines(out) {
 		var t tag
@@ -71,7 +73,7 @@ func ctagsFacts(ctx context.Context, program, name string, text []byte) (*Facts,
 			return nil, fmt.Errorf("ctags: %s", t.Message)
 		}
 		if t.Type == "tag" && t.Name != "" && 1 <= t.Line && t.Line <= len(lines) {
-			facts.Method, facts.Language = MethodCtags, cmp.Or(facts.Language, Language(strings.ToLower(t.Language)))
+			facts.Method, facts.Language = MethodCtags, cmp.Or(facts.Language, lang.ID(strings.ToLower(t.Language)))
 			facts.Symbols = append(facts.Symbols, t.symbol(text, lines))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/treequery"
 )
@@ -50,7 +51,7 @@ type extractor struct {
 	exportOf map[cst.ID]bool
 }
 
-func extract(ctx context.Context, name Language, text []byte) (*Facts, error) {
+func extract(ctx context.Context, name lang.ID, text []byte) (*Facts, error) {
 	r, err := readerFor(name)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,8 @@
 // "\n", and their ranges include both ends.
 package syntax
 
+import "github.com/sigrep/sigrep/internal/lang"
+
 // Method says how facts were found, and so how much they can tell.
 type Method string
 
@@ -20,9 +22,9 @@ const (
 
 // Facts describes one text. It is shared between callers and must not be changed.
 type Facts struct {
-	// Language is one of this package's constants, or what ctags calls the
+	// Language is a language of package lang, or what ctags calls the
 	// language in lower case, or empty.
-	Language Language
+	Language lang.ID
 	Method   Method
 	// Package is the Go or Java package, or the first PHP namespace.
 	Package string

@@ -15,18 +15,20 @@ import (
 	ruby "github.com/tree-sitter/tree-sitter-ruby/bindings/go"
 	rust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
-var grammars = map[Language]func() unsafe.Pointer{
-	Go:         golang.Language,
-	JavaScript: javascript.Language,
-	TypeScript: typescript.LanguageTypescript,
-	TSX:        typescript.LanguageTSX,
-	Python:     python.Language,
-	Rust:       rust.Language,
-	Java:       java.Language,
-	C:          c.Language,
-	CPP:        cpp.Language,
-	Ruby:       ruby.Language,
-	PHP:        php.LanguagePHP,
+var grammars = map[lang.ID]func() unsafe.Pointer{
+	lang.Go:         golang.Language,
+	lang.JavaScript: javascript.Language,
+	lang.TypeScript: typescript.LanguageTypescript,
+	lang.TSX:        typescript.LanguageTSX,
+	lang.Python:     python.Language,
+	lang.Rust:       rust.Language,
+	lang.Java:       java.Language,
+	lang.C:          c.Language,
+	lang.CPP:        cpp.Language,
+	lang.Ruby:       ruby.Language,
+	lang.PHP:        php.LanguagePHP,
 }

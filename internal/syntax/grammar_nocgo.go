@@ -2,6 +2,10 @@
 
 package syntax
 
-import "unsafe"
+import (
+	"unsafe"
 
-var grammars map[Language]func() unsafe.Pointer
+	"github.com/sigrep/sigrep/internal/lang"
+)
+
+var grammars map[lang.ID]func() unsafe.Pointer

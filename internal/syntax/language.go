@@ -1,35 +1,10 @@
 package syntax
 
-import (
-	"path/filepath"
-	"slices"
-	"strings"
-)
+import "github.com/sigrep/sigrep/internal/lang"
 
-// Language names a language in lower case.
-type Language string
-
-// The languages that are read without ctags.
-const (
-	Go         Language = "go"
-	JavaScript Language = "javascript"
-	TypeScript Language = "typescript"
-	TSX        Language = "tsx"
-	Python     Language = "python"
-	Rust       Language = "rust"
-	Java       Language = "java"
-	C          Language = "c"
-	CPP        Language = "c++"
-	Ruby       Language = "ruby"
-	PHP        Language = "php"
-	Markdown   Language = "markdown"
-)
-
-// language is a row of the table of languages.
+// language says how a language with a grammar is read.
 type language struct {
-	name Language
-	// files lists extensions, in lower case, and whole file names.
-	files []string
+	name lang.ID
 	// queries lists files in queries/. Earlier patterns take precedence.
 	queries []string
 	// separator joins the parts of an import path.
@@ -40,35 +15,21 @@ type language struct {
 }
 
 var languages = [...]language{
-	{name: Go, files: []string{".go"}, queries: []string{"go"}},
-	{name: JavaScript, files: []string{".js", ".jsx", ".mjs", ".cjs"}, queries: []string{"javascript"}},
-	{name: TypeScript, files: []string{".ts", ".mts", ".cts"}, queries: []string{"typescript", "javascript"}, prepare: prepareTypeScript},
-	{name: TSX, files: []string{".tsx"}, queries: []string{"typescript", "javascript"}},
-	{name: Python, files: []string{".py", ".pyi", ".pyw"}, queries: []string{"python"}},
-	{name: Rust, files: []string{".rs"}, queries: []string{"rust"}, separator: "::", prepare: prepareRust},
-	{name: Java, files: []string{".java"}, queries: []string{"java"}, separator: "."},
-	{name: C, files: []string{".c", ".h"}, queries: []string{"c"}, prepare: prepareC},
-	{name: CPP, files: []string{".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl"}, queries: []string{"cpp", "c"}, prepare: prepareCPP},
-	{name: Ruby, files: []string{".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"}, queries: []string{"ruby"}, prepare: prepareRuby},
-	{name: PHP, files: []string{".php", ".phtml"}, queries: []string{"php"}, separator: `\`, prepare: preparePHP},
-	{name: Markdown, files: []string{".md", ".markdown", ".mdx"}},
-}
-
-// LanguageOf returns the language that a file's name implies, or "". It gives C
-// for a .h file, where Parse may find C++.
-func LanguageOf(path string) Language {
-	base := filepath.Base(path)
-	ext := strings.ToLower(filepath.Ext(base))
-	for i := range languages {
-		if l := &languages[i]; slices.Contains(l.files, ext) || slices.Contains(l.files, base) {
-			return l.name
-		}
-	}
-	return ""
+	{name: lang.Go, queries: []string{"go"}},
+	{name: lang.JavaScript, queries: []string{"javascript"}},
+	{name: lang.TypeScript, queries: []string{"typescript", "javascript"}, prepare: prepareTypeScript},
+	{name: lang.TSX, queries: []string{"typescript", "javascript"}},
+	{name: lang.Python, queries: []string{"python"}},
+	{name: lang.Rust, queries: []string{"rust"}, separator: "::", prepare: prepareRust},
+	{name: lang.Java, queries: []string{"java"}, separator: "."},
+	{name: lang.C, queries: []string{"c"}, prepare: prepareC},
+	{name: lang.CPP, queries: []string{"cpp", "c"}, prepare: prepareCPP},
+	{name: lang.Ruby, queries: []string{"ruby"}, prepare: prepareRuby},
+	{name: lang.PHP, queries: []string{"php"}, separator: `\`, prepare: preparePHP},
 }
 
 // HasGrammar reports whether this build parses a file with tree-sitter.
-func HasGrammar(path string) bool { return grammars[LanguageOf(path)] != nil }
+func HasGrammar(path string) bool { return grammars[lang.IDOf(path)] != nil }
 
 // InProcess reports whether ParseInProcess can find anything in a file.
-func InProcess(path string) bool { return HasGrammar(path) || LanguageOf(path) == Markdown }
+func InProcess(path string) bool { return HasGrammar(path) || lang.IDOf(path) == lang.Markdown }

@@ -1,6 +1,10 @@
 package syntax
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/lang"
+)
 
 // markdownFacts lists the headings. Each one's symbol spans its section.
 func markdownFacts(text []byte) *Facts {
@@ -69,7 +73,7 @@ func markdownFacts(text []byte) *Facts {
 	}
 	closeFrom(1, len(text))
 	nest(symbols)
-	return &Facts{Language: Markdown, Method: MethodHeadings, Symbols: symbols}
+	return &Facts{Language: lang.Markdown, Method: MethodHeadings, Symbols: symbols}
 }
 
 // frontMatterEnd returns the line that closes the front matter, or 0.

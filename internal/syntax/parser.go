@@ -11,6 +11,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
 )
 
@@ -58,17 +59,17 @@ func (p *Parser) Parse(ctx context.Context, path string, text []byte) (*Facts, e
 // ParseInProcess is Parse without ctags, for callers that cannot afford a
 // process for each file.
 func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (*Facts, error) {
-	name := LanguageOf(path)
+	name := lang.IDOf(path)
 	if !InProcess(path) {
 		return &Facts{Language: name, Method: MethodNone}, nil
 	}
 	ext := filepath.Ext(path)
 	return p.cached(ctx, string(name)+ext, text, func(ctx context.Context) (*Facts, error) {
-		if name == Markdown {
+		if name == lang.Markdown {
 			return markdownFacts(text), nil
 		}
-		if name == C && ext != ".c" && cprep.IsCPP(text) {
-			return extract(ctx, CPP, text)
+		if name == lang.C && ext != ".c" && cprep.IsCPP(text) {
+			return extract(ctx, lang.CPP, text)
 		}
 		return extract(ctx, name, text)
 	})

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/testenv"
 )
 
@@ -121,13 +122,13 @@ func TestExtremeFiles(t *testing.T) {
 }
 
 func TestHeaderLanguage(t *testing.T) {
-	for text, want := range map[string]Language{
-		"struct class *new; /* class A */":        C,
-		"void f(struct class c) { asm(\"\"::); }": C,
-		"class A;":                      CPP,
-		"template <typename T> T f();":  CPP,
-		"void f(std::string s);":        CPP,
-		"struct A { private: int x; };": CPP,
+	for text, want := range map[string]lang.ID{
+		"struct class *new; /* class A */":        lang.C,
+		"void f(struct class c) { asm(\"\"::); }": lang.C,
+		"class A;":                      lang.CPP,
+		"template <typename T> T f();":  lang.CPP,
+		"void f(std::string s);":        lang.CPP,
+		"struct A { private: int x; };": lang.CPP,
 	} {
 		if got := mustParse(t, "a.h", text).Language; got != want {
 			t.Errorf("%q is %s, want %s", text, got, want)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -31,7 +32,7 @@ func (c *signalCall) imports() (*reply.Result, error) {
 	files, err := c.unit(s)
 	if s.diff != nil && s.at.IsDir {
 		files, err = c.changedPaths(s, s.diff)
-		files = slices.DeleteFunc(files, func(f string) bool { return !relate.IsSource(f) })
+		files = slices.DeleteFunc(files, func(f string) bool { return !lang.IsSource(f) })
 	}
 	if err != nil {
 		return nil, err
@@ -39,11 +40,11 @@ func (c *signalCall) imports() (*reply.Result, error) {
 	importers := s.Importers(files, nil)
 	s.found = s.named() + " has " + c.addImports(s, s.Imports(files), files)
 	who, many := " and ", "imported by"
-	if len(files) == 1 && imports.FamilyOf(files[0]) == syntax.Go && !s.at.IsDir {
+	if len(files) == 1 && lang.FamilyOf(files[0]) == lang.Go && !s.at.IsDir {
 		who, many = "; its package has ", "its package is imported by"
 	}
 	s.found += who + reply.Plural(c.addImporters(s.report, many, importers), "importer")
-	if len(files) == 1 && slices.Contains([]imports.Family{syntax.Go, syntax.Java, syntax.PHP}, imports.FamilyOf(files[0])) {
+	if len(files) == 1 && slices.Contains([]lang.ID{lang.Go, lang.Java, lang.PHP}, lang.FamilyOf(files[0])) {
 		s.head.Note("files in the same package need no import; impact finds their uses")
 	}
 	s.head.Hint(nil, `add "symbol" to follow one name to its definition`)
@@ -83,7 +84,7 @@ func (c *signalCall) addImports(s *subject, edges []relate.Edge, files []string)
 	merged, byStatus := map[key]*relate.Edge{}, map[imports.Status][]*relate.Edge{}
 	for _, edge := range edges {
 		k := key{edge.Status, cmp.Or(destination(edge.Resolution), edge.Path)}
-		if imports.FamilyOf(edge.From) == syntax.Rust && len(edge.Files) == 0 && edge.Status != imports.Unresolved {
+		if lang.FamilyOf(edge.From) == lang.Rust && len(edge.Files) == 0 && edge.Status != imports.Unresolved {
 			parts := strings.Split(edge.Path, "::")
 			if edge.Path = parts[0]; len(parts) > 1 && parts[1] == strings.ToLower(parts[1]) {
 				edge.Path += "::" + parts[1]
@@ -156,7 +157,7 @@ func boundNames(edge *relate.Edge) []reply.Item {
 		if b.Alias != "" && b.Alias != edge.Path {
 			name += " as " + b.Alias
 		}
-		isModule := b.Alias == edge.Path || b.Alias == "" && len(edge.Files) == 1 && imports.Stem(edge.Files[0]) == b.Name && edge.Kind != syntax.ImportESM
+		isModule := b.Alias == edge.Path || b.Alias == "" && len(edge.Files) == 1 && lang.Stem(edge.Files[0]) == b.Name && edge.Kind != syntax.ImportESM
 		if !isModule && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -192,7 +193,7 @@ func (c *signalCall) addImporters(p *report, title string, edges []relate.Edge) 
 		i := 0
 		if edge.Status != imports.Resolved {
 			i = 2
-		} else if relate.IsTest(edge.From) {
+		} else if lang.IsTest(edge.From) {
 			i = 1
 		}
 		sections[i] = append(sections[i], clipped(e, boundNames(&edge), c.rowBytes()/4))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -50,7 +51,7 @@ func (c *signalCall) tests() (*reply.Result, error) {
 		}
 		if !s.at.IsDir && !syntax.HasGrammar(s.at.Path) {
 			s.head.Note("there is no grammar for %s, so only file names are evidence", about)
-			if relate.IsSource(s.at.Path) {
+			if lang.IsSource(s.at.Path) {
 				s.head.Partial("unsupported language")
 			}
 		}

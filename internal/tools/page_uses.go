@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -86,9 +86,9 @@ func (p *report) numberUses(uses []relate.Use, t *relate.Target, sectionOf func(
 		numbered[i] = numberedUse{Use: u, section: sectionOf(u)}
 		counts[numbered[i].section]++
 		if _, ok := place[u.File]; !ok && u.File.Path != t.File.Path {
-			if place[u.File] = 1; relate.IsTest(u.File.Path) {
+			if place[u.File] = 1; lang.IsTest(u.File.Path) {
 				place[u.File] = 2
-			} else if relate.IsAside(u.File.Path) {
+			} else if lang.PurposeOf(u.File.Path) != 0 {
 				place[u.File] = 3
 			}
 		}
@@ -178,7 +178,7 @@ func nameIn(f *relate.File, s *syntax.Symbol) string {
 	switch {
 	case s.Kind == syntax.KindTest || s.Kind == syntax.KindHeading:
 		return `"` + strings.TrimSpace(shortName(s.Name)) + `"`
-	case s.Container == imports.Stem(f.Path) && f.Language != syntax.Go, s.Parent >= 0 && f.Symbols[s.Parent].Kind == syntax.KindModule && f.Symbols[s.Parent].Name == s.Container:
+	case s.Container == lang.Stem(f.Path) && f.Language != lang.Go, s.Parent >= 0 && f.Symbols[s.Parent].Kind == syntax.KindModule && f.Symbols[s.Parent].Name == s.Container:
 		return shortName(s.Name)
 	}
 	return shortName(s.Qualified())

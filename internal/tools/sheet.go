@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/query"
@@ -85,8 +86,8 @@ func (s *sheet) load(definitions bool) error {
 		case !syntax.InProcess(f.Path):
 		case s.plan.Parses(): // the search has parsed it, and the facts are at hand
 			parse[f] = true
-		case parseCost(f) <= room && len(parse) < files:
-			parse[f], room = true, room-parseCost(f)
+		case lang.ParseCost(f.Path, f.Size) <= room && len(parse) < files:
+			parse[f], room = true, room-lang.ParseCost(f.Path, f.Size)
 		default:
 			s.unnamed[f] = true
 		}
@@ -96,18 +97,6 @@ func (s *sheet) load(definitions bool) error {
 	}
 	groups := slices.DeleteFunc(s.byFile(), func(group []row) bool { return !parse[group[0].file] || s.opened[group[0].file] == nil })
 	return pool.Each(len(groups), func(_, i int) error { return s.name(groups[i]) })
-}
-
-// parseCost is a file's share of the allowance. Some grammars are slower than the
-// rest, above all on C++ that is heavy with macros.
-func parseCost(f *snapshot.File) int {
-	switch syntax.LanguageOf(f.Path) {
-	case syntax.CPP:
-		return 4 * f.Size
-	case syntax.TypeScript, syntax.TSX:
-		return f.Size + f.Size/4
-	}
-	return f.Size
 }
 
 // read opens the wanted files. It also opens any that must be redacted, and on

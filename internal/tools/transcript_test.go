@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/tools"
@@ -72,7 +73,7 @@ func replay(t *testing.T, archive *txtar.Archive) []byte {
 	s := &script{t: t, root: filepath.Join(testenv.Tree(t, map[string]string{"root/.keep": ""}), "root")}
 	s.must(os.Remove(filepath.Join(s.root, ".keep")))
 	for _, f := range archive.Files {
-		if syntax.LanguageOf(f.Name) != "" && !syntax.InProcess(f.Name) {
+		if lang.FamilyOf(f.Name) != "" && !syntax.InProcess(f.Name) {
 			t.Skip("this build has no grammars")
 		}
 		testenv.Write(t, s.root, f.Name, string(f.Data))

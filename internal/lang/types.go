@@ -1,4 +1,4 @@
-package cli
+package lang
 
 import (
 	"fmt"
@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// fileTypes gives the file names of each --type. A row may have several names.
-var fileTypes = [][2]string{
+// fileTypes gives the names of each of ripgrep's file types, and its globs. They
+// follow ripgrep and not the table of languages, so that -t finds the same files.
+var fileTypes = []struct{ names, globs string }{
 	{"asm", "*.{asm,s,S}"},
 	{"c", "*.{c,h,H,cats} *.{c,h,H}.in"},
 	{"clojure", "*.{clj,cljc,cljs,cljx}"},
@@ -59,17 +60,34 @@ var fileTypes = [][2]string{
 	{"zig", "*.zig"},
 }
 
-func globsOfTypes(names []string) (globs []string, err error) {
+// TypeNames returns every name that TypeGlobs takes.
+func TypeNames() []string {
+	var names []string
+	for _, fileType := range fileTypes {
+		names = append(names, strings.Fields(fileType.names)...)
+	}
+	return names
+}
+
+// TypeGlobs returns the globs of some of ripgrep's file types.
+func TypeGlobs(names []string) ([]string, error) {
+	var globs []string
 	for _, name := range names {
-		i := slices.IndexFunc(fileTypes, func(t [2]string) bool { return slices.Contains(strings.Fields(t[0]), name) })
-		if i < 0 {
-			var known []string
-			for _, t := range fileTypes {
-				known = append(known, t[0])
-			}
-			return nil, fmt.Errorf("unknown file type %q; use --glob, or one of: %s", name, strings.Join(known, " "))
+		found := globsOfType(name)
+		if found == nil {
+			known := strings.Join(TypeNames(), " ")
+			return nil, fmt.Errorf("unknown file type %q; use --glob, or one of: %s", name, known)
 		}
-		globs = append(globs, strings.Fields(fileTypes[i][1])...)
+		globs = append(globs, found...)
 	}
 	return globs, nil
+}
+
+func globsOfType(name string) []string {
+	for _, fileType := range fileTypes {
+		if slices.Contains(strings.Fields(fileType.names), name) {
+			return strings.Fields(fileType.globs)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,159 @@
+package lang
+
+// The languages that a reader or an import resolver needs to name.
+const (
+	Go         ID = "go"
+	JavaScript ID = "javascript"
+	TypeScript ID = "typescript"
+	TSX        ID = "tsx"
+	Python     ID = "python"
+	Rust       ID = "rust"
+	Java       ID = "java"
+	Kotlin     ID = "kotlin"
+	C          ID = "c"
+	CPP        ID = "c++"
+	Ruby       ID = "ruby"
+	PHP        ID = "php"
+
+	Vue      ID = "vue"
+	Svelte   ID = "svelte"
+	Astro    ID = "astro"
+	Notebook ID = "notebook"
+
+	CSharp     ID = "c#"
+	Swift      ID = "swift"
+	Dart       ID = "dart"
+	Scala      ID = "scala"
+	ObjectiveC ID = "objective-c"
+	Lua        ID = "lua"
+	Shell      ID = "shell"
+	Elixir     ID = "elixir"
+	Zig        ID = "zig"
+	SQL        ID = "sql"
+	Protobuf   ID = "protobuf"
+	GraphQL    ID = "graphql"
+	HCL        ID = "hcl"
+
+	Markdown ID = "markdown"
+	JSON     ID = "json"
+	YAML     ID = "yaml"
+	TOML     ID = "toml"
+)
+
+var table = []Language{
+	{
+		ID: Go, Family: Go,
+		Files:        []string{".go"},
+		TestSuffixes: []string{"_test"}, OnlyTestSuffixes: true,
+	},
+	{
+		ID: JavaScript, Family: JavaScript,
+		Files:        []string{".js", ".jsx", ".mjs", ".cjs"},
+		Interpreters: []string{"node", "nodejs", "zx"},
+	},
+	{
+		ID: TypeScript, Family: JavaScript,
+		Files:        []string{".ts", ".mts", ".cts"},
+		Interpreters: []string{"deno", "bun", "tsx", "ts-node"},
+		ParseCost:    125,
+	},
+	{
+		ID: TSX, Family: JavaScript,
+		Files:     []string{".tsx"},
+		ParseCost: 125,
+	},
+	{
+		ID: Python, Family: Python,
+		Files:        []string{".py", ".pyi", ".pyw"},
+		Interpreters: []string{"python", "pypy", "uv"},
+	},
+	{
+		ID: Rust, Family: Rust,
+		Files: []string{".rs"},
+	},
+	{
+		ID: Java, Family: Java,
+		Files: []string{".java"},
+	},
+	{
+		ID:           Kotlin,
+		Files:        []string{".kt", ".kts"},
+		TestSuffixes: []string{"Spec"},
+	},
+	{
+		ID: C, Family: C,
+		Files: []string{".c", ".h"},
+	},
+	{
+		ID: CPP, Family: C,
+		Files: []string{
+			".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl",
+			".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", // modules
+		},
+		ParseCost: 400,
+	},
+	{
+		ID: Ruby, Family: Ruby,
+		Files:        []string{".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"},
+		Interpreters: []string{"ruby", "jruby"},
+	},
+	{
+		ID: PHP, Family: PHP,
+		Files:        []string{".php", ".phtml"},
+		Interpreters: []string{"php"},
+	},
+
+	{ID: Vue, Files: []string{".vue"}},
+	{ID: Svelte, Files: []string{".svelte"}},
+	{ID: Astro, Files: []string{".astro"}},
+
+	{ID: CSharp, Files: []string{".cs", ".csx"}},
+	{ID: Swift, Files: []string{".swift"}, Interpreters: []string{"swift"}},
+	{ID: Dart, Files: []string{".dart"}, Interpreters: []string{"dart"}},
+	{ID: Scala, Files: []string{".scala", ".sc", ".sbt"}, TestSuffixes: []string{"Spec", "Suite"}},
+	{ID: ObjectiveC, Files: []string{".m", ".mm"}},
+	{ID: Lua, Files: []string{".lua"}, Interpreters: []string{"lua", "luajit"}},
+	{ID: Shell, Files: []string{".sh", ".bash", ".zsh", ".ksh"}, Interpreters: []string{"sh", "bash", "zsh", "ksh", "dash"}},
+	{ID: Elixir, Files: []string{".ex", ".exs"}, Interpreters: []string{"elixir"}},
+	{ID: Zig, Files: []string{".zig"}},
+	{ID: SQL, Files: []string{".sql", ".psql"}},
+	{ID: Protobuf, Files: []string{".proto"}},
+	{ID: GraphQL, Files: []string{".graphql", ".graphqls", ".gql"}},
+	{ID: HCL, Files: []string{".tf", ".tfvars", ".hcl"}},
+
+	// Code that is known by its name alone.
+	{ID: "assembly", Files: []string{".asm", ".s"}},
+	{ID: "clojure", Files: []string{".clj", ".cljc", ".cljs"}},
+	{ID: "cuda", Files: []string{".cu", ".cuh"}},
+	{ID: "cython", Files: []string{".pyx"}},
+	{ID: "d", Files: []string{".d"}},
+	{ID: "elm", Files: []string{".elm"}},
+	{ID: "erlang", Files: []string{".erl", ".hrl"}},
+	{ID: "f#", Files: []string{".fs"}},
+	{ID: "fortran", Files: []string{".f", ".f90"}},
+	{ID: "gdscript", Files: []string{".gd"}},
+	{ID: "groovy", Files: []string{".groovy"}, TestSuffixes: []string{"Spec"}},
+	{ID: "haskell", Files: []string{".hs"}, TestSuffixes: []string{"Spec"}},
+	{ID: "julia", Files: []string{".jl"}},
+	{ID: "lisp", Files: []string{".lisp", ".el"}},
+	{ID: "nim", Files: []string{".nim"}},
+	{ID: "ocaml", Files: []string{".ml"}},
+	{ID: "pascal", Files: []string{".pas"}},
+	{ID: "perl", Files: []string{".pl", ".pm"}, Interpreters: []string{"perl"}},
+	{ID: "powershell", Files: []string{".ps1"}},
+	{ID: "r", Files: []string{".r"}},
+	{ID: "solidity", Files: []string{".sol"}},
+	{ID: "tcl", Files: []string{".tcl"}},
+	{ID: "verilog", Files: []string{".v", ".sv"}},
+	{ID: "vhdl", Files: []string{".vhd"}},
+	{ID: "vim", Files: []string{".vim"}},
+	{ID: "visual-basic", Files: []string{".vb"}},
+
+	{ID: Markdown, Form: Text, Files: []string{".md", ".markdown", ".mdx"}},
+	{ID: "text", Form: Text, Files: []string{".txt", ".rst", ".adoc", ".rdoc", ".pod", ".texi"}},
+
+	{ID: JSON, Form: Values, Files: []string{".json", ".jsonc", ".json5"}},
+	{ID: YAML, Form: Values, Files: []string{".yaml", ".yml"}},
+	{ID: TOML, Form: Values, Files: []string{".toml"}},
+	{ID: "data", Form: Values, Files: []string{".csv", ".tsv", ".lock", ".sum"}},
+}
