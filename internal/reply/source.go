@@ -137,6 +137,16 @@ func (s Source) Piece(number int, line match.Span, offset int) (piece Line, next
 	return piece, next
 }
 
+// Signature returns the signature that was made from head. If head holds a
+// secret, it is made again: masked first, and only then cut.
+func (s Source) Signature(head match.Span, signature string) string {
+	if s.secrets == nil || len(s.secrets.Spans(head.Start, head.End)) == 0 {
+		return signature
+	}
+	words := strings.Fields(s.secrets.Mask(head.Start, head.End, Mask))
+	return Shorten(strings.TrimRight(strings.Join(words, " "), " {;:"), 200)
+}
+
 // Append adds a part of one line to dst, however long it is.
 func (s Source) Append(dst []byte, part match.Span) []byte {
 	switch raw := s.text[part.Start:part.End]; {

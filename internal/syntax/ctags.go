@@ -91,6 +91,7 @@ func (t *tag) symbol(text []byte, lines lineTable) Symbol {
 	}
 	s := Symbol{
 		Name: label([]byte(t.Name)), Kind: ctagsKind(t.Kind, t.Language), Signature: strings.TrimRight(label(head), " {;"),
+		HeadStart: first.start, HeadEnd: first.start + len(head),
 		Line: t.Line, StartLine: t.Line, EndLine: end,
 		Start: first.start, End: lines.span(text, end).end, NameOffset: first.start + max(0, bytes.Index(head, []byte(t.Name))),
 	}

@@ -97,7 +97,8 @@ func (x *extractor) symbol(d *definition) Symbol {
 	}
 	name := x.span(d.name)
 	s := Symbol{
-		Name: x.label(d.name), Kind: d.kind, Signature: x.signature(d, own),
+		Name: x.label(d.name), Kind: d.kind,
+		Signature: x.signature(d, own), HeadStart: own.start, HeadEnd: x.signatureEnd(d, own),
 		Start: x.withPreamble(own.start), End: own.end, NameOffset: name.start, Line: x.lines.lineAt(name.start),
 		Test: d.test, Prototype: d.prototype,
 	}

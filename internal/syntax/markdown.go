@@ -29,9 +29,10 @@ func markdownFacts(text []byte) *Facts {
 		start := lines[line-1]
 		closeFrom(level, start)
 		if name := label(title); name != "" {
+			at := start + bytes.Index(text[start:], title)
 			symbols = append(symbols, Symbol{
 				Name: name, Kind: KindHeading, Signature: label([]byte("######"[:level] + " " + name)),
-				Line: line, StartLine: line, Start: start, NameOffset: start + bytes.Index(text[start:], title),
+				Line: line, StartLine: line, Start: start, NameOffset: at, HeadStart: start, HeadEnd: at + len(title),
 			})
 			open[level] = len(symbols)
 		}

@@ -50,6 +50,9 @@ type Symbol struct {
 	Container string
 	// Signature is the head of the definition on one line of at most 200 bytes.
 	Signature string
+	// HeadStart and HeadEnd are the bytes that Signature was made from. A secret
+	// has to be masked there, since Signature may hold only the start of it.
+	HeadStart, HeadEnd int
 
 	// Line holds the name. StartLine includes the doc comment, decorators,
 	// attributes and a leading export.

@@ -178,5 +178,5 @@ func (p *report) addTouch(t *relate.Touch) {
 	if t.How == relate.Removed {
 		e.Note += fmt.Sprintf(", %s of the name left", reply.Plural(len(t.Uses), "use"))
 	}
-	p.add(e)
+	p.addSymbol(e, t.File, t.Symbol)
 }

@@ -144,7 +144,7 @@ func (c *signalCall) addSymbols(p *report, f *relate.File, symbols []*syntax.Sym
 		if e.Index, e.Depth, e.Name = p.number(f, s.Line), s.Depth, shortName(s.Name); touched[s] {
 			e.Note = "changed"
 		}
-		p.add(e)
+		p.addSymbol(e, f, s)
 	}
 }
 

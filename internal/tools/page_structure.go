@@ -41,6 +41,8 @@ type reportRow struct {
 	// A line of source can be redacted only with the text around it.
 	digest      snapshot.Digest
 	span, focus match.Span
+	// isSignature says that span is the head of a definition, and not a line.
+	isSignature bool
 }
 
 func (c *signalCall) newReport(view string) *report {
@@ -48,6 +50,12 @@ func (c *signalCall) newReport(view string) *report {
 }
 
 func (p *report) add(e reply.Entry) { p.rows = append(p.rows, reportRow{Entry: e}) }
+
+// addSymbol adds an entry whose text is the signature of s.
+func (p *report) addSymbol(e reply.Entry, f *relate.File, s *syntax.Symbol) {
+	head := match.Span{Start: s.HeadStart, End: s.HeadEnd}
+	p.rows = append(p.rows, reportRow{Entry: e, digest: p.digest(f), span: head, isSignature: true})
+}
 
 func (p *report) digest(f *relate.File) snapshot.Digest {
 	if _, ok := p.digests[f]; !ok {
@@ -81,7 +89,7 @@ func (p *report) define(section string, d relate.Definition) *reply.Entry {
 	if !strings.Contains(e.Text, d.Symbol.Container) {
 		e.Note = "in " + shortName(d.Symbol.Container)
 	}
-	p.add(e)
+	p.addSymbol(e, d.File, d.Symbol)
 	return &p.rows[len(p.rows)-1].Entry
 }
 
@@ -110,7 +118,7 @@ func (c *signalCall) reportLine(p *report, e reply.Entry, f *relate.File, focus 
 	}
 	e.Path, e.Line = reply.Path(f.Path), reply.Style{Budget: c.style.Budget}.Source(f.Path, f.Text).Line(e.Number, span, focus)
 	e.Column = 0
-	return reportRow{e, p.digest(f), span, focus}
+	return reportRow{Entry: e, digest: p.digest(f), span: span, focus: focus}
 }
 
 // rowBytes is about how long a row of items may grow.
@@ -290,6 +298,10 @@ func (c *signalCall) redacted(rows []reportRow) []reply.Entry {
 			if text, err := c.readText(path); err == nil && snapshot.DigestOf(text) == row.digest {
 				sources[e.Path] = new(c.style.Source(path, text))
 			}
+		}
+		if source := sources[e.Path]; source != nil && row.isSignature {
+			e.Text = source.Signature(row.span, e.Text)
+			continue
 		}
 		// Secrets are told from the whole text, so a changed file's lines cannot be shown.
 		if e.Line = (reply.Line{Number: e.Number, Text: reply.Mask}); sources[e.Path] != nil {

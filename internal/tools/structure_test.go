@@ -129,3 +129,16 @@ func TestALaterStructurePageCanAskForRedaction(t *testing.T) {
 		t.Errorf("the pages are:\n%s", all)
 	}
 }
+
+func TestACutSignatureShowsNoPartOfASecret(t *testing.T) {
+	needGrammars(t)
+	for padding := 130; padding < 170; padding += 3 {
+		source := fmt.Sprintf("def connect(%s, dsn=\"postgres://admin:ZqXZqXZqXZqX@host/app\"):\n    pass\n", strings.Repeat("a", padding))
+		box := open(t, testenv.Tree(t, map[string]string{"db.py": source}), "--redact")
+		for _, call := range []tools.SignalArgs{{Mode: "outline", Path: "db.py"}, {Mode: "impact", Symbol: "connect"}} {
+			if text := mustCall(t, box, call).Text; strings.Contains(text, "Zq") || !strings.Contains(text, "def connect(") {
+				t.Fatalf("want the signature without the password, got:\n%s", text)
+			}
+		}
+	}
+}
