@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,8 +44,10 @@ func TestStoredSettingsOpenWhole(t *testing.T) {
 	testenv.Write(t, u.configDir, "ssh_config", "")
 
 	listed, _ := u.run(t, "search", "--files-with-matches", "needle")
-	if want := ".env.shared\na.txt\none/two/d.txt\n"; !strings.HasPrefix(listed, want) {
-		t.Errorf("searched:\n%swant:\n%s", listed, want)
+	rows, _, _ := strings.Cut(listed, "sigrep: ")
+	want := []string{".env.shared", "a.txt", "one/two/d.txt"}
+	if !slices.Equal(slices.Sorted(strings.FieldsSeq(rows)), want) {
+		t.Errorf("searched:\n%swant %q", listed, want)
 	}
 	shown := u.mustRun(t, "call", "grep_search", `{"pattern":"needle","path":"a.txt","output_mode":"content"}`)
 	requireAll(t, shown, `"complete":true`, `needle [redacted] password=\"[redacted]\"`)
