@@ -90,6 +90,9 @@ func extract(ctx context.Context, name lang.ID, text []byte) (*Facts, error) {
 
 // read parses prepared, and takes names and lines from text.
 func (r *reader) read(ctx context.Context, text, prepared []byte, overlays []overlay) (*extractor, error) {
+	if r.sanitize != nil {
+		prepared = r.sanitize(prepared)
+	}
 	tree, err := r.grammar.Parse(ctx, prepared)
 	if err != nil {
 		return nil, err

@@ -10,8 +10,12 @@ type language struct {
 	// separator joins the parts of an import path.
 	separator string
 	// prepare, if set, returns a text of the same length that the grammar
-	// parses better, or more safely.
+	// parses better.
 	prepare func(text []byte) ([]byte, []overlay)
+	// sanitize, if set, returns a text of the same length without what crashes
+	// the grammar. It is the last step before every parse, because any other
+	// rewriting, such as a repair, may bring that about.
+	sanitize func(text []byte) []byte
 }
 
 var languages = [...]language{
@@ -24,7 +28,7 @@ var languages = [...]language{
 	{name: lang.Java, queries: []string{"java"}, separator: "."},
 	{name: lang.C, queries: []string{"c"}, prepare: prepareC},
 	{name: lang.CPP, queries: []string{"cpp", "c"}, prepare: prepareCPP},
-	{name: lang.Ruby, queries: []string{"ruby"}, prepare: prepareRuby},
+	{name: lang.Ruby, queries: []string{"ruby"}, sanitize: sanitizeRuby},
 	{name: lang.PHP, queries: []string{"php"}, separator: `\`, prepare: preparePHP},
 }
 

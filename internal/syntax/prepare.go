@@ -104,9 +104,9 @@ func preparePHP(text []byte) ([]byte, []overlay) {
 	return out, nil
 }
 
-// prepareRuby breaks up what could open a heredoc with a terminator over 255
+// sanitizeRuby breaks up what could open a heredoc with a terminator over 255
 // bytes long, which aborts the process in the grammar's scanner.
-func prepareRuby(text []byte) ([]byte, []overlay) {
+func sanitizeRuby(text []byte) []byte {
 	const longest = 255
 	var out []byte
 	for at := 0; ; at++ {
@@ -131,7 +131,7 @@ func prepareRuby(text []byte) ([]byte, []overlay) {
 		}
 	}
 	if out == nil {
-		return text, nil
+		return text
 	}
-	return out, nil
+	return out
 }
