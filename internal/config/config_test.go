@@ -36,9 +36,14 @@ func TestFlagsWinOverVariablesAndThoseOverTheFile(t *testing.T) {
 	got, err := load(t, `{"budget": 1024, "maxFileSize": "1MB", "timeout": 5, "redact": true, "protect": ["a"], "unprotect": "b", "log": null}`,
 		"--budget", "4k", "--protect", "x,y", "--protect", "z")
 	want := Default()
-	want.Budget, want.MaxFileSize, want.Timeout, want.Redact = 4096, 3<<19, 5*time.Second, true
-	want.Protect, want.Unprotect = []string{"x", "y", "z"}, []string{"b"}
-	want.ExcludeDirs, want.RedactPatterns = []string{"vendor", "{out,dist}"}, []string{`ID-\d{2,4}`}
+	want.Budget = 4096
+	want.MaxFileSize = 3 << 19
+	want.Timeout = 5 * time.Second
+	want.Redact = true
+	want.Protect = []string{"x", "y", "z"}
+	want.Unprotect = []string{"b"}
+	want.ExcludeDirs = []string{"vendor", "{out,dist}"}
+	want.RedactPatterns = []string{`ID-\d{2,4}`}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
@@ -64,7 +69,9 @@ func TestABadSettingIsNamed(t *testing.T) {
 		`{"engine": "grep"}`:     `engine: "grep" is neither`,
 		`{"timeout": "-1s"}`:     "timeout: -1s is not a positive duration",
 		"{\n\"redact\": true,}":  "config.json:2: not valid JSON",
-		`[]`:                     "want a JSON object",
+		"{\"protect\": [\"secrets/\"],\n\"protect\": [\"*.p12\"]}": `config.json:2: the setting "protect" is repeated`,
+		`{"redact": true, "r\u0065dact": null}`:                    `the setting "redact" is repeated`,
+		`[]`:                                                       "want a JSON object",
 	} {
 		if _, err := load(t, file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", file, err, want)

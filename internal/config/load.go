@@ -55,11 +55,13 @@ func (s *Settings) Load(flags *pflag.FlagSet) error {
 	}
 	// A mistyped "protect" must not pass for a guard that is in force.
 	for _, key := range slices.Sorted(maps.Keys(file)) {
-		if near, ok := fuzzy.Nearest(key, keys); ok && near != key {
-			return fmt.Errorf("%s: unknown setting %q; did you mean %q?", path, key, near)
-		} else if !slices.Contains(keys, key) {
-			return fmt.Errorf("%s: unknown setting %q", path, key)
+		if slices.Contains(keys, key) {
+			continue
 		}
+		if near, ok := fuzzy.Nearest(key, keys); ok {
+			return fmt.Errorf("%s: unknown setting %q; did you mean %q?", path, key, near)
+		}
+		return fmt.Errorf("%s: unknown setting %q", path, key)
 	}
 	return s.Validate()
 }
@@ -73,6 +75,7 @@ func FilePath() string {
 	return filepath.Join(dir, "sigrep", "config.json")
 }
 
+// readFile returns the values in the config file by key. A missing or blank file has none.
 func readFile(path string) (settings map[string]json.RawMessage, err error) {
 	raw, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -86,12 +89,34 @@ func readFile(path string) (settings map[string]json.RawMessage, err error) {
 	}
 	err = json.Unmarshal(data, &settings)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, lineOf(data, syntax.Offset), err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: want a JSON object of settings", path)
 	}
+	// Unmarshal keeps the last value of a key, which would drop an earlier "protect" without a word.
+	if key, offset, ok := repeatedKey(data); ok {
+		return nil, fmt.Errorf("%s:%d: the setting %q is repeated; give it once", path, lineOf(data, offset), key)
+	}
 	return settings, nil
 }
+
+// repeatedKey finds the first key that a valid JSON object has for the second time.
+func repeatedKey(object []byte) (key string, offset int64, ok bool) {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	_, _ = decoder.Token() // the opening brace
+	seen := map[json.Token]bool{}
+	for decoder.More() {
+		name, _ := decoder.Token()
+		if seen[name] {
+			return fmt.Sprint(name), decoder.InputOffset(), true
+		}
+		seen[name] = true
+		_ = decoder.Decode(new(json.RawMessage))
+	}
+	return "", 0, false
+}
+
+func lineOf(text []byte, offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 
 // textOf turns a value in the file into what its flag would take.
 func textOf(raw json.RawMessage, v value) (string, error) {

@@ -1,6 +1,11 @@
-// Package config holds the user's settings. They come from flags, variables
-// and the user's own config file, in that order of precedence, and never from
-// the tree being searched.
+// Package config holds the user's settings.
+//
+// A setting has three names, all made from its flag: --max-depth, the variable
+// SIGREP_MAX_DEPTH, and the key maxDepth in the user's config file. They take
+// precedence in that order.
+//
+// No setting comes from the tree being searched, and a config file is either
+// used whole or refused: an unknown or repeated key is an error.
 package config
 
 import (
@@ -44,8 +49,13 @@ const MinBudget = 256
 // Default returns the settings of a user who has chosen nothing.
 func Default() Settings {
 	return Settings{
-		Root: ".", Engine: "native", Budget: 8 << 10, MaxFileSize: 10 << 20, Timeout: 30 * time.Second,
-		Cache: "auto", CacheMemory: 256 << 20,
+		Root:        ".",
+		Engine:      "native",
+		Budget:      8 << 10,
+		MaxFileSize: 10 << 20,
+		Timeout:     30 * time.Second,
+		Cache:       "auto",
+		CacheMemory: 256 << 20,
 	}
 }
 
@@ -64,7 +74,10 @@ func (s *Settings) options() []option {
 		{"allow-outside", "let signal_grep search absolute and .. paths outside the root", (*toggle)(&s.AllowOutside)},
 		{"protect", "never show files that match this `glob`", &list{items: &s.Protect, commas: true}},
 		{"unprotect", "show protected files that match this `glob`", &list{items: &s.Unprotect, commas: true}},
-		{"exclude-dir", "enter directories that match this `glob` only when they are named", &list{items: &s.ExcludeDirs, commas: true}},
+		{
+			"exclude-dir", "enter directories that match this `glob` only when they are named",
+			&list{items: &s.ExcludeDirs, commas: true},
+		},
 		{"redact", "mask credentials in everything shown", (*toggle)(&s.Redact)},
 		{"redact-pattern", "when redacting, also mask this `regex`", &list{items: &s.RedactPatterns}},
 		{"budget", "`size` of the largest reply", (*size)(&s.Budget)},

@@ -88,13 +88,20 @@ type size int64
 func (v *size) Type() string   { return "size" }
 func (v *size) String() string { return FormatSize(int64(*v)) }
 func (v *size) Set(s string) error {
-	number := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(s)), "B"), "I")
+	number := strings.ToUpper(strings.TrimSpace(s))
+	number = strings.TrimSuffix(number, "B")
+	number = strings.TrimSuffix(number, "I") // of KiB
 	scale := 1.0
-	if unit := strings.IndexAny("KMG", number[max(len(number)-1, 0):]); unit >= 0 {
-		number, scale = number[:len(number)-1], math.Pow(1024, float64(unit+1))
+	for i, unit := range []string{"K", "M", "G"} {
+		if digits, ok := strings.CutSuffix(number, unit); ok {
+			number = digits
+			scale = math.Pow(1024, float64(i+1))
+			break
+		}
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if inRange := n >= 0 && n*scale < 1<<50; err != nil || !inRange {
+	inRange := n >= 0 && n*scale < 1<<50
+	if err != nil || !inRange {
 		return errors.New("want a size such as 4096, 64KB or 10MB")
 	}
 	*v = size(n * scale)
@@ -117,8 +124,8 @@ func FormatSize(bytes int64) string {
 // what a weaker source had set.
 type list struct {
 	items   *[]string
-	commas  bool // an item may be several, which a regex cannot
-	started bool
+	commas  bool // split at commas; not for regexes, which may hold one
+	started bool // Set has been called
 }
 
 func (v *list) Type() string { return "list" }

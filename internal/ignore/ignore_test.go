@@ -31,7 +31,8 @@ func TestParse(t *testing.T) {
 		{"A", "a", false},
 	} {
 		p, isDir := strings.CutSuffix(tt.path, "/")
-		if got := Parse([]byte(tt.file), false).Match(p, isDir); got != tt.want {
+		got := Parse([]byte(tt.file), false).Match(p, isDir)
+		if got != tt.want {
 			t.Errorf("%q on %q = %v", tt.file, tt.path, got)
 		}
 	}
@@ -46,7 +47,8 @@ func TestCompile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for p, want := range map[string]bool{"top/x": true, "x/top": false, "x/y.b": true, "x/gen/y": true, "x/gen": false} {
-		if got := rs.Covers(p, false); got != want {
+		got := rs.Covers(p, false)
+		if got != want {
 			t.Errorf("Covers(%q) = %v", p, got)
 		}
 	}
@@ -68,7 +70,8 @@ func TestEmpties(t *testing.T) {
 		{"", "*\n!*.go", false},
 	} {
 		s := (*Stack)(nil).Push("/r/", Parse([]byte(tt.above), false)).Push("/r/gen/", Parse([]byte(tt.inside), false))
-		if got := s.Empties("/r/gen/"); got != tt.want {
+		got := s.Empties("/r/gen/")
+		if got != tt.want {
 			t.Errorf("above %q, inside %q: %v", tt.above, tt.inside, got)
 		}
 	}
@@ -88,7 +91,8 @@ func checkIndex(t *testing.T, rs *Rules, p string, isDir bool) (matched bool) {
 			want = &rs.rules[i]
 		}
 	}
-	if got := rs.last(p, isDir); got != want {
+	got := rs.last(p, isDir)
+	if got != want {
 		t.Fatalf("on %q: rule %+v, want %+v", p, got, want)
 	}
 	return want != nil

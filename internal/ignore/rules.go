@@ -1,4 +1,10 @@
 // Package ignore decides which paths a list of gitignore-style rules names.
+//
+// A rule is one line: a glob, which ! negates and a trailing slash limits to
+// directories. [Rules] are those of one file or setting, and a [Stack] is the
+// rules in force in a directory, from its own file outwards.
+//
+// For rules read from a file, the verdict on a path is the one git would give.
 package ignore
 
 import (
@@ -47,13 +53,15 @@ func Parse(file []byte, fold bool) *Rules {
 }
 
 // Compile reads rules that a person typed, in glob's typed dialect. Here a
-// rule that is not valid is an error.
+// rule that is not valid is an error. Trailing spaces are dropped, as in an
+// ignore file.
 func Compile(patterns []string, fold bool) (*Rules, error) {
 	if len(patterns) == 0 {
 		return nil, nil
 	}
 	rs := &Rules{fold: fold}
 	for _, p := range patterns {
+		p = trimSpaces(p)
 		if strings.HasPrefix(p, "./") {
 			p = p[1:]
 		}
@@ -162,7 +170,8 @@ func (rs *Rules) folded(s string) string {
 	}
 	var lower []byte
 	for i := range len(s) {
-		if c := s[i]; 'A' <= c && c <= 'Z' {
+		c := s[i]
+		if 'A' <= c && c <= 'Z' {
 			if lower == nil {
 				lower = []byte(s)
 			}

@@ -56,7 +56,8 @@ func (s *Stack) Empties(dir string) bool {
 
 func (s *Stack) decide(path string, isDir bool) (*Stack, *rule) {
 	for ; s != nil; s = s.parent {
-		if r := s.rules.last(path[s.base:], isDir); r != nil {
+		r := s.rules.last(path[s.base:], isDir)
+		if r != nil {
 			return s, r
 		}
 	}
