@@ -28,7 +28,9 @@ const (
 )
 
 func (c Cause) String() string {
-	return [NumCauses]string{"ignored", "binary", "protected", "symlink", "tooLarge", "unreadable", "tooDeep", "tooSlow", "unavailable"}[c]
+	return [NumCauses]string{
+		"ignored", "binary", "protected", "symlink", "tooLarge", "unreadable", "tooDeep", "tooSlow", "unavailable",
+	}[c]
 }
 
 // maxMissed bounds the names kept for each cause; the counts stay exact.

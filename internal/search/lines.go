@@ -28,7 +28,8 @@ func (c *LineCounter) Number(offset int) int {
 // LineAt returns the line that holds offset, without its terminator.
 func LineAt(text []byte, offset int) match.Span {
 	line := match.Span{Start: bytes.LastIndexByte(text[:offset], '\n') + 1, End: len(text)}
-	if i := bytes.IndexByte(text[offset:], '\n'); i >= 0 {
+	i := bytes.IndexByte(text[offset:], '\n')
+	if i >= 0 {
 		line.End = offset + i
 		if line.End > line.Start && text[line.End-1] == '\r' {
 			line.End--

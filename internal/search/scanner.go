@@ -9,14 +9,14 @@ import (
 	"github.com/sigrep/sigrep/internal/match"
 )
 
-// A Scanner runs a query over files' bytes, wherever they came from, and keeps
-// the account. It belongs to one goroutine.
+// A Scanner runs a query over files' bytes, wherever they came from, and counts
+// them in a Coverage. It belongs to one goroutine.
 type Scanner struct {
 	query *Query
 	seen  *Coverage
 	found func(*Hit) error
-	// The callback may replace the hit's lines, so the spare memory is kept apart.
-	hit     Hit
+	hit   Hit
+	// lines is reused for each file. It is kept apart from hit.Lines, which the callback may replace.
 	lines   []match.Span
 	matcher *match.Matcher
 }

@@ -57,7 +57,8 @@ type Filter struct {
 
 // Compile checks the scope's globs.
 func (s Scope) Compile() (f *Filter, err error) {
-	if n := len(s.Globs) + len(s.Excludes); n > maxGlobs {
+	n := len(s.Globs) + len(s.Excludes)
+	if n > maxGlobs {
 		return nil, fmt.Errorf("%d globs is over the limit of %d", n, maxGlobs)
 	}
 	f = &Filter{scope: s}
@@ -66,7 +67,8 @@ func (s Scope) Compile() (f *Filter, err error) {
 		excludes = append(excludes, strings.TrimPrefix(pattern, "!"))
 	}
 	for _, pattern := range s.Globs {
-		if rest, negated := strings.CutPrefix(pattern, "!"); negated {
+		rest, negated := strings.CutPrefix(pattern, "!")
+		if negated {
 			excludes = append(excludes, rest)
 		} else if err := f.addGlob(pattern); err != nil {
 			return nil, err
@@ -86,7 +88,8 @@ func (s Scope) Compile() (f *Filter, err error) {
 			}
 		}
 	}
-	f.keepsAll = f.globs == nil && f.types == nil && f.excludes == nil && f.only == nil && !s.SkipHidden && s.MaxDepth == nil
+	hasPatterns := f.globs != nil || f.types != nil || f.excludes != nil
+	f.keepsAll = !hasPatterns && f.only == nil && !s.SkipHidden && s.MaxDepth == nil
 	return f, nil
 }
 
@@ -121,8 +124,10 @@ func (f *Filter) Keeps(start, shown string, isDir bool) bool {
 	if f.scope.SkipHidden && rel[strings.LastIndexByte(rel, '/')+1] == '.' {
 		return false
 	}
-	if limit := f.scope.MaxDepth; limit != nil {
-		if depth := strings.Count(rel, "/") + 1; depth > *limit || isDir && depth == *limit {
+	limit := f.scope.MaxDepth
+	if limit != nil {
+		depth := strings.Count(rel, "/") + 1
+		if depth > *limit || isDir && depth == *limit {
 			return false
 		}
 	}
@@ -151,13 +156,15 @@ func (f *Filter) Contains(shown string) bool {
 		if start.Path == shown && f.KeepsTarget(shown) {
 			return true
 		}
-		if start.IsDir && (start.Path == "." || strings.HasPrefix(shown, start.Path+"/")) && f.reaches(start.Path, shown) {
+		inside := start.Path == "." || strings.HasPrefix(shown, start.Path+"/")
+		if start.IsDir && inside && f.reaches(start.Path, shown) {
 			return true
 		}
 	}
 	return false
 }
 
+// reaches reports whether a walk from start would keep shown, and each directory on the way.
 func (f *Filter) reaches(start, shown string) bool {
 	for i := len(shown) - len(Below(start, shown)); i < len(shown); i++ {
 		if shown[i] == '/' && !f.Keeps(start, shown[:i], true) {
@@ -167,6 +174,7 @@ func (f *Filter) reaches(start, shown string) bool {
 	return f.Keeps(start, shown, false)
 }
 
+// selects applies the patterns to a path, given both from the root and from its start.
 func (f *Filter) selects(shown, rel string, isDir bool) bool {
 	switch {
 	case f.only != nil && !f.only[shown],

@@ -1,5 +1,14 @@
-// Package search holds what every engine shares: the question, the hits, and
-// the account of what was not seen.
+// Package search holds what every engine shares.
+//
+// A [Query] asks for the matching lines in a [Scope] of files. An [Engine]
+// answers with a [Hit] for each file that has some, and with a [Coverage], which
+// counts what was skipped and why. Engines differ in how they get a file's
+// bytes; all of them give those to a [Scanner], so they agree on what matches.
+//
+// A path here is a shown path: as replies show it, with slashes, and relative to
+// the root unless it lies outside.
+//
+// Every file in scope is either searched or accounted for in the Coverage.
 package search
 
 import (
