@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/syntax/treequery"
 )
 
@@ -86,7 +86,7 @@ func parseCapture(name string) (capture, error) {
 // reader is a language made ready for use.
 type reader struct {
 	*language
-	grammar  *cst.Grammar
+	grammar  *grammar.Grammar
 	query    *treequery.Query
 	captures []capture
 }
@@ -117,9 +117,9 @@ func newReader(l *language) (*reader, error) {
 		}
 		source = append(source, text...)
 	}
-	r := &reader{language: l, grammar: cst.NewGrammar(grammars[l.name]())}
+	r := &reader{language: l, grammar: grammar.For(l.name)}
 	var err error
-	if r.query, err = treequery.Compile(string(source), &r.grammar.Vocabulary); err != nil {
+	if r.query, err = treequery.Compile(string(source), r.grammar.Vocabulary); err != nil {
 		return nil, err
 	}
 	r.captures = make([]capture, len(r.query.Captures))

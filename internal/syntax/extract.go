@@ -6,6 +6,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/syntax/treequery"
 )
 
@@ -56,52 +57,43 @@ func extract(ctx context.Context, name lang.ID, text []byte) (*Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	prepared := text
-	var overlays []overlay
-	if r.prepare != nil {
-		prepared, overlays = r.prepare(text)
-	}
-	x, err := r.read(ctx, text, prepared, overlays)
+	tree, err := r.grammar.Parse(ctx, text)
 	if err != nil {
 		return nil, err
 	}
-	if len(x.facts.Errors) == 0 {
-		return x.facts, nil
-	}
-	repaired, fault := x.repair()
-	if repaired == nil {
-		return x.facts, nil
-	}
-	y, err := r.read(ctx, text, repaired, append(overlays, overlay{fault, RoleUnknown}))
+	x, err := r.read(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
-	if len(y.facts.Symbols) < len(x.facts.Symbols) {
+	if len(tree.Errors) == 0 {
 		return x.facts, nil
 	}
-	all := slices.Concat(y.facts.Errors, []LineRange{y.lineRange(fault)})
-	slices.SortFunc(all, func(a, b LineRange) int { return a.Start - b.Start })
-	y.facts.Errors = nil
-	for _, lines := range all {
-		y.facts.Errors = addLines(y.facts.Errors, lines)
+
+	changed, fault := x.repair()
+	if changed == nil {
+		return x.facts, nil
 	}
-	return y.facts, nil
+	tree, err = r.grammar.Reparse(ctx, tree, changed, grammar.Span{Start: fault.start, End: fault.end})
+	if err != nil {
+		return nil, err
+	}
+	repaired, err := r.read(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	if len(repaired.facts.Symbols) < len(x.facts.Symbols) {
+		return x.facts, nil
+	}
+	return repaired.facts, nil
 }
 
-// read parses prepared, and takes names and lines from text.
-func (r *reader) read(ctx context.Context, text, prepared []byte, overlays []overlay) (*extractor, error) {
-	if r.sanitize != nil {
-		prepared = r.sanitize(prepared)
-	}
-	tree, err := r.grammar.Parse(ctx, prepared)
-	if err != nil {
-		return nil, err
-	}
-	tree.Text = text
+// read finds the facts in a tree.
+func (r *reader) read(ctx context.Context, parsed *grammar.Tree) (*extractor, error) {
+	tree, text := parsed.Tree, parsed.Text
 	x := &extractor{
 		reader: r, Tree: tree,
 		facts:        &Facts{Language: r.name, Method: MethodTreeSitter},
-		prepared:     prepared,
+		prepared:     parsed.Prepared,
 		lines:        newLineTable(text),
 		roles:        make([]Role, len(tree.Nodes)),
 		marks:        make([]mark, len(tree.Nodes)),
@@ -113,11 +105,14 @@ func (r *reader) read(ctx context.Context, text, prepared []byte, overlays []ove
 		return nil, err
 	}
 	x.survey()
+	for _, fault := range parsed.Errors {
+		x.facts.Errors = addLines(x.facts.Errors, x.lineRange(trimEnd(text, span{fault.Start, fault.End})))
+	}
 	if err := x.buildSymbols(ctx); err != nil {
 		return nil, err
 	}
 	x.settleDoubts()
-	x.paintRoles(overlays)
+	x.paintRoles(parsed.Overlays)
 	return x, nil
 }
 
@@ -170,10 +165,9 @@ func (x *extractor) lineRange(s span) LineRange {
 	return LineRange{x.lines.lineAt(s.start), x.lines.lineAt(max(s.start, s.end-1))}
 }
 
-// survey collects the functions, preambles and errors.
+// survey collects the functions and preambles.
 func (x *extractor) survey() {
 	var functions []function
-	var errors []LineRange
 	for i := range x.Nodes {
 		n, node := cst.ID(i), &x.Nodes[i]
 		if x.marks[n]&markFunction != 0 {
@@ -190,21 +184,8 @@ func (x *extractor) survey() {
 				x.preambles = append(x.preambles, x.span(n))
 			}
 		}
-		// One error node can wrap a whole file of sound definitions, so only
-		// its start and the tokens that lie loose in it count.
-		if node.Missing || node.Error && x.IsLeaf(n) || x.isLoose(n) {
-			errors = addLines(errors, x.lineRange(x.span(n)))
-		} else if node.Error {
-			errors = addLines(errors, x.lineRange(span{int(node.Start), int(node.Start)}))
-		}
 	}
-	x.facts.functions, x.facts.Errors = slices.Clone(functions), errors
-}
-
-// isLoose reports whether n is a token that the parser could not place.
-func (x *extractor) isLoose(n cst.ID) bool {
-	node := &x.Nodes[n]
-	return node.Parent != cst.None && x.Nodes[node.Parent].Error && x.IsLeaf(n) && !node.Extra
+	x.facts.functions = slices.Clone(functions)
 }
 
 func addLines(ranges []LineRange, r LineRange) []LineRange {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
 // doubt is a name that is called unless it is a type, or unless it is a variable.
@@ -76,7 +77,7 @@ func (x *extractor) settleDoubts() {
 
 // paintRoles gives each node its own role or else its parent's, and cuts the
 // text into runs of one role.
-func (x *extractor) paintRoles(overlays []overlay) {
+func (x *extractor) paintRoles(overlays []grammar.Overlay) {
 	var m roleMap
 	m.paint(0, RoleCode)
 	open := cst.None
@@ -150,12 +151,15 @@ func (m *roleMap) paint(start int, role Role) {
 	}
 }
 
+// overlayRoles are the roles of text that the grammar did not see as written.
+var overlayRoles = [...]Role{grammar.Unread: RoleUnknown, grammar.Call: RoleCall}
+
 // overlaid returns m with the overlays on it, except in comments and strings.
-func (m *roleMap) overlaid(overlays []overlay) roleMap {
+func (m *roleMap) overlaid(overlays []grammar.Overlay) roleMap {
 	if len(overlays) == 0 {
 		return *m
 	}
-	slices.SortFunc(overlays, func(a, b overlay) int { return a.start - b.start })
+	slices.SortFunc(overlays, func(a, b grammar.Overlay) int { return a.Start - b.Start })
 	var out roleMap
 	i := 0
 	copyUpTo := func(offset int) {
@@ -164,12 +168,13 @@ func (m *roleMap) overlaid(overlays []overlay) roleMap {
 		}
 	}
 	for _, o := range overlays {
-		if copyUpTo(o.start); m.roles[i-1].Has(RoleComment | RoleString) {
+		copyUpTo(o.Start)
+		if m.roles[i-1].Has(RoleComment | RoleString) {
 			continue
 		}
-		out.paint(o.start, o.role)
-		i = m.runAt(o.end) + 1
-		out.paint(o.end, m.roles[i-1])
+		out.paint(o.Start, overlayRoles[o.Is])
+		i = m.runAt(o.End) + 1
+		out.paint(o.End, m.roles[i-1])
 	}
 	copyUpTo(MaxBytes)
 	return out

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/testenv"
 )
 
@@ -140,7 +141,7 @@ func TestHeaderLanguage(t *testing.T) {
 func TestQueriesUseKnownNames(t *testing.T) {
 	unknown := map[string][]string{}
 	for _, l := range languages {
-		if grammars[l.name] == nil {
+		if !grammar.Has(l.name) {
 			continue
 		}
 		r, err := readerFor(l.name)

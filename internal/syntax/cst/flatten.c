@@ -9,7 +9,9 @@
 typedef struct TSParser TSParser;
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
-typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+// A cursor holds the path from the root to its node, hidden nodes included.
+typedef struct { const void *subtree; uint32_t position[3], indexes[3]; } PathEntry;
+typedef struct { const void *tree; const PathEntry *path; uint32_t depth, capacity, root_alias; } TSTreeCursor;
 typedef struct { void *payload; uint32_t offset; bool has_error; } TSParseState;
 typedef struct { void *payload; bool (*progress)(TSParseState *); } TSParseOptions;
 typedef struct {
@@ -112,10 +114,34 @@ uint32_t sigrep_node_count(const TSTree *tree) {
   return ts_node_descendant_count(ts_tree_root_node(tree));
 }
 
-int32_t sigrep_flatten(const TSTree *tree, FlatNode *out, int32_t room) {
+// Returns the field that the path's entries from `from` up to `to` give the last of them.
+static uint16_t field_within(TSTreeCursor cursor, uint32_t from, uint32_t to) {
+  cursor.path += from;
+  cursor.depth = to - from;
+  return ts_tree_cursor_current_field_id(&cursor);
+}
+
+// Returns the field of the cursor's node, whose parent lies at parent_depth.
+//
+// The runtime looks through every hidden node between the two. A list of over
+// 65,535 items is left as a deep chain of them, which would take quadratic time.
+// The links of such a chain name no field, so its two ends are enough.
+static uint16_t field_of(const TSTreeCursor *cursor, uint32_t parent_depth) {
+  enum { end = 8 };
+  if (cursor->depth - parent_depth <= 4 * end) return ts_tree_cursor_current_field_id(cursor);
+  if (ts_node_is_extra(ts_tree_cursor_current_node(cursor))) return 0;
+  uint16_t field = field_within(*cursor, cursor->depth - end, cursor->depth);
+  return field ? field : field_within(*cursor, parent_depth - 1, parent_depth + end);
+}
+
+int32_t sigrep_flatten(const TSTree *tree, FlatNode *out, int32_t room, uint32_t *stop) {
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
   int32_t count = 0, parent = -1;
   do {
+    if (__atomic_load_n(stop, __ATOMIC_RELAXED)) {
+      count = 0;
+      break;
+    }
     TSNode node = ts_tree_cursor_current_node(&cursor);
     uint16_t kind = ts_node_symbol(node);
     out[count] = (FlatNode){
@@ -124,15 +150,17 @@ int32_t sigrep_flatten(const TSTree *tree, FlatNode *out, int32_t room) {
         .parent = parent,
         .after = count + 1,
         .kind = kind,
-        .field = ts_tree_cursor_current_field_id(&cursor),
+        .field = parent < 0 ? 0 : field_of(&cursor, out[parent].after),
         .named = ts_node_is_named(node),
         .extra = ts_node_is_extra(node),
         .error = kind == UINT16_MAX,
         .missing = ts_node_is_missing(node),
     };
     count++;
+    uint32_t depth = cursor.depth;
     if (count < room && ts_tree_cursor_goto_first_child(&cursor)) {
       parent = count - 1;
+      out[parent].after = depth;  // until its last child has been written
       continue;
     }
     while (parent >= 0 && !(count < room && ts_tree_cursor_goto_next_sibling(&cursor))) {

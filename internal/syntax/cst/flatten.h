@@ -27,5 +27,5 @@ const TSLanguage *sigrep_guard_scanner(const TSLanguage *);
 // Takes a language from sigrep_guard_scanner. Returns NULL if *stop became non-zero first.
 TSTree *sigrep_parse(const TSLanguage *, const char *text, uint32_t size, uint32_t *stop);
 uint32_t sigrep_node_count(const TSTree *);
-// Writes at most `room` nodes in preorder and returns how many.
-int32_t sigrep_flatten(const TSTree *, FlatNode *out, int32_t room);
+// Writes at most `room` nodes in preorder and returns how many, or 0 if *stop became non-zero first.
+int32_t sigrep_flatten(const TSTree *, FlatNode *out, int32_t room, uint32_t *stop);

@@ -58,16 +58,22 @@ func NewGrammar(language unsafe.Pointer) *Grammar {
 func (g *Grammar) Parse(ctx context.Context, text []byte) (*Tree, error) {
 	var stop uint32
 	defer context.AfterFunc(ctx, func() { atomic.StoreUint32(&stop, 1) })()
-	tree := C.sigrep_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)), (*C.uint32_t)(&stop))
+	start := (*C.char)(unsafe.Pointer(unsafe.SliceData(text)))
+	tree := C.sigrep_parse(g.language, start, C.uint32_t(len(text)), (*C.uint32_t)(&stop))
 	if tree == nil {
 		return nil, context.Cause(ctx)
 	}
 	defer C.ts_tree_delete(tree)
 
 	nodes := make([]Node, C.sigrep_node_count(tree))
-	nodes = nodes[:C.sigrep_flatten(tree, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.int32_t(len(nodes)))]
+	count := C.sigrep_flatten(tree, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.int32_t(len(nodes)), (*C.uint32_t)(&stop))
+	if count == 0 {
+		return nil, context.Cause(ctx)
+	}
+	nodes = nodes[:count]
 	for i := range nodes {
-		if n := &nodes[i]; int(n.Kind) < len(g.kindOf) {
+		n := &nodes[i]
+		if int(n.Kind) < len(g.kindOf) {
 			n.Kind = g.kindOf[n.Kind]
 		} else {
 			n.Kind = uint16(len(g.kindOf))

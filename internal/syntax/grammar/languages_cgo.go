@@ -1,6 +1,6 @@
 //go:build cgo
 
-package syntax
+package grammar
 
 import (
 	"unsafe"
@@ -19,7 +19,8 @@ import (
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
-var grammars = map[lang.ID]func() unsafe.Pointer{
+// generated holds the generated parser of each language.
+var generated = map[lang.ID]func() unsafe.Pointer{
 	lang.Go:         golang.Language,
 	lang.JavaScript: javascript.Language,
 	lang.TypeScript: typescript.LanguageTypescript,

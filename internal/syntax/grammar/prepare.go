@@ -1,0 +1,51 @@
+package grammar
+
+import (
+	"bytes"
+	"strings"
+)
+
+// prepareAny does the preparing that suits every language.
+func prepareAny(d *draft) {
+	convertLineEnds(d)
+	blankLongTables(d)
+}
+
+// convertLineEnds gives line feeds to a text whose lines end in a lone carriage return.
+func convertLineEnds(d *draft) {
+	crlf := bytes.Count(d.text, []byte("\r\n"))
+	lone := bytes.Count(d.text, []byte("\r")) - crlf
+	if lone == 0 || lone < bytes.Count(d.text, []byte("\n")) {
+		return
+	}
+	for at := range d.occurrences("\r") {
+		if !bytes.HasPrefix(d.text[at:], []byte("\r\n")) {
+			d.put(at, '\n')
+		}
+	}
+}
+
+// longestTable is the size of the longest list of plain numbers that is parsed in full.
+const longestTable = 64 << 10
+
+// blankLongTables keeps only the first and last items of a very long list of
+// numbers, such as a file embedded as an array. The list holds no facts, and its
+// tree would take two hundred times its size.
+func blankLongTables(d *draft) {
+	inTable := func(b byte) bool { return strings.IndexByte("0123456789abcdefABCDEFxXuUL-., \t\r\n", b) >= 0 }
+	// A run of that length must cover one of these offsets.
+	for probe := longestTable; probe < len(d.text); probe += longestTable {
+		run := Span{probe, probe}
+		for run.Start > 0 && inTable(d.text[run.Start-1]) {
+			run.Start--
+		}
+		for run.End < len(d.text) && inTable(d.text[run.End]) {
+			run.End++
+		}
+		first, last := bytes.IndexByte(d.at(run), ','), bytes.LastIndexByte(d.at(run), ',')
+		if last-first > longestTable {
+			d.blank(Span{run.Start + first + 1, run.Start + last + 1})
+		}
+		probe = run.End
+	}
+}
