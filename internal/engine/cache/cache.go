@@ -17,6 +17,7 @@ package cache
 import (
 	"context"
 	"errors"
+	"math"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -58,9 +59,9 @@ type Engine struct {
 	plain  *native.Engine
 
 	large atomic.Bool // a walk has been long enough to be worth remembering
-	// The listings alone have outgrown the memory, with ignored files or even without.
-	overflows, overflowsIgnored atomic.Bool
-	learner                     sync.Mutex // held by the one call that makes fingerprints
+	// Listings may fit in the memory without the ignored files, and not with them.
+	overflow, ignoredOverflow overflow
+	learner                   sync.Mutex // held by the one call that makes fingerprints
 
 	turn chan struct{} // a lock that a context can give up on; it guards the rest
 	tree *tree         // nil until needed
@@ -100,8 +101,6 @@ func (e *Engine) release() {
 	e.turn <- struct{}{}
 	defer e.unlock()
 	e.dropTree()
-	e.overflows.Store(false)
-	e.overflowsIgnored.Store(false)
 }
 
 func (e *Engine) dropTree() {
@@ -146,9 +145,6 @@ func (e *Engine) currentTree() *tree {
 	return e.tree
 }
 
-// errOverflow ends a survey whose listings do not fit.
-var errOverflow = errors.New("the list of files does not fit in the cache's memory")
-
 // whyNot returns the reason to search scope without the cache, if there is one.
 func (e *Engine) whyNot(scope *search.Scope) string {
 	switch {
@@ -156,30 +152,50 @@ func (e *Engine) whyNot(scope *search.Scope) string {
 		return "the tree is small, as far as it has been searched"
 	case slices.ContainsFunc(scope.Targets, func(t guard.Target) bool { return !t.IsDir || filepath.IsAbs(t.Path) }):
 		return "the search names a file, or a place outside the root"
-	case e.overflows.Load() || scope.Ignored && e.overflowsIgnored.Load():
+	case e.overflow.active() || e.overflowOf(scope).active():
 		return errOverflow.Error()
 	}
 	return ""
 }
 
+func (e *Engine) overflowOf(scope *search.Scope) *overflow {
+	if scope.Ignored {
+		return &e.ignoredOverflow
+	}
+	return &e.overflow
+}
+
 // answer runs a call through the cache if it can, and otherwise on the native engine.
-func (e *Engine) answer(scope *search.Scope, cached, plain func() (search.Coverage, error)) (seen search.Coverage, err error) {
+func (e *Engine) answer(scope *search.Scope, cached, plain func() (search.Coverage, error)) (search.Coverage, error) {
 	why := e.whyNot(scope)
-	if why == "" {
-		if seen, err = cached(); !errors.Is(err, errOverflow) {
+	tried := why == ""
+	if tried {
+		seen, err := cached()
+		if !errors.Is(err, errOverflow) {
 			seen.Engine = native.Name
 			err = seen.Absorb(err)
 			return seen, err
 		}
 		why = errOverflow.Error()
-		if e.overflowsIgnored.Store(true); !scope.Ignored {
-			e.overflows.Store(true)
-		}
 	}
-	seen, err = plain()
+
+	seen, err := plain()
+	seen.Cache = search.CacheUse{Mode: Off, Why: why}
 	if seen.Entries >= smallTree {
 		e.large.Store(true)
 	}
-	seen.Cache = search.CacheUse{Mode: Off, Why: why}
+	// A walk that was cut short says nothing of the tree's size.
+	finished := err == nil && !seen.TimedOut
+	switch {
+	case tried && finished:
+		e.overflowOf(scope).begin(seen.Entries)
+	case tried:
+		e.overflowOf(scope).begin(math.MaxInt)
+	case finished && why == errOverflow.Error():
+		e.overflow.observe(seen.Entries)
+		if scope.Ignored {
+			e.ignoredOverflow.observe(seen.Entries)
+		}
+	}
 	return seen, err
 }
