@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -80,10 +81,30 @@ func (f *fixture) find(word string) search.CacheUse {
 	return f.compare(enginetest.Query(f.t, word, match.Options{})).Cache
 }
 
+// needWatches skips a test on a system without inotify. On Linux, the cache must be watching.
 func (f *fixture) needWatches() {
-	if use := f.find("anything"); use.Mode != Watch {
-		f.t.Skipf("no watches here: %s", use.Why)
+	f.t.Helper()
+	if runtime.GOOS != "linux" {
+		f.t.Skip("only Linux has watches")
 	}
+	use := f.find("anything")
+	if use.Mode != Watch {
+		f.t.Fatalf("the cache is not watching %s: %s", f.root, use.Why)
+	}
+}
+
+// settle waits until every timestamp in the tree is old enough to be trusted.
+func (f *fixture) settle() {
+	f.t.Helper()
+	// No file is newer than this one.
+	dir := testenv.Tree(f.t, map[string]string{"newest": ""})
+	g, _ := enginetest.Walker(f.t, dir)
+	opened, err := g.OpenDir(".")
+	must(f.t, err)
+	defer opened.Close()
+	stat, err := opened.Stat("newest")
+	must(f.t, err)
+	testenv.Await(f.t, "timestamps to settle", func() bool { return stat.Settled(time.Now()) })
 }
 
 // shiftClock makes the files look older or newer than they are.
@@ -194,7 +215,7 @@ func TestAnEditCostsOneFileAndNoGit(t *testing.T) {
 	files[".gitignore"], files["a.o"] = "*.o", ""
 	f := newFixture(t, Options{}, files)
 	testenv.Git(t, f.root, "init", "-q")
-	time.Sleep(100 * time.Millisecond) // for git's files to settle
+	f.settle()
 	f.needWatches()
 	f.find("anything") // for the sweep that follows new watches
 	doubt := f.cached.tree.doubt
@@ -239,14 +260,11 @@ func TestMemoryIsCapped(t *testing.T) {
 
 func eventually(t *testing.T, e *Engine, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+	testenv.Await(t, "the cache", func() bool {
 		must(t, e.lock(t.Context()))
-		ok := done()
-		if e.unlock(); ok {
-			return
-		}
-	}
-	t.Fatal("it did not happen")
+		defer e.unlock()
+		return done()
+	})
 }
 
 func TestAnIdleCacheIsReleased(t *testing.T) {
@@ -260,7 +278,7 @@ func TestAnIdleCacheIsReleased(t *testing.T) {
 
 func TestEagerFillsWithoutACall(t *testing.T) {
 	f := newFixture(t, Options{}, numbered(50, 60<<10))
-	time.Sleep(100 * time.Millisecond) // for the files to settle, where there are no watches
+	f.settle()
 	opts := f.cached.opts
 	opts.Eager = true
 	f.cached = New(f.cached.walker, opts)
@@ -277,15 +295,16 @@ func TestACallThatIsCutShortLeavesNothingWrong(t *testing.T) {
 	f := newFixture(t, Options{}, files)
 	testenv.Git(t, f.root, "init", "-q")
 	testenv.Git(t, f.root, "add", "-f", "tracked.o")
-	time.Sleep(100 * time.Millisecond) // for git's files to settle
+	f.settle()
 	q := enginetest.Query(t, "word", match.Options{})
-	for timeout := time.Duration(0); timeout < 20*time.Millisecond; timeout += time.Millisecond {
+	// The deadline passes at ever later steps of the call, until the call ends first.
+	for checks, timedOut := int64(0), true; timedOut; checks += 1 + checks/8 {
 		f.cached.release()
-		ctx, cancel := context.WithTimeout(t.Context(), timeout)
-		seen, err := f.cached.Search(ctx, q, func(*search.Hit) error { return nil })
-		if cancel(); err != nil || !seen.TimedOut && seen.Matched != 1 {
-			t.Errorf("after %v: %+v, error %v", timeout, seen, err)
+		seen, err := f.cached.Search(testenv.ExpireAfter(checks), q, func(*search.Hit) error { return nil })
+		if err != nil || !seen.TimedOut && seen.Matched != 1 {
+			t.Fatalf("after %d checks: %+v, error %v", checks, seen, err)
 		}
+		timedOut = seen.TimedOut
 		f.compare(q)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -300,7 +319,7 @@ func TestChangesOfPermission(t *testing.T) {
 	}
 	for _, sweep := range []bool{false, true} {
 		f := newFixture(t, Options{Sweep: sweep}, map[string]string{"a/b/c": "word", "a/d": "other", "e": "other"})
-		time.Sleep(100 * time.Millisecond) // for the files to settle
+		f.settle()
 		for _, path := range []string{"/e", "/a", "/a/b"} {
 			for _, mode := range []os.FileMode{0, 0o400, 0o700} {
 				f.find("word")

@@ -16,8 +16,9 @@ import (
 // overflow queues more events than the kernel keeps, so that later ones are lost.
 func (w *world) overflow() {
 	limits, err := notify.ReadLimits()
-	if err != nil || limits.QueuedEvents > 1<<17 {
-		w.t.Skipf("the queue cannot be filled: %+v, %v", limits, err)
+	must(w.t, err)
+	if limits.QueuedEvents > 1<<17 {
+		w.t.Skipf("this kernel's queue of %d events is too long to fill", limits.QueuedEvents)
 	}
 	// Two files, because a repeated event is queued once.
 	paths := [2]string{w.root + "/noise0", w.root + "/noise1"}
@@ -62,6 +63,9 @@ func TestAnswersAreNeverStale(t *testing.T) {
 			for step := range 120 {
 				if tt.disturb != nil {
 					tt.disturb(w, step)
+				}
+				if step%20 == 0 {
+					w.settle() // or else, on a fast machine, a sweep would trust no fingerprint
 				}
 				var changes []string
 				for range w.IntN(4) {
