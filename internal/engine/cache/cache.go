@@ -1,17 +1,26 @@
 // Package cache makes repeat searches of a large tree fast, and never stale.
 //
-// It remembers, in memory, each directory's listing and each file's stat and
-// fingerprint. A call has three steps:
+// It keeps, in memory, a node for each directory with its listing, and a record
+// for each file with its stat and its fingerprint, a Bloom filter of its text.
+// To index a file is to make its fingerprint. A call has three steps:
 //
-//  1. Survey, one call at a time: forget what has changed, walk the remembered
-//     tree, and pick the files that a fingerprint does not rule out.
-//  2. Read those files from the disk and search them, as the native engine does.
-//  3. Keep the fingerprints that were made on the way, unless their directory
-//     has changed since the survey.
+//  1. Traverse, one call at a time: forget what has changed, walk the nodes in
+//     scope, and select the candidates, the files that no fingerprint rules out.
+//  2. Read the candidates from the disk and search them, as the native engine
+//     does. A bounded share of them is indexed on the way.
+//  3. Store the new fingerprints, unless their directory has changed since step 1.
 //
-// Text is never remembered, so the one thing to get right is that a fingerprint
-// rules out only a file that is unchanged. Either a watch on its directory has
-// vouched for that without a break, or its stat is the same and was settled.
+// Text is never kept, so there is one invariant: a fingerprint rules out only a
+// file that is unchanged. That is known in one of two ways:
+//
+//   - By a watch: inotify has watched the file's directory without a break since
+//     the file's stat was taken, and has reported nothing about it.
+//   - By a sweep: the stat is taken again, is the same, and was settled. A stat is
+//     settled if its time is old enough that any later write must change it; git
+//     calls a file whose stat is not "racily clean".
+//
+// Each traversal has a number, its generation. After an event that could hide a
+// change, such as a new hard link, stats from earlier generations are taken again.
 package cache
 
 import (
@@ -39,8 +48,9 @@ const (
 )
 
 const (
-	// smallTree is the directory entries below which a search takes about 10 ms anyway.
+	// smallTree is the number of directory entries below which a search takes about 10 ms anyway.
 	smallTree = 1000
+	// idleLimit is how long the memory is kept without a call.
 	idleLimit = 30 * time.Minute
 )
 
@@ -61,11 +71,12 @@ type Engine struct {
 	large atomic.Bool // a walk has been long enough to be worth remembering
 	// Listings may fit in the memory without the ignored files, and not with them.
 	overflow, ignoredOverflow overflow
-	learner                   sync.Mutex // held by the one call that makes fingerprints
+	indexing                  sync.Mutex // held by the one call that is indexing
 
-	turn chan struct{} // a lock that a context can give up on; it guards the rest
-	tree *tree         // nil until needed
-	idle *time.Timer
+	// mutex guards tree and idle. It is a channel so that a caller whose context ends can stop waiting.
+	mutex chan struct{}
+	tree  *tree // nil until needed
+	idle  *time.Timer
 
 	stopFilling func()
 
@@ -78,15 +89,23 @@ type Engine struct {
 // nothing until it is called.
 func New(walker *walk.Walker, opts Options) *Engine {
 	e := &Engine{
-		opts: opts, walker: walker, plain: native.New(walker, opts.MaxFileSize),
-		turn: make(chan struct{}, 1), stopFilling: func() {}, now: time.Now, idleLimit: idleLimit,
+		opts:        opts,
+		walker:      walker,
+		plain:       native.New(walker, opts.MaxFileSize),
+		mutex:       make(chan struct{}, 1),
+		stopFilling: func() {},
+		now:         time.Now,
+		idleLimit:   idleLimit,
 	}
 	if opts.Eager {
 		e.large.Store(true)
 		ctx, cancel := context.WithCancel(context.Background())
 		var filling sync.WaitGroup
 		filling.Go(func() { e.fill(ctx) })
-		e.stopFilling = func() { cancel(); filling.Wait() }
+		e.stopFilling = func() {
+			cancel()
+			filling.Wait()
+		}
 	}
 	return e
 }
@@ -97,8 +116,9 @@ func (e *Engine) Close() {
 	e.release()
 }
 
+// release empties the cache. The next call fills it again.
 func (e *Engine) release() {
-	e.turn <- struct{}{}
+	e.mutex <- struct{}{}
 	defer e.unlock()
 	e.dropTree()
 }
@@ -107,14 +127,14 @@ func (e *Engine) dropTree() {
 	if e.tree != nil {
 		e.idle.Stop()
 		e.tree.watches.close()
-		e.tree.prints.Close()
+		e.tree.fingerprints.Close()
 		e.tree = nil
 	}
 }
 
 func (e *Engine) lock(ctx context.Context) error {
 	select {
-	case e.turn <- struct{}{}:
+	case e.mutex <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -123,16 +143,16 @@ func (e *Engine) lock(ctx context.Context) error {
 
 func (e *Engine) tryLock() bool {
 	select {
-	case e.turn <- struct{}{}:
+	case e.mutex <- struct{}{}:
 		return true
 	default:
 		return false
 	}
 }
 
-func (e *Engine) unlock() { <-e.turn }
+func (e *Engine) unlock() { <-e.mutex }
 
-// currentTree returns the tree, and puts off its release. The caller has the turn.
+// currentTree returns the tree, and puts off its release. The caller holds the lock.
 func (e *Engine) currentTree() *tree {
 	if e.tree == nil {
 		e.tree = newTree(e.walker.Guard(), e.opts)
@@ -145,12 +165,13 @@ func (e *Engine) currentTree() *tree {
 	return e.tree
 }
 
-// whyNot returns the reason to search scope without the cache, if there is one.
-func (e *Engine) whyNot(scope *search.Scope) string {
+// bypassReason returns the reason to search scope without the cache, if there is one.
+func (e *Engine) bypassReason(scope *search.Scope) string {
+	isUncached := func(t guard.Target) bool { return !t.IsDir || filepath.IsAbs(t.Path) }
 	switch {
 	case !e.large.Load():
 		return "the tree is small, as far as it has been searched"
-	case slices.ContainsFunc(scope.Targets, func(t guard.Target) bool { return !t.IsDir || filepath.IsAbs(t.Path) }):
+	case slices.ContainsFunc(scope.Targets, isUncached):
 		return "the search names a file, or a place outside the root"
 	case e.overflow.active() || e.overflowOf(scope).active():
 		return errOverflow.Error()
@@ -167,7 +188,7 @@ func (e *Engine) overflowOf(scope *search.Scope) *overflow {
 
 // answer runs a call through the cache if it can, and otherwise on the native engine.
 func (e *Engine) answer(scope *search.Scope, cached, plain func() (search.Coverage, error)) (search.Coverage, error) {
-	why := e.whyNot(scope)
+	why := e.bypassReason(scope)
 	tried := why == ""
 	if tried {
 		seen, err := cached()

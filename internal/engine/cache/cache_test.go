@@ -57,8 +57,10 @@ func (f *fixture) compare(q search.Query) search.Coverage {
 	f.t.Helper()
 	got, seen := enginetest.Search(f.t, f.cached, q)
 	want, wantSeen := enginetest.Search(f.t, f.cached.plain, q)
-	if !slices.Equal(got, want) || enginetest.Account(seen) != enginetest.Account(wantSeen) || seen.Cache.Bytes > f.cached.opts.Memory {
-		f.t.Errorf("%+v %+v\ngot  %s %q\nwant %s %q", q, seen.Cache, enginetest.Account(seen), got, enginetest.Account(wantSeen), want)
+	if !slices.Equal(got, want) || enginetest.Account(seen) != enginetest.Account(wantSeen) ||
+		seen.Cache.Bytes > f.cached.opts.Memory {
+		f.t.Errorf("%+v %+v\ngot  %s %q\nwant %s %q", q, seen.Cache, enginetest.Account(seen), got,
+			enginetest.Account(wantSeen), want)
 	}
 	return seen
 }
@@ -129,20 +131,22 @@ func TestOnlyALargeTreeIsRemembered(t *testing.T) {
 	for files, want := range map[int]bool{10: false, smallTree: true} {
 		f := newFixture(t, Options{}, numbered(files, 1))
 		f.cached.large.Store(false)
-		if first, second := f.find("absent"), f.find("absent"); first.Mode != Off || (second.Mode != Off) != want || (f.cached.tree != nil) != want {
+		first, second := f.find("absent"), f.find("absent")
+		if first.Mode != Off || (second.Mode != Off) != want || (f.cached.tree != nil) != want {
 			t.Errorf("%d files: %+v, then %+v", files, first, second)
 		}
 	}
 }
 
-func TestEachCallLearnsASliceSmallFilesFirst(t *testing.T) {
+func TestEachCallIndexesAShareSmallFilesFirst(t *testing.T) {
 	files := numbered(50, 60<<10)
 	for i := range 20 {
 		files[fmt.Sprint("z/small", i)] = "small"
 	}
 	f := newFixture(t, Options{}, files)
 	f.shiftClock(time.Hour)
-	if use := f.find("nowhere_at_all"); use.Pending < 25 || use.Pending >= 50 {
+	use := f.find("nowhere_at_all")
+	if use.Pending < 25 || use.Pending >= 50 {
 		t.Errorf("after one call: %+v", use)
 	}
 	for _, r := range f.cached.tree.descend("z").records {
@@ -152,19 +156,20 @@ func TestEachCallLearnsASliceSmallFilesFirst(t *testing.T) {
 	}
 	f.find("nowhere_at_all")
 	f.find("nowhere_at_all")
-	if use := f.find("nowhere_at_all"); use.Pending != 0 || use.RuledOut != len(files) {
+	use = f.find("nowhere_at_all")
+	if use.Pending != 0 || use.RuledOut != len(files) {
 		t.Errorf("after four calls: %+v", use)
 	}
 }
 
-func TestTheCallThatMeetsATreeLearnsLessThanTheNext(t *testing.T) {
+func TestTheFirstCallIndexesLessThanTheNext(t *testing.T) {
 	const files = 2000
 	f := newFixture(t, Options{}, numbered(files, 4<<10))
 	f.shiftClock(time.Hour)
 	first := files - f.find("nowhere_at_all").Pending
 	second := files - f.find("nowhere_at_all").Pending - first
 	if first == 0 || second < 2*first {
-		t.Errorf("the first call learned %d files and the second %d", first, second)
+		t.Errorf("the first call indexed %d files and the second %d", first, second)
 	}
 }
 
@@ -174,7 +179,8 @@ func TestNeedRulesFilesOut(t *testing.T) {
 	f.find("first")
 	q := enginetest.Query(t, "first", match.Options{})
 	q.Need = match.Need{Literal: "second"}
-	if rows, _ := enginetest.Search(t, f.cached, q); !slices.Equal(rows, []string{"both:1:first second"}) {
+	rows, _ := enginetest.Search(t, f.cached, q)
+	if !slices.Equal(rows, []string{"both:1:first second"}) {
 		t.Errorf("rows %q", rows)
 	}
 }
@@ -188,7 +194,8 @@ func TestATimestampAsNewAsTheCallIsNotTrusted(t *testing.T) {
 		f.shiftClock(tt.shift)
 		f.find("absent")
 		files, _ := enginetest.List(t, f.cached, search.Listing{Stat: true})
-		if use := f.find("absent"); use.RuledOut != tt.ruledOut || (files["d0/f0"].Version != 0) != (tt.ruledOut > 0) {
+		use := f.find("absent")
+		if use.RuledOut != tt.ruledOut || (files["d0/f0"].Version != 0) != (tt.ruledOut > 0) {
 			t.Errorf("clock %v: %+v, %+v", tt.shift, use, files["d0/f0"])
 		}
 	}
@@ -205,7 +212,9 @@ func TestVersionsFollowContent(t *testing.T) {
 	f.shiftClock(time.Hour)
 	before := list()
 	testenv.Write(t, f.root, "changed", "bb")
-	if after := list(); before["kept"].Version == 0 || after["kept"] != before["kept"] || after["changed"].Version == before["changed"].Version {
+	after := list()
+	if before["kept"].Version == 0 || after["kept"] != before["kept"] ||
+		after["changed"].Version == before["changed"].Version {
 		t.Errorf("%v, then %v", before, after)
 	}
 }
@@ -218,12 +227,12 @@ func TestAnEditCostsOneFileAndNoGit(t *testing.T) {
 	f.settle()
 	f.needWatches()
 	f.find("anything") // for the sweep that follows new watches
-	doubt := f.cached.tree.doubt
+	validSince := f.cached.tree.validSince
 	testenv.Write(t, f.root, "d0/f0~", "new word")
 	must(t, os.Rename(f.root+"/d0/f0~", f.root+"/d0/f0"))
 	t.Setenv("PATH", "") // so that running git would leave a note
 	rows, seen := enginetest.Search(t, f.cached, enginetest.Query(t, "new word", match.Options{}))
-	if len(rows) != 1 || seen.Cache.RuledOut != 30 || seen.Notes != nil || f.cached.tree.doubt != doubt {
+	if len(rows) != 1 || seen.Cache.RuledOut != 30 || seen.Notes != nil || f.cached.tree.validSince != validSince {
 		t.Errorf("rows %q, %+v", rows, seen)
 	}
 }
@@ -244,7 +253,8 @@ func TestMemoryIsCapped(t *testing.T) {
 	f := newFixture(t, Options{Memory: 64 << 10}, numbered(40, 8<<10))
 	f.shiftClock(time.Hour)
 	f.find("absent_word")
-	if use := f.find("absent_word"); use.RuledOut == 0 || use.Pending == 0 {
+	use := f.find("absent_word")
+	if use.RuledOut == 0 || use.Pending == 0 {
 		t.Errorf("with room for some fingerprints: %+v", use)
 	}
 	for i := range 400 {
@@ -253,7 +263,8 @@ func TestMemoryIsCapped(t *testing.T) {
 			t.Error("the fingerprints did not make way for the listing")
 		}
 	}
-	if use := f.find("absent_word"); use.Mode != Off || f.cached.tree != nil {
+	use = f.find("absent_word")
+	if use.Mode != Off || f.cached.tree != nil {
 		t.Errorf("with no room for the listing: %+v", use)
 	}
 }
@@ -283,8 +294,9 @@ func TestEagerFillsWithoutACall(t *testing.T) {
 	opts.Eager = true
 	f.cached = New(f.cached.walker, opts)
 	defer f.cached.Close()
-	eventually(t, f.cached, func() bool { return f.cached.tree != nil && f.cached.learner.TryLock() })
-	if use := f.find("nowhere_at_all"); use.RuledOut != 50 {
+	eventually(t, f.cached, func() bool { return f.cached.tree != nil && f.cached.indexing.TryLock() })
+	use := f.find("nowhere_at_all")
+	if use.RuledOut != 50 {
 		t.Errorf("%+v", use)
 	}
 }
@@ -308,7 +320,8 @@ func TestACallThatIsCutShortLeavesNothingWrong(t *testing.T) {
 		f.compare(q)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := f.cached.Search(ctx, q, func(*search.Hit) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+	_, err := f.cached.Search(ctx, q, func(*search.Hit) error { cancel(); return nil })
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("error %v", err)
 	}
 }

@@ -7,17 +7,20 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/cache/notify"
 )
 
-// catchUp begins a call, by forgetting whatever has been reported as changed.
-func (t *tree) catchUp(now time.Time) {
-	t.call, t.now = t.call+1, now
+// applyEvents begins a call, by forgetting whatever has been reported as changed.
+func (t *tree) applyEvents(now time.Time) {
+	t.generation++
+	t.now = now
 	t.repos.Refresh()
-	if t.watches.giveUpIfFull(); t.watches.watcher == nil {
-		t.doubt = t.call
+	t.watches.closeIfFull()
+	if t.watches.watcher == nil {
+		t.validSince = t.generation
 		return
 	}
 	var links newLinks
 	err := t.watches.watcher.Drain(func(e notify.Event) {
-		if n := t.watches.nodes[e.Watch]; n != nil {
+		n := t.watches.nodes[e.Watch]
+		if n != nil {
 			t.apply(n, e)
 			links.observe(n, e)
 		}
@@ -26,35 +29,44 @@ func (t *tree) catchUp(now time.Time) {
 		t.watches.start()
 	}
 	if err != nil || links.possible(t) {
-		t.doubt = t.call
+		t.validSince = t.generation
 	}
 }
 
+// apply forgets what one event in n's directory makes untrue.
 func (t *tree) apply(n *node, e notify.Event) {
 	if e.Name == "" {
 		t.watches.remove(n)
 		return
 	}
-	if child := n.children[e.Name]; child != nil {
+	child := n.children[e.Name]
+	if child != nil {
 		t.watches.remove(child)
 	}
-	n.stale, n.allChildren = n.stale || e.Op != notify.Changed, n.allChildren && !e.IsDir
+	if e.Op != notify.Changed {
+		n.stale = true
+	}
+	if e.IsDir {
+		n.allChildren = false
+	}
 	if i, ok := n.find(e.Name); ok {
 		t.forget(n, i)
 	} else {
 		// Probably a new file; but where case is ignored, perhaps an old one spelled otherwise.
-		n.doubt = t.call
+		n.validSince = t.generation
 	}
 }
 
-// newLinks looks for hard links made since the last call. The kernel reports a
-// write under the name that it went through only, and the making of a link under
-// the new name only. So each new name has to be shown to be its file's one name.
+// newLinks looks for hard links made since the last call.
+//
+// After "ln src/a tmp/b; echo x >tmp/b", inotify has reported a new file and a
+// write in tmp, and nothing in src. So the link count of each new name is
+// checked, and if that is not 1, or cannot be had, every stat is taken again.
 type newLinks struct {
-	arrived map[entryName]bool
-	moving  map[uint32]bool // renames of those, half seen
-	commit  uint32          // the latest rename of one of git's lock files
-	lost    bool            // one went out of sight before it could be looked at
+	arrived    map[entryName]bool // the names that were created or moved in
+	moving     map[uint32]bool    // renames of those names whose destination has not been seen
+	lockRename uint32             // the latest rename of one of git's lock files
+	unchecked  bool               // a name was gone or replaced before it could be checked
 }
 
 type entryName struct {
@@ -64,18 +76,20 @@ type entryName struct {
 
 func (l *newLinks) observe(n *node, e notify.Event) {
 	if l.arrived == nil {
-		l.arrived, l.moving = map[entryName]bool{}, map[uint32]bool{}
+		l.arrived = map[entryName]bool{}
+		l.moving = map[uint32]bool{}
 	}
 	entry := entryName{n, e.Name}
 	switch {
 	case e.IsDir || e.Name == "": // what happens in it was not watched throughout
-		l.lost = true
+		l.unchecked = true
 	case strings.HasSuffix(e.Name, ".lock") && n.inGitDir():
 		// git makes each as a new file, even for a status, which should not cost a sweep.
-		l.commit = e.Move
-	case e.Op == notify.MovedTo && e.Move == l.commit && !l.arrived[entry]:
+		l.lockRename = e.Move
+	case e.Op == notify.MovedTo && e.Move == l.lockRename && !l.arrived[entry]:
+		// git has renamed a lock file into place.
 	case e.Op == notify.Created || e.Op == notify.MovedTo:
-		l.lost = l.lost || l.arrived[entry]
+		l.unchecked = l.unchecked || l.arrived[entry]
 		l.arrived[entry] = true
 		delete(l.moving, e.Move)
 	case e.Op == notify.MovedFrom && l.arrived[entry]:
@@ -86,7 +100,7 @@ func (l *newLinks) observe(n *node, e notify.Event) {
 
 // possible reports whether a file may have been written through a new link.
 func (l *newLinks) possible(t *tree) bool {
-	if l.lost || len(l.moving) > 0 {
+	if l.unchecked || len(l.moving) > 0 {
 		return true
 	}
 	cursor := t.newCursor()

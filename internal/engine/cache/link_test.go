@@ -35,17 +35,33 @@ func TestAWriteThroughAHardLink(t *testing.T) {
 		"in node_modules":       {link: "node_modules/a/b/link"},
 		"in git's directory":    {link: ".git/info/link"},
 		"in a new unseen place": {link: "node_modules/a/new/link"},
-		"unseen and removed":    {link: "other/link", after: func(root string) error { return os.Remove(root + "/other/link") }},
-		"since removed":         {link: "src/link", after: func(root string) error { return os.Remove(root + "/src/link") }},
-		"since moved away":      {link: "src/link", after: func(root string) error { return os.Rename(root+"/src/link", root+"/../link") }},
-		"since moved over":      {link: "src/link", after: func(root string) error { return os.Rename(root+"/src/b", root+"/src/link") }},
+		"unseen and removed": {
+			link:  "other/link",
+			after: func(root string) error { return os.Remove(root + "/other/link") },
+		},
+		"since removed": {link: "src/link", after: func(root string) error { return os.Remove(root + "/src/link") }},
+		"since moved away": {
+			link:  "src/link",
+			after: func(root string) error { return os.Rename(root+"/src/link", root+"/../link") },
+		},
+		"since moved over": {
+			link:  "src/link",
+			after: func(root string) error { return os.Rename(root+"/src/b", root+"/src/link") },
+		},
 		"since made once more": {link: "src/link", after: func(root string) error {
 			_ = os.Remove(root + "/src/link")
 			return os.WriteFile(root+"/src/link", nil, 0o644)
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, Options{}, map[string]string{"src/a": "first", "src/b": "first", "other/c": "", "node_modules/a/b/c": "", ".git/info/c": ""})
+			f := newFixture(t, Options{},
+				map[string]string{
+					"src/a":              "first",
+					"src/b":              "first",
+					"other/c":            "",
+					"node_modules/a/b/c": "",
+					".git/info/c":        "",
+				})
 			if tt.early {
 				must(t, os.Link(f.root+"/src/a", f.root+"/"+tt.link))
 			}
@@ -77,8 +93,9 @@ func TestUnsearchedDirectoriesDoNotUseUpTheWatches(t *testing.T) {
 	f.find("first")
 	f.find("first")
 	testenv.Write(t, f.root, "src/b", "first")
-	if use, tree := f.find("first"), f.cached.tree; use.Mode != Watch || tree.doubt > tree.call {
-		t.Errorf("%+v, doubt %d in call %d", use, tree.doubt, tree.call)
+	use, tree := f.find("first"), f.cached.tree
+	if use.Mode != Watch || tree.validSince > tree.generation {
+		t.Errorf("%+v, valid since %d in generation %d", use, tree.validSince, tree.generation)
 	}
 }
 
@@ -92,7 +109,8 @@ func TestRefreshingGitsIndexCostsNoSweep(t *testing.T) {
 	for range 2 {
 		testenv.Git(t, f.root, "update-index", "--force-write-index")
 	}
-	if f.find("first"); f.cached.tree.doubt >= f.cached.tree.call {
+	f.find("first")
+	if f.cached.tree.validSince >= f.cached.tree.generation {
 		t.Error("the tree was swept")
 	}
 }

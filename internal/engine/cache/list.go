@@ -16,16 +16,16 @@ func (e *Engine) List(ctx context.Context, q search.Listing, found func(search.F
 }
 
 func (e *Engine) list(ctx context.Context, q search.Listing, found func(search.File) error) (search.Coverage, error) {
-	_, dirs, seen, surveyErr := survey(ctx, e, q.Scope, func() picker[[]search.File] {
-		return func(picked [][]search.File, v *visitor, files []int) [][]search.File {
+	_, dirs, seen, traverseErr := traverse(ctx, e, q.Scope, func() selector[[]search.File] {
+		return func(selected [][]search.File, v *visitor, files []int) [][]search.File {
 			if len(files) == 0 {
-				return picked
+				return selected
 			}
-			return append(picked, v.describe(files, q.Stat))
+			return append(selected, v.describe(files, q.Stat))
 		}
 	})
-	// What a survey found before its deadline is still worth showing.
-	if err := seen.Absorb(surveyErr); err != nil {
+	// What a traversal found before its deadline is still worth showing.
+	if err := seen.Absorb(traverseErr); err != nil {
 		return seen, err
 	}
 	counts := make([]int, pool.Workers())
@@ -44,23 +44,25 @@ func (e *Engine) list(ctx context.Context, q search.Listing, found func(search.F
 	for _, n := range counts {
 		seen.Scanned += n
 	}
-	return seen, cmp.Or(err, surveyErr)
+	return seen, cmp.Or(err, traverseErr)
 }
 
+// describe returns the files at some indexes of the node's listing.
 func (v *visitor) describe(indexes []int, withStat bool) []search.File {
 	files := make([]search.File, 0, len(indexes))
 	for _, i := range indexes {
 		file := search.File{Path: v.shown(i)}
 		if withStat {
 			r, err := v.record(i)
-			if err == nil && !r.settled && r.checked != v.tree.call {
+			if err == nil && !r.settled && r.checked != v.tree.generation {
 				r, err = v.restat(i) // it may have settled by now
 			}
 			if err != nil {
 				v.seen.Failed(file.Path, err)
 				continue
 			}
-			if file.Size, file.Modified = r.stat.Size, r.stat.Modified; r.settled {
+			file.Size, file.Modified = r.stat.Size, r.stat.Modified
+			if r.settled {
 				file.Version = r.stat.Version()
 			}
 		}

@@ -18,7 +18,8 @@ func inOwnMounts(t *testing.T) bool {
 		return true
 	}
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
-	cmd.Env, cmd.SysProcAttr = append(os.Environ(), marker+"=1"), &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
+	cmd.Env = append(os.Environ(), marker+"=1")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
 	out, err := cmd.CombinedOutput()
 	switch {
 	case cmd.ProcessState == nil || strings.Contains(string(out), "--- SKIP"):
@@ -33,7 +34,8 @@ func TestMounts(t *testing.T) {
 	if !inOwnMounts(t) {
 		return
 	}
-	f := newFixture(t, Options{}, map[string]string{"a/file": "first", "b/file": "first", "c/file": "first", "d/file": "first"})
+	f := newFixture(t, Options{},
+		map[string]string{"a/file": "first", "b/file": "first", "c/file": "first", "d/file": "first"})
 	f.needWatches()
 	mount := func(source, at, kind string, flags uintptr) {
 		if err := syscall.Mount(source, f.root+at, kind, flags, ""); err != nil {
@@ -46,7 +48,8 @@ func TestMounts(t *testing.T) {
 		t.Helper()
 		f.find("first")
 		testenv.Write(t, dir, path, "written to "+path)
-		if use := f.find("written"); use.Mode != mode {
+		use := f.find("written")
+		if use.Mode != mode {
 			t.Errorf("%s: %+v", path, use)
 		}
 	}

@@ -19,20 +19,20 @@ const batchFiles = 64
 
 // A batch is files of one directory that have to be read.
 type batch struct {
-	node    *node // not to be looked into without the turn, except for its path
-	version uint64
-	id      dirfd.ID
-	unknown bool // the directory is new to the cache
-	files   []candidate
+	node        *node    // only its path may be read without the lock
+	version     uint64   // the node's, when the files were selected
+	id          dirfd.ID // the directory's, at that time
+	newlyListed bool     // the directory is new to the cache
+	files       []candidate
 }
 
 // A candidate is a file that could not be ruled out.
 type candidate struct {
 	path  string // as shown
-	index int
+	index int    // in the node's listing
 	size  int64
-	// wanted says that the cache knows nothing of its content, and could keep that.
-	wanted bool
+	// indexable says that the cache knows nothing of its content, and could keep that.
+	indexable bool
 	// chosen says that this call has the time to fingerprint it.
 	chosen bool
 }
@@ -40,57 +40,60 @@ type candidate struct {
 // Search implements [search.Engine].
 func (e *Engine) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
 	return e.answer(&q.Scope, func() (search.Coverage, error) {
-		learn := e.learner.TryLock()
-		if learn {
-			defer e.learner.Unlock()
+		index := e.indexing.TryLock()
+		if index {
+			defer e.indexing.Unlock()
 		}
-		return e.search(ctx, &q, found, learn)
+		return e.search(ctx, &q, found, index)
 	}, func() (search.Coverage, error) { return e.plain.Search(ctx, q, found) })
 }
 
-func (e *Engine) search(ctx context.Context, q *search.Query, found func(*search.Hit) error, learn bool) (search.Coverage, error) {
+// search is one call through the cache. With index, the caller holds e.indexing.
+func (e *Engine) search(
+	ctx context.Context, q *search.Query, found func(*search.Hit) error, index bool,
+) (search.Coverage, error) {
 	need := q.Pattern.Requires()
-	t, batches, seen, err := survey(ctx, e, q.Scope, func() picker[batch] {
+	t, batches, seen, err := traverse(ctx, e, q.Scope, func() selector[batch] {
 		filter := fingerprint.NewFilter(need, q.Need)
-		return func(picked []batch, v *visitor, files []int) []batch {
-			for chunk := range slices.Chunk(v.sift(files, q, filter), batchFiles) {
-				picked = append(picked, batch{v.node, v.node.version, v.node.stat.ID, v.unknown, chunk})
+		return func(selected []batch, v *visitor, files []int) []batch {
+			for chunk := range slices.Chunk(v.candidates(files, q, filter), batchFiles) {
+				selected = append(selected, batch{v.node, v.node.version, v.node.stat.ID, v.newlyListed, chunk})
 			}
-			return picked
+			return selected
 		}
 	})
 	if err != nil {
 		return seen, err
 	}
-	var lesson *lesson
-	if learn && seen.Cache.Pending > 0 {
-		lesson = planLesson(t, batches, seen.Scanned)
+	var plan *indexPlan
+	if index && seen.Cache.Pending > 0 {
+		plan = planIndexing(t, batches, seen.Scanned)
 	}
 
 	readers := make([]*reader, pool.Workers())
 	err = pool.Each(len(batches), func(worker, i int) error {
 		if readers[worker] == nil {
-			readers[worker] = e.newReader(ctx, t, q, found, lesson)
+			readers[worker] = e.newReader(ctx, t, q, found, plan)
 		}
 		return readers[worker].read(ctx, &batches[i])
 	})
-	var learned []finding
+	var updates []update
 	for _, r := range readers {
 		if r != nil {
 			r.cursor.Close()
 			buffers.Put(r.buf)
 			seen.Add(&r.seen)
-			learned = append(learned, r.learned...)
+			updates = append(updates, r.updates...)
 		}
 	}
 	err = cmp.Or(err, ctx.Err())
-	seen.Cache.Pending -= e.keep(ctx, t, learned)
+	seen.Cache.Pending -= e.store(ctx, t, updates)
 	seen.Cache.Bytes = t.bytes()
 	return seen, err
 }
 
-// sift accounts for the files that need not be read, and returns the others.
-func (v *visitor) sift(files []int, q *search.Query, filter *fingerprint.Filter) (rest []candidate) {
+// candidates returns the files that have to be read, and counts the others in the coverage.
+func (v *visitor) candidates(files []int, q *search.Query, filter *fingerprint.Filter) (rest []candidate) {
 	// What is known of a file's content holds in the default encoding only.
 	known := q.Encoding.Name() == ""
 	for _, i := range files {
@@ -102,7 +105,7 @@ func (v *visitor) sift(files []int, q *search.Query, filter *fingerprint.Filter)
 		switch {
 		case !known || err != nil: // reading it reports the error
 			rest = append(rest, candidate{path: v.shown(i)})
-		case r.content == text && !filter.Passes(r.print):
+		case r.content == text && !filter.Passes(r.fingerprint):
 			v.seen.Scanned++
 			v.seen.Cache.RuledOut++
 		case r.content == binary && !q.Binary:
@@ -113,8 +116,8 @@ func (v *visitor) sift(files []int, q *search.Query, filter *fingerprint.Filter)
 			if r.content == unread {
 				v.seen.Cache.Pending++
 			}
-			wanted := r.content == unread && (r.settled || v.watched(r))
-			rest = append(rest, candidate{path: v.shown(i), index: i, size: r.stat.Size, wanted: wanted})
+			indexable := r.content == unread && (r.settled || v.watched(r))
+			rest = append(rest, candidate{path: v.shown(i), index: i, size: r.stat.Size, indexable: indexable})
 		}
 	}
 	return rest
@@ -129,18 +132,22 @@ type reader struct {
 	buf     *dirfd.Buffer
 	seen    search.Coverage
 
-	lesson  *lesson // nil if this call learns nothing
-	maker   fingerprint.Maker
-	learned []finding
+	plan    *indexPlan // nil if this call indexes nothing
+	builder fingerprint.Builder
+	updates []update
 }
 
 // buffers saves a warm search from clearing megabytes for one large file.
 var buffers = sync.Pool{New: func() any { return new(dirfd.Buffer) }}
 
-func (e *Engine) newReader(ctx context.Context, t *tree, q *search.Query, found func(*search.Hit) error, l *lesson) *reader {
-	r := &reader{tree: t, query: q, cursor: t.newCursor(), buf: buffers.Get().(*dirfd.Buffer), lesson: l}
+func (e *Engine) newReader(
+	ctx context.Context, t *tree, q *search.Query, found func(*search.Hit) error, plan *indexPlan,
+) *reader {
+	r := &reader{tree: t, query: q, cursor: t.newCursor(), buf: buffers.Get().(*dirfd.Buffer), plan: plan}
 	r.scanner = search.NewScanner(ctx, q, &r.seen, found)
-	if r.buf.Limit, r.buf.Enough = e.opts.MaxFileSize, q.Encoding.IsBinary; q.Binary {
+	r.buf.Limit = e.opts.MaxFileSize
+	r.buf.Enough = q.Encoding.IsBinary
+	if q.Binary {
 		r.buf.Enough = nil
 	}
 	return r
@@ -148,7 +155,7 @@ func (e *Engine) newReader(ctx context.Context, t *tree, q *search.Query, found 
 
 func (r *reader) read(ctx context.Context, b *batch) error {
 	dir, dirErr := r.cursor.Open(r.tree.below(b.node))
-	learn := r.lesson != nil && dirErr == nil && isDirectory(dir, b.id)
+	index := r.plan != nil && dirErr == nil && isDirectory(dir, b.id)
 	for i := range b.files {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -158,8 +165,9 @@ func (r *reader) read(ctx context.Context, b *batch) error {
 		if err == nil {
 			raw, err = dir.Read(c.path[strings.LastIndexByte(c.path, '/')+1:], r.buf)
 		}
-		if large := errors.Is(err, dirfd.ErrTooLarge); learn && c.wanted && (err == nil || large) {
-			r.learn(b, c, raw, large)
+		large := errors.Is(err, dirfd.ErrTooLarge)
+		if index && c.indexable && (err == nil || large) {
+			r.index(b, c, raw, large)
 		}
 		if text, ok := r.scanner.Admit(c.path, false, raw, err); ok {
 			if err := r.scanner.Scan(c.path, text); err != nil {
@@ -170,7 +178,7 @@ func (r *reader) read(ctx context.Context, b *batch) error {
 	return nil
 }
 
-// isDirectory reports whether dir is still the one that was surveyed.
+// isDirectory reports whether dir is still the one that was traversed.
 func isDirectory(dir dirfd.Dir, id dirfd.ID) bool {
 	stat, err := dir.Stat(".")
 	return err == nil && stat.ID == id

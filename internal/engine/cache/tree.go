@@ -14,7 +14,7 @@ import (
 	"github.com/sigrep/sigrep/internal/walk"
 )
 
-// A tree is all that the cache remembers. During a survey each node belongs to
+// A tree is all that the cache remembers. During a traversal each node belongs to
 // the worker that visits it, with the nodes below it until it hands them on.
 type tree struct {
 	guard   *guard.Guard
@@ -22,14 +22,15 @@ type tree struct {
 	repos   walk.Repos
 	watches *watches
 
-	call uint64    // counts the surveys
-	now  time.Time // when this one began
-	// doubt is the last call before which files may have changed with no event.
-	doubt uint64
+	generation uint64    // counts the traversals
+	now        time.Time // when this one began
+	// validSince is the oldest generation whose stats a watch keeps valid. Before
+	// it, files may have changed with no event.
+	validSince uint64
 
-	memory    int64
-	listBytes atomic.Int64
-	prints    fingerprint.Store
+	memory       int64 // the limit on listBytes and fingerprints together
+	listBytes    atomic.Int64
+	fingerprints fingerprint.Store
 }
 
 // A node is what is known of the directory at one path.
@@ -41,27 +42,27 @@ type node struct {
 
 	contents    *walk.Contents // sorted by name; nil until it is listed
 	records     []record       // one for each entry
-	ignoreFiles []int          // their indexes
+	ignoreFiles []int          // the indexes of the entries that are ignore files
 	stale       bool           // it has to be listed again
-	bytes       int64
+	bytes       int64          // its share of listBytes
 
-	watch notify.Watch // 0 if there is none
-	doubt uint64       // as in tree, for this directory alone
+	watch      notify.Watch // 0 if there is none
+	validSince uint64       // as in tree, for this directory alone
 	// Without a watch, the directory's own stat says whether its entries changed.
 	stat    dirfd.Stat
 	settled bool
 
-	// version changes whenever a record does, so that late news about one is dropped.
+	// version changes whenever a record does, so that an update made from an older state is dropped.
 	version uint64
 }
 
 // A record is what is known of one file. The zero value is nothing.
 type record struct {
-	print   fingerprint.Print // of text
-	checked uint64            // the call that last took stat, or 0
-	content content
-	settled bool
-	stat    dirfd.Stat
+	fingerprint fingerprint.Fingerprint // set if content is text
+	checked     uint64                  // the generation that last took stat, or 0
+	content     content
+	settled     bool
+	stat        dirfd.Stat
 }
 
 // A content is what a file turned out to be, in the default encoding.
@@ -76,10 +77,10 @@ const (
 
 func newTree(g *guard.Guard, opts Options) *tree {
 	root := &node{path: g.Root() + "/"}
-	return &tree{guard: g, root: root, watches: newWatches(g.Root(), opts.Sweep), doubt: 1, memory: opts.Memory}
+	return &tree{guard: g, root: root, watches: newWatches(g.Root(), opts.Sweep), validSince: 1, memory: opts.Memory}
 }
 
-func (t *tree) bytes() int64 { return t.listBytes.Load() + t.prints.Bytes() }
+func (t *tree) bytes() int64 { return t.listBytes.Load() + t.fingerprints.Bytes() }
 
 // below returns a directory's path as a [dirfd.Cursor] from the root takes it.
 func (t *tree) below(n *node) string { return n.path[len(t.root.path):] }
@@ -135,14 +136,16 @@ func (n *node) find(name string) (int, bool) {
 
 // forget drops what is known of one file.
 func (t *tree) forget(n *node, i int) {
-	t.prints.Drop(n.records[i].print)
+	t.fingerprints.Free(n.records[i].fingerprint)
 	n.records[i] = record{}
 	n.version++
 }
 
 // setEntries gives n a new listing, and keeps the records of the names that stay.
 func (t *tree) setEntries(n *node, entries []dirfd.Entry) {
-	slices.SortFunc(entries, func(a, b dirfd.Entry) int { return strings.Compare(a.Path[len(n.path):], b.Path[len(n.path):]) })
+	slices.SortFunc(entries, func(a, b dirfd.Entry) int {
+		return strings.Compare(a.Path[len(n.path):], b.Path[len(n.path):])
+	})
 	records := make([]record, len(entries))
 	const nodeBytes, entryBytes = 1 << 10, unsafe.Sizeof(record{}) + unsafe.Sizeof(dirfd.Entry{}) + 16
 	bytes := int64(nodeBytes)
@@ -154,7 +157,9 @@ func (t *tree) setEntries(n *node, entries []dirfd.Entry) {
 		bytes += int64(entryBytes) + 2*int64(len(e.Path))
 	}
 	t.empty(n)
-	n.contents, n.records, n.bytes = &walk.Contents{Entries: entries}, records, bytes
+	n.contents = &walk.Contents{Entries: entries}
+	n.records = records
+	n.bytes = bytes
 	t.listBytes.Add(bytes)
 
 	for _, name := range walk.IgnoreFiles {
@@ -182,17 +187,20 @@ func (t *tree) empty(n *node) {
 		t.forget(n, i)
 	}
 	t.listBytes.Add(-n.bytes)
-	n.contents, n.records, n.ignoreFiles, n.bytes = nil, nil, nil, 0
+	n.contents = nil
+	n.records = nil
+	n.ignoreFiles = nil
+	n.bytes = 0
 }
 
-// shed drops fingerprints while the tree is over its memory.
-func (t *tree) shed() {
+// evict drops fingerprints while the tree is over its memory.
+func (t *tree) evict() {
 	if t.bytes() <= t.memory {
 		return
 	}
 	t.root.each(func(n *node) {
 		for i := 0; i < len(n.records) && t.bytes() > t.memory; i++ {
-			if n.records[i].print != nil {
+			if n.records[i].fingerprint != nil {
 				t.forget(n, i)
 			}
 		}

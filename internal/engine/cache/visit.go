@@ -10,7 +10,7 @@ import (
 )
 
 // A visitor brings one node at a time up to date, for one goroutine. It touches
-// the disk only for what no watch vouches for.
+// the disk only for what no watch covers.
 type visitor struct {
 	tree   *tree
 	node   *node
@@ -18,18 +18,18 @@ type visitor struct {
 	buf    dirfd.Buffer
 	seen   search.Coverage
 
-	unknown    bool  // the node had no listing before this visit
-	unwatched  error // why some directory had no watch
-	discovered bool  // some directory should have had one, and had none until now
+	newlyListed    bool  // the node had no listing before this visit
+	unwatched      error // why some directory had no watch
+	foundUnwatched bool  // some directory that can be watched had no watch until now
 }
 
 func (v *visitor) open() (dirfd.Dir, error) { return v.cursor.Open(v.tree.below(v.node)) }
 
-// arrive makes n's contents current. vouched says that a watch on its parent
-// would have reported its replacement.
-func (v *visitor) arrive(n *node, vouched bool) error {
+// refresh makes n's contents current. Unless its parent is watched, n's
+// directory may have been replaced with no event.
+func (v *visitor) refresh(n *node, parentWatched bool) error {
 	v.node = n
-	if n.watch == 0 || !vouched {
+	if n.watch == 0 || !parentWatched {
 		if err := v.checkDirectory(); err != nil {
 			v.tree.watches.remove(n)
 			return err
@@ -40,7 +40,8 @@ func (v *visitor) arrive(n *node, vouched bool) error {
 		_, err := v.record(i)
 		n.stale = n.stale || err != nil || n.version != before
 	}
-	if v.unknown = n.contents == nil; v.unknown || n.stale {
+	v.newlyListed = n.contents == nil
+	if v.newlyListed || n.stale {
 		return v.list()
 	}
 	return nil
@@ -64,13 +65,14 @@ func (v *visitor) checkDirectory() error {
 	// On other file systems a directory's stat may not show a change of entries.
 	_, local := dir.Local()
 	n.stale = n.stale || !local || !n.settled || stat != n.stat
-	n.stat, n.settled = stat, err == nil && stat.Settled(t.now)
+	n.stat = stat
+	n.settled = err == nil && stat.Settled(t.now)
 	if err == nil {
 		err = t.watches.add(n, dir)
 	}
-	v.discovered = v.discovered || err == nil || errors.Is(err, notify.ErrFull)
+	v.foundUnwatched = v.foundUnwatched || err == nil || errors.Is(err, notify.ErrFull)
 	if err == nil {
-		// The watch cannot vouch for anything that was looked at before it began.
+		// The watch says nothing of what was seen before it began.
 		n.stale, n.allChildren = true, false
 		for i := range n.records {
 			n.records[i].checked = 0
@@ -81,6 +83,7 @@ func (v *visitor) checkDirectory() error {
 	return nil
 }
 
+// list reads the node's directory again.
 func (v *visitor) list() error {
 	n := v.node
 	n.stale = true
@@ -94,15 +97,19 @@ func (v *visitor) list() error {
 	}
 	v.tree.setEntries(n, entries)
 	for _, i := range n.ignoreFiles {
-		_, _ = v.record(i) // Before it is read. A failure shows again on the next visit.
+		// The stat comes before the read, so that a write between them is noticed.
+		// A failure shows again on the next visit.
+		_, _ = v.record(i)
 	}
-	n.contents, n.stale = walk.NewContents(dir, n.path, entries, &v.buf), false
+	n.contents = walk.NewContents(dir, n.path, entries, &v.buf)
+	n.stale = false
 	return nil
 }
 
 // record returns what is known to be true now of the node's file i.
 func (v *visitor) record(i int) (*record, error) {
-	if r := &v.node.records[i]; r.checked == v.tree.call || v.watched(r) {
+	r := &v.node.records[i]
+	if r.checked == v.tree.generation || v.watched(r) {
 		return r, nil
 	}
 	return v.restat(i)
@@ -110,9 +117,10 @@ func (v *visitor) record(i int) (*record, error) {
 
 // watched reports whether a change to r's file since its stat would have been reported.
 func (v *visitor) watched(r *record) bool {
-	return v.node.watch != 0 && !r.stat.Linked && r.checked >= max(v.tree.doubt, v.node.doubt)
+	return v.node.watch != 0 && !r.stat.Linked && r.checked >= max(v.tree.validSince, v.node.validSince)
 }
 
+// restat takes the stat of the node's file i, and forgets its content unless that is surely unchanged.
 func (v *visitor) restat(i int) (*record, error) {
 	t, n := v.tree, v.node
 	var stat dirfd.Stat
@@ -125,7 +133,9 @@ func (v *visitor) restat(i int) (*record, error) {
 		t.forget(n, i)
 	}
 	if err == nil {
-		r.stat, r.settled, r.checked = stat, stat.Settled(t.now), t.call
+		r.stat = stat
+		r.settled = stat.Settled(t.now)
+		r.checked = t.generation
 	}
 	return r, err
 }

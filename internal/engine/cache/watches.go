@@ -12,9 +12,9 @@ import (
 const WatchShare = 2
 
 var (
-	errAsked    = errors.New("the cache-sweep setting is on")
-	errNotLocal = errors.New("the file system may be changed from elsewhere, as a network or FUSE one can")
-	errTwice    = errors.New("a directory is mounted in two places")
+	errSweepSetting = errors.New("the cache-sweep setting is on")
+	errNotLocal     = errors.New("the file system may be changed from elsewhere, as a network or FUSE one can")
+	errMountedTwice = errors.New("a directory is mounted in two places")
 )
 
 // watches ties the kernel's watches to nodes.
@@ -26,11 +26,11 @@ type watches struct {
 	mu    sync.Mutex
 	nodes map[notify.Watch]*node
 	limit int
-	full  bool // a directory went without
+	full  bool // a directory went without a watch
 }
 
 func newWatches(root string, sweep bool) *watches {
-	w := &watches{root: root, whyNone: errAsked}
+	w := &watches{root: root, whyNone: errSweepSetting}
 	if !sweep {
 		w.start()
 	}
@@ -44,7 +44,9 @@ func (w *watches) start() {
 	if err == nil {
 		w.watcher, err = notify.New(w.root)
 	}
-	w.nodes, w.limit, w.whyNone = map[notify.Watch]*node{}, limits.Watches/WatchShare, err
+	w.nodes = map[notify.Watch]*node{}
+	w.limit = limits.Watches / WatchShare
+	w.whyNone = err
 }
 
 func (w *watches) close() {
@@ -57,9 +59,9 @@ func (w *watches) close() {
 	w.watcher, w.nodes = nil, nil
 }
 
-// giveUpIfFull hands all watches back once there are too few. A hard link in a
-// directory without one could change a file in any other, so some are of no use.
-func (w *watches) giveUpIfFull() {
+// closeIfFull hands all watches back once there are too few. A hard link in a
+// directory without one could change a file in any other, so a partial set is of no use.
+func (w *watches) closeIfFull() {
 	if w.full {
 		w.close()
 		w.whyNone = notify.ErrFull
@@ -77,7 +79,8 @@ func (w *watches) add(n *node, dir dirfd.Dir) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.full = w.full || len(w.nodes) >= w.limit; w.full {
+	w.full = w.full || len(w.nodes) >= w.limit
+	if w.full {
 		return notify.ErrFull
 	}
 	watch, err := w.watcher.Add(fd, n.path)
@@ -85,10 +88,10 @@ func (w *watches) add(n *node, dir dirfd.Dir) error {
 	case errors.Is(err, notify.ErrFull):
 		w.full = true
 	case err == nil && w.nodes[watch] != nil:
-		err = errTwice
+		err = errMountedTwice
 	case err == nil:
-		// From now on n vouches that its children's watches are on the directories
-		// at their paths, which it can know only of those that come later.
+		// A child of a watched directory is taken not to have been replaced. That
+		// is known only from now on, so the older watches below n are ended.
 		n.each(w.drop)
 		n.watch, w.nodes[watch] = watch, n
 	}

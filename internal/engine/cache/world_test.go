@@ -76,7 +76,8 @@ func (w *world) newFile() string {
 }
 
 func (w *world) subdir() string {
-	if dir := w.dir(); dir != w.root {
+	dir := w.dir()
+	if dir != w.root {
 		return dir
 	}
 	return w.root + "/a"
@@ -88,7 +89,8 @@ func write(path, content string) {
 }
 
 func (w *world) git(args ...string) {
-	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "gc.auto=0"}, args...)...)
+	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "gc.auto=0"},
+		args...)...)
 	cmd.Dir = w.root
 	_ = cmd.Run()
 }
@@ -175,7 +177,8 @@ func (w *world) change() string {
 			write(w.pick(w.root+"/.git/info/exclude", w.home+"/.config/git/ignore", w.home+"/other"), w.rules())
 		}},
 		{"git config", 2, func() {
-			write(w.pick(w.home+"/.gitconfig", w.home+"/included"), w.pick("", "[core]\nexcludesFile=~/other", "[include]\npath=missing"))
+			write(w.pick(w.home+"/.gitconfig", w.home+"/included"),
+				w.pick("", "[core]\nexcludesFile=~/other", "[include]\npath=missing"))
 		}},
 		{"git add -f", 3, func() { w.git("add", "-f", w.pick(w.file(), w.dir())) }},
 		{"git rm --cached", 1, func() { w.git("rm", "-rf", "--cached", w.dir()) }},
@@ -201,7 +204,8 @@ func (w *world) change() string {
 
 func newWorld(t *testing.T, seed uint64, opts Options) *world {
 	w := &world{Rand: rand.New(rand.NewPCG(seed, 6)), fixture: newFixture(t, opts, map[string]string{"linked": words[0]})}
-	w.home, w.outside = os.Getenv("HOME"), t.TempDir()+"/linked"
+	w.home = os.Getenv("HOME")
+	w.outside = t.TempDir() + "/linked"
 	w.grow(50)
 	testenv.Git(t, w.root, "init", "-q", "--template=")
 	testenv.Git(t, w.root, "config", "include.path", "~/included")
@@ -213,7 +217,8 @@ func newWorld(t *testing.T, seed uint64, opts Options) *world {
 }
 
 func (w *world) scope() (s search.Scope) {
-	s.Ignored, s.SkipHidden = w.IntN(6) == 0, w.IntN(10) == 0
+	s.Ignored = w.IntN(6) == 0
+	s.SkipHidden = w.IntN(10) == 0
 	shown := w.cached.walker.Guard().Shown
 	switch w.IntN(12) {
 	case 0, 1:
@@ -234,9 +239,12 @@ func (w *world) scope() (s search.Scope) {
 
 func (w *world) query() search.Query {
 	word := w.pick(words...)
-	pattern := w.pick(word, word, word, word+"|"+w.pick(words...), `\w+_t\w+`, word+`\n`+w.pick(words...), fmt.Sprintf("^%.5s.*$", word))
+	pattern := w.pick(word, word, word, word+"|"+w.pick(words...), `\w+_t\w+`, word+`\n`+w.pick(words...),
+		fmt.Sprintf("^%.5s.*$", word))
 	q := enginetest.Query(w.t, pattern, match.Options{Case: match.Case(w.IntN(3)), Multiline: true})
-	q.Scope, q.Binary, q.FirstLine = w.scope(), w.IntN(8) == 0, w.IntN(8) == 0
+	q.Scope = w.scope()
+	q.Binary = w.IntN(8) == 0
+	q.FirstLine = w.IntN(8) == 0
 	if w.IntN(10) == 0 {
 		q.Encoding = enginetest.Encoding(w.t, w.pick("gbk", "utf-16le"))
 	}

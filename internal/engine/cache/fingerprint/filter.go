@@ -30,7 +30,8 @@ func (f *Filter) require(need match.Need) {
 	}
 	choice := make([]Filter, len(need.Any))
 	for i, part := range need.Any {
-		if choice[i].require(part); choice[i].probes == nil && choice[i].choices == nil {
+		choice[i].require(part)
+		if choice[i].probes == nil && choice[i].choices == nil {
 			return // this one always passes
 		}
 	}
@@ -38,12 +39,14 @@ func (f *Filter) require(need match.Need) {
 }
 
 // Passes reports whether the text of p may meet the condition. If not, it surely does not.
-func (f *Filter) Passes(p Print) bool {
+func (f *Filter) Passes(p Fingerprint) bool {
 	last := uint64(len(p) - 1)
-	// Each probe is a cache miss. Two with no branch between them overlap, and so
-	// nearly always fail that the processor runs on into the next fingerprint.
+	// Each probe misses the CPU's cache. The first two are tested with no branch
+	// between them, so their loads overlap. One of them nearly always fails, so the
+	// branch is predicted well and the processor runs ahead to the next fingerprint.
 	if len(f.probes) >= 2 {
-		if a, b := f.probes[0], f.probes[1]; a.mask&^p[a.word&last]|b.mask&^p[b.word&last] != 0 {
+		a, b := f.probes[0], f.probes[1]
+		if a.mask&^p[a.word&last]|b.mask&^p[b.word&last] != 0 {
 			return false
 		}
 	}
@@ -63,7 +66,7 @@ func (f *Filter) Passes(p Print) bool {
 	return true
 }
 
-func anyPasses(choice []Filter, p Print) bool {
+func anyPasses(choice []Filter, p Fingerprint) bool {
 	for i := range choice {
 		if choice[i].Passes(p) {
 			return true

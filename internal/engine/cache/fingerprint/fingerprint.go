@@ -4,6 +4,10 @@
 // case folded. Each sequence sets three bits of one 64-bit word, so a test costs
 // one memory access. The length is a power of two: the filter is built large, then
 // folded in halves for as long as it stays sparse enough.
+//
+// A [Builder] makes fingerprints, a [Store] holds them, and a [Filter] tests them
+// for the literals that a pattern needs. A filter may pass a text that lacks
+// those, and never fails one that has them.
 package fingerprint
 
 import (
@@ -14,24 +18,24 @@ import (
 )
 
 const (
-	gramBytes = 4
+	gramBytes = 4 // the length of the sequences, or n-grams
 	maxWords  = 1 << 15
 	// maxFill is the percentage of bits that may be set.
 	maxFill = 60
 	// minShare stops the folding at this fraction of the text's size: a long,
-	// repetitive file is cheap to describe well, and dear to read by mistake.
+	// repetitive file is cheap to describe well, and costly to read by mistake.
 	minShare = 256
 )
 
-// A Print is the fingerprint of one text. It is never empty.
-type Print []uint64
+// A Fingerprint is the fingerprint of one text. It is never empty.
+type Fingerprint []uint64
 
 // Bytes returns the memory that p takes.
-func (p Print) Bytes() int64 { return 8 * int64(len(p)) }
+func (p Fingerprint) Bytes() int64 { return 8 * int64(len(p)) }
 
 // A probe is where a four-byte sequence leaves its mark.
 type probe struct {
-	word uint64 // modulo the Print's length
+	word uint64 // modulo the Fingerprint's length
 	mask uint64
 }
 
@@ -54,11 +58,11 @@ func (m *masks) probe(gram []byte) probe {
 	return probe{h >> 32, m[h>>54]}
 }
 
-// A Maker makes fingerprints for one goroutine. The zero value is ready.
-type Maker struct{ words []uint64 }
+// A Builder makes fingerprints for one goroutine. The zero value is ready.
+type Builder struct{ words []uint64 }
 
-// Make returns the fingerprint of text, valid until the next call.
-func (m *Maker) Make(text []byte) Print {
+// Build returns the fingerprint of text, valid until the next call.
+func (m *Builder) Build(text []byte) Fingerprint {
 	if m.words == nil {
 		m.words = make([]uint64, maxWords)
 	}
@@ -82,9 +86,10 @@ func (m *Maker) Make(text []byte) Print {
 	return words
 }
 
+// mark sets the bits of each sequence in text, four at a time while there are enough.
 func mark(words []uint64, text []byte) {
 	m, last := sharedMasks(), uint64(len(words)-1)
-	_, _ = m[0], words[last]
+	_, _ = m[0], words[last] // lifts the nil and bounds checks out of the loops
 	for ; len(text) >= 4+gramBytes; text = text[4:] {
 		a, b, c, d := m.probe(text), m.probe(text[1:]), m.probe(text[2:]), m.probe(text[3:])
 		words[a.word&last] |= a.mask

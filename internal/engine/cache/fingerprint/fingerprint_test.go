@@ -21,7 +21,7 @@ func holds(need match.Need, lower string) bool {
 
 func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	var maker Maker
+	var builder Builder
 	met, ruledOut := 0, 0
 	for range 600 {
 		text := make([]byte, r.IntN(1<<r.IntN(17)))
@@ -36,7 +36,8 @@ func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 		}
 		var generate func(depth int) match.Need
 		generate = func(depth int) match.Need {
-			switch start := r.IntN(len(text) + 1); r.IntN(4 + 2*depth) {
+			start := r.IntN(len(text) + 1)
+			switch r.IntN(4 + 2*depth) {
 			case 0:
 				return match.Need{Literal: fmt.Sprint("absent", r.Uint32())}
 			case 1, 2, 3:
@@ -46,7 +47,7 @@ func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 			}
 			return match.Need{Any: []match.Need{generate(depth - 1), generate(depth - 1)}}
 		}
-		p := maker.Make(text)
+		p := builder.Build(text)
 		for range 20 {
 			need := generate(2)
 			filter, want := NewFilter(need), holds(need, string(lower))
@@ -61,7 +62,8 @@ func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 			}
 		}
 	}
-	if unmet := 600*20 - met; met < 1000 || unmet < 1000 || ruledOut < unmet*99/100 {
+	unmet := 600*20 - met
+	if met < 1000 || unmet < 1000 || ruledOut < unmet*99/100 {
 		t.Errorf("%d met, %d not, %d ruled out", met, unmet, ruledOut)
 	}
 }
@@ -70,39 +72,43 @@ func TestStoreKeepsPrintsApartAndReusesMemory(t *testing.T) {
 	const limit = 2 * chunkWords * 8
 	r := rand.New(rand.NewPCG(2, 2))
 	var s Store
-	var kept []Print
+	var kept []Fingerprint
 	var live int64
 	refused := 0
 	for i := range 5000 {
-		p := Print(slices.Repeat([]uint64{uint64(i)}, 1<<r.IntN(16)))
-		if p = s.Keep(p, limit); p != nil {
+		p := Fingerprint(slices.Repeat([]uint64{uint64(i)}, 1<<r.IntN(16)))
+		p = s.Add(p, limit)
+		if p != nil {
 			kept, live = append(kept, p), live+p.Bytes()
 		} else {
 			refused++
 		}
-		if j := r.IntN(len(kept)); len(kept) > 1 && r.IntN(4) > 0 {
-			s.Drop(kept[j])
+		j := r.IntN(len(kept))
+		if len(kept) > 1 && r.IntN(4) > 0 {
+			s.Free(kept[j])
 			live -= kept[j].Bytes()
 			kept = slices.Delete(kept, j, j+1)
 		}
 	}
 	for _, p := range kept {
 		if slices.Min(p) != slices.Max(p) {
-			t.Fatal("two prints overlap")
+			t.Fatal("two fingerprints overlap")
 		}
 	}
 	if s.Bytes() != live || len(s.chunks) != 2 || refused == 0 || refused > 1500 {
 		t.Errorf("%d bytes, want %d; %d chunks, %d refused", s.Bytes(), live, len(s.chunks), refused)
 	}
 	s.Close()
-	if s.Drop(kept[0]); s.Keep(Print{1}, limit) != nil || s.Bytes() != 0 {
+	s.Free(kept[0])
+	if s.Add(Fingerprint{1}, limit) != nil || s.Bytes() != 0 {
 		t.Error("a closed store is in use")
 	}
 }
 
 func TestRepetitionTakesLittleMemory(t *testing.T) {
 	text := bytes.Repeat([]byte("#define REGISTER 0x1\n"), 1<<16)
-	if size := new(Maker).Make(text).Bytes(); size > int64(len(text))/100 {
+	size := new(Builder).Build(text).Bytes()
+	if size > int64(len(text))/100 {
 		t.Errorf("%d bytes for a text of %d", size, len(text))
 	}
 }

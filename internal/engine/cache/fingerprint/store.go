@@ -16,16 +16,16 @@ type Store struct {
 
 	mu     sync.Mutex
 	chunks [][]uint64
-	free   [32][]Print // by the logarithm of their length
+	free   [32][]Fingerprint // by the logarithm of their length
 	closed bool
 }
 
 // Bytes returns the size of the fingerprints held.
 func (s *Store) Bytes() int64 { return s.bytes.Load() }
 
-// Keep returns a copy of p that is valid until it is dropped or s is closed. It
+// Add returns a copy of p that is valid until it is dropped or s is closed. It
 // returns nil if s would then take more than limit bytes.
-func (s *Store) Keep(p Print, limit int64) Print {
+func (s *Store) Add(p Fingerprint, limit int64) Fingerprint {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed || s.Bytes()+p.Bytes() > limit {
@@ -36,7 +36,8 @@ func (s *Store) Keep(p Print, limit int64) Print {
 		if int64(len(s.chunks))*chunkWords*8 >= limit {
 			return nil
 		}
-		if block = allocate(chunkWords); block == nil {
+		block = allocate(chunkWords)
+		if block == nil {
 			return nil
 		}
 		s.chunks = append(s.chunks, block)
@@ -49,8 +50,8 @@ func (s *Store) Keep(p Print, limit int64) Print {
 	return block
 }
 
-// Drop frees what Keep returned, which may be nil.
-func (s *Store) Drop(p Print) {
+// Free frees what Add returned, which may be nil.
+func (s *Store) Free(p Fingerprint) {
 	if p == nil {
 		return
 	}
@@ -75,9 +76,10 @@ func (s *Store) Close() {
 }
 
 // take returns the smallest free block of a class or above.
-func (s *Store) take(least int) Print {
+func (s *Store) take(least int) Fingerprint {
 	for c := least; c < len(s.free); c++ {
-		if last := len(s.free[c]) - 1; last >= 0 {
+		last := len(s.free[c]) - 1
+		if last >= 0 {
 			block := s.free[c][last]
 			s.free[c] = s.free[c][:last]
 			return block
@@ -86,6 +88,8 @@ func (s *Store) take(least int) Print {
 	return nil
 }
 
-func (s *Store) give(block Print) { s.free[class(block)] = append(s.free[class(block)], block) }
+// give puts a block on its free list.
+func (s *Store) give(block Fingerprint) { s.free[class(block)] = append(s.free[class(block)], block) }
 
-func class(p Print) int { return bits.TrailingZeros(uint(len(p))) }
+// class returns the logarithm of a block's length.
+func class(p Fingerprint) int { return bits.TrailingZeros(uint(len(p))) }

@@ -28,7 +28,7 @@ type Watcher struct {
 	fd int
 	// A mount hides a directory without an event, but the table of mounts can be polled.
 	mounts     int
-	fileMounts map[string]bool // the directories that hold one
+	fileMounts map[string]bool // the directories in which a file is a mount point
 	buf        []byte
 }
 
@@ -62,7 +62,8 @@ func fileMounts(table, root string) map[string]bool {
 		if len(fields) <= mountPointField {
 			continue
 		}
-		if point := unescape.Replace(fields[mountPointField]); strings.HasPrefix(point, root+"/") {
+		point := unescape.Replace(fields[mountPointField])
+		if strings.HasPrefix(point, root+"/") {
 			if info, err := os.Lstat(point); err == nil && !info.IsDir() {
 				dirs[path.Dir(point)+"/"] = true
 			}
@@ -98,8 +99,10 @@ func (w *Watcher) Drain(each func(Event)) error {
 	queued, err := unix.IoctlGetInt(w.fd, unix.TIOCINQ)
 	for queued > 0 && err == nil {
 		var n int
-		if n, err = unix.Read(w.fd, w.buf); err == nil {
-			queued, err = queued-n, decode(w.buf[:n], each)
+		n, err = unix.Read(w.fd, w.buf)
+		if err == nil {
+			queued -= n
+			err = decode(w.buf[:n], each)
 		}
 	}
 	if err != nil {
@@ -142,7 +145,8 @@ func (w *Watcher) Close() {
 // ReadLimits returns the kernel's limits.
 func ReadLimits() (limits Limits, err error) {
 	for name, limit := range map[string]*int{
-		"max_user_watches": &limits.Watches, "max_user_instances": &limits.Instances, "max_queued_events": &limits.QueuedEvents,
+		"max_user_watches": &limits.Watches, "max_user_instances": &limits.Instances,
+		"max_queued_events": &limits.QueuedEvents,
 	} {
 		text, err := os.ReadFile("/proc/sys/fs/inotify/" + name)
 		if err == nil {

@@ -1,5 +1,8 @@
 // Package notify reports changes in directories, when asked.
 //
+// A [Watcher] holds a [Watch] for each directory. To drain it is to read the
+// events that have queued up. A drain reports them all, or fails with [ErrLost].
+//
 // It exists for Linux only. inotify queues an event before the call that caused
 // it returns, so a drain sees every change that has finished, and nothing has to
 // run in between. The interfaces of other systems deliver events later.
