@@ -77,9 +77,12 @@ func ByID(id ID) *Language {
 	return nil
 }
 
-// Of returns the language that a file's name implies, or nil. It gives C for a
-// .h file, whose text may turn out to be C++.
+// Of returns the language that a file's name implies, or nil. See Detect for
+// what its text can add.
 func Of(file string) *Language {
+	if language := assignedTo(file); language != nil {
+		return language
+	}
 	base := path.Base(file)
 	if language := byFile()[base]; language != nil {
 		return language

@@ -107,7 +107,7 @@ func purposeOfName(file string) Purpose {
 	base := path.Base(file)
 	ext := path.Ext(base)
 	stem := strings.TrimSuffix(base, ext)
-	language := Of(base)
+	language := Of(file)
 
 	var purpose Purpose
 	switch {
