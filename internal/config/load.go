@@ -16,6 +16,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/fuzzy"
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 // AddFlags defines a flag for each setting, to be parsed into s.
@@ -63,7 +64,20 @@ func (s *Settings) Load(flags *pflag.FlagSet) error {
 		}
 		return fmt.Errorf("%s: unknown setting %q", path, key)
 	}
+	if err := s.assignLanguages(); err != nil {
+		return err
+	}
 	return s.Validate()
+}
+
+// assignLanguages puts the language setting in force, for the whole process.
+func (s *Settings) assignLanguages() error {
+	assignments, err := lang.ParseAssignments(s.Languages)
+	if err != nil {
+		return fmt.Errorf("language: %w", err)
+	}
+	lang.Assign(assignments)
+	return nil
 }
 
 // FilePath returns where the user's config file is, or would be.

@@ -35,6 +35,7 @@ type Settings struct {
 	Structured     bool
 	Log            string
 	Workspaces     string
+	Languages      []string // each GLOB=NAME
 
 	// NoProjectWorkspaces is for a client that does not trust the project, whatever sigrep's record says.
 	NoProjectWorkspaces bool
@@ -71,6 +72,7 @@ func (s *Settings) options() []option {
 		{"root", "search this `directory`", (*filePath)(&s.Root)},
 		{"engine", "`name` of the engine: native or ripgrep", (*text)(&s.Engine)},
 		{"tools", "offer only these `tools`", &list{items: &s.Tools, commas: true}},
+		{"language", "read the files that match a glob as a language: `GLOB=NAME`", &list{items: &s.Languages, commas: true}},
 		{"allow-outside", "let signal_grep search absolute and .. paths outside the root", (*toggle)(&s.AllowOutside)},
 		{"protect", "never show files that match this `glob`", &list{items: &s.Protect, commas: true}},
 		{"unprotect", "show protected files that match this `glob`", &list{items: &s.Unprotect, commas: true}},

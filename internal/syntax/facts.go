@@ -12,9 +12,10 @@ import "github.com/sigrep/sigrep/internal/lang"
 // Method says how facts were found, and so how much they can tell.
 type Method string
 
-// Only MethodTreeSitter gives roles, functions, imports, exports and errors.
+// The methods. Ask Facts.HasRoles and Facts.HasSymbols for what one can tell.
 const (
 	MethodTreeSitter Method = "tree-sitter"
+	MethodLexer      Method = "lexer" // the built-in reader of languages that have no grammar
 	MethodHeadings   Method = "headings"
 	MethodCtags      Method = "ctags" // where ctags reports no end line, indentation decides it
 	MethodNone       Method = "none"

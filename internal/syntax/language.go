@@ -30,6 +30,3 @@ var languages = [...]language{
 
 // HasGrammar reports whether this build parses a file with tree-sitter.
 func HasGrammar(path string) bool { return grammar.Has(lang.IDOf(path)) }
-
-// InProcess reports whether ParseInProcess can find anything in a file.
-func InProcess(path string) bool { return HasGrammar(path) || lang.IDOf(path) == lang.Markdown }

@@ -10,9 +10,6 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
-
-	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/syntax/cprep"
 )
 
 // DefaultCacheBytes holds the facts of a few thousand source files.
@@ -47,8 +44,9 @@ func NewParser(cacheBytes int64) *Parser {
 // Facts.Errors and Facts.Method. It fails when ctx ends, when ctags fails, and
 // with ErrTooLarge or ErrTooComplex.
 func (p *Parser) Parse(ctx context.Context, path string, text []byte) (*Facts, error) {
-	if InProcess(path) || p.ctagsPath() == "" {
-		return p.ParseInProcess(ctx, path, text)
+	facts, err := p.ParseInProcess(ctx, path, text)
+	if err != nil || facts.HasSymbols() || p.ctagsPath() == "" {
+		return facts, err
 	}
 	name := filepath.Base(path)
 	return p.cached(ctx, "ctags "+name, text, func(ctx context.Context) (*Facts, error) {
@@ -59,19 +57,12 @@ func (p *Parser) Parse(ctx context.Context, path string, text []byte) (*Facts, e
 // ParseInProcess is Parse without ctags, for callers that cannot afford a
 // process for each file.
 func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (*Facts, error) {
-	name := lang.IDOf(path)
-	if !InProcess(path) {
-		return &Facts{Language: name, Method: MethodNone}, nil
+	id := languageOf(path, text)
+	if methodOf(id) == MethodNone {
+		return &Facts{Language: id, Method: MethodNone}, nil
 	}
-	ext := filepath.Ext(path)
-	return p.cached(ctx, string(name)+ext, text, func(ctx context.Context) (*Facts, error) {
-		if name == lang.Markdown {
-			return markdownFacts(text), nil
-		}
-		if name == lang.C && ext != ".c" && cprep.IsCPP(text) {
-			return extract(ctx, lang.CPP, text)
-		}
-		return extract(ctx, name, text)
+	return p.cached(ctx, string(id), text, func(ctx context.Context) (*Facts, error) {
+		return read(ctx, id, text)
 	})
 }
 
