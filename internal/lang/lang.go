@@ -49,6 +49,9 @@ type Language struct {
 	// OnlyTestSuffixes says that the language's own tools take no other file for a test.
 	OnlyTestSuffixes bool
 
+	// BareStrings says that a word without quotes may be a string, as in a shell.
+	BareStrings bool
+
 	// ParseCost is the time that a byte takes to parse, in percent of the usual. Zero means 100.
 	ParseCost int
 }

@@ -9,6 +9,8 @@ type binding struct {
 	start  int
 	leads  bool // the name is the first thing on its line
 	tight  bool // name=value or --name value, as in a shell or a URL
+	// unlikely says that what stands in the value's place is seldom a secret, whatever the name.
+	unlikely bool
 }
 
 // assignment masks the value given to the word at span, if that names a secret.
@@ -18,7 +20,7 @@ func (s *scanner) assignment(word Span) {
 		s.argument(name, skip(s.line, word.End, isSpace))
 	}
 	r := rate(name)
-	if r == harmless {
+	if r == harmless || s.isSelector(word) {
 		return
 	}
 	if b, ok := s.bind(word); ok {
@@ -79,13 +81,16 @@ func (s *scanner) bind(name Span) (b binding, ok bool) {
 	if s.at(i) == '>' && s.at(name.Start-1) != '/' && (closing > 0 || endsWith(before, "<", ":")) {
 		// <password>x</password> and <entry key="password">x</entry>
 		b.start = i + 1
-		return b, prefixLen(line, skip(line, b.start, func(c byte) bool { return c != '<' && c != '>' }), "</") > 0
+		b.unlikely = closing > 0 && s.isCaption(name)
+		end := skip(line, b.start, func(c byte) bool { return c != '<' && c != '>' })
+		return b, prefixLen(line, end, "</") > 0
 	}
 	if n := s.typeAt(i); n > 0 {
 		return after(n)
 	}
 	if n := prefixLen(line, i, "===", "!==", "==", "!=", "=>", ":=", "?="); n > 0 {
 		b, _ = after(n)
+		b.unlikely = endsWith(before, "typeof ")
 		_, _, quoted := s.literal(b.start)
 		return b, quoted || s.at(i) != '=' && !has(line[name.Start:name.End], isLower)
 	}
@@ -101,8 +106,13 @@ func (s *scanner) bind(name Span) (b binding, ok bool) {
 	case s.at(i) == '=', s.at(i) == ':' && s.at(name.Start-1) != '/':
 		return after(1)
 	case s.at(i) == '(' && setter(line[name.Start:name.End]):
-		return after(1)
+		// In a call, a word without quotes is a variable, in whatever kind of file the call is quoted.
+		b, _ = after(1)
+		_, _, quoted := s.literal(b.start)
+		argument := line[b.start:skip(line, b.start, isName)]
+		return b, quoted || generated(argument, 6) && rate(argument) == harmless
 	case closing == 0 && i > name.End:
+		// --password x, #define PASSWORD "x", ENV PASSWORD x, password "x" and WITH PASSWORD 'x'
 		flag := prefixLen(line, name.Start, "--") > 0 && s.at(i) != '-' && has(line[i:skip(line, i, isBare)], isLower)
 		b.start, b.tight = i, s.format != code
 		return b, flag || endsWith(before, "#define ", "ENV ") || isQuote(s.at(i)) && (b.leads || endsWith(before, "WITH "))
@@ -121,6 +131,7 @@ func (s *scanner) typeAt(start int) int {
 	return i + 1 - start
 }
 
+// setter reports whether a function's name is like setPassword or withToken.
 func setter(name []byte) bool {
 	return prefixLen(name, bytes.LastIndexByte(name, '.')+1, "set", "Set", "with", "With") > 0
 }
@@ -143,8 +154,13 @@ func (s *scanner) literal(i int) (start, end int, ok bool) {
 		i++
 	}
 	n := prefixLen(line, i, `"""`, `'''`, `\"`, `"`, `'`, "`")
+	if n == 0 {
+		return 0, 0, false
+	}
 	// In "password=" + p, the quote closes a string.
-	if n == 0 || line[i] == s.quote && s.at(i+1) != s.quote && (i+1 == len(line) || oneOf(line[i+1], " ,;.+)]}")) && !s.nameWasQuoted(i) {
+	mayClose := line[i] == s.quote && s.at(i+1) != s.quote
+	endsOperand := i+1 == len(line) || oneOf(line[i+1], " ,;.+)]}")
+	if mayClose && endsOperand && !s.nameWasQuoted(i) {
 		return 0, 0, false
 	}
 	start = i + n
@@ -184,6 +200,9 @@ func (s *scanner) value(b binding) {
 		b.rating = likely
 	}
 	value := s.line[start:end]
+	if (b.unlikely || s.isTranslation) && !generated(value, 8) {
+		return
+	}
 	if secret(b.name, b.rating, value) && (quoted || element || s.bareLiteral(b, value)) {
 		s.mask(start, end)
 	}
@@ -219,6 +238,8 @@ func (s *scanner) bareLiteral(b binding, value []byte) bool {
 		return s.quote != 0 && b.tight || (s.quote != 0 || s.comment) && (generated(value, 6) || b.rating == cookie)
 	case b.tight, b.leads && s.format == config:
 		return true
+	case isVariable(b.name, value):
+		return false
 	}
 	// One word alone is a value; the first of a sentence is not.
 	rest := skip(s.line, b.start+len(value), isSpace)

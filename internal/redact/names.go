@@ -37,6 +37,9 @@ func rate(name []byte) rating {
 	case "pass", "pwd", "pw":
 		return qualified(rest, likely, "db", "database", "mysql", "redis", "smtp", "mail", "ftp", "admin", "root", "user", "auth", "proxy")
 	case "token":
+		if endsWith(rest, "PublicKey", "publicKey") {
+			return harmless // part of the name of a .NET assembly
+		}
 		if len(rest) > 0 && !has(name, isLower) && rest[len(rest)-1] == '_' {
 			return certain // as in an environment variable
 		}
@@ -95,7 +98,7 @@ func nameBefore(line []byte, end int) Span {
 
 // secret reports whether a literal given to a name should be masked.
 func secret(name []byte, r rating, value []byte) bool {
-	if placeholder(value) || prefixLen(value, 0, "-----BEGIN", "http://", "https://") > 0 {
+	if placeholder(value) || isDependency(name, value) || prefixLen(value, 0, "-----BEGIN", "http://", "https://") > 0 {
 		return false
 	}
 	switch r {
@@ -116,13 +119,13 @@ func placeholder(value []byte) bool {
 		return true // empty, or already masked
 	}
 	switch first, last := value[0], value[len(value)-1]; {
-	case prefixLen(value, 0, "${", "$(", "{{", "#{", "%(", "%{", "<%") > 0,
+	case prefixLen(value, 0, "${", "$(", "{{", "#{", `\(`, "%(", "%{", "<%") > 0,
 		first == '<' && last == '>', first == '{' && last == '}', first == '%' && last == '%':
 		return true
 	case first == '%': // a format verb
 		return len(value) == 2 || isLetter(value[1]) && !isAlnum(value[2])
 	case first == '$': // $name or $NAME_2, but not $3cr3t
-		variable := value[1:]
+		variable := bytes.ReplaceAll(value[1:], []byte(":$"), nil) // $user:$password too
 		return all(variable, isName) && (len(variable) == 1 || !has(variable, isDigit) || !has(variable, isLower))
 	}
 	return false
@@ -141,7 +144,11 @@ func describes(name, value []byte) bool {
 	if prefixLen(value, 0, "./", "../", "~/", "/etc/", "/run/", "/var/", "/path/") > 0 {
 		return true
 	}
-	if rest, _ := cutWord(name, nil); len(rest) > 0 && bytes.Equal(name, value) {
+	if isRoute(name, value) || prefixLen(value, 0, "--") > 0 && endsWith(value, "=") && rate(value) != harmless {
+		return true // or a flag, such as --password=
+	}
+	rest, _ := cutWord(name, nil)
+	if len(rest) > 0 && bytes.Equal(name, value) {
 		return true
 	}
 	if !all(value, isName) || !has(value, isJoint) || has(value, isDigit) || rate(value) == harmless {
@@ -150,6 +157,7 @@ func describes(name, value []byte) bool {
 	return !has(value, isLower) || prefixLen(value, 0, "X-", "x-") > 0 || bytes.Contains(letters(name), letters(value))
 }
 
+// letters returns a name in lower case, without what joins its words.
 func letters(name []byte) []byte {
 	return bytes.ToLower(slices.DeleteFunc(slices.Clone(name), isJoint))
 }

@@ -1,5 +1,10 @@
 // Package redact finds the parts of a file that look like secrets.
 //
+// A secret is known by its own form (a token with its issuer's prefix, a private
+// key, a password in a URL), or by a binding: a name such as db_password joined
+// to a literal value. A name's rating says how strongly it suggests a secret.
+// Under a weak one, the value must also look generated, and not like a word.
+//
 // What is masked depends on the file alone, never on the part being shown, so
 // a secret stays masked however a window, a page or a line cut splits it.
 // Secrets of several lines are found once for the file; the rest are found a
@@ -47,10 +52,11 @@ func New(extraPatterns []string) (*Redactor, error) {
 
 // A File finds the secrets in one text. It is not safe for concurrent use.
 type File struct {
-	redactor *Redactor
-	text     []byte
-	format   format
-	blocks   []Span // secrets that may cover several lines
+	redactor      *Redactor
+	text          []byte
+	format        format
+	isTranslation bool
+	blocks        []Span // secrets that may cover several lines
 
 	// The line scanned last, since a long one is shown in many windows.
 	line      Span
@@ -58,9 +64,9 @@ type File struct {
 }
 
 // File prepares the whole text of a file, which must not change while the
-// result is in use. The path only tells code from configuration, and may be empty.
+// result is in use. The path only tells what kind of file it is, and may be empty.
 func (r *Redactor) File(path string, text []byte) *File {
-	f := &File{redactor: r, text: text, format: formatOf(path)}
+	f := &File{redactor: r, text: text, format: formatOf(path), isTranslation: isTranslation(path)}
 	f.blocks = slices.Concat(privateKeys(text), puttyKeys(text), matches(r.filePatterns, text))
 	if f.format == config {
 		f.blocks = append(f.blocks, blockValues(text)...)
@@ -103,7 +109,7 @@ func (f *File) scanLineAt(at int) {
 	if start == 0 && bytes.HasPrefix(line, []byte(bom)) {
 		start, line = len(bom), line[len(bom):]
 	}
-	s := scanner{line: line, format: f.format}
+	s := scanner{line: line, format: f.format, isTranslation: f.isTranslation}
 	s.scan()
 	s.continuation(f.text[:f.line.Start])
 	spans := slices.Concat(s.spans, matches(f.redactor.linePatterns, line))

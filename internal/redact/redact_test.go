@@ -69,6 +69,58 @@ func samples() []sample {
 		"BEGIN RSA PK\n«Proc-Type: 4,ENCRYPTED»\n«DEK-Info: AES-128-CBC,00»\n\n«ROW»\n", "BEGIN CERTIFICATE-----\nROW\nEND CERTIFICATE-----",
 		"BEGIN PGP PRIVATE KEY"+" BLOCK-----\n\n«ROW»\n«=abcd»\nEND PGP PRIVATE KEY BLOCK-----", "Private-Lines: 2\n«ROW»\n«ab»\nPrivate-MAC: 00",
 		"BEGIN SSH2 ENCRYPTED PRIVATE KEY"+" ----\n«ROW»\n")
+
+	// Ordinary code in the form of an assignment, each beside the secret that it resembles.
+	for _, path := range []string{"", "a.html", "a.md", "a.tsx", "a.svelte", "a.cshtml"} {
+		add(path,
+			`<label for="password">Password</label>`,
+			`<Field.Label htmlFor="password">Your passphrase</Field.Label>`,
+			`<a class="x" href="/settings#password">Forgot it?</a>`,
+			`<button id="reset-password">Send</button>`,
+			`/// <param name="secret">The secret.</param>`,
+			`<a href="#S3_SECRET_KEY">S3_SECRET_KEY</a>`,
+			`<label for="api-key">«RANDOM»</label>`,
+			`<param name="password">«abc»</param>`,
+			`<span id="password">«abc»</span>`,
+
+			`setApiKey(apiKey);`,
+			`  client.setPassword(value);`,
+			`setApiKey(apiKey2)`,
+			`setApiKey("«abc»");`,
+			`this.accessToken = accessToken`,
+			`password: newPassword,`,
+			`if (typeof secret === 'string') {`,
+			`if (secret === '«abc»') {`,
+			`.forgot-password:hover {`,
+		)
+	}
+	add("a.md", "Call setPassword(«hunter2») first.", "Password: «mySecret»", "-e POSTGRES_PASSWORD=«password» \\")
+	add("package.json",
+		`"next-auth": "5.0.0-beta.25",`,
+		`"@scope/auth": "1.20.3-rc.1",`,
+		`"registry-auth-token": "^5.0.0",`,
+		`"pbkdf2-password": "1.2.1",`,
+		`"password": ">=1.2 <2",`,
+		`"password": "«1.2.3»",`,
+		`"db-password": "«1.2.3abc»",`,
+		`"db-password": "«123456»",`,
+	)
+	add("pnpm-lock.yaml", "  registry-auth-token: 3.3.2", "  next-auth: 5.0.0-beta.25(react@18.3.1)")
+	for _, path := range []string{"src/locales/de.json", "lang/pt_BR/auth.php", "_locales/zh-Hans/messages.json"} {
+		add(path, `"password": "Passwort",`, `"apiKey": "Clé API",`, `"apiKey": "«RANDOM»",`)
+	}
+	add("lang/config.json", `"password": "«abc»",`)
+	add("lang/client/io/a.dart", `password: '«abc»'`)
+	add(".env", "ROOT_PASSWORD=«RootPassword»")
+	add("deploy/de/app.json", `"password": "«abc»",`)
+	add("a.rb", `get "/reset_password" => "login#reset_password"`, `'password' => '--password=' + p`)
+	add("a.kt", `val userAndPassword = "$user:$password"`)
+	add("a.swift", `append("-u \(user):\(password)")`)
+	add("a.resx", "Version=4.0.0.0, PublicKeyToken=b03f5f7f11d50a3a")
+	add("tasks.rake", "password: given,")
+	for _, path := range []string{"Dockerfile", "Makefile", "a.bash", "a.ps1", "a.bat", "a.fish", ".envrc"} {
+		add(path, "DB_PASSWORD=«abc»")
+	}
 	return list
 }
 

@@ -4,9 +4,10 @@ import "bytes"
 
 // A scanner finds the secrets in one line.
 type scanner struct {
-	line   []byte
-	format format
-	spans  []Span
+	line          []byte
+	format        format
+	isTranslation bool
+	spans         []Span
 
 	quote   byte // the quote that is open at the scan's position
 	comment bool // a comment mark has been passed
@@ -19,6 +20,7 @@ func (s *scanner) at(i int) byte { return byteAt(s.line, i) }
 
 func (s *scanner) mask(start, end int) { s.spans = append(s.spans, Span{start, end}) }
 
+// scan looks at each name and URL in the line, keeping track of quotes and comments.
 func (s *scanner) scan() {
 	for i := 0; i < len(s.line); {
 		c := s.line[i]
@@ -88,7 +90,9 @@ func (s *scanner) urlPassword(start int) {
 	host := skip(url, colon+at, func(c byte) bool { return !oneOf(c, "/?,") })
 	at = bytes.LastIndexByte(url[:host], '@')
 	password := url[colon+1 : at]
-	if isPath := bytes.IndexByte(url[:colon], '@') >= 0 && bytes.IndexByte(password, '/') >= 0; !isPath && !placeholder(password) {
+	// In git@host:group/project@v1, the colon begins a path.
+	isPath := bytes.IndexByte(url[:colon], '@') >= 0 && bytes.IndexByte(password, '/') >= 0
+	if !isPath && !placeholder(password) {
 		s.mask(start+colon+1, start+at)
 	}
 }
