@@ -1,0 +1,216 @@
+// Package shape finds code by its structure. A shape is code with holes:
+//
+//	errors.Is($ERR, io.EOF)
+//	if ($A == $A) { $$$ }
+//
+// A hole such as $A stands for one node of the syntax tree, and a run such as
+// $$$ or $$$REST for any number of them. A name that is used twice must stand
+// for the same code both times, unless it starts with "_".
+//
+// The shape is parsed with the grammar of each file that it meets. Since it is
+// seldom a whole file, a language's dialect lists the contexts to parse it in.
+// Each way to parse it is a reading, which is a tree of patterns.
+//
+// The literals of a shape are its words and punctuation. Every match holds them
+// all, in order, so a file without them is not parsed, and a block without them
+// is folded away before parsing. Folding only saves time: when a match depends
+// on what a fold hides, the whole file is parsed.
+package shape
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
+)
+
+// MaxBytes is the length of the longest shape.
+const MaxBytes = 4 << 10
+
+// Errors from Compile.
+var (
+	ErrOnlyHoles = errors.New("a shape needs some code besides its holes")
+	ErrTooLong   = fmt.Errorf("a shape may be at most %d bytes long", MaxBytes)
+)
+
+// Errors from Find, which concern one file and should not end a search.
+var (
+	ErrNoGrammar = errors.New("the language has no grammar")
+	ErrTooCostly = errors.New("the shape has too many ways to match")
+)
+
+// A Shape is a compiled shape. It is safe for concurrent use.
+type Shape struct {
+	source *source
+
+	mu        sync.Mutex
+	languages map[lang.ID]*compiled
+}
+
+// compiled is a shape as one language reads it.
+type compiled struct {
+	grammar  *grammar.Grammar
+	dialect  *dialect
+	readings []reading
+	// literals are those that all the readings share.
+	literals literals
+	holes    int
+	err      *SyntaxError
+}
+
+// Compile finds the holes in a shape. Whether it parses depends on the
+// language, so that is for Check and Find to say.
+func Compile(text string) (*Shape, error) {
+	if len(text) > MaxBytes {
+		return nil, ErrTooLong
+	}
+	source := newSource(text, nil)
+	if len(source.literals) == 0 {
+		return nil, ErrOnlyHoles
+	}
+	return &Shape{source: source, languages: map[lang.ID]*compiled{}}, nil
+}
+
+// Literals returns texts that any file with a match holds, whatever its
+// language. There is at least one, and the first is likely the rarest.
+func (s *Shape) Literals() []string {
+	var texts []string
+	for _, l := range s.source.literals {
+		if !slices.Contains(texts, string(l.text)) {
+			texts = append(texts, string(l.text))
+		}
+	}
+	slices.SortStableFunc(texts, func(a, b string) int { return len(b) - len(a) })
+	return texts
+}
+
+// MayMatch reports whether a text of any language holds the shape's literals in order.
+func (s *Shape) MayMatch(text []byte) bool { return s.source.literals.in(text) }
+
+// Check returns nil if the shape parses in one of some languages, and
+// otherwise the *SyntaxError of the language in which it came closest.
+func (s *Shape) Check(ctx context.Context, languages []lang.ID) error {
+	var closest *SyntaxError
+	for _, language := range languages {
+		if !grammar.Has(language) {
+			continue
+		}
+		c, err := s.in(ctx, language)
+		if err != nil {
+			return err
+		}
+		if c.err == nil {
+			return nil
+		}
+		if closest == nil || c.err.damage < closest.damage {
+			closest = c.err
+		}
+	}
+	if closest == nil {
+		return ErrNoGrammar
+	}
+	return closest
+}
+
+// in returns the shape as a language with a grammar reads it.
+func (s *Shape) in(ctx context.Context, language lang.ID) (*compiled, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.languages[language] == nil {
+		c, err := compile(ctx, s.source.text, language)
+		if err != nil {
+			return nil, err
+		}
+		s.languages[language] = c
+	}
+	return s.languages[language], nil
+}
+
+// A Span is a half-open range of bytes.
+type Span = grammar.Span
+
+// A Result is what a shape finds in one text.
+type Result struct {
+	// Matches are the matching nodes by their start, the outer before the inner.
+	Matches []Span
+	// Damaged says that some code did not parse where a match could have been.
+	Damaged bool
+	// Parsed counts the bytes that went to the parser.
+	Parsed int
+}
+
+// Find returns the matches in a text. It fails with a *SyntaxError if the shape
+// does not parse in that language, with ErrNoGrammar or ErrTooCostly, and when ctx ends.
+func (s *Shape) Find(ctx context.Context, language lang.ID, text []byte) (Result, error) {
+	if !s.MayMatch(text) {
+		return Result{}, nil
+	}
+	c, err := s.ready(ctx, language)
+	if err != nil || !c.literals.in(text) {
+		return Result{}, err
+	}
+
+	folds := c.folds(text)
+	parsed := 0
+	if len(folds) > 0 {
+		result, err := c.findFolded(ctx, text, folds)
+		if !errors.Is(err, errNeedsAll) {
+			return result, err
+		}
+		parsed = result.Parsed
+	}
+	result, err := c.findWhole(ctx, text, folds)
+	result.Parsed += parsed
+	return result, err
+}
+
+// FindPlain is Find without its shortcuts: it always parses the whole text.
+func (s *Shape) FindPlain(ctx context.Context, language lang.ID, text []byte) (Result, error) {
+	c, err := s.ready(ctx, language)
+	if err != nil {
+		return Result{}, err
+	}
+	return c.findWhole(ctx, text, nil)
+}
+
+// ready is in, with the reasons why a language cannot be searched as errors.
+func (s *Shape) ready(ctx context.Context, language lang.ID) (*compiled, error) {
+	if !grammar.Has(language) {
+		return nil, ErrNoGrammar
+	}
+	c, err := s.in(ctx, language)
+	if err != nil {
+		return nil, err
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	return c, nil
+}
+
+// findWhole parses all of a text. An error in one of the folds hides no match.
+func (c *compiled) findWhole(ctx context.Context, text []byte, folds []fold) (Result, error) {
+	tree, err := c.grammar.Parse(ctx, text)
+	if err != nil {
+		return Result{}, err
+	}
+	damaged := slices.ContainsFunc(tree.Errors, func(fault Span) bool { return !isFolded(folds, fault) })
+	matches, err := c.matches(ctx, tree.Tree, nil)
+	return Result{Matches: matches, Damaged: damaged || c.isHiddenIn(tree), Parsed: len(text)}, err
+}
+
+// isHiddenIn reports whether a match could lie in code that was kept from the grammar.
+func (c *compiled) isHiddenIn(tree *grammar.Tree) bool {
+	var unread []byte
+	for _, overlay := range tree.Overlays {
+		if overlay.Is == grammar.Unread {
+			// With the byte after it, so that tokens stay together or apart.
+			unread = append(unread, tree.Text[overlay.Start:min(overlay.End+1, len(tree.Text))]...)
+		}
+	}
+	return c.literals.in(unread)
+}
