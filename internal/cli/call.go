@@ -14,6 +14,7 @@ import (
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/tools"
 )
@@ -79,7 +80,7 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 		}
 		first, arguments = cmp.Or(first, answer.Result), answer.Result.Next
 		if out.json || a.settings.Structured {
-			_, err = fmt.Printf("%s\n", reply.Escape(string(args.Encode(answer.Result))))
+			_, err = fmt.Printf("%s\n", display.Escape(string(args.Encode(answer.Result))))
 			return first, err
 		}
 		if out.reword != nil {
@@ -108,7 +109,7 @@ func (a *app) signalGrep(ctx context.Context, call tools.SignalArgs, typed []str
 		if i > 0 && place.root != root {
 			return nil, fmt.Errorf("%s and %s are in different trees; set --root to a directory that holds both", typed[0], name)
 		}
-		root, call.Paths = place.root, append(call.Paths, reply.Path(place.path).Input())
+		root, call.Paths = place.root, append(call.Paths, display.Path(place.path).Input())
 	}
 	if len(call.Paths) == 1 {
 		call.Path, call.Paths = call.Paths[0], nil

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/config"
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/tools"
 )
 
@@ -90,7 +90,7 @@ func (a *app) command() *cobra.Command {
 func warn(format string, args ...any) {
 	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
 		if line = strings.TrimSpace(line); line != "" {
-			fmt.Fprintln(os.Stderr, "sigrep:", reply.Escape(line))
+			fmt.Fprintln(os.Stderr, "sigrep:", display.Escape(line))
 		}
 	}
 }

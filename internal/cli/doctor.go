@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/cache"
 	"github.com/sigrep/sigrep/internal/engine/cache/notify"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/tools"
 	"github.com/sigrep/sigrep/internal/workspaces"
@@ -87,7 +87,7 @@ func (a *app) checkTree(ctx context.Context) error {
 			return err
 		}
 	}
-	files := reply.Plural(seen.Scanned, "file")
+	files := display.Plural(seen.Scanned, "file")
 	if !seen.Complete() {
 		files += ", and more that could not be listed; sigrep files names the cause"
 	}
@@ -126,7 +126,7 @@ func describeCache(s config.Settings, use search.CacheUse) string {
 	return "off: " + use.Why
 }
 
-func finding(topic, text string) { fmt.Printf("%-8s %s\n", topic, reply.Escape(text)) }
+func finding(topic, text string) { fmt.Printf("%-8s %s\n", topic, display.Escape(text)) }
 
 func (a *app) problem(topic, text string) {
 	finding(topic, "PROBLEM: "+text)

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/guard"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/tools"
 )
@@ -71,14 +71,14 @@ type operand struct {
 
 // show writes a path under the operand the way that the operand was typed, so
 // that it works from the shell.
-func (o *operand) show(path string) reply.Path {
+func (o *operand) show(path string) display.Path {
 	switch {
 	case o.targets == nil:
-		return reply.Path(path)
+		return display.Path(path)
 	case !o.targets[0].IsDir:
-		return reply.Path(o.typed)
+		return display.Path(o.typed)
 	}
-	return reply.Path(strings.TrimRight(filepath.ToSlash(o.typed), "/") + "/" + search.Below(o.targets[0].Path, path))
+	return display.Path(strings.TrimRight(filepath.ToSlash(o.typed), "/") + "/" + search.Below(o.targets[0].Path, path))
 }
 
 // eachOperand calls do for each typed path, or for the root if there is none. A
@@ -117,7 +117,7 @@ func (a *app) open(ctx context.Context, typed string, trees map[string]*tools.Lo
 		}
 	}
 	o := &operand{tree: trees[p.root], typed: typed}
-	target, err := o.tree.Resolve(ctx, reply.Path(p.path).Input())
+	target, err := o.tree.Resolve(ctx, display.Path(p.path).Input())
 	// "." is where one is, not a place named: its own ignore rules stand.
 	if typed != "." {
 		o.targets = []guard.Target{target}

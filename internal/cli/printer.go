@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -64,7 +65,7 @@ type block struct {
 	err    error
 }
 
-func (p *printer) print(path reply.Path, hit *search.Hit) error {
+func (p *printer) print(path display.Path, hit *search.Hit) error {
 	buffer, ok := p.buffers.Get().(*[]byte)
 	if !ok {
 		buffer = new([]byte)

@@ -10,8 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -25,7 +25,7 @@ func TestATerminalGetsHeadingsAndColour(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []reply.Path{"one", "t\x1bwo"} {
+	for _, path := range []display.Path{"one", "t\x1bwo"} {
 		hit := &search.Hit{Text: []byte("abbc\r\n\x1b[2J\n"), Lines: []match.Span{{Start: 0, End: 4}}, Matcher: pattern.NewMatcher(t.Context())}
 		if err := p.print(path, hit); err != nil {
 			t.Fatal(err)

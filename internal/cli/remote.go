@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/remote"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -90,7 +90,7 @@ func (a *app) remoteStatus(ctx context.Context, check bool) error {
 	if config.Untrusted != nil {
 		warn("%v", config.Untrusted)
 	} else if len(config.Workspaces) == 0 {
-		fmt.Printf("No other workspace is configured. Name some in %s or in %s.\n", workspaces.ProjectFile, reply.Path(workspaces.UserFile()))
+		fmt.Printf("No other workspace is configured. Name some in %s or in %s.\n", workspaces.ProjectFile, display.Path(workspaces.UserFile()))
 	}
 	if len(failed) > 0 {
 		return fmt.Errorf("the check failed for %s", strings.Join(failed, ", "))
@@ -109,10 +109,10 @@ func describeWorkspace(w workspaces.Workspace) []fact {
 }
 
 func printWorkspace(name, desc string, facts []fact) {
-	fmt.Printf("%s: %s\n", name, reply.Escape(desc))
+	fmt.Printf("%s: %s\n", name, display.Escape(desc))
 	for _, f := range facts {
 		if f[1] != "" {
-			fmt.Printf("  %-10s %s\n", f[0], reply.Escape(f[1]))
+			fmt.Printf("  %-10s %s\n", f[0], display.Escape(f[1]))
 		}
 	}
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/forward"
 	"github.com/sigrep/sigrep/internal/remote"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -44,7 +44,7 @@ func (a *app) remoteInstallCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s: %w", w.Name, err)
 			}
-			_, err = fmt.Printf("installed and checked %s:%s\n", w.Name, reply.Path(installed))
+			_, err = fmt.Printf("installed and checked %s:%s\n", w.Name, display.Path(installed))
 			return err
 		},
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -50,7 +50,7 @@ func trust(root, sha256 string) error {
 	if err := project.Trust(); err != nil {
 		return fmt.Errorf("recording trust: %w", err)
 	}
-	fmt.Printf("Trusted %s. Restart any running server to use it.\n", reply.Path(project.File))
+	fmt.Printf("Trusted %s. Restart any running server to use it.\n", display.Path(project.File))
 	for _, w := range config.Workspaces {
 		printWorkspace(w.Name, w.Desc, describeWorkspace(w))
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 const (
@@ -29,10 +29,10 @@ func Diff(before, after string) string {
 	first := lines[:min(len(lines), diffLines)]
 	var shown []string
 	for _, line := range first {
-		shown = append(shown, reply.Shorten(reply.Escape(strings.TrimSuffix(fromChange(line, first), "\r")), diffLineBytes))
+		shown = append(shown, display.Shorten(display.Escape(strings.TrimSuffix(fromChange(line, first), "\r")), diffLineBytes))
 	}
 	if more := len(lines) - len(shown); more > 0 {
-		shown = append(shown, fmt.Sprintf("[%s of the diff not shown]", reply.Plural(more, "line")))
+		shown = append(shown, fmt.Sprintf("[%s of the diff not shown]", display.Plural(more, "line")))
 	}
 	return strings.Join(shown, "\n")
 }

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // A tolerance is what a view hides. Each includes those before it.
@@ -76,7 +76,7 @@ func (by tolerance) fold(text []byte) (with string, n int, swapped bool) {
 			return "-", n, true
 		}
 	}
-	shown := reply.Escape(string(text[:n]))
+	shown := display.Escape(string(text[:n]))
 	return shown, n, shown != string(text[:n])
 }
 

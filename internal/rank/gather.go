@@ -4,8 +4,8 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/snapshot"
 )
 
 // gather returns the profiles of those of the files that hold text, in no order.
@@ -25,7 +25,7 @@ func (r *run) gather(files []search.File) (profiles []*profile, seen search.Cove
 	var profilers spares[profiler]
 	seen, err = r.search(paths, []string{""}, true, func(hit *search.Hit) error {
 		k := unsure[hit.Path]
-		if digest := snapshot.DigestOf(hit.Text); k.profile == nil || k.binary || k.digest != digest {
+		if digest := quote.DigestOf(hit.Text); k.profile == nil || k.binary || k.digest != digest {
 			p := profilers.take()
 			defer profilers.give(p)
 			k.profile, k.digest, k.binary = p.profile(hit.Path, hit.Text), digest, false

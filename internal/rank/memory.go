@@ -4,8 +4,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/snapshot"
 )
 
 // idleLifetime is how long profiles outlast the last question.
@@ -26,7 +26,7 @@ type memory struct {
 // A record is a profile, and what shows that it is still true.
 type record struct {
 	*profile
-	digest   snapshot.Digest
+	digest   quote.Digest
 	version  uint64
 	encoding string
 	binary   bool // the profile is only a path

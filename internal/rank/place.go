@@ -4,16 +4,16 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/rank/outline"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/snapshot"
 )
 
 // A Place is the part of a file that best answers a question.
 type Place struct {
 	Path string
 	// Digest identifies the text that the lines and spans are of.
-	Digest        snapshot.Digest
+	Digest        quote.Digest
 	Line, EndLine int
 	// Symbol is the definition that those lines look like, if any, and Kind its kind.
 	Symbol, Kind string
@@ -35,7 +35,7 @@ type Line struct {
 const excerptLines = 3
 
 func (r *reader) placeOf(hit *search.Hit, ch *chunk) *Place {
-	p := &Place{Path: hit.Path, Digest: snapshot.DigestOf(hit.Text)}
+	p := &Place{Path: hit.Path, Digest: quote.DigestOf(hit.Text)}
 	shown, rest := r.orEmpty(nil), slices.Clone(ch.mentions)
 	show := func(i int) {
 		p.Excerpt = append(p.Excerpt, Line{rest[i].line + 1, rest[i].span, rest[i].focus})
@@ -105,5 +105,5 @@ func (r *reader) mostTelling(lines []*mention, shown reading) (best int) {
 func opening(hit *search.Hit) *Place {
 	counter := search.LineCounter{Text: hit.Text}
 	line := Line{Number: counter.Number(hit.Lines[0].Start), Span: hit.Lines[0]}
-	return &Place{Path: hit.Path, Digest: snapshot.DigestOf(hit.Text), Line: line.Number, EndLine: line.Number, Excerpt: []Line{line}}
+	return &Place{Path: hit.Path, Digest: quote.DigestOf(hit.Text), Line: line.Number, EndLine: line.Number, Excerpt: []Line{line}}
 }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/ssh"
-	"github.com/sigrep/sigrep/internal/reply"
 )
 
 const (
@@ -68,7 +68,7 @@ func Bash(ctx context.Context, w Workspace, a BashArgs, progress Progress) (Repl
 	case interrupted:
 		ending = why + "; the machine did not confirm that the command was killed, so its outcome is unknown"
 	case broken && transport.Lost, errors.Is(err, ssh.ErrClosed):
-		ending = reply.Escape(err.Error()) + "; the command's outcome is unknown and it was not repeated; check before running it again"
+		ending = display.Escape(err.Error()) + "; the command's outcome is unknown and it was not repeated; check before running it again"
 	case limited.Err() != nil:
 		return Reply{}, fmt.Errorf("%s: %s, so the command was not run: %w", w.Name, why, err)
 	default:

@@ -9,9 +9,9 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/edit"
 	"github.com/sigrep/sigrep/internal/host/ssh"
-	"github.com/sigrep/sigrep/internal/reply"
 )
 
 // maxEdited is the size of the largest file that can be edited.
@@ -76,7 +76,7 @@ func Edit(ctx context.Context, w Workspace, a EditArgs, progress Progress) (Repl
 		written, err := w.Host.Update(ctx, path, maxEdited, func(old []byte) (_ []byte, err error) {
 			before = old
 			if result, err = edit.Apply(old, edits); err != nil {
-				return nil, fmt.Errorf("%s: %s", reply.Path(path), w.explainEdit(err, edits, shown(old)))
+				return nil, fmt.Errorf("%s: %s", display.Path(path), w.explainEdit(err, edits, shown(old)))
 			}
 			return result.Data, nil
 		})
@@ -86,7 +86,7 @@ func Edit(ctx context.Context, w Workspace, a EditArgs, progress Progress) (Repl
 		if err != nil {
 			return Reply{}, explainWrite(err)
 		}
-		text := fmt.Sprintf("Edited %s (%s)%s", w.place(path), reply.Plural(len(edits), "replacement"), writeNotes(path, written))
+		text := fmt.Sprintf("Edited %s (%s)%s", w.place(path), display.Plural(len(edits), "replacement"), writeNotes(path, written))
 		for _, i := range result.Loose[:min(len(result.Loose), 5)] {
 			text += fmt.Sprintf("\n[%s matched apart from trailing spaces, or the style of quotes, dashes or spaces]", nameEdit(i, edits))
 		}
@@ -111,7 +111,7 @@ func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) string
 	subject := nameEdit(failed.Index, edits)
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	quote := func(first, last, limit int) string {
-		return string(args.Encode(reply.Shorten(escapeLines(strings.Join(lines[first-1:last], "\n")), limit)))
+		return string(args.Encode(display.Shorten(escapeLines(strings.Join(lines[first-1:last], "\n")), limit)))
 	}
 	if ambiguous, ok := errors.AsType[*edit.AmbiguousError](err); ok {
 		var places []string
@@ -127,8 +127,8 @@ func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) string
 	switch {
 	case !ok:
 		return err.Error()
-	case w.Redactor != nil && strings.Contains(edits[failed.Index].Old, reply.Mask):
-		return fmt.Sprintf("%s was not found: %s is a mask, not the file's text; choose text beside it", subject, reply.Mask)
+	case w.Redactor != nil && strings.Contains(edits[failed.Index].Old, display.Mask):
+		return fmt.Sprintf("%s was not found: %s is a mask, not the file's text; choose text beside it", subject, display.Mask)
 	case missing.First == 0:
 		return subject + " was not found, nor anything like it; read the file again"
 	case missing.First == missing.Last:
@@ -138,11 +138,11 @@ func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) string
 	return fmt.Sprintf("%s was not found; the nearest text first differs at line %d, and lines %d-%d are %s", subject, missing.Differs, first, last, quote(first, last, 2000))
 }
 
-// escapeLines is reply.Escape for a text of several lines.
+// escapeLines is display.Escape for a text of several lines.
 func escapeLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = reply.Escape(line)
+		lines[i] = display.Escape(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 const (
@@ -74,7 +74,7 @@ func (o *output) text(ctx context.Context, save bool) string {
 	if !bytes.HasSuffix(o.tail, []byte("\n")) {
 		total++
 	}
-	note := fmt.Sprintf("this is the end of the output, %d of %s (%d bytes in all)", lines, reply.Plural(total, "line"), o.size)
+	note := fmt.Sprintf("this is the end of the output, %d of %s (%d bytes in all)", lines, display.Plural(total, "line"), o.size)
 	if save {
 		note += "; " + o.save(ctx)
 	}
@@ -91,9 +91,9 @@ func (o *output) save(ctx context.Context) string {
 	}
 	path, err := o.workspace.Host.Keep(ctx, o.plain(o.head))
 	if err != nil {
-		return part + " could not be saved: " + reply.Escape(err.Error())
+		return part + " could not be saved: " + display.Escape(err.Error())
 	}
-	return fmt.Sprintf("%s is in %s on %s while this connection lasts, for remote_read or grep in remote_bash", part, reply.Path(path), o.workspace.Name)
+	return fmt.Sprintf("%s is in %s on %s while this connection lasts, for remote_read or grep in remote_bash", part, display.Path(path), o.workspace.Name)
 }
 
 // lastLines returns the end of a text, safe to show and with every line ended.

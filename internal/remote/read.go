@@ -12,8 +12,8 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/ssh"
-	"github.com/sigrep/sigrep/internal/reply"
 )
 
 const (
@@ -52,11 +52,11 @@ func Read(ctx context.Context, w Workspace, a ReadArgs, progress Progress) (Repl
 		}
 		switch kind := imageType(file.Data); {
 		case kind != "" && file.Size > maxImage:
-			return Reply{}, fmt.Errorf("%s is an image of %d bytes, over the limit of %d; make a smaller copy with remote_bash", reply.Path(path), file.Size, maxImage)
+			return Reply{}, fmt.Errorf("%s is an image of %d bytes, over the limit of %d; make a smaller copy with remote_bash", display.Path(path), file.Size, maxImage)
 		case kind != "":
 			return Reply{Text: fmt.Sprintf("[%s: %s, %d bytes]", w.place(path), kind, file.Size), Image: file.Data, MIMEType: kind}, nil
 		case charset.Encoding{}.IsBinary(file.Data):
-			return Reply{}, fmt.Errorf("%s is a binary file of %d bytes; look at it with od or strings in remote_bash", reply.Path(path), file.Size)
+			return Reply{}, fmt.Errorf("%s is a binary file of %d bytes; look at it with od or strings in remote_bash", display.Path(path), file.Size)
 		}
 		text, err := w.page(path, file, a)
 		return Reply{Text: text}, err
@@ -107,16 +107,16 @@ func (w Workspace) page(path string, file ssh.Prefix, a ReadArgs) (string, error
 	total, rest := countLines(text), skipLines(text, a.Offset-1)
 	switch {
 	case !file.Whole && len(rest) <= 2*maxBytes:
-		return "", fmt.Errorf("line %d of %s lies beyond its first %d MiB; use sed -n or tail in remote_bash", a.Offset, reply.Path(path), maxFetch>>20)
+		return "", fmt.Errorf("line %d of %s lies beyond its first %d MiB; use sed -n or tail in remote_bash", a.Offset, display.Path(path), maxFetch>>20)
 	case total == 0 && a.Offset == 1:
 		return fmt.Sprintf("[%s is empty]", w.place(path)), nil
 	case a.Offset > total:
-		return "", fmt.Errorf("offset %d is beyond the end of %s, which has %s", a.Offset, reply.Path(path), reply.Plural(total, "line"))
+		return "", fmt.Errorf("offset %d is beyond the end of %s, which has %s", a.Offset, display.Path(path), display.Plural(total, "line"))
 	}
 	raw := string(rest[:min(len(rest), 2*maxBytes)])
 	source := raw
 	if start := len(text) - len(rest); w.Redactor != nil {
-		source = w.Redactor.File(path, text).Mask(start, start+len(raw), reply.Mask)
+		source = w.Redactor.File(path, text).Mask(start, start+len(raw), display.Mask)
 	}
 	p := takeLines(source, len(raw) == len(rest), a.lines())
 	last := a.Offset + p.lines - 1
@@ -134,10 +134,10 @@ func (w Workspace) page(path string, file ssh.Prefix, a ReadArgs) (string, error
 	note(bytes.HasPrefix(file.Data, []byte("\ufeff")), "UTF-8 with a BOM")
 	note(bytes.HasPrefix(file.Data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(file.Data, []byte{0xFE, 0xFF}), "UTF-16")
 	note(p.escaped, `unprintable bytes are shown as \x or \u escapes, which remote_edit understands and remote_write does not`)
-	note(source != raw && strings.Contains(p.text, reply.Mask), "secrets are masked")
+	note(source != raw && strings.Contains(p.text, display.Mask), "secrets are masked")
 	note(p.cut, fmt.Sprintf("line %d is cut short; see the rest with sed -n %[1]dp and cut -c in remote_bash", last))
 	if a.Offset = last + 1; last < total || !file.Whole {
-		footer = append(footer, fmt.Sprintf("use offset=%d to continue: %s", a.Offset, reply.Escape(string(args.Encode(a)))))
+		footer = append(footer, fmt.Sprintf("use offset=%d to continue: %s", a.Offset, display.Escape(string(args.Encode(a)))))
 	} else {
 		note(!bytes.HasSuffix(text, []byte("\n")), "no final newline")
 	}
@@ -158,14 +158,14 @@ func takeLines(source string, ends bool, limit int) (e excerpt) {
 	for line := range strings.Lines(source) {
 		body, crlf := strings.CutSuffix(line, "\r\n")
 		body = strings.TrimSuffix(body, "\n")
-		shown := reply.Escape(body)
+		shown := display.Escape(body)
 		fits := out.Len()+len(shown) < maxBytes && (ends || body != line)
 		if e.lines == limit || !fits && e.lines > 0 {
 			break
 		}
 		e.lines++
-		shown = reply.Shorten(shown, maxBytes-1)
-		e.crlf, e.escaped, e.cut = e.crlf || crlf, e.escaped || shown != reply.Shorten(body, maxBytes-1), !fits
+		shown = display.Shorten(shown, maxBytes-1)
+		e.crlf, e.escaped, e.cut = e.crlf || crlf, e.escaped || shown != display.Shorten(body, maxBytes-1), !fits
 		out.WriteString(shown + "\n")
 	}
 	e.text = out.String()

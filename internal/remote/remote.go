@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/redact"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -93,7 +93,7 @@ func (w Workspace) mask(path string, text []byte) string {
 	if w.Redactor == nil {
 		return string(text)
 	}
-	return w.Redactor.File(path, text).Mask(0, len(text), reply.Mask)
+	return w.Redactor.File(path, text).Mask(0, len(text), display.Mask)
 }
 
 // onFile runs a file tool on the absolute remote path that name stands for.
@@ -111,7 +111,7 @@ func (w Workspace) onFile(ctx context.Context, name string, progress Progress, r
 	}
 	answer, err := run(ctx, path)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return Reply{}, fmt.Errorf("%s did not finish with %s in time: %w", w.Name, reply.Path(path), err)
+		return Reply{}, fmt.Errorf("%s did not finish with %s in time: %w", w.Name, display.Path(path), err)
 	} else if err != nil {
 		return Reply{}, fmt.Errorf("%s: %w", w.Name, err)
 	}
@@ -119,7 +119,7 @@ func (w Workspace) onFile(ctx context.Context, name string, progress Progress, r
 }
 
 // place names a file together with its machine.
-func (w Workspace) place(path string) string { return w.Name + ":" + reply.Path(path).String() }
+func (w Workspace) place(path string) string { return w.Name + ":" + display.Path(path).String() }
 
 // explainWrite adds to a failed write what became of the file.
 func explainWrite(err error) error {
@@ -135,7 +135,7 @@ func explainWrite(err error) error {
 // writeNotes tells what a caller would not expect of a write to path.
 func writeNotes(path string, written ssh.Written) (notes string) {
 	if written.Path != path {
-		notes += fmt.Sprintf("\n[the path leads to %s]", reply.Path(written.Path))
+		notes += fmt.Sprintf("\n[the path leads to %s]", display.Path(written.Path))
 	}
 	if written.NewOwner {
 		notes += "\n[the file's owner or group could not be kept, and is now the SSH user's]"

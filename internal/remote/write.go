@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/charset"
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // WriteTool describes Write.
@@ -43,23 +43,23 @@ func Write(ctx context.Context, w Workspace, a WriteArgs, progress Progress) (Re
 		if written.Created {
 			verb = "Created"
 		}
-		return Reply{Text: fmt.Sprintf("%s %s (%s)%s", verb, w.place(path), reply.Plural(len(*a.Content), "byte"), writeNotes(path, written))}, nil
+		return Reply{Text: fmt.Sprintf("%s %s (%s)%s", verb, w.place(path), display.Plural(len(*a.Content), "byte"), writeNotes(path, written))}, nil
 	})
 }
 
 // checkUnmasked stops a file that was read with its secrets masked from being
 // written back with the masks in their place.
 func (w Workspace) checkUnmasked(ctx context.Context, path, content string) error {
-	if w.Redactor == nil || !strings.Contains(content, reply.Mask) {
+	if w.Redactor == nil || !strings.Contains(content, display.Mask) {
 		return nil
 	}
 	old, err := w.Host.ReadFile(ctx, path, maxEdited)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the content holds %s, and the file could not be checked for secrets that it would replace: %w", reply.Mask, err)
+		return fmt.Errorf("the content holds %s, and the file could not be checked for secrets that it would replace: %w", display.Mask, err)
 	}
 	old = charset.Encoding{}.Decode(old)
-	if strings.Count(content, reply.Mask) > bytes.Count(old, []byte(reply.Mask)) && w.mask(path, old) != string(old) {
-		return fmt.Errorf("the content would put %s in place of secrets in %s; change the other lines with remote_edit", reply.Mask, reply.Path(path))
+	if strings.Count(content, display.Mask) > bytes.Count(old, []byte(display.Mask)) && w.mask(path, old) != string(old) {
+		return fmt.Errorf("the content would put %s in place of secrets in %s; change the other lines with remote_edit", display.Mask, display.Path(path))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/redact"
 )
 
@@ -83,12 +84,12 @@ func (s Style) Text(r *Result) string {
 		return text
 	}
 	lines := strings.Split(text, "\n")
-	last := Shorten(lines[len(lines)-1], s.Budget/2)
+	last := display.Shorten(lines[len(lines)-1], s.Budget/2)
 	lines = lines[:min(len(lines)-1, s.lines()-1, s.Budget/32)]
 	cut := func(width int) string {
 		var out strings.Builder
 		for _, line := range lines {
-			out.WriteString(Shorten(line, width) + "\n")
+			out.WriteString(display.Shorten(line, width) + "\n")
 		}
 		return out.String() + last
 	}
@@ -98,9 +99,9 @@ func (s Style) Text(r *Result) string {
 // Error renders a failure. A long one loses its middle, as the cause comes first
 // and the remedy last.
 func (s Style) Error(err error) string {
-	text := Escape(s.labelMessage(err.Error()))
+	text := display.Escape(s.labelMessage(err.Error()))
 	if len(text) <= s.Budget {
 		return text
 	}
-	return Shorten(text, s.Budget/2) + strings.ToValidUTF8(text[len(text)-s.Budget/2:], "")
+	return display.Shorten(text, s.Budget/2) + strings.ToValidUTF8(text[len(text)-s.Budget/2:], "")
 }

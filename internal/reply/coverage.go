@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -20,10 +21,10 @@ type Limits struct {
 func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 	if seen.TimedOut {
 		r.TimedOut = true
-		r.Partial("stopped at the %v deadline after %s", limits.Timeout, Plural(seen.Scanned, "file"))
+		r.Partial("stopped at the %v deadline after %s", limits.Timeout, display.Plural(seen.Scanned, "file"))
 	}
 	if gaps := seen.Gaps(); len(gaps) > 0 {
-		r.Partial("%s", Escape(s.Names(gaps, len(gaps))))
+		r.Partial("%s", display.Escape(s.Names(gaps, len(gaps))))
 	}
 	var named []string
 	for cause := range search.NumCauses {
@@ -35,13 +36,13 @@ func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 		var what string
 		switch cause {
 		case search.TooLarge:
-			what = fmt.Sprintf("%s over the %s limit", Plural(n, "file"), limits.FileSize)
+			what = fmt.Sprintf("%s over the %s limit", display.Plural(n, "file"), limits.FileSize)
 		case search.Unreadable:
-			what = Plural(n, "unreadable path")
+			what = display.Plural(n, "unreadable path")
 		case search.TooDeep:
-			what = fmt.Sprintf("%s below the depth limit of %d", Plural(n, "directory"), limits.Depth)
+			what = fmt.Sprintf("%s below the depth limit of %d", display.Plural(n, "directory"), limits.Depth)
 		case search.TooSlow:
-			what = Plural(n, "file") + " on which look-around or back-references took too long"
+			what = display.Plural(n, "file") + " on which look-around or back-references took too long"
 		default:
 			continue
 		}
@@ -58,7 +59,7 @@ func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 // Indexed says that r comes from an index of these revisions, if there are any.
 func (s Style) Indexed(r *Result, revisions []string) {
 	if len(revisions) > 0 {
-		r.Note("%s%s", indexNote, Escape(s.Names(revisions, len(revisions))))
+		r.Note("%s%s", indexNote, display.Escape(s.Names(revisions, len(revisions))))
 	}
 }
 
@@ -72,7 +73,7 @@ func (r *Result) FromIndex() bool {
 func describeMisses(missed []search.Miss) []string {
 	names := make([]string, len(missed))
 	for i, miss := range missed {
-		names[i] = Path(miss.Path).String() + aside(miss.Why)
+		names[i] = display.Path(miss.Path).String() + aside(miss.Why)
 	}
 	return names
 }

@@ -10,6 +10,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // The views of signal_grep. The other tools' views are in rows.go.
@@ -71,16 +73,16 @@ type Count struct {
 
 // A Directory is a place where matches cluster.
 type Directory struct {
-	Path  Path `json:"path"`
-	Count int  `json:"count"`
-	Files int  `json:"files"`
+	Path  display.Path `json:"path"`
+	Count int          `json:"count"`
+	Files int          `json:"files"`
 }
 
 // A File is a file and its number of matches.
 type File struct {
-	Path  Path   `json:"path"`
-	Count int    `json:"count"`
-	Note  string `json:"note,omitempty"` // such as how it changed
+	Path  display.Path `json:"path"`
+	Count int          `json:"count"`
+	Note  string       `json:"note,omitempty"` // such as how it changed
 }
 
 // A Line is a line of source, made safe to show.
@@ -98,8 +100,8 @@ type Line struct {
 
 // A Match is a matching line.
 type Match struct {
-	Index int  `json:"index,omitempty"` // what matchIndex takes
-	Path  Path `json:"path"`
+	Index int          `json:"index,omitempty"` // what matchIndex takes
+	Path  display.Path `json:"path"`
 	Line
 	Term string `json:"term,omitempty"`
 	Role string `json:"role,omitempty"`
@@ -117,16 +119,16 @@ type Match struct {
 
 // A Symbol is a definition.
 type Symbol struct {
-	Name    string `json:"name"`
-	Kind    string `json:"kind"`
-	Path    Path   `json:"path,omitempty"`
-	Line    int    `json:"line"`
-	EndLine int    `json:"endLine"`
+	Name    string       `json:"name"`
+	Kind    string       `json:"kind"`
+	Path    display.Path `json:"path,omitempty"`
+	Line    int          `json:"line"`
+	EndLine int          `json:"endLine"`
 }
 
 // An Excerpt is a stretch of one file, opened by inspect.
 type Excerpt struct {
-	Path Path `json:"path"`
+	Path display.Path `json:"path"`
 	// Line and EndLine bound the whole stretch, of which Lines may be a part.
 	Line    int    `json:"line"`
 	EndLine int    `json:"endLine"`

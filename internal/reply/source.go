@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/search"
@@ -13,9 +14,6 @@ import (
 const (
 	// MaxLineChars is the most that a reply shows of a line in one row.
 	MaxLineChars = 400
-	// Mask stands in for a secret.
-	Mask     = "[redacted]"
-	ellipsis = "…"
 )
 
 // A Source shows parts of one file. It holds the whole text, so that a secret is
@@ -41,7 +39,7 @@ func (s Style) Phrase(path, text string) string {
 	if s.Redactor == nil {
 		return text
 	}
-	return s.Redactor.File(path, []byte(text)).Mask(0, len(text), Mask)
+	return s.Redactor.File(path, []byte(text)).Mask(0, len(text), display.Mask)
 }
 
 // Matches shows matching lines, given in order, each long one as a window on
@@ -73,7 +71,7 @@ func (s Source) Matches(spans []match.Span, matcher *match.Matcher) ([]Line, err
 
 // isSimple reports whether a line is shown just as it is.
 func (s Source) isSimple(line match.Span) bool {
-	return line.End-line.Start <= min(MaxLineChars, s.maxBytes) && s.secrets == nil && isPlain(s.text[line.Start:line.End])
+	return line.End-line.Start <= min(MaxLineChars, s.maxBytes) && s.secrets == nil && display.IsPlain(s.text[line.Start:line.End])
 }
 
 // Line shows a line, or a window on a long one. The window is centred on focus,
@@ -91,10 +89,10 @@ func (s Source) Line(number int, line, focus match.Span) Line {
 	}
 	shown := join(number, glyphs[lo:hi])
 	if hi > lo && glyphs[lo].start > line.Start {
-		shown.Text, shown.Cut = ellipsis+shown.Text, true
+		shown.Text, shown.Cut = display.Ellipsis+shown.Text, true
 	}
 	if hi > lo && glyphs[hi-1].end < line.End {
-		shown.Text, shown.Cut = shown.Text+ellipsis, true
+		shown.Text, shown.Cut = shown.Text+display.Ellipsis, true
 	}
 	if shown.Cut && focus != (match.Span{}) {
 		shown.Column = utf8.RuneCount(s.text[line.Start:at]) + 1
@@ -143,17 +141,17 @@ func (s Source) Signature(head match.Span, signature string) string {
 	if s.secrets == nil || len(s.secrets.Spans(head.Start, head.End)) == 0 {
 		return signature
 	}
-	words := strings.Fields(s.secrets.Mask(head.Start, head.End, Mask))
-	return Shorten(strings.TrimRight(strings.Join(words, " "), " {;:"), 200)
+	words := strings.Fields(s.secrets.Mask(head.Start, head.End, display.Mask))
+	return display.Shorten(strings.TrimRight(strings.Join(words, " "), " {;:"), 200)
 }
 
 // Append adds a part of one line to dst, however long it is.
 func (s Source) Append(dst []byte, part match.Span) []byte {
 	switch raw := s.text[part.Start:part.End]; {
 	case s.secrets != nil:
-		return append(dst, Escape(s.secrets.Mask(part.Start, part.End, Mask))...)
-	case !isPlain(raw):
-		return append(dst, Escape(string(raw))...)
+		return append(dst, display.Escape(s.secrets.Mask(part.Start, part.End, display.Mask))...)
+	case !display.IsPlain(raw):
+		return append(dst, display.Escape(string(raw))...)
 	default:
 		return append(dst, raw...)
 	}
@@ -186,9 +184,9 @@ func (s Source) glyphs(start, end int) []glyph {
 	text := string(s.text[start:end])
 	glyphs := make([]glyph, 0, len(text))
 	for at := start; at < end; at = glyphs[len(glyphs)-1].end {
-		shown, n := escapeFirst(text[at-start:])
+		shown, n := display.EscapeFirst(text[at-start:])
 		if len(secrets) > 0 && secrets[0].Start < at+n {
-			glyphs = append(glyphs, glyph{at, max(secrets[0].End, at+n), Mask, false})
+			glyphs = append(glyphs, glyph{at, max(secrets[0].End, at+n), display.Mask, false})
 			secrets = secrets[1:]
 			continue
 		}
@@ -212,7 +210,7 @@ func join(number int, glyphs []glyph) Line {
 type room struct{ chars, bytes int }
 
 func (s Source) newRoom(ellipses int) room {
-	return room{MaxLineChars - ellipses, s.maxBytes - ellipses*len(ellipsis)}
+	return room{MaxLineChars - ellipses, s.maxBytes - ellipses*len(display.Ellipsis)}
 }
 
 func (r *room) take(g glyph) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -35,7 +36,7 @@ type writer struct {
 }
 
 func (w *writer) line(format string, a ...any) {
-	w.lines = append(w.lines, Escape(fmt.Sprintf(format, a...)))
+	w.lines = append(w.lines, display.Escape(fmt.Sprintf(format, a...)))
 }
 
 // source writes a line of source after a prefix that says where it is from.
@@ -113,7 +114,7 @@ func (s Style) hintLine(h Hint) string {
 }
 
 // Quote sets off a pattern or a term, without doubling its backslashes.
-func Quote(s string) string { return "`" + Shorten(s, 100) + "`" }
+func Quote(s string) string { return "`" + display.Shorten(s, 100) + "`" }
 
 // SkipList writes counts by cause: "3 ignored, 1 binary".
 func SkipList(skipped map[string]int) string {

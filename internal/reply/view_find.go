@@ -3,6 +3,8 @@ package reply
 import (
 	"fmt"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // ViewFind is the view of a ranking.
@@ -10,11 +12,11 @@ const ViewFind = "find"
 
 // A Ranked is one place in a ranking.
 type Ranked struct {
-	Index   int    `json:"index"` // its rank, and what matchIndex takes
-	Path    Path   `json:"path"`
-	Line    int    `json:"line"`
-	EndLine int    `json:"endLine"`
-	Symbol  string `json:"symbol,omitempty"`
+	Index   int          `json:"index"` // its rank, and what matchIndex takes
+	Path    display.Path `json:"path"`
+	Line    int          `json:"line"`
+	EndLine int          `json:"endLine"`
+	Symbol  string       `json:"symbol,omitempty"`
 	// Words are those of the pattern that the place or its path holds.
 	Words []string `json:"words"`
 	// Lines are an excerpt, without their indentation.
@@ -32,7 +34,7 @@ func viewFind(w *writer, r *Result) string {
 		if place.EndLine > place.Line {
 			where += fmt.Sprintf("-%d", place.EndLine)
 		}
-		w.line("#%d %s%s  [%s]", place.Index, strings.TrimSpace(where+" "+place.Symbol), aside(place.Note), Shorten(strings.Join(place.Words, ", "), 100))
+		w.line("#%d %s%s  [%s]", place.Index, strings.TrimSpace(where+" "+place.Symbol), aside(place.Note), display.Shorten(strings.Join(place.Words, ", "), 100))
 		for _, line := range place.Lines {
 			w.source(fmt.Sprintf("  %d: ", line.Number), line)
 		}
@@ -47,10 +49,10 @@ func viewFind(w *writer, r *Result) string {
 	case shown == 0:
 		return "no more to show"
 	case shown == 1:
-		return caveat + fmt.Sprintf("place %d, of %s", r.Offset+1, Plural(r.TotalFiles, "candidate file"))
+		return caveat + fmt.Sprintf("place %d, of %s", r.Offset+1, display.Plural(r.TotalFiles, "candidate file"))
 	case r.Offset > 0:
-		return caveat + fmt.Sprintf("places %d-%d, of %s", r.Offset+1, r.Offset+shown, Plural(r.TotalFiles, "candidate file"))
+		return caveat + fmt.Sprintf("places %d-%d, of %s", r.Offset+1, r.Offset+shown, display.Plural(r.TotalFiles, "candidate file"))
 	default:
-		return caveat + fmt.Sprintf("the best %d of %s", shown, Plural(r.TotalFiles, "candidate file"))
+		return caveat + fmt.Sprintf("the best %d of %s", shown, display.Plural(r.TotalFiles, "candidate file"))
 	}
 }

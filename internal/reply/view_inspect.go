@@ -3,6 +3,8 @@ package reply
 import (
 	"fmt"
 	"slices"
+
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // viewInspect shows source. A line that was asked for has a colon after its
@@ -28,7 +30,7 @@ func viewInspect(w *writer, r *Result) string {
 			w.source(fmt.Sprintf("%d%s ", l.Number, mark), l)
 		}
 		for _, l := range e.Ahead {
-			w.line("%s", ellipsis)
+			w.line("%s", display.Ellipsis)
 			w.source(fmt.Sprintf("%d: ", l.Number), l)
 		}
 		if e.SourceCursor != "" {
@@ -37,7 +39,7 @@ func viewInspect(w *writer, r *Result) string {
 			}
 		}
 	}
-	places := Plural(len(r.Excerpts), "place")
+	places := display.Plural(len(r.Excerpts), "place")
 	if len(r.Excerpts) == 1 && len(r.Excerpts[0].Lines) > 0 {
 		e := r.Excerpts[0]
 		first, last := e.Lines[0], e.Lines[len(e.Lines)-1]

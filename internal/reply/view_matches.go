@@ -3,6 +3,8 @@ package reply
 import (
 	"fmt"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // viewMatches lists matches under their files:
@@ -12,7 +14,7 @@ import (
 //	#2 12: func (s *Store) List() []Item {  [declaration of Store.List]
 func viewMatches(w *writer, r *Result) string {
 	writeCounts(w, r)
-	notes := map[Path]string{}
+	notes := map[display.Path]string{}
 	for _, f := range r.Files {
 		notes[f.Path] = f.Note
 	}
@@ -47,7 +49,7 @@ func viewSummary(w *writer, r *Result) string {
 		w.line("mostly in:")
 	}
 	for _, d := range r.Directories {
-		w.line("  %d %s (%s)", d.Count, d.Path, Plural(d.Files, "file"))
+		w.line("  %d %s (%s)", d.Count, d.Path, display.Plural(d.Files, "file"))
 	}
 	w.line("files by matches:")
 	for _, f := range r.Files {
@@ -69,11 +71,11 @@ func viewFiles(w *writer, r *Result) string {
 	if r.TotalFiles == 0 {
 		return "no files"
 	}
-	return Plural(r.TotalFiles, "file") + ", " + showing(r, len(r.Files), "")
+	return display.Plural(r.TotalFiles, "file") + ", " + showing(r, len(r.Files), "")
 }
 
 func totals(r *Result) string {
-	return Plural(r.TotalMatches, "match") + " in " + Plural(r.TotalFiles, "file")
+	return display.Plural(r.TotalMatches, "match") + " in " + display.Plural(r.TotalFiles, "file")
 }
 
 func writeContext(w *writer, indent int, lines []Line) {
@@ -91,7 +93,7 @@ func writeCounts(w *writer, r *Result) {
 		if t.Count == 0 {
 			absent = append(absent, Quote(t.Name))
 		} else {
-			w.line("  %d %s (%s)", t.Count, Quote(t.Name), Plural(t.Files, "file"))
+			w.line("  %d %s (%s)", t.Count, Quote(t.Name), display.Plural(t.Files, "file"))
 		}
 	}
 	if len(absent) > 0 {

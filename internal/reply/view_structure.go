@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // The views that show how code is put together.
@@ -38,10 +40,10 @@ const (
 
 // An Entry is one row of a Structure.
 type Entry struct {
-	Type    EntryType `json:"type"`
-	Section string    `json:"section,omitempty"`
-	Index   int       `json:"index,omitempty"` // what matchIndex takes
-	Path    Path      `json:"path,omitempty"`
+	Type    EntryType    `json:"type"`
+	Section string       `json:"section,omitempty"`
+	Index   int          `json:"index,omitempty"` // what matchIndex takes
+	Path    display.Path `json:"path,omitempty"`
 	Line
 	EndLine int `json:"endLine,omitempty"`
 	Depth   int `json:"depth,omitempty"`
@@ -63,12 +65,12 @@ type Entry struct {
 
 // An Item is a name or a path in an entry's list.
 type Item struct {
-	Index int    `json:"index,omitempty"`
-	Name  string `json:"name,omitempty"`
-	Path  Path   `json:"path,omitempty"`
-	Lines []int  `json:"lines,omitempty"`
-	Role  string `json:"role,omitempty"` // set if the lines are uses, numbered from Index
-	Note  string `json:"note,omitempty"`
+	Index int          `json:"index,omitempty"`
+	Name  string       `json:"name,omitempty"`
+	Path  display.Path `json:"path,omitempty"`
+	Lines []int        `json:"lines,omitempty"`
+	Role  string       `json:"role,omitempty"` // set if the lines are uses, numbered from Index
+	Note  string       `json:"note,omitempty"`
 }
 
 func (it Item) String() string {
@@ -179,7 +181,7 @@ func number(index int) string {
 // uses under the keys that every result has.
 func (r *Result) SetEntries(found string, entries []Entry) {
 	r.Structure = &Structure{found, append([]Entry{}, entries...)}
-	files := map[Path]int{}
+	files := map[display.Path]int{}
 	for _, e := range entries {
 		uses := len(r.Matches)
 		use := Match{Index: e.Index, Path: e.Path, Line: e.Line, Role: e.Role, Candidate: e.Candidate, Symbol: e.Name}

@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // ViewWorkspaces holds a reply from every workspace.
@@ -80,15 +81,6 @@ func (s Style) labelMessage(message string) string {
 
 func tagOf(workspace string) string { return "[workspace " + workspace + "]" }
 
-// UnmarshalText undoes MarshalText.
-func (p *Path) UnmarshalText(text []byte) error {
-	*p = Path(text)
-	if unquoted, err := strconv.Unquote(string(text)); err == nil && text[0] == '"' {
-		*p = Path(unquoted)
-	}
-	return nil
-}
-
 // Share returns the style of one part of a reply from all these workspaces.
 func (s Style) Share(names []string) Style {
 	// The status line may name each, and so does its heading.
@@ -148,11 +140,11 @@ func viewWorkspaces(w *writer, r *Result) string {
 			answered++
 		}
 	}
-	found := Plural(r.TotalFiles, "file")
+	found := display.Plural(r.TotalFiles, "file")
 	if r.TotalMatches > 0 {
-		found = Plural(r.TotalMatches, "match") + " in " + found
+		found = display.Plural(r.TotalMatches, "match") + " in " + found
 	}
-	return fmt.Sprintf("%s across %s", found, Plural(answered, "workspace"))
+	return fmt.Sprintf("%s across %s", found, display.Plural(answered, "workspace"))
 }
 
 func (s Style) lines() int { return cmp.Or(s.Lines, MaxLines) }

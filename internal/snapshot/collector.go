@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -45,7 +46,7 @@ func (c *Collector) Add(hit *search.Hit, tags []Tag) error {
 	if err != nil {
 		return err
 	}
-	f := &File{Path: hit.Path, Digest: DigestOf(hit.Text), Size: len(hit.Text), Count: len(hit.Lines), Matches: make([]Match, len(spans))}
+	f := &File{Path: hit.Path, Digest: quote.DigestOf(hit.Text), Size: len(hit.Text), Count: len(hit.Lines), Matches: make([]Match, len(spans))}
 	for i, span := range spans {
 		f.Matches[i] = Match{Line: lines[i], Span: span}
 		if tags != nil {

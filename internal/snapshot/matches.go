@@ -4,21 +4,14 @@ import (
 	"sort"
 	"unsafe"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 // MaxMatches is how many matches a result keeps. Its totals count them all.
 const MaxMatches = 50_000
-
-// A Digest identifies a file's decoded text. Positions are good for that text only.
-type Digest uint64
-
-// DigestOf returns the digest of a text.
-func DigestOf(text []byte) Digest { return Digest(xxh3.Hash(text)) }
 
 // Matches is the outcome of one search. It does not change.
 type Matches struct {
@@ -31,7 +24,7 @@ type Matches struct {
 // A File is a file with matches.
 type File struct {
 	Path    string
-	Digest  Digest
+	Digest  quote.Digest
 	Size    int
 	Count   int
 	Matches []Match // the first few, or all

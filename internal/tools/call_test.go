@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/sigrep/sigrep/internal/args"
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/tools"
@@ -111,7 +111,7 @@ func TestAWindowNeverShowsPartOfASecret(t *testing.T) {
 	box := open(t, testenv.Tree(t, map[string]string{"a.txt": text.String()}), "--redact")
 	masked := 0
 	check := func(answer *tools.Reply) {
-		masked += strings.Count(answer.Text, reply.Mask)
+		masked += strings.Count(answer.Text, display.Mask)
 		if all := answer.Text + string(args.Encode(answer.Result)); strings.Contains(all, "Zq") || strings.Contains(all, "qX") {
 			t.Fatalf("part of the secret shows:\n%s", answer.Text)
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/query"
@@ -42,7 +43,7 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 		case inBinary:
 			r.Hint(a.onlyIn(lead.path), "%s", lead)
 		case inModules:
-			r.Hint(a.with(func(a *SignalArgs) { a.Path, a.Paths = reply.Path(modulesOf(lead.path)).Input(), nil }), "%s", lead)
+			r.Hint(a.with(func(a *SignalArgs) { a.Path, a.Paths = display.Path(modulesOf(lead.path)).Input(), nil }), "%s", lead)
 		}
 	}
 	c.explainFileName(ctx, r)
@@ -59,7 +60,7 @@ func (c *signalCall) explainNothing(ctx context.Context, r *reply.Result, plan *
 		r.Note("the search itself finished, but time ran out while trying other readings and places")
 	}
 	if len(r.Hints) == 0 {
-		searched := reply.Plural(found.Seen.Scanned, "file")
+		searched := display.Plural(found.Seen.Scanned, "file")
 		if found.Seen.Engine == zoekt.Name {
 			searched = "the index" // only the files that it proposed are counted
 		}
@@ -88,7 +89,7 @@ func (c *signalCall) explainAllOf(ctx context.Context, r *reply.Result, plan *qu
 	looser := *plan
 	if looser.InFunction = false; plan.InFunction {
 		if found := c.glance(ctx, c.tree, &looser, q); found != nil {
-			r.Hint(c.args.with(func(a *SignalArgs) { a.Within = "" }), "no one function has every term, but they meet in %s", reply.Plural(len(found.Files), "file"))
+			r.Hint(c.args.with(func(a *SignalArgs) { a.Within = "" }), "no one function has every term, but they meet in %s", display.Plural(len(found.Files), "file"))
 			return
 		}
 	}
@@ -96,7 +97,7 @@ func (c *signalCall) explainAllOf(ctx context.Context, r *reply.Result, plan *qu
 	if found := c.glance(ctx, c.tree, &looser, q); found != nil {
 		var counts []string
 		for _, term := range found.Terms {
-			counts = append(counts, reply.Quote(term.Name)+" in "+reply.Plural(term.Files, "file"))
+			counts = append(counts, reply.Quote(term.Name)+" in "+display.Plural(term.Files, "file"))
 		}
 		r.Hint(c.args.with(func(a *SignalArgs) { a.AnyOf, a.AllOf, a.Within = a.AllOf, nil, "" }), "no file has every term; apart, %s", strings.Join(counts, ", "))
 	}
@@ -130,6 +131,6 @@ func (c *signalCall) explainFileName(ctx context.Context, r *reply.Result) {
 		return
 	}
 	if paths := listPaths(ctx, c.tree, search.Scope{Globs: []string{"**/" + name + "{,.*}"}}); len(paths) > 0 {
-		r.Hint(args.Encode(SignalArgs{Pattern: name, Mode: "files", Changes: c.args.Changes}), "it is the name of %s, such as %s", reply.Plural(len(paths), "file"), reply.Path(paths[0]))
+		r.Hint(args.Encode(SignalArgs{Pattern: name, Mode: "files", Changes: c.args.Changes}), "it is the name of %s, such as %s", display.Plural(len(paths), "file"), display.Path(paths[0]))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -57,7 +58,7 @@ func globSearch(c *call, a globArgs) (*reply.Result, error) {
 	files := newest.sorted()
 	return c.plainPage(head, a.Offset, func(r *reply.Result, n int) {
 		for _, f := range files[a.Offset:][:n] {
-			r.Files = append(r.Files, reply.File{Path: reply.Path(f.Path)})
+			r.Files = append(r.Files, reply.File{Path: display.Path(f.Path)})
 		}
 	}, func(offset int) any { return globArgs{a.Pattern, a.Path, offset} })
 }
@@ -76,7 +77,7 @@ func (c *call) explainNoFiles(r *reply.Result, a globArgs, scope search.Scope, s
 	if deeper := scope; scope.Anchored && !strings.HasPrefix(a.Pattern, "**") {
 		deeper.Globs = []string{"**/" + strings.TrimLeft(strings.TrimPrefix(a.Pattern, "./"), "/")}
 		if paths := listPaths(ctx, c.site.Tree, deeper); len(paths) > 0 {
-			r.Hint(args.Encode(globArgs{Pattern: deeper.Globs[0], Path: a.Path}), "in subdirectories it matches %s", reply.Plural(len(paths), "file"))
+			r.Hint(args.Encode(globArgs{Pattern: deeper.Globs[0], Path: a.Path}), "in subdirectories it matches %s", display.Plural(len(paths), "file"))
 			return
 		}
 	}
@@ -90,7 +91,7 @@ func (c *call) explainNoFiles(r *reply.Result, a globArgs, scope search.Scope, s
 			return
 		} else if err == nil && there.Starts()[0].IsDir {
 			if paths := listPaths(ctx, c.site.Tree, there); len(paths) > 0 {
-				r.Hint(args.Encode(named), "named as the path, that directory has %s", reply.Plural(len(paths), "file"))
+				r.Hint(args.Encode(named), "named as the path, that directory has %s", display.Plural(len(paths), "file"))
 				return
 			}
 		}
@@ -98,7 +99,7 @@ func (c *call) explainNoFiles(r *reply.Result, a globArgs, scope search.Scope, s
 	if scope.Ignored = true; seen.Skipped[search.Ignored] > 0 {
 		if paths := listPaths(ctx, c.site.Tree, scope); len(paths) > 0 {
 			r.Hint(nil, `it matches %s, such as %s; name an ignored directory in path, or use signal_grep with "ignored":true`,
-				reply.Plural(len(paths), "ignored file"), reply.Path(paths[0]))
+				display.Plural(len(paths), "ignored file"), display.Path(paths[0]))
 		}
 	}
 }

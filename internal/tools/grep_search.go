@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -85,7 +86,7 @@ func grepSearch(c *call, a grepArgs) (*reply.Result, error) {
 	sorted := first.sorted()
 	return c.plainPage(head, a.Offset, func(r *reply.Result, n int) {
 		for _, f := range sorted[a.Offset:][:n] {
-			r.Files = append(r.Files, reply.File{Path: reply.Path(f.path), Count: f.count})
+			r.Files = append(r.Files, reply.File{Path: display.Path(f.path), Count: f.count})
 		}
 	}, next)
 }
@@ -97,7 +98,7 @@ func contentRows(files []grepFile, offset int) func(*reply.Result, int) {
 	}
 	return func(r *reply.Result, n int) {
 		for i, skip := 0, offset; len(r.Matches) < n; i, skip = i+1, 0 {
-			path, lines := reply.Path(files[i].path), files[i].lines[skip:]
+			path, lines := display.Path(files[i].path), files[i].lines[skip:]
 			r.Files = append(r.Files, reply.File{Path: path, Count: files[i].count})
 			for _, line := range lines[:min(len(lines), n-len(r.Matches))] {
 				r.Matches = append(r.Matches, reply.Match{Path: path, Line: line})
@@ -133,7 +134,7 @@ func (c *call) explainNoGrep(r *reply.Result, a grepArgs, plan *query.Plan, q se
 		case outsideScope:
 			r.Hint(args.Encode(grepArgs{Pattern: a.Pattern, OutputMode: a.OutputMode}), "%s", lead)
 		default:
-			a.Path, a.Include = reply.Path(lead.path).Input(), ""
+			a.Path, a.Include = display.Path(lead.path).Input(), ""
 			if lead.where == inIgnored {
 				r.Hint(args.Encode(a), `%s; signal_grep with "ignored":true includes them, and so does naming a path`, lead)
 			} else {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/query"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/snapshot"
 )
@@ -82,7 +82,7 @@ func (l lead) String() string {
 		inBinary:     "of binary content, which is searched only when named",
 		inModules:    "in node_modules, which is searched only when named",
 	}[l.where]
-	return fmt.Sprintf("%s %s, such as %s", l.count, where, reply.Path(l.path))
+	return fmt.Sprintf("%s %s, such as %s", l.count, where, display.Path(l.path))
 }
 
 // leads looks for the plan beyond what q saw, the likeliest place first.
@@ -128,7 +128,7 @@ func moduleDirs(ctx context.Context, tree search.Tree, scope search.Scope) (dirs
 	}
 	const most = 20 // each costs a round trip on another machine
 	for _, parent := range unique(parents[:min(len(parents), most)]) {
-		if target, err := tree.Resolve(ctx, reply.Path(path.Join(parent, modulesDir)).Input()); err == nil && target.IsDir {
+		if target, err := tree.Resolve(ctx, display.Path(path.Join(parent, modulesDir)).Input()); err == nil && target.IsDir {
 			dirs = append(dirs, target)
 		}
 	}
@@ -162,7 +162,7 @@ func (c *call) glance(ctx context.Context, tree search.Engine, plan *query.Plan,
 }
 
 func countOf(found *query.Outcome) string {
-	count := reply.Plural(found.Total, "match") + " in " + reply.Plural(len(found.Files), "file")
+	count := display.Plural(found.Total, "match") + " in " + display.Plural(len(found.Files), "file")
 	if found.Seen.TimedOut {
 		return "at least " + count
 	}

@@ -8,9 +8,9 @@ import (
 	"os"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/pool"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -63,7 +63,7 @@ func (l *Log) Write(ctx context.Context, r Record, err error) {
 	if r.Mode != "" {
 		attrs = append(attrs, "mode", r.Mode)
 	}
-	attrs = append(attrs, "pattern", reply.Shorten(r.Pattern, match.MaxPatternBytes), "durationMs", float64(time.Since(r.Started).Microseconds())/1000)
+	attrs = append(attrs, "pattern", display.Shorten(r.Pattern, match.MaxPatternBytes), "durationMs", float64(time.Since(r.Started).Microseconds())/1000)
 	if bug, ok := errors.AsType[*pool.PanicError](err); ok {
 		l.logger.ErrorContext(ctx, "call panicked", append(attrs, "error", err.Error(), "stack", string(bug.Stack))...)
 		return
@@ -72,7 +72,7 @@ func (l *Log) Write(ctx context.Context, r Record, err error) {
 		err = errors.New(private.summary)
 	}
 	if err != nil {
-		l.logger.WarnContext(ctx, "call failed", append(attrs, "error", reply.Shorten(err.Error(), 1<<10))...)
+		l.logger.WarnContext(ctx, "call failed", append(attrs, "error", display.Shorten(err.Error(), 1<<10))...)
 		return
 	}
 	var skipped []any

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/shell"
 	"github.com/sigrep/sigrep/internal/forward"
 	"github.com/sigrep/sigrep/internal/host"
@@ -136,7 +137,7 @@ func (m *machine) findRoute(ctx context.Context, s config.Settings) (*route, err
 	r := &route{client: client, found: time.Now()}
 	_, unusable := errors.AsType[*forward.UnusableError](err)
 	if unusable {
-		r.note = fmt.Sprintf("%s; for faster searches, %s", reply.Shorten(err.Error(), 200), m.installAdvice())
+		r.note = fmt.Sprintf("%s; for faster searches, %s", display.Shorten(err.Error(), 200), m.installAdvice())
 	}
 	if unusable || errors.Is(err, host.ErrNotInstalled) {
 		r.bare, err = shell.Open(ctx, m.host, shell.Options{

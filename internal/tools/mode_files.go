@@ -7,6 +7,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/changes"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -72,7 +73,7 @@ func (c *signalCall) mentionOtherSide(r *reply.Result, other *revision.Tree, sco
 		return n, ok && other.Status(path) == string(changes.Deleted)
 	})
 	if len(deleted) > 0 {
-		r.Hint(c.args.onOtherSide(), "%s deleted (%s), on the old side", reply.Plural(len(deleted), "file"), c.pathList(deleted))
+		r.Hint(c.args.onOtherSide(), "%s deleted (%s), on the old side", display.Plural(len(deleted), "file"), c.pathList(deleted))
 	}
 }
 
@@ -84,16 +85,16 @@ func (c *signalCall) explainNoPaths(r *reply.Result, scope search.Scope, score q
 		anywhere, _ := c.pathScorer(wide)
 		if paths, _, _ := query.RankPaths(ctx, c.tree, wide, anywhere); len(paths) > 0 {
 			r.Hint(c.args.with(func(a *SignalArgs) { args.Clear(a, "path", "paths", "glob", "exclude") }),
-				"%s outside the scope given, such as %s", reply.Plural(len(paths), "file"), reply.Path(paths[0]))
+				"%s outside the scope given, such as %s", display.Plural(len(paths), "file"), display.Path(paths[0]))
 		}
 	}
 	if scope.Ignored = true; !c.args.Ignored && seen.Skipped[search.Ignored] > 0 {
 		if paths, _, _ := query.RankPaths(ctx, c.tree, scope, score); len(paths) > 0 {
-			r.Hint(c.args.with(func(a *SignalArgs) { a.Ignored = true }), "%s, such as %s", reply.Plural(len(paths), "ignored file"), reply.Path(paths[0]))
+			r.Hint(c.args.with(func(a *SignalArgs) { a.Ignored = true }), "%s, such as %s", display.Plural(len(paths), "ignored file"), display.Path(paths[0]))
 		}
 	}
 	if len(r.Hints) == 0 {
-		r.Hint(nil, "looked at %s; pattern is a glob (**/*.go) or part of a name, not a regex", reply.Plural(seen.Scanned, "path"))
+		r.Hint(nil, "looked at %s; pattern is a glob (**/*.go) or part of a name, not a regex", display.Plural(seen.Scanned, "path"))
 	}
 }
 
@@ -110,7 +111,7 @@ func (l *fileListing) page(c *signalCall, at snapshot.Mark) (*reply.Result, erro
 		r := l.head.Clone()
 		r.Offset, r.Rows = at.Offset, len(l.paths)
 		for _, path := range paths[:n] {
-			r.Files = append(r.Files, reply.File{Path: reply.Path(path), Note: c.status(path)})
+			r.Files = append(r.Files, reply.File{Path: display.Path(path), Note: c.status(path)})
 		}
 		c.continueAt(r, 0, at.Offset+n, n < len(paths))
 		return r

@@ -10,8 +10,10 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/cache"
 	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -94,7 +96,7 @@ func (c *call) wordList(words []string, several string) string {
 
 func (c *signalCall) explainNoPlaces(r *reply.Result, seen *search.Coverage) {
 	a := c.args
-	r.Hint(nil, "looked at %s; words are matched in any form but not by meaning, so try those that the code might use", reply.Plural(seen.Scanned, "file"))
+	r.Hint(nil, "looked at %s; words are matched in any form but not by meaning, so try those that the code might use", display.Plural(seen.Scanned, "file"))
 	wider := []string{"path", "paths", "glob", "exclude", "hidden", "maxDepth", "changes"}
 	if slices.ContainsFunc(args.Given(a), func(name string) bool { return slices.Contains(wider, name) }) {
 		r.Hint(a.with(func(a *SignalArgs) { args.Clear(a, wider...) }), "to rank the whole tree")
@@ -139,16 +141,16 @@ func (l *findListing) page(c *signalCall, at snapshot.Mark) (*reply.Result, erro
 
 // showPlace gives the place of some rank its excerpt.
 func (c *signalCall) showPlace(p *rank.Place, index int) reply.Ranked {
-	row := reply.Ranked{Index: index, Path: reply.Path(p.Path), Line: p.Line, EndLine: p.EndLine, Words: p.Words, Lines: []reply.Line{}, Note: c.status(p.Path)}
+	row := reply.Ranked{Index: index, Path: display.Path(p.Path), Line: p.Line, EndLine: p.EndLine, Words: p.Words, Lines: []reply.Line{}, Note: c.status(p.Path)}
 	text, err := c.readText(p.Path)
-	if err != nil || snapshot.DigestOf(text) != p.Digest {
+	if err != nil || quote.DigestOf(text) != p.Digest {
 		row.Note = "changed since"
 		return row
 	}
 	narrow := c.style
 	narrow.Budget = min(narrow.Budget, 4*excerptBytes) // a row takes a quarter of it
 	source := narrow.Source(p.Path, text)
-	row.Symbol = reply.Shorten(c.style.Phrase(p.Path, p.Symbol), 100)
+	row.Symbol = display.Shorten(c.style.Phrase(p.Path, p.Symbol), 100)
 	for _, line := range p.Excerpt {
 		span := line.Span
 		span.Start = span.End - len(bytes.TrimLeft(text[span.Start:span.End], " \t"))
@@ -180,7 +182,7 @@ func (l *findListing) fill(c *signalCall, r *reply.Result, rows []reply.Ranked) 
 	end := r.Offset + len(rows)
 	c.continueAt(r, 0, end, end < len(l.places))
 	if changed > 0 {
-		r.Hint(c.searchAgain(), "%s here changed since the ranking; search again", reply.Plural(changed, "file"))
+		r.Hint(c.searchAgain(), "%s here changed since the ranking; search again", display.Plural(changed, "file"))
 	}
 	if len(rows) > 0 {
 		r.Hint(args.Encode(SignalArgs{Cursor: r.Cursor, MatchIndices: []int{rows[0].Index}}), "inspect up to 5 by number")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -78,7 +79,7 @@ func countUses(r *reply.Result, uses []relate.Use) string {
 	r.TotalMatches, r.TotalFiles = len(uses), len(files)
 	parts := []string{"no linked use"}
 	if linked > 0 {
-		parts[0] = reply.Plural(linked, "linked use") + " in " + reply.Plural(len(linkedFiles), "file") + countUnchecked(uses)
+		parts[0] = display.Plural(linked, "linked use") + " in " + display.Plural(len(linkedFiles), "file") + countUnchecked(uses)
 	}
 	if unlinked > 0 {
 		parts = append(parts, fmt.Sprintf("%d by name only", unlinked))
@@ -129,10 +130,10 @@ func (c *signalCall) changeImpact(s *subject) (*reply.Result, error) {
 		}
 		s.add(clipped(reply.Entry{Type: reply.EntryNames, Name: "changed outside any symbol"}, items, c.rowBytes()))
 	}
-	s.found = fmt.Sprintf("%s touched in %s, with %s; %s", reply.Plural(len(change.Touches), "symbol"), reply.Plural(len(edits), "changed file"),
+	s.found = fmt.Sprintf("%s touched in %s, with %s; %s", display.Plural(len(change.Touches), "symbol"), display.Plural(len(edits), "changed file"),
 		countUses(s.head, all), countTests(change.Tests))
 	if n := len(change.Stranded); n > 0 {
-		s.found = reply.Plural(n, "import") + " left behind; " + s.found
+		s.found = display.Plural(n, "import") + " left behind; " + s.found
 	}
 	if i := slices.IndexFunc(change.Touches, func(t *relate.Touch) bool { return !t.Absent }); i >= 0 {
 		t := change.Touches[i]
@@ -165,9 +166,9 @@ func (p *report) addTouch(t *relate.Touch) {
 	const section = "touched symbols"
 	if !t.Absent {
 		e := p.define(section, t.Definition)
-		uses := reply.Plural(len(t.Uses), "linked use") + countUnchecked(t.Uses)
+		uses := display.Plural(len(t.Uses), "linked use") + countUnchecked(t.Uses)
 		if t.ByName {
-			uses = reply.Plural(len(t.Uses), "use") + " of the name"
+			uses = display.Plural(len(t.Uses), "use") + " of the name"
 		}
 		e.Note = strings.TrimPrefix(fmt.Sprintf("%s, %s, %s", e.Note, t.How, uses), ", ")
 		return
@@ -176,7 +177,7 @@ func (p *report) addTouch(t *relate.Touch) {
 	e := symbolEntry(reply.EntryDefinition, t.File, t.Symbol)
 	e.Section, e.Note = section, t.How.String()+", lines are the other side's"
 	if t.How == relate.Removed {
-		e.Note += fmt.Sprintf(", %s of the name left", reply.Plural(len(t.Uses), "use"))
+		e.Note += fmt.Sprintf(", %s of the name left", display.Plural(len(t.Uses), "use"))
 	}
 	p.addSymbol(e, t.File, t.Symbol)
 }

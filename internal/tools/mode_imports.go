@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
@@ -43,7 +44,7 @@ func (c *signalCall) imports() (*reply.Result, error) {
 	if len(files) == 1 && lang.FamilyOf(files[0]) == lang.Go && !s.at.IsDir {
 		who, many = "; its package has ", "its package is imported by"
 	}
-	s.found += who + reply.Plural(c.addImporters(s.report, many, importers), "importer")
+	s.found += who + display.Plural(c.addImporters(s.report, many, importers), "importer")
 	if len(files) == 1 && slices.Contains([]lang.ID{lang.Go, lang.Java, lang.PHP}, lang.FamilyOf(files[0])) {
 		s.head.Note("files in the same package need no import; impact finds their uses")
 	}
@@ -62,7 +63,7 @@ func (c *signalCall) unit(s *subject) ([]string, error) {
 		return files, err
 	}
 	return nil, fmt.Errorf("%s holds no code, outside tests, whose imports are understood; to see what it holds, call %s",
-		reply.Path(s.at.Path), c.about("outline", s.at.Path, "", 0))
+		display.Path(s.at.Path), c.about("outline", s.at.Path, "", 0))
 }
 
 // destination is where an import leads: a file, or a directory with a slash.
@@ -117,7 +118,7 @@ func (c *signalCall) addImports(s *subject, edges []relate.Edge, files []string)
 			s.rows = append(s.rows, c.wrapped(reply.Entry{Type: reply.EntryNames, Name: string(status)}, nameItems(names))...)
 		}
 	}
-	count := reply.Plural(len(merged), "import")
+	count := display.Plural(len(merged), "import")
 	if n := len(byStatus[imports.Unresolved]); n > 0 {
 		count += fmt.Sprintf(" (%d unresolved)", n)
 	}
@@ -125,12 +126,12 @@ func (c *signalCall) addImports(s *subject, edges []relate.Edge, files []string)
 }
 
 func (c *signalCall) importEntry(edge *relate.Edge, oneFile bool) reply.Entry {
-	e := reply.Entry{Type: reply.EntryImport, Name: shortName(edge.Path), Path: reply.Path(destination(edge.Resolution)), Note: edge.Why}
+	e := reply.Entry{Type: reply.EntryImport, Name: shortName(edge.Path), Path: display.Path(destination(edge.Resolution)), Note: edge.Why}
 	switch {
 	case oneFile:
 		e.Number = edge.Line
 	case edge.Status != imports.Resolved:
-		e.Note += fmt.Sprintf(", in %s:%d", reply.Path(edge.From), edge.Line)
+		e.Note += fmt.Sprintf(", in %s:%d", display.Path(edge.From), edge.Line)
 	}
 	if e.Path == "" && len(edge.Files) > 0 {
 		e.Note += ": " + c.pathList(edge.Files[:min(len(edge.Files), 2)])
@@ -181,7 +182,7 @@ func (c *signalCall) addImporters(p *report, title string, edges []relate.Edge) 
 	}
 	sections, dirs := [3][]reply.Entry{}, map[string]int{}
 	for _, edge := range merged {
-		e := reply.Entry{Type: reply.EntryFile, Path: reply.Path(edge.From), Line: reply.Line{Number: edge.Line}}
+		e := reply.Entry{Type: reply.EntryFile, Path: display.Path(edge.From), Line: reply.Line{Number: edge.Line}}
 		switch {
 		case edge.Reexport:
 			e.Note = "re-exports"
@@ -203,7 +204,7 @@ func (c *signalCall) addImporters(p *report, title string, edges []relate.Edge) 
 	if len(merged) > manyImporters && len(dirs) > 1 {
 		var items []reply.Item
 		for _, dir := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(dirs))), func(a, b string) int { return dirs[b] - dirs[a] }) {
-			items = append(items, reply.Item{Path: reply.Path(dir), Note: fmt.Sprint(dirs[dir])})
+			items = append(items, reply.Item{Path: display.Path(dir), Note: fmt.Sprint(dirs[dir])})
 		}
 		p.add(clipped(reply.Entry{Type: reply.EntryNames, Name: "importers by directory"}, items, c.rowBytes()))
 	}
@@ -237,15 +238,15 @@ func (c *signalCall) followSymbol(s *subject) (*reply.Result, error) {
 		for _, step := range trail.Steps {
 			if !shown[step] {
 				shown[step] = true
-				s.add(reply.Entry{Type: reply.EntryStep, Path: reply.Path(step.File.Path), Line: reply.Line{Number: step.Line, Text: describeStep(step)}})
+				s.add(reply.Entry{Type: reply.EntryStep, Path: display.Path(step.File.Path), Line: reply.Line{Number: step.Line, Text: describeStep(step)}})
 			}
 		}
 		switch to := destination(trail.Module); {
 		case trail.Symbol != nil:
 			s.define("", trail.Definition)
-			ends = append(ends, fmt.Sprintf("%s %s in %s", trail.Symbol.Kind, shortName(trail.Symbol.Qualified()), reply.Path(trail.File.Path)))
+			ends = append(ends, fmt.Sprintf("%s %s in %s", trail.Symbol.Kind, shortName(trail.Symbol.Qualified()), display.Path(trail.File.Path)))
 		case trail.Module.Status == imports.Resolved:
-			ends = append(ends, "the module "+reply.Path(to).String())
+			ends = append(ends, "the module "+display.Path(to).String())
 			s.head.Hint(c.about("outline", to, "", 0), "what it holds")
 		case trail.Module.Status == imports.External:
 			ends = append(ends, "from an external package")
@@ -256,7 +257,7 @@ func (c *signalCall) followSymbol(s *subject) (*reply.Result, error) {
 		}
 	}
 	if ends = unique(ends); len(ends) > 2 {
-		ends = []string{"one of " + reply.Plural(len(ends), "definition")}
+		ends = []string{"one of " + display.Plural(len(ends), "definition")}
 	}
 	s.found = fmt.Sprintf("%s in %s is %s", s.name, s.named(), strings.Join(ends, ", or "))
 	if len(s.places) == 0 && len(s.head.Hints) == 0 {
@@ -301,7 +302,7 @@ func (c *signalCall) symbolImporters(s *subject) (*reply.Result, error) {
 		s.rows = append(s.rows, c.reportLine(s.report, e, u.File, match.Span{Start: u.Offset, End: u.Offset + len(u.Name)}))
 	}
 	s.head.TotalMatches, s.head.TotalFiles = len(uses), len(uses)
-	s.found = fmt.Sprintf("%s is defined in %s and has %s", describeTarget(t), reply.Path(t.File.Path), reply.Plural(len(uses), "importer"))
+	s.found = fmt.Sprintf("%s is defined in %s and has %s", describeTarget(t), display.Path(t.File.Path), display.Plural(len(uses), "importer"))
 	s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "every use")
 	return c.finish(s.report, s.Explorer)
 }

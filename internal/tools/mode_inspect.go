@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/query"
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/snapshot"
@@ -24,7 +26,7 @@ type place struct {
 	symbol string // a definition in the file
 	// A place from a stored result has its number, and is good for one text only.
 	index  int
-	digest snapshot.Digest
+	digest quote.Digest
 	// unresolved is why the path names no file.
 	unresolved error
 }
@@ -65,7 +67,7 @@ func (c *signalCall) inspectNumbered() (*reply.Result, error) {
 			if found {
 				places[i].digest = l.Files[at].Digest
 			} else if p.unresolved == nil {
-				places[i].unresolved = fmt.Errorf("%s has no match in this result; to inspect it, leave out the cursor", reply.Path(p.path))
+				places[i].unresolved = fmt.Errorf("%s has no match in this result; to inspect it, leave out the cursor", display.Path(p.path))
 			}
 		}
 	}
@@ -109,7 +111,7 @@ func (c *signalCall) namedPlaces() (places []place, err error) {
 		case !target.IsDir:
 			places = []place{{path: target.Path, line: a.Line, symbol: a.Symbol}}
 		case a.Symbol == "" || a.Line > 0:
-			return nil, fmt.Errorf("%s is a directory; to list its files, call %s", reply.Path(target.Path), args.Encode(SignalArgs{Mode: "files", Path: a.Path}))
+			return nil, fmt.Errorf("%s is a directory; to list its files, call %s", display.Path(target.Path), args.Encode(SignalArgs{Mode: "files", Path: a.Path}))
 		default:
 			if places, err = c.findDefinitions(target, a.Symbol); err != nil {
 				return nil, err
@@ -189,10 +191,10 @@ func (c *signalCall) checkDefinitions(places []place, found *query.Outcome, name
 	case len(places) > fewMatches:
 		names := make([]string, len(places))
 		for i, p := range places {
-			names[i] = fmt.Sprintf("%s:%d", reply.Path(p.path), p.line)
+			names[i] = fmt.Sprintf("%s:%d", display.Path(p.path), p.line)
 		}
 		return fmt.Errorf("%s has %d definitions: %s. Qualify it (Type.Method), or choose one: %s", a.Symbol, len(places), c.style.Names(names, len(names)),
-			a.with(func(a *SignalArgs) { a.Path = reply.Path(places[0].path).Input() }))
+			a.with(func(a *SignalArgs) { a.Path = display.Path(places[0].path).Input() }))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/relate"
@@ -46,7 +47,7 @@ func (c *signalCall) outlineNeedsFile(e *relate.Explorer, dir guard.Target) erro
 	symbol := c.args.Symbol
 	if len(symbol) <= maxSymbolBytes {
 		if targets := e.Find(symbol, dir); len(targets) > 0 {
-			return fmt.Errorf("%s, and %s has %s: %s", refusal, symbol, reply.Plural(len(targets), "definition"), c.about("outline", targets[0].File.Path, symbol, 0))
+			return fmt.Errorf("%s, and %s has %s: %s", refusal, symbol, display.Plural(len(targets), "definition"), c.about("outline", targets[0].File.Path, symbol, 0))
 		}
 	}
 	return fmt.Errorf("%s, and no definition was found; to map the directory, call %s", refusal, c.about("outline", dir.Path, "", 0))
@@ -57,18 +58,18 @@ func (c *signalCall) addOutline(p *report, f *relate.File) error {
 	if err != nil {
 		return err
 	}
-	name, size := reply.Path(f.Path), reply.Plural(lineCount(f.Text), "line")
+	name, size := display.Path(f.Path), display.Plural(lineCount(f.Text), "line")
 	p.head.TotalFiles, p.head.TotalMatches = 1, len(symbols)
 	switch f.Method {
 	case syntax.MethodNone:
 		p.head.Partial("unsupported language")
 		p.found = fmt.Sprintf("no outline of %s (%s): there is no grammar for it, and Universal Ctags is absent or found nothing", name, size)
 	case syntax.MethodHeadings:
-		p.found = fmt.Sprintf("%s in %s (%s)", reply.Plural(len(symbols), "heading"), name, size)
+		p.found = fmt.Sprintf("%s in %s (%s)", display.Plural(len(symbols), "heading"), name, size)
 	case syntax.MethodCtags:
-		p.found = fmt.Sprintf("%s in %s (%s, by ctags)", reply.Plural(len(symbols), "symbol"), name, size)
+		p.found = fmt.Sprintf("%s in %s (%s, by ctags)", display.Plural(len(symbols), "symbol"), name, size)
 	default:
-		p.found = fmt.Sprintf("%s in %s (%s)", reply.Plural(len(symbols), "symbol"), name, size)
+		p.found = fmt.Sprintf("%s in %s (%s)", display.Plural(len(symbols), "symbol"), name, size)
 	}
 	if len(symbols) == 0 {
 		p.head.Hint(args.Encode(SignalArgs{Mode: "inspect", Path: name.Input(), Changes: c.args.Changes}), "to read it")
@@ -160,21 +161,21 @@ func lineCount(text []byte) int {
 // that the others refer to most, and then the rest.
 func (c *signalCall) addSurvey(p *report, dir string, s relate.Survey) {
 	p.head.TotalFiles = s.Total
-	p.found = fmt.Sprintf("map of %s, %s", reply.Path(dir+"/"), reply.Plural(s.Total, "file"))
+	p.found = fmt.Sprintf("map of %s, %s", display.Path(dir+"/"), display.Plural(s.Total, "file"))
 	// The fewer the rows, the more each can say.
 	room := min(max(c.style.Budget*3/4/max(len(s.Dirs)+len(s.Sources), 1)-len(dir)-30, 70), c.rowBytes())
 	addDirs := func(aside bool, section string, room int) {
 		for _, d := range s.Dirs {
-			if note := strings.TrimSuffix(reply.Plural(d.Files, "file")+", "+d.Kind, ", "); d.Aside == aside {
-				p.add(clipped(reply.Entry{Type: reply.EntryFile, Section: section, Path: reply.Path(d.Path + "/"), Note: note}, nameItems(d.Largest), room))
+			if note := strings.TrimSuffix(display.Plural(d.Files, "file")+", "+d.Kind, ", "); d.Aside == aside {
+				p.add(clipped(reply.Entry{Type: reply.EntryFile, Section: section, Path: display.Path(d.Path + "/"), Note: note}, nameItems(d.Largest), room))
 			}
 		}
 	}
 	addDirs(false, "directories, largest first", min(room, 120))
 	for _, source := range s.Sources {
-		e := reply.Entry{Type: reply.EntryFile, Section: "files and their main symbols, most used first", Path: reply.Path(source.Path), Note: "not parsed"}
+		e := reply.Entry{Type: reply.EntryFile, Section: "files and their main symbols, most used first", Path: display.Path(source.Path), Note: "not parsed"}
 		if source.File != nil {
-			e.Note = reply.Plural(lineCount(source.File.Text), "line")
+			e.Note = display.Plural(lineCount(source.File.Text), "line")
 		}
 		if status := c.status(source.Path); status != "" {
 			e.Note += ", " + status

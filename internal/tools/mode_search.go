@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -110,7 +111,7 @@ func unique(items []string) (kept []string) {
 
 func invalidCause(err error) string {
 	if syntaxErr, ok := errors.AsType[*match.SyntaxError](err); ok {
-		return "invalid regex: " + reply.Shorten(syntaxErr.Cause, 100)
+		return "invalid regex: " + display.Shorten(syntaxErr.Cause, 100)
 	}
 	return ""
 }
@@ -164,15 +165,15 @@ func (c *signalCall) newMatchListing(head *reply.Result, plan *query.Plan, found
 // discloseSyntax says which files with matches could not be told by their syntax.
 func (c *signalCall) discloseSyntax(r *reply.Result, gaps query.SyntaxGaps) {
 	if n := len(gaps.OverLimit); n > 0 {
-		r.Partial("%s with matches not parsed (maxFilesToParse)", reply.Plural(n, "file"))
+		r.Partial("%s with matches not parsed (maxFilesToParse)", display.Plural(n, "file"))
 		r.Note("not parsed: %s; narrow the scope or raise maxFilesToParse", c.pathList(gaps.OverLimit))
 	}
 	if n := len(gaps.NoGrammar); n > 0 {
-		r.Partial("%s with matches in an unsupported language", reply.Plural(n, "file"))
+		r.Partial("%s with matches in an unsupported language", display.Plural(n, "file"))
 		r.Note("no grammar, so roles and functions are unknown in: %s", c.pathList(gaps.NoGrammar))
 	}
 	if n := len(gaps.Broken); n > 0 {
-		r.Partial("%s with matches inside syntax errors", reply.Plural(n, "file"))
+		r.Partial("%s with matches inside syntax errors", display.Plural(n, "file"))
 		r.Note("syntax errors leave the roles of some matches unknown in: %s", c.pathList(gaps.Broken))
 	}
 	if len(gaps.Flawed) > 0 {
@@ -184,7 +185,7 @@ func (c *signalCall) discloseSyntax(r *reply.Result, gaps query.SyntaxGaps) {
 func (c *call) pathList(paths []string) string {
 	names := make([]string, min(len(paths), reply.MaxLines))
 	for i := range names {
-		names[i] = reply.Path(paths[i]).String()
+		names[i] = display.Path(paths[i]).String()
 	}
 	return c.style.Names(names, len(paths))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -29,7 +30,7 @@ func (c *signalCall) tests() (*reply.Result, error) {
 		} else if t == nil {
 			return c.finish(s.report, s.Explorer)
 		}
-		tests, about = s.TestsOf(t), fmt.Sprintf("%s (%s:%d)", describeTarget(t), reply.Path(t.File.Path), t.Symbol.Line)
+		tests, about = s.TestsOf(t), fmt.Sprintf("%s (%s:%d)", describeTarget(t), display.Path(t.File.Path), t.Symbol.Line)
 		if len(tests) == 0 {
 			s.head.Hint(c.about("impact", t.File.Path, "", t.Symbol.Line), "tests may reach it through its callers")
 		}
@@ -120,7 +121,7 @@ func testEntry(t *relate.Test) reply.Entry {
 	add(t.Link == relate.ByPackage, "same package")
 	add(t.Imports || t.Link == relate.ByImport, "imports it")
 	add(t.NamedAfter, "named after its file")
-	return reply.Entry{Type: reply.EntryFile, Section: testsSection, Path: reply.Path(t.File.Path), Note: strings.Join(evidence, "; ")}
+	return reply.Entry{Type: reply.EntryFile, Section: testsSection, Path: display.Path(t.File.Path), Note: strings.Join(evidence, "; ")}
 }
 
 func someNames(names []string) string {
@@ -153,5 +154,5 @@ func countTests(tests []*relate.Test) string {
 	if len(tests) == 0 {
 		return "no candidate tests"
 	}
-	return reply.Plural(len(tests), "candidate test file")
+	return display.Plural(len(tests), "candidate test file")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/snapshot"
@@ -161,7 +162,7 @@ func (l *matchListing) chosen(c *signalCall) ([]*snapshot.File, error) {
 func (a SignalArgs) onlyIn(path string) json.RawMessage {
 	return a.with(func(a *SignalArgs) {
 		args.Clear(a, "paths", "glob", "exclude", "maxDepth")
-		a.Path, a.Mode = reply.Path(path).Input(), "matches"
+		a.Path, a.Mode = display.Path(path).Input(), "matches"
 	})
 }
 
@@ -218,7 +219,7 @@ func (p *matchPage) build(n int) *reply.Result {
 	end := r.Offset + n
 	c.continueAt(r, matchesView, end, end < r.Rows)
 	if f := p.short; f != nil && f.Count > snapshot.MaxMatches {
-		r.Hint(nil, "%s alone has more matches than can be stored; use a narrower pattern for the rest", reply.Path(f.Path))
+		r.Hint(nil, "%s alone has more matches than can be stored; use a narrower pattern for the rest", display.Path(f.Path))
 	} else if f != nil {
 		r.Hint(c.kept.origin.onlyIn(f.Path), "for all of a file's matches, search it alone")
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
@@ -18,7 +19,7 @@ func (c *signalCall) addStranded(p *report, stranded []relate.Stranded) {
 	for _, s := range stranded {
 		e := reply.Entry{Type: reply.EntryStep, Section: causeOf(s), Index: p.number(s.File, s.Line), Line: reply.Line{Number: s.Line}}
 		if len(s.Guess) > 0 {
-			e.Note = "the build may still find " + reply.Path(s.Guess[0]).String()
+			e.Note = "the build may still find " + display.Path(s.Guess[0]).String()
 		}
 		text := s.File.Text
 		for range s.Line - 1 {
@@ -30,17 +31,17 @@ func (c *signalCall) addStranded(p *report, stranded []relate.Stranded) {
 }
 
 func causeOf(s relate.Stranded) string {
-	place := func(file string) reply.Path {
+	place := func(file string) display.Path {
 		if path.Ext(file) == ".go" { // an import names its directory
 			file = path.Dir(file) + "/"
 		}
-		return reply.Path(file)
+		return display.Path(file)
 	}
 	switch s.Move.To {
 	case "":
 		return fmt.Sprintf("still importing %s, which is deleted", place(s.Move.From))
 	case s.File.Path:
-		return fmt.Sprintf("unresolved since it moved from %s", reply.Path(s.Move.From))
+		return fmt.Sprintf("unresolved since it moved from %s", display.Path(s.Move.From))
 	}
 	return fmt.Sprintf("still importing %s, which is now %s", place(s.Move.From), place(s.Move.To))
 }

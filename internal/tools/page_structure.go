@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -27,7 +29,7 @@ type report struct {
 	// firstPage, unless 0, is how many rows are worth showing unasked.
 	firstPage int
 	// digests is needed only while the report is made.
-	digests map[*relate.File]snapshot.Digest
+	digests map[*relate.File]quote.Digest
 }
 
 const (
@@ -39,14 +41,14 @@ const (
 type reportRow struct {
 	reply.Entry
 	// A line of source can be redacted only with the text around it.
-	digest      snapshot.Digest
+	digest      quote.Digest
 	span, focus match.Span
 	// isSignature says that span is the head of a definition, and not a line.
 	isSignature bool
 }
 
 func (c *signalCall) newReport(view string) *report {
-	return &report{head: c.newResult(view), digests: map[*relate.File]snapshot.Digest{}}
+	return &report{head: c.newResult(view), digests: map[*relate.File]quote.Digest{}}
 }
 
 func (p *report) add(e reply.Entry) { p.rows = append(p.rows, reportRow{Entry: e}) }
@@ -57,9 +59,9 @@ func (p *report) addSymbol(e reply.Entry, f *relate.File, s *syntax.Symbol) {
 	p.rows = append(p.rows, reportRow{Entry: e, digest: p.digest(f), span: head, isSignature: true})
 }
 
-func (p *report) digest(f *relate.File) snapshot.Digest {
+func (p *report) digest(f *relate.File) quote.Digest {
 	if _, ok := p.digests[f]; !ok {
-		p.digests[f] = snapshot.DigestOf(f.Text)
+		p.digests[f] = quote.DigestOf(f.Text)
 	}
 	return p.digests[f]
 }
@@ -77,7 +79,7 @@ func symbolEntry(as reply.EntryType, f *relate.File, s *syntax.Symbol) reply.Ent
 		text = s.Name + ": " + text
 	}
 	return reply.Entry{
-		Type: as, Path: reply.Path(f.Path), Line: reply.Line{Number: s.Line, Text: text}, EndLine: s.EndLine,
+		Type: as, Path: display.Path(f.Path), Line: reply.Line{Number: s.Line, Text: text}, EndLine: s.EndLine,
 		Name: shortName(s.Qualified()), Kind: string(s.Kind),
 	}
 }
@@ -99,7 +101,7 @@ func (p *report) defineAll(t *relate.Target) {
 	bodies := slices.DeleteFunc(slices.Clone(all), func(d relate.Definition) bool { return d.Symbol.Prototype && d != t.Definition })
 	for i, d := range bodies {
 		if e := p.define("", d); i == 0 && len(bodies) < len(all) {
-			e.Note = strings.TrimPrefix(e.Note+", also declared by "+reply.Plural(len(all)-len(bodies), "signature"), ", ")
+			e.Note = strings.TrimPrefix(e.Note+", also declared by "+display.Plural(len(all)-len(bodies), "signature"), ", ")
 		}
 	}
 }
@@ -108,7 +110,7 @@ func (p *report) defineAll(t *relate.Target) {
 // seldom hides from redaction the start of a secret in it.
 const maxNameBytes = 160
 
-func shortName(name string) string { return reply.Shorten(name, maxNameBytes) }
+func shortName(name string) string { return display.Shorten(name, maxNameBytes) }
 
 // reportLine gives an entry the line of f that holds focus, without its indent.
 func (c *signalCall) reportLine(p *report, e reply.Entry, f *relate.File, focus match.Span) reportRow {
@@ -116,7 +118,7 @@ func (c *signalCall) reportLine(p *report, e reply.Entry, f *relate.File, focus 
 	for span.Start < focus.Start && (f.Text[span.Start] == ' ' || f.Text[span.Start] == '\t') {
 		span.Start++
 	}
-	e.Path, e.Line = reply.Path(f.Path), reply.Style{Budget: c.style.Budget}.Source(f.Path, f.Text).Line(e.Number, span, focus)
+	e.Path, e.Line = display.Path(f.Path), reply.Style{Budget: c.style.Budget}.Source(f.Path, f.Text).Line(e.Number, span, focus)
 	e.Column = 0
 	return reportRow{Entry: e, digest: p.digest(f), span: span, focus: focus}
 }
@@ -161,7 +163,7 @@ func nameItems(names []string) (items []reply.Item) {
 
 func pathItems(paths []string) (items []reply.Item) {
 	for _, path := range paths {
-		items = append(items, reply.Item{Path: reply.Path(path)})
+		items = append(items, reply.Item{Path: display.Path(path)})
 	}
 	return items
 }
@@ -174,23 +176,23 @@ func (c *signalCall) discloseGaps(p *report, e *relate.Explorer) error {
 	}
 	c.disclose(p.head, &gaps.Coverage)
 	if gaps.Unparsed > 0 && gaps.TimedOut {
-		p.head.Partial("%s not parsed", reply.Plural(gaps.Unparsed, "file"))
+		p.head.Partial("%s not parsed", display.Plural(gaps.Unparsed, "file"))
 	} else if gaps.Unparsed > 0 {
-		p.head.Partial("%s not parsed (maxFilesToParse)", reply.Plural(gaps.Unparsed, "file"))
+		p.head.Partial("%s not parsed (maxFilesToParse)", display.Plural(gaps.Unparsed, "file"))
 	}
 	if gaps.Unparsed > 0 {
 		p.head.Note("the nearest files were parsed first; narrow with glob or exclude, or raise maxFilesToParse")
 	}
 	if n := len(gaps.Unsupported); n > 0 {
-		p.head.Partial("%s in an unsupported language", reply.Plural(n, "file"))
+		p.head.Partial("%s in an unsupported language", display.Plural(n, "file"))
 		p.head.Note("no grammar, so imports and links are unknown in: %s", c.pathList(gaps.Unsupported))
 	}
 	var broken []string
 	for _, path := range slices.Sorted(maps.Keys(gaps.Broken)) {
-		broken = append(broken, fmt.Sprintf("%s:%d", reply.Path(path), gaps.Broken[path]))
+		broken = append(broken, fmt.Sprintf("%s:%d", display.Path(path), gaps.Broken[path]))
 	}
 	if len(broken) > 0 {
-		p.head.Partial("syntax errors in %s", reply.Plural(len(broken), "file"))
+		p.head.Partial("syntax errors in %s", display.Plural(len(broken), "file"))
 		p.head.Note("what is near these errors may be missed or misread: %s", c.style.Names(broken, len(broken)))
 	}
 	return nil
@@ -273,7 +275,7 @@ func firstNumber(entries []reply.Entry) int {
 // redacted returns the entries of some rows, masked if the call asks for that.
 func (c *signalCall) redacted(rows []reportRow) []reply.Entry {
 	entries := make([]reply.Entry, len(rows))
-	sources := map[reply.Path]*reply.Source{}
+	sources := map[display.Path]*reply.Source{}
 	if c.style.Redactor != nil {
 		quoting := slices.DeleteFunc(slices.Clone(rows), func(row reportRow) bool { return row.digest == 0 })
 		readAhead(c, quoting, func(row reportRow) string { return string(row.Path) })
@@ -295,7 +297,7 @@ func (c *signalCall) redacted(rows []reportRow) []reply.Entry {
 		}
 		if _, tried := sources[e.Path]; !tried {
 			sources[e.Path] = nil
-			if text, err := c.readText(path); err == nil && snapshot.DigestOf(text) == row.digest {
+			if text, err := c.readText(path); err == nil && quote.DigestOf(text) == row.digest {
 				sources[e.Path] = new(c.style.Source(path, text))
 			}
 		}
@@ -304,7 +306,7 @@ func (c *signalCall) redacted(rows []reportRow) []reply.Entry {
 			continue
 		}
 		// Secrets are told from the whole text, so a changed file's lines cannot be shown.
-		if e.Line = (reply.Line{Number: e.Number, Text: reply.Mask}); sources[e.Path] != nil {
+		if e.Line = (reply.Line{Number: e.Number, Text: display.Mask}); sources[e.Path] != nil {
 			e.Line = sources[e.Path].Line(e.Number, row.span, row.focus)
 			e.Column = 0
 		}

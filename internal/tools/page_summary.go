@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/snapshot"
 )
@@ -37,7 +38,7 @@ func (l *matchListing) summaryPage(c *signalCall, head *reply.Result, files []*s
 	return c.style.Fit(min(len(files), limit), func(n int) *reply.Result {
 		r := head.Clone()
 		for _, f := range files[:n] {
-			r.Files = append(r.Files, reply.File{Path: reply.Path(f.Path), Count: f.Count, Note: c.status(f.Path)})
+			r.Files = append(r.Files, reply.File{Path: display.Path(f.Path), Count: f.Count, Note: c.status(f.Path)})
 		}
 		// Under a small budget the other parts shrink with the list of files.
 		if n < min(len(files), limit) {
@@ -94,7 +95,7 @@ func clusters(files []*snapshot.File, total int) []reply.Directory {
 	nodeOf = func(path string) *node {
 		dir := path[:strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1]
 		if nodes[dir] == nil {
-			n := &node{Directory: reply.Directory{Path: reply.Path(dir)}, parent: nodeOf(dir)}
+			n := &node{Directory: reply.Directory{Path: display.Path(dir)}, parent: nodeOf(dir)}
 			nodes[dir], n.parent.children = n, append(n.parent.children, n)
 		}
 		return nodes[dir]

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/relate"
@@ -142,7 +143,7 @@ const maxLinesAnItem = 12
 func (c *signalCall) useRows(p *report, uses []numberedUse, withText func(numberedUse) bool) (rows []reportRow) {
 	for len(uses) > 0 {
 		u := uses[0]
-		e := reply.Entry{Section: u.section.title, Path: reply.Path(u.File.Path), Candidate: u.Candidate, Link: u.Link.String()}
+		e := reply.Entry{Section: u.section.title, Path: display.Path(u.File.Path), Candidate: u.Candidate, Link: u.Link.String()}
 		if withText(u) {
 			e.Type, e.Index, e.Number, e.Name, e.Role = reply.EntryUse, u.index, u.Line, enclosingName(u.Use), u.Role.String()
 			rows, uses = append(rows, c.reportLine(p, e, u.File, match.Span{Start: u.Offset, End: u.Offset + len(u.Name)})), uses[1:]

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
@@ -64,7 +65,7 @@ func (c *call) rootedGlob(pattern string) (rewritten string, fromRoot bool, err 
 // in a result, and next gives the call for a later offset.
 func (c *call) plainPage(head *reply.Result, offset int, add func(r *reply.Result, n int), next func(offset int) any) (*reply.Result, error) {
 	if offset > 0 && offset >= head.Rows {
-		return nil, fmt.Errorf("offset %d is past the end: the result has %s now; start again without offset", offset, reply.Plural(head.Rows, "row"))
+		return nil, fmt.Errorf("offset %d is past the end: the result has %s now; start again without offset", offset, display.Plural(head.Rows, "row"))
 	}
 	head.Plain, head.Offset = true, offset
 	return c.style.Fit(head.Rows-offset, func(n int) *reply.Result {

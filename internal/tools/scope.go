@@ -10,6 +10,7 @@ import (
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/guard"
@@ -132,9 +133,9 @@ func (c *signalCall) status(path string) string {
 func (c *signalCall) readText(path string) ([]byte, error) {
 	raw, err := c.tree.ReadFile(c.ctx, path)
 	if errors.Is(err, dirfd.ErrTooLarge) {
-		return nil, fmt.Errorf("%s is over the %s limit on file size (--max-file-size)", reply.Path(path), config.FormatSize(c.settings.MaxFileSize))
+		return nil, fmt.Errorf("%s is over the %s limit on file size (--max-file-size)", display.Path(path), config.FormatSize(c.settings.MaxFileSize))
 	} else if err != nil {
-		return nil, fmt.Errorf("%s cannot be read: %s", reply.Path(path), guard.Cause(err))
+		return nil, fmt.Errorf("%s cannot be read: %s", display.Path(path), guard.Cause(err))
 	}
 	return c.encoding.Decode(raw), nil
 }

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/query"
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -60,7 +62,7 @@ func (l *matchListing) newSheet(c *signalCall) *sheet {
 // add puts a file's i-th kept match on the sheet.
 func (s *sheet) add(f *snapshot.File, i int) {
 	m := &f.Matches[i]
-	r := row{file: f, match: m, shown: reply.Match{Index: f.First + i, Path: reply.Path(f.Path), Line: m.Line}}
+	r := row{file: f, match: m, shown: reply.Match{Index: f.First + i, Path: display.Path(f.Path), Line: m.Line}}
 	if s.plan.Terms != nil {
 		r.shown.Term = s.plan.Terms[m.Term]
 	}
@@ -114,7 +116,7 @@ func (s *sheet) read(wanted func(*snapshot.File) bool) error {
 			return c.ctx.Err()
 		}
 		var open *openFile
-		if err == nil && snapshot.DigestOf(text) == f.Digest {
+		if err == nil && quote.DigestOf(text) == f.Digest {
 			open = &openFile{text, c.style.Source(f.Path, text)}
 		}
 		if redacts {
@@ -136,7 +138,7 @@ func (s *sheet) read(wanted func(*snapshot.File) bool) error {
 func (s *sheet) redact(rows []row, open *openFile) error {
 	if open == nil {
 		for i := range rows {
-			rows[i].shown.Line = reply.Line{Number: rows[i].shown.Number, Text: reply.Mask}
+			rows[i].shown.Line = reply.Line{Number: rows[i].shown.Number, Text: display.Mask}
 		}
 		return nil
 	}
@@ -180,11 +182,11 @@ func (s *sheet) name(rows []row) error {
 const maxOccurrences = 16
 
 func (c *call) symbolName(path string, sym *syntax.Symbol) string {
-	return reply.Shorten(c.style.Phrase(path, sym.Qualified()), 100)
+	return display.Shorten(c.style.Phrase(path, sym.Qualified()), 100)
 }
 
 func (c *call) symbolOf(path string, sym *syntax.Symbol) reply.Symbol {
-	return reply.Symbol{Name: c.symbolName(path, sym), Kind: string(sym.Kind), Path: reply.Path(path), Line: sym.Line, EndLine: sym.EndLine}
+	return reply.Symbol{Name: c.symbolName(path, sym), Kind: string(sym.Kind), Path: display.Path(path), Line: sym.Line, EndLine: sym.EndLine}
 }
 
 // dropSyntax takes back what load added.
@@ -215,10 +217,10 @@ func (s *sheet) addTo(r *reply.Result, n int) {
 		}
 	}
 	if unnamed > 0 {
-		r.Note("symbols are not named in %s, to keep the reply quick", reply.Plural(unnamed, "file"))
+		r.Note("symbols are not named in %s, to keep the reply quick", display.Plural(unnamed, "file"))
 	}
 	if changed > 0 {
-		r.Hint(s.call.searchAgain(), "%s here changed since the search, and the lines are as they were then; search again", reply.Plural(changed, "file"))
+		r.Hint(s.call.searchAgain(), "%s here changed since the search, and the lines are as they were then; search again", display.Plural(changed, "file"))
 	}
 }
 

@@ -36,13 +36,13 @@ type kept struct {
 
 	mu sync.Mutex
 	// A cursor carries an index into displays, so that it alone is the next call.
-	displays []display
+	displays []shownAs
 	// replays makes a cursor give the same page even after its files change.
 	replays map[string]*reply.Result
 }
 
-// A display is the options that carry over from one page to the next.
-type display struct {
+// A shownAs is the options that carry over from one page to the next.
+type shownAs struct {
 	paths   []string
 	context *int
 	limit   int
@@ -66,11 +66,11 @@ func (c *signalCall) keep(l listing, size int) {
 // cursor returns the cursor for a place in the call's stored result, under the
 // call's display options. A view is below snapshot.MaxViews.
 func (c *signalCall) cursor(view, offset int) string {
-	d := display{c.args.Paths, c.args.Context, c.args.Limit, c.args.Redact}
+	d := shownAs{c.args.Paths, c.args.Context, c.args.Limit, c.args.Redact}
 	k := c.kept
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	variant := slices.IndexFunc(k.displays, func(other display) bool { return reflect.DeepEqual(d, other) })
+	variant := slices.IndexFunc(k.displays, func(other shownAs) bool { return reflect.DeepEqual(d, other) })
 	if variant < 0 {
 		variant, k.displays = len(k.displays), append(k.displays, d)
 	}

@@ -6,10 +6,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/fuzzy"
+	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -20,7 +21,7 @@ const windowLines = 15
 // takes more than a page; a mark's offset is then a byte offset in the text.
 type stretch struct {
 	reply.Excerpt // with no lines
-	digest        snapshot.Digest
+	digest        quote.Digest
 	symbol        *reply.Symbol
 }
 
@@ -44,11 +45,11 @@ func (c *signalCall) stretchesAt(p place) ([]*openStretch, error) {
 	}
 	lines := search.AllLines(text)
 	if p.line > len(lines) {
-		return nil, fmt.Errorf("line %d is past the end of %s, which has %s", p.line, reply.Path(p.path), reply.Plural(len(lines), "line"))
+		return nil, fmt.Errorf("line %d is past the end of %s, which has %s", p.line, display.Path(p.path), display.Plural(len(lines), "line"))
 	}
 	open := func(first, last int, what string) *openStretch {
-		s := &openStretch{text: text, stretch: stretch{digest: snapshot.DigestOf(text)}}
-		s.Excerpt = reply.Excerpt{Path: reply.Path(p.path), Line: max(first, 1), EndLine: min(last, len(lines)), What: what}
+		s := &openStretch{text: text, stretch: stretch{digest: quote.DigestOf(text)}}
+		s.Excerpt = reply.Excerpt{Path: display.Path(p.path), Line: max(first, 1), EndLine: min(last, len(lines)), What: what}
 		if len(lines) > 0 {
 			s.from = lines[s.Line-1].Start
 		}
@@ -99,10 +100,10 @@ func (c *signalCall) stretchesAt(p place) ([]*openStretch, error) {
 }
 
 // readBound reads a file, which must still be the text that a digest was taken of.
-func (c *signalCall) readBound(path string, digest snapshot.Digest) ([]byte, error) {
+func (c *signalCall) readBound(path string, digest quote.Digest) ([]byte, error) {
 	text, err := c.readText(path)
-	if digest != 0 && c.ctx.Err() == nil && (err != nil || snapshot.DigestOf(text) != digest) {
-		return nil, fmt.Errorf("%s has changed since this result was made, so its positions no longer hold; search again: %s", reply.Path(path), c.searchAgain())
+	if digest != 0 && c.ctx.Err() == nil && (err != nil || quote.DigestOf(text) != digest) {
+		return nil, fmt.Errorf("%s has changed since this result was made, so its positions no longer hold; search again: %s", display.Path(path), c.searchAgain())
 	}
 	return text, err
 }
@@ -118,15 +119,15 @@ func (c *signalCall) symbolsAt(p place, facts *syntax.Facts) ([]*syntax.Symbol, 
 	if len(symbols) > 0 {
 		return symbols, nil
 	}
-	uses := args.Encode(SignalArgs{Pattern: p.symbol, Literal: true, Path: reply.Path(p.path).Input(), Changes: c.args.Changes, Redact: c.args.Redact})
+	uses := args.Encode(SignalArgs{Pattern: p.symbol, Literal: true, Path: display.Path(p.path).Input(), Changes: c.args.Changes, Redact: c.args.Redact})
 	if facts.Method == syntax.MethodNone {
-		return nil, fmt.Errorf("there is no parser for %s, so its symbols are unknown; search it as text: %s", reply.Path(p.path), uses)
+		return nil, fmt.Errorf("there is no parser for %s, so its symbols are unknown; search it as text: %s", display.Path(p.path), uses)
 	}
 	var names []string
 	for i := range facts.Symbols {
 		names = append(names, facts.Symbols[i].Name, facts.Symbols[i].Qualified())
 	}
-	err := &quotingError{summary: fmt.Sprintf("%s defines no %s", reply.Path(p.path), p.symbol)}
+	err := &quotingError{summary: fmt.Sprintf("%s defines no %s", display.Path(p.path), p.symbol)}
 	if p.line > 0 {
 		err.summary += fmt.Sprintf(" at line %d", p.line)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/changes"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/guard"
@@ -67,7 +68,7 @@ func (c *signalCall) newSubject(view string) (s *subject, err error) {
 		s.at = s.scope.Targets[0]
 	}
 	if a.Line > 0 && s.at.IsDir {
-		return nil, fmt.Errorf("line needs a file, and %s is a directory", reply.Path(s.at.Path))
+		return nil, fmt.Errorf("line needs a file, and %s is a directory", display.Path(s.at.Path))
 	}
 	everywhere := s.scope
 	everywhere.Targets = nil
@@ -76,7 +77,7 @@ func (c *signalCall) newSubject(view string) (s *subject, err error) {
 		if !named.IsDir {
 			named = guard.Target{Path: path.Dir(named.Path), IsDir: true}
 		}
-		s.head.Note("outside the root, only %s was searched", reply.Path(named.Path))
+		s.head.Note("outside the root, only %s was searched", display.Path(named.Path))
 	}
 	s.Explorer = c.explorer(tree, everywhere, named)
 	return s, nil
@@ -95,13 +96,13 @@ func (c *signalCall) parseNamed(e *relate.Explorer, path string) (*relate.File, 
 	if _, unread := c.readText(path); unread != nil {
 		return nil, unread
 	}
-	return nil, fmt.Errorf("%s: %w", reply.Path(path), err)
+	return nil, fmt.Errorf("%s: %w", display.Path(path), err)
 }
 
 // about returns a call in the same scope and on the same side, with a new subject.
 func (c *signalCall) about(mode, path, symbol string, line int) json.RawMessage {
 	return c.args.with(func(a *SignalArgs) {
-		a.Mode, a.Path, a.Paths, a.Symbol, a.Pattern, a.Line, a.MaxDepth = mode, reply.Path(path).Input(), nil, symbol, "", line, nil
+		a.Mode, a.Path, a.Paths, a.Symbol, a.Pattern, a.Line, a.MaxDepth = mode, display.Path(path).Input(), nil, symbol, "", line, nil
 	})
 }
 
@@ -130,7 +131,7 @@ func (c *signalCall) target(s *subject) (*relate.Target, error) {
 	case 1:
 		return targets[0], nil
 	}
-	s.found = fmt.Sprintf("%s is ambiguous: %s", s.name, reply.Plural(len(targets), "definition"))
+	s.found = fmt.Sprintf("%s is ambiguous: %s", s.name, display.Plural(len(targets), "definition"))
 	if s.firstPage = likelyCandidates; len(targets) > likelyCandidates {
 		s.head.Hint(nil, "to narrow them, give a path, or qualify the symbol as Type.name or package.name")
 	}
@@ -142,7 +143,7 @@ func (c *signalCall) target(s *subject) (*relate.Target, error) {
 
 func (c *signalCall) noDefinition(s *subject, file *relate.File) error {
 	gaps, err := s.Gaps()
-	where, outline := reply.Path(s.at.Path), args.Encode(SignalArgs{Mode: "outline", Path: c.args.Path, Changes: c.args.Changes})
+	where, outline := display.Path(s.at.Path), args.Encode(SignalArgs{Mode: "outline", Path: c.args.Path, Changes: c.args.Changes})
 	asText := args.Encode(SignalArgs{Pattern: s.name, Literal: true, Changes: c.args.Changes})
 	switch {
 	case err != nil:
@@ -233,7 +234,7 @@ func (s *subject) named() string {
 	if s.diff != nil && s.at.IsDir {
 		return "the change"
 	}
-	return reply.Path(s.at.Path).String()
+	return display.Path(s.at.Path).String()
 }
 
 func describeTarget(t *relate.Target) string {

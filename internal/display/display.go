@@ -1,4 +1,9 @@
-package reply
+// Package display makes untrusted text safe to put in front of a reader: a
+// file's bytes, its path, or what a program printed.
+//
+// Whatever [Escape] or [Path.String] returns is valid UTF-8 on one line, and
+// cannot drive a terminal.
+package display
 
 import (
 	"fmt"
@@ -8,33 +13,40 @@ import (
 	"unicode/utf8"
 )
 
+// Ellipsis marks a place where text was cut.
+const Ellipsis = "…"
+
+// Mask stands in for a secret.
+const Mask = "[redacted]"
+
 // Escape spells out whatever could end a row, drive a terminal or reorder the
 // text around it, and bytes that are not UTF-8. Tabs stay.
 func Escape(s string) string {
-	if isPlain(s) {
+	if IsPlain(s) {
 		return s
 	}
 	var out strings.Builder
 	for len(s) > 0 {
-		shown, n := escapeFirst(s)
+		shown, n := EscapeFirst(s)
 		out.WriteString(shown)
 		s = s[n:]
 	}
 	return out.String()
 }
 
-// isPlain reports whether s is printable ASCII and tabs.
-func isPlain[T string | []byte](s T) bool {
+// IsPlain reports whether s is printable ASCII and tabs.
+func IsPlain[T string | []byte](s T) bool {
 	for i := range len(s) {
-		if c := s[i]; c-' ' > '~'-' ' && c != '\t' {
+		c := s[i]
+		if (c < ' ' || c > '~') && c != '\t' {
 			return false
 		}
 	}
 	return true
 }
 
-// escapeFirst returns how to show the first character of s, and its length in s.
-func escapeFirst(s string) (shown string, n int) {
+// EscapeFirst returns how to show the first character of s, and its length in s.
+func EscapeFirst(s string) (shown string, n int) {
 	r, n := utf8.DecodeRuneInString(s)
 	switch {
 	case r == utf8.RuneError && n == 1, r < ' ' && r != '\t':
@@ -59,7 +71,8 @@ func (p Path) String() string {
 	first, last := s[0], s[len(s)-1]
 	misleading := first == '"' || first == ' ' || last == ' ' || first == '[' && last == ']' ||
 		(first == '#' || isDigit(first)) && strings.Contains(s, " ") || strings.ContainsAny(s, ":\t")
-	if drive := len(s) > 2 && s[1:3] == ":/" && runtime.GOOS == "windows"; misleading && !drive || Escape(s) != s {
+	drive := len(s) > 2 && s[1:3] == ":/" && runtime.GOOS == "windows"
+	if misleading && !drive || Escape(s) != s {
 		return strconv.Quote(s)
 	}
 	return s
@@ -85,6 +98,16 @@ func (p Path) unambiguous() string {
 // MarshalText writes the path's Input form.
 func (p Path) MarshalText() ([]byte, error) { return []byte(p.Input()), nil }
 
+// UnmarshalText undoes MarshalText.
+func (p *Path) UnmarshalText(text []byte) error {
+	*p = Path(text)
+	unquoted, err := strconv.Unquote(string(text))
+	if err == nil && text[0] == '"' {
+		*p = Path(unquoted)
+	}
+	return nil
+}
+
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // Shorten cuts s to at most limit bytes, and marks the cut.
@@ -92,11 +115,11 @@ func Shorten(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	end := max(limit-len(ellipsis), 0)
+	end := max(limit-len(Ellipsis), 0)
 	for end > 0 && !utf8.RuneStart(s[end]) {
 		end--
 	}
-	return s[:end] + ellipsis
+	return s[:end] + Ellipsis
 }
 
 // Plural writes a number with its noun: "1 match", "2 matches".
