@@ -55,14 +55,17 @@ func (c *client) search(ctx context.Context, req request, found func(*file) erro
 	if req.query == "" {
 		req.query = atom("repo", `\A`)
 	}
-	if args.Q = "case:yes " + string(req.query); req.anyCase {
+	args.Q = "case:yes " + string(req.query)
+	if req.anyCase {
 		args.Q = "case:no " + string(req.query)
 	}
 	// Without its lines, each file counts as one match toward the limits.
 	if !req.lines {
 		args.Q = "type:filename " + args.Q
 	}
-	args.Opts.Whole, args.Opts.ShardMaxMatchCount, args.Opts.TotalMaxMatchCount = req.whole, req.limit, req.limit
+	args.Opts.Whole = req.whole
+	args.Opts.ShardMaxMatchCount = req.limit
+	args.Opts.TotalMaxMatchCount = req.limit
 	if deadline, ok := ctx.Deadline(); ok {
 		// It has to stop early enough for what it found to be fetched.
 		args.Opts.MaxWallTime = max(time.Until(deadline)*2/3, time.Millisecond)
@@ -80,7 +83,8 @@ func (c *client) search(ctx context.Context, req request, found func(*file) erro
 		case "Files":
 			return r.within('[', func() error {
 				// Zoekt does not count the shards that it leaves out for the total limit.
-				if files++; files > req.limit {
+				files++
+				if files > req.limit {
 					return errEnough
 				}
 				f := new(file)
@@ -132,14 +136,17 @@ func (c *client) list(ctx context.Context) (repos map[string]repository, crashes
 				if err := r.value(&entry); err != nil {
 					return err
 				}
-				if entries++; entries > maxNames {
+				entries++
+				if entries > maxNames {
 					return errors.New("lists more repositories than can be held")
 				}
 				repo := repository{indexed: entry.IndexMetadata.IndexTime.UnixNano()}
-				if branches := entry.Repository.Branches; len(branches) > 0 {
-					repo.branch, repo.commit = branches[0].Name, branches[0].Version
+				branches := entry.Repository.Branches
+				if len(branches) > 0 {
+					repo.branch = branches[0].Name
+					repo.commit = branches[0].Version
 				}
-				if isPlain(entry.Repository.Name) {
+				if isValidPath(entry.Repository.Name) {
 					repos[entry.Repository.Name] = repo
 				}
 				return nil

@@ -43,7 +43,8 @@ func newClient(address, token string, maxFileSize int64) (*client, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("a server's address must be a URL such as http://127.0.0.1:6070")
 	}
-	if token = strings.TrimSpace(token); strings.ContainsFunc(token, unicode.IsControl) {
+	token = strings.TrimSpace(token)
+	if strings.ContainsFunc(token, unicode.IsControl) {
 		return nil, errors.New("the token holds a control character")
 	}
 	transport := &http.Transport{
@@ -60,9 +61,11 @@ func newClient(address, token string, maxFileSize int64) (*client, error) {
 
 // describe puts the server's name before what went wrong with it.
 func (c *client) describe(err error) error {
-	switch netErr, isNet := errors.AsType[*net.OpError](err); {
+	netErr, isNet := errors.AsType[*net.OpError](err)
+	switch {
 	case isNet:
-		err = fmt.Errorf("is unreachable (%v)", netErr.Err) //nolint:errorlint // A dial's timeout is not the call's deadline.
+		//nolint:errorlint // A dial's timeout is not the call's deadline.
+		err = fmt.Errorf("is unreachable (%v)", netErr.Err)
 	case errors.Is(err, context.DeadlineExceeded):
 		err = errors.New("did not answer in time")
 	}
@@ -78,12 +81,15 @@ type reply struct {
 
 // post sends a request, and has read go through the fields of the one object
 // that the reply holds under a key. read must consume each field's value.
-func (c *client) post(ctx context.Context, endpoint string, args any, key string, read func(r *reply, field string) error) error {
+func (c *client) post(
+	ctx context.Context, endpoint string, args any, key string, read func(r *reply, field string) error,
+) error {
 	body, err := json.Marshal(args)
 	if err != nil {
 		return err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.base.JoinPath("api", endpoint).String(), bytes.NewReader(body))
+	address := c.base.JoinPath("api", endpoint).String()
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
@@ -109,7 +115,8 @@ func (c *client) post(ctx context.Context, endpoint string, args any, key string
 		answered = true
 		return r.fields(func(field string) error { return read(r, field) })
 	})
-	switch _, isSyntax := errors.AsType[*json.SyntaxError](err); {
+	_, isSyntax := errors.AsType[*json.SyntaxError](err)
+	switch {
 	case err != nil && source.N <= 0:
 		return errOversize
 	case isSyntax || err == nil && !answered:
@@ -127,7 +134,8 @@ func (c *client) cause(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if _, isNet := errors.AsType[*net.OpError](err); isNet {
+	_, isNet := errors.AsType[*net.OpError](err)
+	if isNet {
 		return err
 	}
 	return fmt.Errorf("failed (%s)", c.scrub(err.Error()))
@@ -136,7 +144,8 @@ func (c *client) cause(ctx context.Context, err error) error {
 func (c *client) refusal(resp *http.Response) error {
 	status := fmt.Sprintf("%d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
 	var body struct{ Error string }
-	switch code := resp.StatusCode; {
+	code := resp.StatusCode
+	switch {
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
 		return fmt.Errorf("answered %s; check the workspace's token", status)
 	case code == http.StatusNotFound:
@@ -190,7 +199,8 @@ func (r *reply) skip() error { return r.Decode(new(json.RawMessage)) }
 // value decodes the next value.
 func (r *reply) value(v any) error {
 	err := r.Decode(v)
-	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
+	_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	if wrongType {
 		return errNotZoekt
 	}
 	return err

@@ -1,25 +1,25 @@
 package zoekt
 
 import (
-	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sigrep/sigrep/internal/engine/enginetest"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/testenv"
 )
 
 const token = "s3cret-token"
 
-// mock serves one repository, and leaves searches to a handler. It stands in
+// mock isFresh one repository, and leaves searches to a handler. It stands in
 // where a real server cannot be made to misbehave.
 func mock(t *testing.T, search http.HandlerFunc) string {
 	t.Helper()
@@ -46,13 +46,16 @@ func says(status int, body string) http.HandlerFunc {
 
 func holding(names ...string) string {
 	for i, name := range names {
-		names[i] = fmt.Sprintf(`{"Repository":"r","FileName":%q,"Content":%q}`, name, base64.StdEncoding.EncodeToString([]byte("needle\n")))
+		names[i] = fmt.Sprintf(`{"Repository":"r","FileName":%q,"Content":%q}`, name,
+			base64.StdEncoding.EncodeToString([]byte("needle\n")))
 	}
 	return `{"Result":{"Files":[` + strings.Join(names, ",") + `]}}`
 }
 
 func TestAFailingServerMakesItPartial(t *testing.T) {
-	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("a redirect was followed")
+	}))
 	defer elsewhere.Close()
 	good := mock(t, says(200, holding("a.txt", "../up.txt", "/abs.txt", ".env")))
 	for want, handler := range map[string]http.HandlerFunc{
@@ -64,12 +67,15 @@ func TestAFailingServerMakesItPartial(t *testing.T) {
 		"JSON API":                     says(200, `{"Result":{"Files":7}}`),
 		"as Zoekt's":                   says(200, `{}`),
 		"failed (unexpected EOF)":      says(200, `{"Result":{"Files":[{"Repo`),
-		"more than is allowed":         says(200, `{"Result":{"Files":[{"Content":"`+strings.Repeat("A", slack+4*maxFileSize)),
-		"redirects are not followed":   http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP,
+		"more than is allowed": says(200,
+			`{"Result":{"Files":[{"Content":"`+strings.Repeat("A", slack+4*maxFileSize)),
+		"redirects are not followed": http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP,
 	} {
 		tree := open(t, Options{URLs: []string{good, mock(t, handler)}, Token: token})
 		rows, seen := enginetest.Search(t, tree, enginetest.Query(t, "needle", match.Options{}))
-		if account := fmt.Sprint(seen); fmt.Sprint(rows) != "[r/a.txt:1:needle]" || seen.Complete() || !strings.Contains(account, want) || strings.Contains(account, token) {
+		account := fmt.Sprint(seen)
+		if fmt.Sprint(rows) != "[r/a.txt:1:needle]" || seen.Complete() || !strings.Contains(account, want) ||
+			strings.Contains(account, token) {
 			t.Errorf("want %q, got %q and %s", want, rows, account)
 		}
 	}
@@ -85,10 +91,14 @@ func TestASilentServerHoldsUpNoOther(t *testing.T) {
 		t.Error(err)
 	}
 	q := enginetest.Query(t, "needle", match.Options{})
-	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-	defer cancel()
-	seen, err := tree.Search(ctx, q, func(*search.Hit) error { return nil })
-	if err != nil || seen.Matched != 1 || !seen.TimedOut || !strings.Contains(fmt.Sprint(seen.Gaps()), "did not answer in time") {
+	// The deadline passes once the other server has answered.
+	ctx := testenv.ExpireAfter(math.MaxInt64)
+	seen, err := tree.Search(ctx, q, func(*search.Hit) error {
+		ctx.Expire()
+		return nil
+	})
+	if err != nil || seen.Matched != 1 || !seen.TimedOut ||
+		!strings.Contains(fmt.Sprint(seen.Gaps()), "did not answer in time") {
 		t.Errorf("got %+v, %v", seen, err)
 	}
 	enough := errors.New("enough")
@@ -98,14 +108,16 @@ func TestASilentServerHoldsUpNoOther(t *testing.T) {
 }
 
 func TestBadOptions(t *testing.T) {
-	for _, opts := range []Options{{}, {URLs: []string{"ftp://u:" + token + "@127.0.0.1"}}, {URLs: []string{"http://127.0.0.1"}, Token: token + "\nx"}} {
+	for _, opts := range []Options{
+		{}, {URLs: []string{"ftp://u:" + token + "@127.0.0.1"}}, {URLs: []string{"http://127.0.0.1"}, Token: token + "\nx"},
+	} {
 		if _, err := New(opts); err == nil || strings.Contains(err.Error(), token) {
 			t.Errorf("New(%q) = %v", opts.URLs, err)
 		}
 	}
 }
 
-func TestLeftOutTakesAnyReason(t *testing.T) {
+func TestAnOmissionMayHaveAnyReason(t *testing.T) {
 	for content, want := range map[string]string{
 		omissionMark + "document size 9000 larger than limit 100": "too large for Zoekt to index",
 		omissionMark + "file size smaller than 3":                 "too short for Zoekt to index",
@@ -114,8 +126,8 @@ func TestLeftOutTakesAnyReason(t *testing.T) {
 		omissionMark + "binary\nis how this real file starts":     "",
 		"the size of a real file":                                 "",
 	} {
-		if left, ok := leftOut(&file{}, []byte(content)); left.why != want || ok != (want != "") {
-			t.Errorf("%q: %q, %v; want %q", content, left.why, ok, want)
+		if omitted, ok := parseOmission(&file{}, []byte(content)); omitted.why != want || ok != (want != "") {
+			t.Errorf("%q: %q, %v; want %q", content, omitted.why, ok, want)
 		}
 	}
 }

@@ -64,7 +64,8 @@ func inRepo(name string) clause     { return atom("repo", `\A`+literal(name)+`\z
 func isNamed(name string) clause    { return atom("file", `\A`+literal(name)+`\z`) }
 func beginsWith(name string) clause { return atom("file", `\A`+literal(name)+`(?:/|\z)`) }
 
-// splits tries each slash of a path as the end of the repository's name.
+// splits returns a clause for each way to read a path as a repository and a name
+// in it, since a repository's name may hold slashes too.
 func splits(path string, rest func(string) clause) (clauses []clause) {
 	for i := range len(path) {
 		if path[i] == '/' && len(clauses) < maxRepoNames {
@@ -153,7 +154,7 @@ func holds(need match.Need, encoding charset.Encoding) clause {
 	return c
 }
 
-// spell uses at most room atoms, and returns how many. What does not fit is left
+// spell writes a need as a clause of at most room atoms. What does not fit is left
 // out, which only lets more files through.
 func spell(need match.Need, asciiOnly bool, room int) (c clause, used int) {
 	var clauses []clause
@@ -173,7 +174,8 @@ func spell(need match.Need, asciiOnly bool, room int) (c clause, used int) {
 	}
 	for text := range strings.FieldsFuncSeq(need.Literal, func(r rune) bool { return asciiOnly && notASCII(r) }) {
 		if used < room {
-			clauses, used = append(clauses, atom("content", literal(text))), used+1
+			clauses = append(clauses, atom("content", literal(text)))
+			used++
 		}
 	}
 	return and(clauses...), used
@@ -186,7 +188,8 @@ func shortest(need match.Need) int {
 		n = max(n, shortest(sub))
 	}
 	for i, sub := range need.Any {
-		if one := shortest(sub); i == 0 || one < n {
+		one := shortest(sub)
+		if i == 0 || one < n {
 			n = one
 		}
 	}

@@ -26,9 +26,10 @@ const (
 // A pass is one search or listing, across all the servers.
 type pass struct {
 	*Tree
-	ctx            context.Context
-	scope          search.Scope
-	asked, allowed *search.Filter
+	ctx     context.Context
+	scope   search.Scope
+	asked   *search.Filter // the scope as given
+	allowed *search.Filter // the same, without the excluded directories
 
 	mu      sync.Mutex
 	seen    search.Coverage
@@ -36,11 +37,13 @@ type pass struct {
 	shown   map[string]bool   // the repositories that have something to show
 }
 
-// A halt carries an error that ends the whole pass, and is no server's fault.
-type halt struct{ error }
+// A fatalError carries an error that ends the whole pass, and is no server's fault.
+type fatalError struct{ error }
 
 // run calls do for each server. Its failure there makes the pass partial.
-func (t *Tree) run(ctx context.Context, scope search.Scope, do func(*pass, *server) error) (seen search.Coverage, err error) {
+func (t *Tree) run(
+	ctx context.Context, scope search.Scope, do func(*pass, *server) error,
+) (seen search.Coverage, err error) {
 	p := &pass{Tree: t, scope: scope, claimed: map[string]string{}, shown: map[string]bool{}}
 	if p.asked, err = scope.Compile(); err != nil {
 		return seen, err
@@ -59,10 +62,12 @@ func (t *Tree) run(ctx context.Context, scope search.Scope, do func(*pass, *serv
 	defer stop()
 	err = t.eachServer(func(s *server) error {
 		err := do(p, s)
-		if h, ok := errors.AsType[halt](err); ok && !errors.Is(h.error, context.DeadlineExceeded) {
-			defer stop()
-			return h.error
-		} else if err != nil && !ok && !errors.Is(p.ctx.Err(), context.Canceled) {
+		fatal, isFatal := errors.AsType[fatalError](err)
+		if isFatal && !errors.Is(fatal.error, context.DeadlineExceeded) {
+			stop()
+			return fatal.error
+		}
+		if err != nil && !isFatal && !errors.Is(p.ctx.Err(), context.Canceled) {
 			p.gap(s.describe(err))
 		}
 		return nil
@@ -70,7 +75,8 @@ func (t *Tree) run(ctx context.Context, scope search.Scope, do func(*pass, *serv
 	if err == nil {
 		err = p.seen.Absorb(ctx.Err())
 	}
-	p.seen.Engine, p.seen.Revisions = Name, t.Revisions(p.subjects()...)
+	p.seen.Engine = Name
+	p.seen.Revisions = t.Revisions(p.subjects()...)
 	return p.seen, err
 }
 
@@ -128,7 +134,11 @@ func (p *pass) names(s *server, condition clause, found func(*file) error) error
 	if p.scope.Only != nil && len(p.scope.Only) == 0 {
 		return nil
 	}
-	st, err := s.files(p.ctx, request{query: and(condition, inScope(p.scope)), limit: p.maxNames, anyCase: condition != ""}, found)
+	st, err := s.files(p.ctx, request{
+		query:   and(condition, inScope(p.scope)),
+		limit:   p.maxNames,
+		anyCase: condition != "",
+	}, found)
 	if st.Crashes > 0 {
 		p.gap(s.describe(errCrashed))
 	}
@@ -150,7 +160,7 @@ func (t *Tree) List(ctx context.Context, q search.Listing, found func(search.Fil
 			p.shown[f.Repository] = true
 			p.mu.Unlock()
 			if err := found(search.File{Path: f.path(), Named: p.isNamed(f.path())}); err != nil {
-				return halt{err}
+				return fatalError{err}
 			}
 			return nil
 		})
@@ -183,27 +193,27 @@ func (p *pass) noteOmissions(s *server, q *search.Query) error {
 	if err != nil {
 		return err
 	}
-	if known.leftCut {
+	if known.omissionsCut {
 		p.gap(s.describe(errors.New("could not list all the files that it has not indexed")))
 	}
-	for _, left := range known.left {
-		if !p.claim(&left.file, false) {
+	for _, omitted := range known.omissions {
+		if !p.claim(&omitted.file, false) {
 			continue
 		}
 		p.mu.Lock()
-		p.omit(&p.seen, left, q)
+		p.omit(&p.seen, omitted, q)
 		p.mu.Unlock()
 	}
 	return nil
 }
 
-func (p *pass) omit(seen *search.Coverage, left omission, q *search.Query) {
+func (p *pass) omit(seen *search.Coverage, omitted omission, q *search.Query) {
 	switch {
-	case left.tiny && shortest(q.Need) > 2:
-	case left.binary && !q.Binary && !p.isNamed(left.path()) && !strings.HasPrefix(q.Encoding.Name(), "utf-16"):
+	case omitted.tiny && shortest(q.Need) > 2:
+	case omitted.binary && !q.Binary && !p.isNamed(omitted.path()) && !strings.HasPrefix(q.Encoding.Name(), "utf-16"):
 		seen.Skipped[search.Binary]++
 	default:
-		seen.Miss(search.Unreadable, left.path(), left.why)
+		seen.Miss(search.Unreadable, omitted.path(), omitted.why)
 	}
 }
 
@@ -245,11 +255,13 @@ func (p *pass) fetch(s *server, byRepo map[string][]string, q *search.Query, fou
 	for w := range seen {
 		p.seen.Add(&seen[w])
 	}
-	if _, isBug := errors.AsType[*pool.PanicError](err); isBug {
-		return halt{err}
+	_, isBug := errors.AsType[*pool.PanicError](err)
+	if isBug {
+		return fatalError{err}
 	}
-	if _, isHalt := errors.AsType[halt](err); !isHalt && err != nil && p.ctx.Err() != nil {
-		return halt{p.ctx.Err()} // the server was answering, but there was too much to read
+	_, isFatal := errors.AsType[fatalError](err)
+	if !isFatal && err != nil && p.ctx.Err() != nil {
+		return fatalError{p.ctx.Err()} // the server was answering, but there was too much to read
 	}
 	return err
 }
@@ -267,8 +279,8 @@ func (p *pass) scan(s *server, b batch, q *search.Query, scanner *search.Scanner
 			return nil
 		}
 		pending = slices.Delete(pending, i, i+1)
-		if left, ok := leftOut(f, f.Content); ok {
-			p.omit(seen, left, q)
+		if omitted, ok := parseOmission(f, f.Content); ok {
+			p.omit(seen, omitted, q)
 			return nil
 		}
 		var readErr error
@@ -277,7 +289,7 @@ func (p *pass) scan(s *server, b batch, q *search.Query, scanner *search.Scanner
 		}
 		if text, ok := scanner.Admit(f.path(), p.isNamed(f.path()), f.Content, readErr); ok {
 			if err := scanner.Scan(f.path(), text); err != nil {
-				return halt{err}
+				return fatalError{err}
 			}
 		}
 		return nil

@@ -9,34 +9,36 @@ import (
 	"time"
 )
 
-// catalogLifetime spares a server a listing for each of the many requests that
-// one call can make. A result from another commit ends it early.
+// catalogLifetime is how long a catalog is reused, since one call can make many
+// requests. A result from another commit expires it early.
 const catalogLifetime = 10 * time.Second
 
 // A server is a client, and what it has learnt of the index.
 type server struct {
 	*client
 	known   atomic.Pointer[catalog]
-	loading chan struct{} // a lock that a deadline can give up on
+	loading chan struct{} // a lock; a channel, so that a caller whose context ends can stop waiting
 }
 
-// A catalog is never changed once it is stored.
+// A catalog is a server's repositories, and the files that it has not indexed.
+// It is never changed once it is stored.
 type catalog struct {
 	repos   map[string]repository
 	expires time.Time
-	// left are the files whose content is not indexed. No search for text finds
+	// omissions are the files whose content is not indexed. No search for text finds
 	// them, so they are listed once for each state of the index.
-	left []omission
-	// leftKnown is false before that is done, and leftCut if there were too many.
-	leftKnown, leftCut bool
+	omissions []omission
+	// omissionsKnown is false before that is done, and omissionsCut if there were too many.
+	omissionsKnown, omissionsCut bool
 }
 
 func newServer(c *client) *server { return &server{client: c, loading: make(chan struct{}, 1)} }
 
 // catalog returns the server's repositories and, if asked, its omissions.
 func (s *server) catalog(ctx context.Context, withOmissions bool) (*catalog, error) {
-	serves := func(c *catalog) bool { return c != nil && time.Now().Before(c.expires) }
-	if known := s.known.Load(); serves(known) && (known.leftKnown || !withOmissions) {
+	isFresh := func(c *catalog) bool { return c != nil && time.Now().Before(c.expires) }
+	known := s.known.Load()
+	if isFresh(known) && (known.omissionsKnown || !withOmissions) {
 		return known, nil
 	}
 	select {
@@ -46,10 +48,11 @@ func (s *server) catalog(ctx context.Context, withOmissions bool) (*catalog, err
 		return nil, ctx.Err()
 	}
 	var next catalog
-	if known := s.known.Load(); known != nil {
+	known = s.known.Load()
+	if known != nil {
 		next = *known
 	}
-	if !serves(&next) {
+	if !isFresh(&next) {
 		repos, crashes, err := s.list(ctx)
 		if err != nil {
 			return nil, err
@@ -61,7 +64,7 @@ func (s *server) catalog(ctx context.Context, withOmissions bool) (*catalog, err
 			next.expires = time.Now().Add(catalogLifetime)
 		}
 	}
-	if withOmissions && !next.leftKnown {
+	if withOmissions && !next.omissionsKnown {
 		if err := s.loadOmissions(ctx, &next); err != nil {
 			return nil, err
 		}
@@ -71,20 +74,21 @@ func (s *server) catalog(ctx context.Context, withOmissions bool) (*catalog, err
 }
 
 func (s *server) loadOmissions(ctx context.Context, c *catalog) error {
-	c.left = nil
+	c.omissions = nil
 	files := 0
 	req := request{query: atom("content", `\A`+literal(omissionMark)+`[^\n]+\z`), limit: maxNames, lines: true}
 	st, err := s.search(ctx, req, func(f *file) error {
-		if files++; len(f.LineMatches) > 0 && c.shows(f) {
-			if left, ok := leftOut(f, f.LineMatches[0].Line); ok {
-				c.left = append(c.left, left)
+		files++
+		if len(f.LineMatches) > 0 && c.shows(f) {
+			if omitted, ok := parseOmission(f, f.LineMatches[0].Line); ok {
+				c.omissions = append(c.omissions, omitted)
 			}
 		}
 		return nil
 	})
 	// What a crash or a lack of time kept back may come on the next try.
-	c.leftCut = st.stopped
-	c.leftKnown = st.Crashes == 0 && (!st.stopped || files >= maxNames)
+	c.omissionsCut = st.stopped
+	c.omissionsKnown = st.Crashes == 0 && (!st.stopped || files >= maxNames)
 	return err
 }
 
@@ -92,10 +96,10 @@ func (s *server) loadOmissions(ctx context.Context, c *catalog) error {
 // name that is safe to take for a path.
 func (c *catalog) shows(f *file) bool {
 	branch := c.repos[f.Repository].branch
-	return isPlain(f.path()) && (branch == "" || len(f.Branches) == 0 || f.Branches[0] == branch)
+	return isValidPath(f.path()) && (branch == "" || len(f.Branches) == 0 || f.Branches[0] == branch)
 }
 
-func isPlain(path string) bool { return path != "." && fs.ValidPath(path) }
+func isValidPath(path string) bool { return path != "." && fs.ValidPath(path) }
 
 // files is search for the files that the catalog shows.
 func (s *server) files(ctx context.Context, req request, found func(*file) error) (stats, error) {
@@ -132,27 +136,29 @@ type omission struct {
 	binary, tiny bool
 }
 
-// leftOut reports whether content only stands in for the file's own. The reason
+// parseOmission reports whether content only stands in for the file's own. The reason
 // is free text, which a shard keeps from whichever Zoekt wrote it.
-func leftOut(f *file, content []byte) (omission, bool) {
+func parseOmission(f *file, content []byte) (omission, bool) {
 	reason, ok := bytes.CutPrefix(content, []byte(omissionMark))
 	if !ok || len(reason) == 0 || bytes.ContainsRune(reason, '\n') {
 		return omission{}, false
 	}
 	says := func(words string) bool { return bytes.Contains(reason, []byte(words)) }
-	left := omission{file: file{Repository: f.Repository, FileName: f.FileName}}
+	omitted := omission{file: file{Repository: f.Repository, FileName: f.FileName}}
 	switch {
 	case says("binary"):
-		// Zoekt says this of UTF-16 too, so a name that means text gets the doubt.
-		left.why, left.binary = "not indexed: Zoekt takes it for binary", f.Language == ""
+		// Zoekt says this of UTF-16 too, so a file whose name means text counts as missed.
+		omitted.why = "not indexed: Zoekt takes it for binary"
+		omitted.binary = f.Language == ""
 	case says("too few") || says("smaller than"):
-		left.why, left.tiny = "too short for Zoekt to index", true
+		omitted.why = "too short for Zoekt to index"
+		omitted.tiny = true
 	case says("trigrams"):
-		left.why = "too varied for Zoekt to index"
+		omitted.why = "too varied for Zoekt to index"
 	case says("size"):
-		left.why = "too large for Zoekt to index"
+		omitted.why = "too large for Zoekt to index"
 	default:
-		left.why = "not indexed by Zoekt"
+		omitted.why = "not indexed by Zoekt"
 	}
-	return left, true
+	return omitted, true
 }

@@ -5,6 +5,10 @@
 // literals a pattern needs. Those that pass the scope and the guard are then
 // fetched whole, and sigrep's own matcher decides, so a pattern means what it
 // does on disk and a protected file's content is never asked for.
+//
+// A server's catalog lists its repositories and its omissions, the files whose
+// content Zoekt left out. An omission in scope, or a server that does not answer
+// in full, makes the search partial.
 package zoekt
 
 import (
@@ -96,7 +100,8 @@ func (t *Tree) Check(ctx context.Context) (repositories int, err error) {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if maps.Copy(all, repos); err != nil {
+		maps.Copy(all, repos)
+		if err != nil {
 			failures[slices.Index(t.servers, s)] = s.describe(err)
 		}
 		return nil
@@ -135,19 +140,21 @@ func (t *Tree) Resolve(ctx context.Context, name string) (guard.Target, error) {
 	return guard.Target{Path: shown, IsDir: true}, t.guard.Check(shown, true)
 }
 
-// notFound mends the two likely slips: the repository left out, or mistyped.
+// notFound makes the error for a missing path. It suggests a correction if the
+// repository was left out or mistyped.
 func (t *Tree) notFound(ctx context.Context, name, shown string) error {
 	missing := &guard.NotFoundError{Path: name}
 	f, _ := t.first(ctx, request{query: beginsWith(shown), limit: maxVersions}, func(f *file) bool {
 		return strings.HasPrefix(f.FileName+"/", shown+"/") && t.check(f) == nil
 	})
 	repos := slices.Sorted(maps.Keys(t.repositories()))
+	holdsPath := func(repo string) bool { return strings.HasPrefix(shown, repo+"/") }
 	switch near, ok := fuzzy.Nearest(shown, repos); {
 	case f != nil:
 		missing.Nearest = path.Join(f.Repository, shown)
 	case ok:
 		missing.Nearest = near
-	case len(repos) > 0 && !slices.ContainsFunc(repos, func(repo string) bool { return strings.HasPrefix(shown, repo+"/") }):
+	case len(repos) > 0 && !slices.ContainsFunc(repos, holdsPath):
 		return fmt.Errorf("%w in the index, whose paths begin with the repository, such as %q", missing, repos[0])
 	}
 	return missing
@@ -165,7 +172,8 @@ func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
 			}
 		}
 	}
-	f, err := t.first(ctx, request{query: isFile(path), limit: maxVersions, whole: true}, func(f *file) bool { return f.path() == path })
+	req := request{query: isFile(path), limit: maxVersions, whole: true}
+	f, err := t.first(ctx, req, func(f *file) bool { return f.path() == path })
 	switch {
 	case err != nil:
 		return nil, err
@@ -175,8 +183,8 @@ func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	if err := t.check(f); err != nil {
 		return nil, err
 	}
-	if left, ok := leftOut(f, f.Content); ok {
-		return nil, errors.New(left.why)
+	if omitted, ok := parseOmission(f, f.Content); ok {
+		return nil, errors.New(omitted.why)
 	}
 	if int64(len(f.Content)) > t.maxFileSize {
 		return nil, dirfd.ErrTooLarge
@@ -243,7 +251,8 @@ func (t *Tree) Revisions(paths ...string) (revisions []string) {
 func (t *Tree) repositories() map[string]repository {
 	all := map[string]repository{}
 	for _, s := range slices.Backward(t.servers) {
-		if known := s.known.Load(); known != nil {
+		known := s.known.Load()
+		if known != nil {
 			maps.Copy(all, known.repos)
 		}
 	}

@@ -26,7 +26,8 @@ const maxFileSize = 1 << 20
 // words hold what Zoekt's query language, its case folding or JSON could misread.
 var words = []string{
 	"needle", "Needle", "NEEDLE", "needles", "hay", "a", "ab", "or", "-x", "(", ")", "( a )", `"`, `\`, `\"`, "a.b", "a+b",
-	"file:go", "repo:web", "case:yes", "type:repo", "Straße", "ſtraße", "İstanbul", "\u212Aelvin", "kelvin", "Σίσυφος", "検索", "🙂", "42", "٤٢", "\t",
+	"file:go", "repo:web", "case:yes", "type:repo", "Straße", "ſtraße", "İstanbul", "\u212Aelvin", "kelvin", "Σίσυφος",
+	"検索", "🙂", "42", "٤٢", "\t",
 }
 
 func corpus() map[string]string {
@@ -110,9 +111,12 @@ func TestTwoServers(t *testing.T) {
 			pattern string
 			opts    match.Options
 		}{
-			{"needle$", match.Options{}}, {"^needle", match.Options{}}, {`\d\d`, match.Options{}}, {`^\w+$`, match.Options{}}, {"", match.Options{}},
-			{"needle", match.Options{Word: true}}, {`needle\ntwo`, match.Options{Multiline: true}}, {`needle(?!s)`, match.Options{}},
-			{`(?<=func )\w+`, match.Options{}}, {`(e)\1dle`, match.Options{}}, {`\p{Greek}+|検索`, match.Options{}}, {"caf. needle", match.Options{}},
+			{"needle$", match.Options{}}, {"^needle", match.Options{}}, {`\d\d`, match.Options{}}, {`^\w+$`, match.Options{}},
+			{"", match.Options{}},
+			{"needle", match.Options{Word: true}}, {`needle\ntwo`, match.Options{Multiline: true}},
+			{`needle(?!s)`, match.Options{}},
+			{`(?<=func )\w+`, match.Options{}}, {`(e)\1dle`, match.Options{}}, {`\p{Greek}+|検索`, match.Options{}},
+			{"caf. needle", match.Options{}},
 			{"STRAßE|kelvin", match.Options{Case: match.Insensitive}}, {"hay needle", match.Options{}},
 		} {
 			if agree(t, c.pattern, enginetest.Query(t, c.pattern, c.opts)) == 0 {
@@ -130,7 +134,8 @@ func TestTwoServers(t *testing.T) {
 		}
 		agree(t, "more literals than fit", enginetest.Query(t, strings.Join(many, "|"), match.Options{}))
 		latin1 := enginetest.Query(t, "café needle", match.Options{})
-		latin1.Encoding, latin1.Globs = enginetest.Encoding(t, "latin1"), []string{"*.txt"}
+		latin1.Encoding = enginetest.Encoding(t, "latin1")
+		latin1.Globs = []string{"*.txt"}
 		if agree(t, "latin1", latin1) != 1 {
 			t.Error("latin1 was not decoded")
 		}
@@ -150,22 +155,29 @@ func TestTwoServers(t *testing.T) {
 		for _, scope := range []search.Scope{
 			{}, {Targets: at("host")}, {Targets: at("host/acme/api")}, {Targets: at("/web/src/", "host/acme/api/gen/1")},
 			{Targets: at(`host/acme/api/odd (a|b) "q" [x].go`, "host/acme/api2/Main.go")},
-			{Globs: []string{"*.go"}}, {Globs: []string{"*.{ts,tsx}", "!app.*"}}, {Globs: []string{"dir.go"}}, {Globs: []string{"*.go/"}},
-			{Globs: []string{"web/**/f1*"}}, {Globs: []string{"{*.go,src/**}"}}, {Globs: []string{"*.{go,}"}, Excludes: []string{"api2"}},
-			{SkipHidden: true}, {Targets: at("host/acme/api"), MaxDepth: new(1)}, {Only: []string{"web/src/app.ts"}}, {Only: []string{}},
+			{Globs: []string{"*.go"}}, {Globs: []string{"*.{ts,tsx}", "!app.*"}}, {Globs: []string{"dir.go"}},
+			{Globs: []string{"*.go/"}},
+			{Globs: []string{"web/**/f1*"}}, {Globs: []string{"{*.go,src/**}"}},
+			{Globs: []string{"*.{go,}"}, Excludes: []string{"api2"}},
+			{SkipHidden: true}, {Targets: at("host/acme/api"), MaxDepth: new(1)}, {Only: []string{"web/src/app.ts"}},
+			{Only: []string{}},
 		} {
 			q := needle
 			q.Scope = scope
 			agree(t, fmt.Sprintf("%+v", scope), q)
 			want, _ := enginetest.List(t, disk, search.Listing{Scope: scope})
-			if got, seen := enginetest.List(t, tree, search.Listing{Scope: scope}); !maps.Equal(got, want) || !seen.Complete() {
+			got, seen := enginetest.List(t, tree, search.Listing{Scope: scope})
+			if !maps.Equal(got, want) || !seen.Complete() {
 				t.Errorf("List %+v:\n got %v\nwant %v", scope, got, want)
 			}
 		}
 	})
 
 	t.Run("files", func(t *testing.T) {
-		for _, path := range []string{"host/acme/api/main.go", "host/acme/api/latin1.txt", "host/acme/api/empty.txt", "host/acme/api2/Main.go", "web/src/検索.tsx"} {
+		for _, path := range []string{
+			"host/acme/api/main.go", "host/acme/api/latin1.txt", "host/acme/api/empty.txt", "host/acme/api2/Main.go",
+			"web/src/検索.tsx",
+		} {
 			if got, err := tree.ReadFile(t.Context(), path); err != nil || string(got) != files[path] {
 				t.Errorf("ReadFile(%q) = %q, %v", path, got, err)
 			}
@@ -194,9 +206,14 @@ func TestTwoServers(t *testing.T) {
 		if a, b := fmt.Sprint(holds), fmt.Sprint(lacks); a != b {
 			t.Errorf("the account tells what a protected file holds:\n%s\n%s", a, b)
 		}
-		stricter := open(t, Options{URLs: []string{a.URL, b.URL}, Guard: guard.Options{Protect: []string{"src/app.ts"}}, ExcludeDirs: []string{"gen"}})
+		stricter := open(t, Options{
+			URLs:        []string{a.URL, b.URL},
+			Guard:       guard.Options{Protect: []string{"src/app.ts"}},
+			ExcludeDirs: []string{"gen"},
+		})
 		rows, _ := enginetest.Search(t, stricter, needle)
-		if all := strings.Join(rows, "\n"); strings.Contains(all, "app.ts") || strings.Contains(all, "/gen/") || !strings.Contains(all, "main.go") {
+		all := strings.Join(rows, "\n")
+		if strings.Contains(all, "app.ts") || strings.Contains(all, "/gen/") || !strings.Contains(all, "main.go") {
 			t.Errorf("got %q", rows)
 		}
 		for _, path := range []string{"web/src/app.ts", "host/acme/api/.env", "host/acme/api/.aws/config"} {
@@ -208,7 +225,8 @@ func TestTwoServers(t *testing.T) {
 
 	t.Run("revisions", func(t *testing.T) {
 		_, seen := enginetest.Search(t, tree, enginetest.Query(t, `func needle|needle\(\)`, match.Options{}))
-		if len(seen.Revisions) != 2 || seen.Revisions[0] != "host/acme/api at "+commit[:10] || !strings.HasPrefix(seen.Revisions[1], "web as of 20") {
+		if len(seen.Revisions) != 2 || seen.Revisions[0] != "host/acme/api at "+commit[:10] ||
+			!strings.HasPrefix(seen.Revisions[1], "web as of 20") {
 			t.Errorf("got %q", seen.Revisions)
 		}
 		if _, seen := enginetest.Search(t, tree, enginetest.Query(t, "absent", match.Options{})); len(seen.Revisions) != 3 {
@@ -219,7 +237,8 @@ func TestTwoServers(t *testing.T) {
 	t.Run("limit", func(t *testing.T) {
 		limited := open(t, Options{URLs: []string{a.URL}})
 		limited.maxNames = 5
-		if rows, seen := enginetest.Search(t, limited, needle); len(rows) == 0 || !strings.Contains(fmt.Sprint(seen.Gaps()), "at 5 files") {
+		rows, seen := enginetest.Search(t, limited, needle)
+		if len(rows) == 0 || !strings.Contains(fmt.Sprint(seen.Gaps()), "at 5 files") {
 			t.Errorf("got %d rows, %+v", len(rows), seen)
 		}
 	})
@@ -228,13 +247,15 @@ func TestTwoServers(t *testing.T) {
 	want, _ := enginetest.Search(t, disk, needle)
 	want = slices.DeleteFunc(want, func(row string) bool { return strings.HasPrefix(row, "web/") })
 	down := "the Zoekt server " + strings.TrimPrefix(b.URL, "http://") + " is unreachable"
-	if got, seen := enginetest.Search(t, tree, needle); !slices.Equal(got, want) || len(seen.Gaps()) != 1 || !strings.HasPrefix(seen.Gaps()[0], down) {
+	got, seen := enginetest.Search(t, tree, needle)
+	if !slices.Equal(got, want) || len(seen.Gaps()) != 1 || !strings.HasPrefix(seen.Gaps()[0], down) {
 		t.Errorf("with one server stopped: %d of %d rows, %q", len(got), len(want), seen.Gaps())
 	}
 	if _, err := tree.ReadFile(t.Context(), "host/acme/api/main.go"); err != nil {
 		t.Errorf("a file of the other server: %v", err)
 	}
-	if _, err := tree.Resolve(t.Context(), "web/src"); errors.Is(err, fs.ErrNotExist) || !strings.Contains(fmt.Sprint(err), down) {
+	_, err := tree.Resolve(t.Context(), "web/src")
+	if errors.Is(err, fs.ErrNotExist) || !strings.Contains(fmt.Sprint(err), down) {
 		t.Errorf("a path of the stopped server: %v", err)
 	}
 }
@@ -260,19 +281,23 @@ func TestFilesThatAreNotIndexed(t *testing.T) {
 		"ne":          fmt.Sprintf(missed, "{r/tiny.txt too short for Zoekt to index} "),
 	} {
 		rows, seen := enginetest.Search(t, tree, enginetest.Query(t, pattern, match.Options{}))
-		if got := fmt.Sprint(seen.Missed[search.Unreadable]); got != "["+want+"]" || seen.Skipped[search.Binary] != 1 {
+		got := fmt.Sprint(seen.Missed[search.Unreadable])
+		if got != "["+want+"]" || seen.Skipped[search.Binary] != 1 {
 			t.Errorf("%s: missed %s, skipped %v", pattern, got, seen.Skipped)
 		}
-		if n := len(rows); n != seen.Skipped[search.TooLarge] || (n == 0) != (pattern == "NOT-INDEXED") {
+		n := len(rows)
+		if n != seen.Skipped[search.TooLarge] || (n == 0) != (pattern == "NOT-INDEXED") {
 			t.Errorf("%s: rows %q, skipped %v", pattern, rows, seen.Skipped)
 		}
 	}
 	q := enginetest.Query(t, "needle", match.Options{})
 	q.Globs = []string{"fine.txt", "*.png"}
-	if _, seen := enginetest.Search(t, tree, q); !seen.Complete() {
+	_, seen := enginetest.Search(t, tree, q)
+	if !seen.Complete() {
 		t.Errorf("files out of scope made it partial: %+v", seen)
 	}
-	if _, err := tree.ReadFile(t.Context(), "r/huge.txt"); err == nil || !strings.Contains(err.Error(), "too large for Zoekt") {
+	if _, err := tree.ReadFile(t.Context(), "r/huge.txt"); err == nil ||
+		!strings.Contains(err.Error(), "too large for Zoekt") {
 		t.Errorf("ReadFile = %v", err)
 	}
 	if _, err := tree.ReadFile(t.Context(), "r/large.txt"); !errors.Is(err, dirfd.ErrTooLarge) {
