@@ -26,9 +26,16 @@ type client struct {
 }
 
 func connect(ctx context.Context, url string, number int) (*client, error) {
-	c := &client{ctx: ctx, http: http.Client{Transport: &http.Transport{}}, url: url, number: number, rng: rand.New(rand.NewPCG(1, uint64(number)))}
-	_, err := c.send(http.MethodPost, `{"jsonrpc":"2.0","id":"first","method":"initialize","params":{"protocolVersion":"`+revision+
-		`","capabilities":{},"clientInfo":{"name":"load","version":"1"}}}`)
+	c := &client{
+		ctx:    ctx,
+		http:   http.Client{Transport: &http.Transport{}},
+		url:    url,
+		number: number,
+		rng:    rand.New(rand.NewPCG(1, uint64(number))),
+	}
+	_, err := c.send(http.MethodPost,
+		`{"jsonrpc":"2.0","id":"first","method":"initialize","params":{"protocolVersion":"`+revision+
+			`","capabilities":{},"clientInfo":{"name":"load","version":"1"}}}`)
 	if err == nil {
 		_, err = c.send(http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	}
@@ -70,7 +77,8 @@ func (c *client) send(method, message string) ([]byte, error) {
 func (c *client) expect(tool, arguments string, parts ...string) (string, error) {
 	started := time.Now()
 	body, err := c.send(http.MethodPost, fmt.Sprintf(
-		`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, len(c.latencies), tool, arguments))
+		`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`,
+		len(c.latencies), tool, arguments))
 	if err != nil {
 		return "", err
 	}

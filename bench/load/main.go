@@ -25,7 +25,7 @@ const (
 
 func main() {
 	if len(os.Args) > 1 && os.Args[1] == "serve" {
-		os.Exit(beServer())
+		os.Exit(runAsServer())
 	}
 	sessions := flag.Int("sessions", 100, "sessions open at once")
 	calls := flag.Int("calls", 10_000, "calls in all")
@@ -70,10 +70,13 @@ func run(sessions, calls int) (err error) {
 
 	slices.Sort(latencies)
 	n := len(latencies)
-	fmt.Printf("%d sessions, %d calls, all correct, on %d files with %d changes\n", sessions, n, stableFiles+sessions, t.changes.Load()-changes)
-	fmt.Printf("%.0f calls/s, p50 %v, p99 %v\n", float64(n)/took.Seconds(), latencies[n/2].Round(10*time.Microsecond), latencies[n*99/100].Round(10*time.Microsecond))
+	fmt.Printf("%d sessions, %d calls, all correct, on %d files with %d changes\n", sessions, n, stableFiles+sessions,
+		t.changes.Load()-changes)
+	fmt.Printf("%.0f calls/s, p50 %v, p99 %v\n", float64(n)/took.Seconds(), latencies[n/2].Round(10*time.Microsecond),
+		latencies[n*99/100].Round(10*time.Microsecond))
 	fmt.Printf("before: %v\nafter:  %v\n", before, after)
-	if after.goroutines > before.goroutines || after.descriptors > before.descriptors || after.heap > before.heap+heapSlack {
+	if after.goroutines > before.goroutines || after.descriptors > before.descriptors ||
+		after.heap > before.heap+heapSlack {
 		return errors.New("the server did not return to its baseline")
 	}
 	return nil
@@ -123,7 +126,8 @@ func drive(ctx context.Context, url string, t *tree, sessions, callsEach int) (l
 	stopChurn()
 	churn.Wait()
 	for _, c := range clients {
-		latencies, err = append(latencies, c.latencies...), errors.Join(err, c.close())
+		latencies = append(latencies, c.latencies...)
+		err = errors.Join(err, c.close())
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

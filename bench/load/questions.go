@@ -7,7 +7,7 @@ import (
 
 // questions each ask something whose answer is known, and check it.
 var questions = []func(*client, *tree) error{
-	findsOneName, seesItsOwnWrite, summarises, countsByRegex, turnsAPage, listsFiles, inspects, outlines,
+	findsOneName, seesItsOwnWrite, summarises, countsByRegex, followsACursor, listsFiles, inspects, outlines,
 }
 
 func (c *client) anyHandler() (path, name string, line int) {
@@ -17,7 +17,8 @@ func (c *client) anyHandler() (path, name string, line int) {
 
 func findsOneName(c *client, _ *tree) error {
 	path, name, _ := c.anyHandler()
-	_, err := c.expect("signal_grep", fmt.Sprintf(`{"pattern":%q}`, name), "^complete", " 1 match in 1 file", path, "func "+name)
+	_, err := c.expect("signal_grep", fmt.Sprintf(`{"pattern":%q}`, name), "^complete", " 1 match in 1 file", path,
+		"func "+name)
 	return err
 }
 
@@ -27,7 +28,8 @@ func seesItsOwnWrite(c *client, t *tree) error {
 	if err := t.write(ownPath(c.number), line+"\n"); err != nil {
 		return err
 	}
-	_, err := c.expect("grep_search", fmt.Sprintf(`{"pattern":%q,"output_mode":"content"}`, line), "^"+ownPath(c.number)+":1:"+line+"$")
+	_, err := c.expect("grep_search", fmt.Sprintf(`{"pattern":%q,"output_mode":"content"}`, line),
+		"^"+ownPath(c.number)+":1:"+line+"$")
 	return err
 }
 
@@ -39,13 +41,15 @@ func summarises(c *client, _ *tree) error {
 
 func countsByRegex(c *client, _ *tree) error {
 	file := c.rng.IntN(stableFiles)
-	_, err := c.expect("grep_search", fmt.Sprintf(`{"pattern":"compute\\(%d, \\d+\\)","output_mode":"count"}`, file), fmt.Sprintf("^%s:%d$", stablePath(file), perFile))
+	_, err := c.expect("grep_search", fmt.Sprintf(`{"pattern":"compute\\(%d, \\d+\\)","output_mode":"count"}`, file),
+		fmt.Sprintf("^%s:%d$", stablePath(file), perFile))
 	return err
 }
 
-func turnsAPage(c *client, _ *tree) error {
+func followsACursor(c *client, _ *tree) error {
 	handlers := fmt.Sprintf("Handle%04dx", c.rng.IntN(stableFiles))
-	text, err := c.expect("signal_grep", fmt.Sprintf(`{"pattern":%q,"mode":"matches","limit":10}`, handlers), handlers+"00", handlers+"09", `{"cursor"`)
+	text, err := c.expect("signal_grep", fmt.Sprintf(`{"pattern":%q,"mode":"matches","limit":10}`, handlers),
+		handlers+"00", handlers+"09", `{"cursor"`)
 	if err != nil {
 		return err
 	}
@@ -62,7 +66,8 @@ func listsFiles(c *client, _ *tree) error {
 
 func inspects(c *client, _ *tree) error {
 	path, name, line := c.anyHandler()
-	_, err := c.expect("signal_grep", fmt.Sprintf(`{"mode":"inspect","path":%q,"line":%d}`, path, line+1), "^complete", "func "+name)
+	_, err := c.expect("signal_grep", fmt.Sprintf(`{"mode":"inspect","path":%q,"line":%d}`, path, line+1), "^complete",
+		"func "+name)
 	return err
 }
 

@@ -24,12 +24,13 @@ type usage struct {
 }
 
 func (u usage) String() string {
-	return fmt.Sprintf("%d goroutines, %d descriptors, %.1f MiB of heap", u.goroutines, u.descriptors, float64(u.heap)/(1<<20))
+	return fmt.Sprintf("%d goroutines, %d descriptors, %.1f MiB of heap", u.goroutines, u.descriptors,
+		float64(u.heap)/(1<<20))
 }
 
-// beServer is the sigrep command, which also answers each line of standard input
+// runAsServer is the sigrep command, which also answers each line of standard input
 // with its usage. A process of its own keeps the clients out of the figures.
-func beServer() int {
+func runAsServer() int {
 	go func() {
 		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 			runtime.GC()
@@ -55,7 +56,8 @@ func startServer(ctx context.Context, root string, sessions int) (*server, error
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, self, "serve", "--root", root, "--host", "127.0.0.1", "--port", "0", "--max-sessions", strconv.Itoa(sessions))
+	cmd := exec.CommandContext(ctx, self, "serve", "--root", root, "--host", "127.0.0.1", "--port", "0", "--max-sessions",
+		strconv.Itoa(sessions))
 	stdin, err1 := cmd.StdinPipe()
 	stdout, err2 := cmd.StdoutPipe()
 	stderr, err3 := cmd.StderrPipe()
@@ -67,7 +69,8 @@ func startServer(ctx context.Context, root string, sessions int) (*server, error
 	greeting, _ := messages.ReadString('\n')
 	go func() { _, _ = messages.WriteTo(os.Stderr) }()
 	var serving bool
-	if _, s.url, serving = strings.Cut(strings.TrimSpace(greeting), "serving MCP at "); !serving {
+	_, s.url, serving = strings.Cut(strings.TrimSpace(greeting), "serving MCP at ")
+	if !serving {
 		return nil, errors.Join(fmt.Errorf("the server did not start: %s", greeting), s.stop())
 	}
 	return s, nil

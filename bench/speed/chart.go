@@ -33,7 +33,8 @@ func chart(ours, theirs []series) []byte {
 	box := func(x, width int, y, height float64, colour string) {
 		draw(`<rect x="%d" y="%.1f" width="%d" height="%.1f" fill="%s"/>`, x, y, width, height, colour)
 	}
-	draw(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">`, right+12, top+plotHeight+44)
+	draw(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">`,
+		right+12, top+plotHeight+44)
 	draw(`<rect width="100%%" height="100%%" fill="white"/>`)
 	box(left, 12, 14, 12, ourColour)
 	label(left+18, 24, "start", "sigrep")

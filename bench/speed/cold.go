@@ -39,14 +39,17 @@ func (b *bench) cold() error {
 			peak, total = append(peak, e.peakMiB), len(got)
 		}
 		ratio := ours.median() / theirs.median()
-		ratios, peaks = append(ratios, ratio), append(peaks, slices.Max(peak))
-		fmt.Fprintf(table, "%s\t%d\t%.0f\t%.0f\t%.2f\t%.0f\t%s\n", q.kind, total, ours.median(), theirs.median(), ratio, slices.Max(peak), q.pattern)
+		ratios = append(ratios, ratio)
+		peaks = append(peaks, slices.Max(peak))
+		fmt.Fprintf(table, "%s\t%d\t%.0f\t%.0f\t%.2f\t%.0f\t%s\n", q.kind, total, ours.median(), theirs.median(), ratio,
+			slices.Max(peak), q.pattern)
 	}
-	fmt.Fprintf(table, "\nTime against rg: geometric mean %.2f, worst %.2f. Peak memory %.0f MiB.\n", ratios.geomean(), slices.Max(ratios), slices.Max(peaks))
+	fmt.Fprintf(table, "\nTime against rg: geometric mean %.2f, worst %.2f. Peak memory %.0f MiB.\n", ratios.geomean(),
+		slices.Max(ratios), slices.Max(peaks))
 	return table.Flush()
 }
 
-// forgetOwnPeak shrinks this process, since Linux counts its peak memory into a child's.
+// forgetOwnPeak shrinks this process, since Linux starts a child's peak memory at its parent's.
 func forgetOwnPeak() {
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)

@@ -92,7 +92,8 @@ func (b *bench) growthRow(table io.Writer, files []string) error {
 			cached.add(got.took)
 		}
 		if plain != nil {
-			uncached, warm = append(uncached, plain.median()), append(warm, cached.median())
+			uncached = append(uncached, plain.median())
+			warm = append(warm, cached.median())
 		}
 	}
 	mib, err := peakMiB(s.pid)

@@ -67,7 +67,8 @@ func run(args []string) (err error) {
 	flags.StringVar(&b.tree, "tree", "", "the `directory` to search")
 	flags.IntVar(&b.runs, "runs", 5, "take the median of this `many` runs")
 	flags.StringVar(&b.parts, "parts", "first,repeat,growth", "warm: the `parts` to run")
-	flags.StringVar(&b.zoektIndex, "zoekt-index", "", "warm: time Zoekt too, with its index in this `directory`, built if it is missing")
+	flags.StringVar(&b.zoektIndex, "zoekt-index", "",
+		"warm: time Zoekt too, with its index in this `directory`, built if it is missing")
 	flags.StringVar(&b.chartFile, "chart", "", "warm: draw the first searches in this SVG `file`")
 	file := flags.String("queries", "", "a `file` of kind<TAB>pattern lines under a heading, in place of the built-in one")
 	only := flags.String("only", "", "keep the queries whose line matches this `regex`")
@@ -104,7 +105,8 @@ func readQueries(file, only string) (queries []query, err error) {
 		}
 	}
 	for _, line := range lines(string(text)) {
-		switch kind, pattern, _ := strings.Cut(line, "\t"); {
+		kind, pattern, _ := strings.Cut(line, "\t")
+		switch {
 		case kind == "kind" || line == "":
 		case kind != selective && kind != broad && kind != scan || pattern == "":
 			return nil, fmt.Errorf("%q is not selective, broad or scan, a tab and a pattern", line)

@@ -15,8 +15,8 @@ var globs = []string{"**/*socket*.h", "**/*.go", "**/Makefile"}
 
 const idleTime = 2 * time.Second
 
-// A contest is the times of one query.
-type contest struct {
+// timings are those of one query, for each program.
+type timings struct {
 	ripgrep, watch, sweep, zoekt series
 	total, zoektTotal            int
 }
@@ -25,14 +25,14 @@ type contest struct {
 type repeat struct {
 	*bench
 	zoekt    *zoekt // nil if it takes no part
-	searches []contest
-	listings []contest
+	searches []timings
+	listings []timings
 	peakMiB  series
 	idleCPU  time.Duration
 }
 
 func (b *bench) repeat() (err error) {
-	r := &repeat{bench: b, searches: make([]contest, len(b.queries)), listings: make([]contest, len(globs))}
+	r := &repeat{bench: b, searches: make([]timings, len(b.queries)), listings: make([]timings, len(globs))}
 	if b.zoektIndex != "" {
 		if r.zoekt, err = b.startZoekt(); err != nil {
 			return err
@@ -76,7 +76,7 @@ func (r *repeat) once() error {
 	return errors.Join(memoryErr, beforeErr, afterErr)
 }
 
-func (r *repeat) search(q query, c *contest, watch, sweep *server) error {
+func (r *repeat) search(q query, c *timings, watch, sweep *server) error {
 	want, err := r.ripgrepCount(q.pattern)
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (r *repeat) search(q query, c *contest, watch, sweep *server) error {
 	return errors.Join(watchErr, sweepErr, err)
 }
 
-func (r *repeat) list(glob string, c *contest, s *server) error {
+func (r *repeat) list(glob string, c *timings, s *server) error {
 	// Of two globs the later wins, so the protected names stay out.
 	rows, took, err := r.rows("rg", slices.Concat([]string{"--files", "--glob", glob}, likeSigrep)...)
 	if err != nil {
@@ -105,7 +105,8 @@ func (r *repeat) list(glob string, c *contest, s *server) error {
 	}
 	c.total = len(rows)
 	for _, file := range difference(r.unseen, rows) {
-		if matches, _ := path.Match(path.Base(glob), path.Base(file)); matches {
+		matches, _ := path.Match(path.Base(glob), path.Base(file))
+		if matches {
 			c.total++
 		}
 	}
@@ -121,7 +122,7 @@ func (r *repeat) list(glob string, c *contest, s *server) error {
 func (r *repeat) report() error {
 	type speedups struct{ watch, sweep, zoekt series }
 	kinds := map[string]*speedups{selective: {}, broad: {}, scan: {}, "glob": {}}
-	cell := func(c *contest, times series, all *series) string {
+	cell := func(c *timings, times series, all *series) string {
 		if times == nil {
 			return "-"
 		}
@@ -129,7 +130,7 @@ func (r *repeat) report() error {
 		return fmt.Sprintf("%.1f", times.median())
 	}
 	table := newTable("kind\tfound\trg ms\twatch ms\tsweep ms\tZoekt ms\tZoekt found\tpattern")
-	row := func(kind, pattern string, c *contest) {
+	row := func(kind, pattern string, c *timings) {
 		k := kinds[kind]
 		fmt.Fprintf(table, "%s\t%d\t%.0f\t%s\t%s\t%s\t%d\t%s\n", kind, c.total, c.ripgrep.median(),
 			cell(c, c.watch, &k.watch), cell(c, c.sweep, &k.sweep), cell(c, c.zoekt, &k.zoekt), c.zoektTotal, pattern)
@@ -148,9 +149,11 @@ func (r *repeat) report() error {
 	}
 	fmt.Fprintln(table, "\nspeed against rg\twatch\tsweep\tZoekt")
 	for _, kind := range []string{selective, broad, scan, "glob"} {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", kind, mean(kinds[kind].watch), mean(kinds[kind].sweep), mean(kinds[kind].zoekt))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", kind, mean(kinds[kind].watch), mean(kinds[kind].sweep),
+			mean(kinds[kind].zoekt))
 	}
-	fmt.Fprintf(table, "\nsigrep: peak memory %.0f MiB; %v of processor time in %v idle.\n", slices.Max(r.peakMiB), r.idleCPU, idleTime)
+	fmt.Fprintf(table, "\nsigrep: peak memory %.0f MiB; %v of processor time in %v idle.\n", slices.Max(r.peakMiB),
+		r.idleCPU, idleTime)
 	if err := table.Flush(); err != nil || r.zoekt == nil {
 		return err
 	}

@@ -20,7 +20,7 @@ var likeSigrep = []string{
 	"-g!id_rsa*", "-g!id_dsa*", "-g!id_ecdsa*", "-g!id_ed25519*",
 }
 
-// An answer is what a contestant found, and how long it took.
+// An answer is what a program found, and how long it took.
 type answer struct {
 	took  time.Duration
 	total int
@@ -89,7 +89,8 @@ func (b *bench) unseenByRipgrep() ([]string, error) {
 func difference(a, b []string) (only []string) {
 	slices.Sort(b)
 	for _, item := range a {
-		if _, found := slices.BinarySearch(b, item); !found {
+		_, found := slices.BinarySearch(b, item)
+		if !found {
 			only = append(only, strings.Clone(item))
 		}
 	}

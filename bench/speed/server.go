@@ -37,7 +37,8 @@ func (b *bench) serve(flags ...string) (*server, error) {
 	defer log.Close()
 	cmd := exec.CommandContext(b.ctx, b.sigrep, append([]string{"mcp", "--structured", "--log", log.Name()}, flags...)...)
 	cmd.Dir, cmd.Stderr = b.tree, os.Stderr
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "speed"}, nil).Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "speed"}, nil)
+	session, err := client.Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +50,8 @@ func (s *server) stop() { _ = s.session.Close() }
 func (s *server) call(tool string, arguments any) (r result, err error) {
 	start := time.Now()
 	reply, err := s.session.CallTool(s.ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
-	if r.took = time.Since(start); err != nil {
+	r.took = time.Since(start)
+	if err != nil {
 		return r, err
 	}
 	if reply.IsError {

@@ -71,7 +71,9 @@ func (b *bench) first() error {
 	var ourTotal, theirTotal, worst float64
 	for i := range firstSearches {
 		our, their := ours[i].median(), theirs[i].median()
-		ourTotal, theirTotal, worst = ourTotal+our, theirTotal+their, max(worst, our/their)
+		ourTotal += our
+		theirTotal += their
+		worst = max(worst, our/their)
 		fmt.Fprintf(table, "%d\t%.1f\t%.0f\t%.2f\t%s\n", i+1, our, their, our/their, queries[i%len(queries)].pattern)
 	}
 	state := fmt.Sprint("warm after search ", warmAfter)

@@ -27,7 +27,8 @@ type zoekt struct {
 func (b *bench) startZoekt() (*zoekt, error) {
 	if _, err := os.Stat(b.zoektIndex); errors.Is(err, fs.ErrNotExist) {
 		// Its default limits would leave out files that the others search.
-		index := exec.CommandContext(b.ctx, "zoekt-index", "-index", b.zoektIndex, "-file_limit", "10485760", "-max_trigram_count", "2000000", b.tree)
+		index := exec.CommandContext(b.ctx, "zoekt-index", "-index", b.zoektIndex, "-file_limit", "10485760",
+			"-max_trigram_count", "2000000", b.tree)
 		start := time.Now()
 		if out, err := index.CombinedOutput(); err != nil {
 			return nil, fmt.Errorf("zoekt-index: %w: %s", err, out)
@@ -40,7 +41,8 @@ func (b *bench) startZoekt() (*zoekt, error) {
 	}
 	address := free.Addr().String()
 	_ = free.Close()
-	z := &zoekt{b, exec.CommandContext(b.ctx, "zoekt-webserver", "-listen", address, "-rpc", "-index", b.zoektIndex), "http://" + address}
+	cmd := exec.CommandContext(b.ctx, "zoekt-webserver", "-listen", address, "-rpc", "-index", b.zoektIndex)
+	z := &zoekt{b, cmd, "http://" + address}
 	if err := z.cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -87,7 +89,8 @@ func (z *zoekt) search(pattern string) (a answer, err error) {
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if a.took = time.Since(start); err != nil {
+	a.took = time.Since(start)
+	if err != nil {
 		return a, err
 	}
 	var reply struct {
@@ -96,7 +99,8 @@ func (z *zoekt) search(pattern string) (a answer, err error) {
 			Files   []struct{ LineMatches []struct{} }
 		}
 	}
-	if err := json.Unmarshal(body, &reply); err != nil || response.StatusCode != http.StatusOK || reply.Result.Crashes > 0 {
+	err = json.Unmarshal(body, &reply)
+	if err != nil || response.StatusCode != http.StatusOK || reply.Result.Crashes > 0 {
 		return a, fmt.Errorf("zoekt answered %s: %.200s", response.Status, body)
 	}
 	for _, file := range reply.Result.Files {

@@ -1,4 +1,8 @@
 // Package charset turns a file's bytes into the UTF-8 text that is searched.
+//
+// An [Encoding] is named by a label, such as gbk, and a byte-order mark overrides
+// it. Decoding never fails. Every offset in a search is into the decoded text,
+// and not into the file.
 package charset
 
 import (
@@ -28,7 +32,8 @@ func Lookup(label string) (Encoding, error) {
 	}
 	codec, err := htmlindex.Get(label)
 	if err != nil || codec == encoding.Replacement {
-		return Encoding{}, fmt.Errorf("unknown encoding %q; use a label such as utf-8, utf-16le, latin1, gbk, big5, shift_jis or euc-kr", label)
+		const examples = "utf-8, utf-16le, latin1, gbk, big5, shift_jis or euc-kr"
+		return Encoding{}, fmt.Errorf("unknown encoding %q; use a label such as %s", label, examples)
 	}
 	if codec == unicode.UTF8 {
 		return Encoding{}, nil

@@ -27,7 +27,8 @@ func TestDecode(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if text, binary := string(e.Decode([]byte(tt.raw))), e.IsBinary([]byte(tt.raw)); text != tt.text || binary != tt.binary {
+		text, binary := string(e.Decode([]byte(tt.raw))), e.IsBinary([]byte(tt.raw))
+		if text != tt.text || binary != tt.binary {
 			t.Errorf("%s %.20q = %.20q, binary %v", tt.label, tt.raw, text, binary)
 		}
 	}

@@ -24,7 +24,7 @@ const (
 // usualLength is room for most names, which then need no allocation.
 const usualLength = 48
 
-// A name is one part of a path in lower case, without the joints between words.
+// A name is one part of a path in lower case, without the separators between words.
 type name struct {
 	letters []rune
 	starts  []bool // whether a word starts at each letter
@@ -42,7 +42,8 @@ func split(text string, letters []rune, starts []bool) name {
 			} else if letter && unicode.IsUpper(before) {
 				starts[len(starts)-1] = true // the S of HTTPServer
 			}
-			letters, starts = append(letters, unicode.ToLower(r)), append(starts, start)
+			letters = append(letters, unicode.ToLower(r))
+			starts = append(starts, start)
 		}
 		before = r
 	}
@@ -96,7 +97,8 @@ func (t *term) match(part string) int {
 	if t.stemLen > 0 && t.extension != "" && strings.EqualFold(t.extension, part[len(partStem):]) {
 		want, have = want[:t.stemLen], bare
 	}
-	if score := have.contains(want); score > 0 {
+	score := have.contains(want)
+	if score > 0 {
 		return score
 	}
 	if !t.allowsTypo() {
@@ -108,7 +110,7 @@ func (t *term) match(part string) int {
 	return max(bare.abbreviates(want), bare.containsTypo(want))
 }
 
-// containsTypo rates want as a slip for some of the words of n.
+// containsTypo rates want as a typo for some of the words of n.
 func (n name) containsTypo(want []rune) int {
 	const shortest = 7 // Many names have a word that is one edit from a shorter term.
 	if len(want) < shortest {

@@ -1,5 +1,11 @@
 // Package fuzzy finds the name that was meant: the best paths for a loose
 // file-name query, and the nearest known name to a mistyped one.
+//
+// A [Query] is made of terms, its words and path fragments. A term matches a part
+// of a path exactly, as a substring, as an abbreviation (usvc for user_service) or
+// with a typo. Case and the separators between words never count.
+//
+// A score depends on the query and the path alone, never on the other paths.
 package fuzzy
 
 import (
@@ -9,8 +15,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Nearest returns the candidate that name is most likely a slip for, or false
-// when none is close. Letter case and the joints between words (ignore_case,
+// Nearest returns the candidate that name is most likely a typo for, or false
+// when none is close. Letter case and the separators between words (ignore_case,
 // ignoreCase) are free; a name may be one edit away, or two from 6 characters
 // and three from 12. The order of candidates does not matter.
 func Nearest(name string, candidates []string) (string, bool) {
@@ -29,15 +35,16 @@ func Nearest(name string, candidates []string) (string, bool) {
 		}
 		// Among equals, swapped letters are likelier than wrong ones, and
 		// then the spelling as typed decides.
-		rank := []int{edits, strangers(want, have), distance([]rune(name), []rune(candidate), len(name))}
-		if order := slices.Compare(rank, bestRank); bestRank == nil || order < 0 || order == 0 && candidate < best {
+		rank := []int{edits, unshared(want, have), distance([]rune(name), []rune(candidate), len(name))}
+		order := slices.Compare(rank, bestRank)
+		if bestRank == nil || order < 0 || order == 0 && candidate < best {
 			best, bestRank = candidate, rank
 		}
 	}
 	return best, bestRank != nil
 }
 
-// letters returns name in lower case and composed form, without word joints.
+// letters returns name in lower case and composed form, without word separators.
 func letters(name string) []rune {
 	return slices.DeleteFunc([]rune(strings.ToLower(norm.NFC.String(name))), func(r rune) bool {
 		return r == '_' || r == '-' || r == ' '
@@ -46,7 +53,8 @@ func letters(name string) []rune {
 
 // allowedEdits says how far apart names of two lengths may be.
 func allowedEdits(a, b int) int {
-	switch shorter := min(a, b); {
+	shorter := min(a, b)
+	switch {
 	case max(a, b) < 3:
 		return 0
 	case shorter < 6:
@@ -57,12 +65,13 @@ func allowedEdits(a, b int) int {
 	return 3
 }
 
-// strangers counts the characters that only one of a and b has.
-func strangers(a, b []rune) int {
+// unshared counts the characters that only one of a and b has.
+func unshared(a, b []rune) int {
 	rest := slices.Clone(b)
 	count := 0
 	for _, r := range a {
-		if i := slices.Index(rest, r); i >= 0 {
+		i := slices.Index(rest, r)
+		if i >= 0 {
 			rest = slices.Delete(rest, i, i+1)
 		} else {
 			count++

@@ -26,7 +26,8 @@ func New(query string) *Query {
 	for _, word := range words {
 		for fragment := range strings.SplitAfterSeq(word, "/") {
 			text, isDir := strings.CutSuffix(fragment, "/")
-			if t := newTerm(text, isDir); len(t.letters) > 0 && strings.Trim(text, ".") != "" {
+			t := newTerm(text, isDir)
+			if len(t.letters) > 0 && strings.Trim(text, ".") != "" {
 				q.terms = append(q.terms, t)
 				texts = append(texts, text)
 			}
@@ -109,7 +110,8 @@ func (q *Query) endsPath(path string) bool {
 		return false
 	}
 	for _, p := range [...]string{path, stem(path)} {
-		if start := len(p) - len(q.tail); start >= 0 && (start == 0 || p[start-1] == '/') && strings.EqualFold(p[start:], q.tail) {
+		start := len(p) - len(q.tail)
+		if start >= 0 && (start == 0 || p[start-1] == '/') && strings.EqualFold(p[start:], q.tail) {
 			return true
 		}
 	}
@@ -118,7 +120,8 @@ func (q *Query) endsPath(path string) bool {
 
 // stem cuts the extension off. A leading dot starts none.
 func stem(path string) string {
-	if dot := strings.LastIndexByte(path, '.'); dot > strings.LastIndexByte(path, '/')+1 {
+	dot := strings.LastIndexByte(path, '.')
+	if dot > strings.LastIndexByte(path, '/')+1 {
 		return path[:dot]
 	}
 	return path
@@ -174,9 +177,10 @@ func (t *term) matchDirectory(dir string) int {
 	best := 0
 	for distance := 0; dir != ""; distance++ {
 		slash := strings.LastIndexByte(dir, '/')
-		// Every file below a directory shares its match, so a weak one is a
-		// flood unless a directory was asked for.
-		if score := t.match(dir[slash+1:]); score >= wordStart || score == typo || score > 0 && t.isDir {
+		// Every file below a directory shares its match, so a weak one would
+		// list them all. It counts only if a directory was asked for.
+		score := t.match(dir[slash+1:])
+		if score >= wordStart || score == typo || score > 0 && t.isDir {
 			best = max(best, score-min(distance, 10))
 		}
 		dir = dir[:max(slash, 0)]

@@ -8,7 +8,9 @@ import (
 
 func TestRanking(t *testing.T) {
 	for _, tt := range []struct{ query, bestFirst, never string }{
-		{"server", "a/b/Server server.go a/server.go server_test.go serverless.go HTTPServer.go observer.go sever.go server/x.go", "user_event_driver.go s/e/r/v/e/r"},
+		{
+			"server", "a/b/Server server.go a/server.go server_test.go serverless.go HTTPServer.go observer.go sever.go server/x.go", "user_event_driver.go s/e/r/v/e/r",
+		},
 		{"server.go", "a/b/server.go server_test.go http_server.go", "server.txt"},
 		{"user_service", "user_service.py UserService.java user-service-test.js", "user.py service.py"},
 		{"user service", "UserService.java user/service.go user/service/x.go", "user.go"},
@@ -67,7 +69,8 @@ func TestPrefilterChangesNothing(t *testing.T) {
 		for range 100 {
 			path := random(14)
 			got, ok := fast.Score(path)
-			if want, wantOK := plain.Score(path); got != want || ok != wantOK {
+			want, wantOK := plain.Score(path)
+			if got != want || ok != wantOK {
 				t.Fatalf("%q on %q: got %d, want %d", query, path, got, want)
 			}
 			if ok {

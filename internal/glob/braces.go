@@ -48,7 +48,8 @@ func firstGroup(p string) (marks []int, err error) {
 			}
 			i += n - 1
 		case '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				marks = append(marks, i)
 			}
 		case ',':
@@ -77,7 +78,8 @@ func SplitList(list string) []string {
 	}
 	var patterns []string
 	for i := 1; i < len(marks); i++ {
-		if p := strings.TrimSpace(group[marks[i-1]+1 : marks[i]]); p != "" {
+		p := strings.TrimSpace(group[marks[i-1]+1 : marks[i]])
+		if p != "" {
 			patterns = append(patterns, p)
 		}
 	}

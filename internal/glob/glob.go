@@ -3,6 +3,10 @@
 //
 // In both, * and ? stop at a slash, [a-z] and [!a-z] are sets, a backslash
 // quotes the next character, and ** as a whole segment crosses directories.
+//
+// A pattern's braces expand to alternatives. Each is a list of segments, one for
+// each name in a path, and a segment is a list of tokens: text, a star or a set.
+//
 // Matching only ever backs up to the last star, so it takes at most
 // len(pattern) × len(path) steps.
 package glob
@@ -65,7 +69,8 @@ func CompileGit(pattern string) (*Glob, error) {
 
 func (g *Glob) withEndings() *Glob {
 	for _, segments := range g.alternatives {
-		if suffix := segments[len(segments)-1].suffix; suffix == "" {
+		suffix := segments[len(segments)-1].suffix
+		if suffix == "" {
 			g.endings = AnyEnding
 		} else {
 			g.endings |= 1 << (suffix[len(suffix)-1] % 64)
@@ -143,7 +148,8 @@ func isASCII(s string) bool {
 
 func matchPath(segments []segment, path string) bool {
 	// The file name settles most cases, so it goes first.
-	if last := &segments[len(segments)-1]; !last.deep {
+	last := &segments[len(segments)-1]
+	if !last.deep {
 		slash := strings.LastIndexByte(path, '/')
 		if !last.match(path[slash+1:]) {
 			return false
@@ -161,7 +167,8 @@ func matchPath(segments []segment, path string) bool {
 		name, _, _ := strings.Cut(path[at:], "/")
 		switch {
 		case i < len(segments) && segments[i].deep:
-			if i++; i == len(segments) {
+			i++
+			if i == len(segments) {
 				return true
 			}
 			retryI, retryAt = i, at+len(name)+1

@@ -70,7 +70,8 @@ func TestSplitList(t *testing.T) {
 		`a\`:             {`a\`},
 		"":               nil,
 	} {
-		if got := SplitList(list); !slices.Equal(got, want) {
+		got := SplitList(list)
+		if !slices.Equal(got, want) {
 			t.Errorf("SplitList(%q) = %q, want %q", list, got, want)
 		}
 	}

@@ -64,7 +64,8 @@ func newSegment(source string, tokens []token, typed bool) segment {
 	s := segment{source: source, tokens: tokens, typed: typed}
 	if len(tokens) > 0 {
 		s.deep = len(source) > 1 && strings.Trim(source, "*") == ""
-		s.prefix, s.suffix = tokens[0].literal, tokens[len(tokens)-1].literal
+		s.prefix = tokens[0].literal
+		s.suffix = tokens[len(tokens)-1].literal
 	}
 	return s
 }
@@ -97,7 +98,8 @@ func parseSet(s string, typed bool) (t token, length int, err error) {
 			at++
 		}
 		if s[at] == '\\' {
-			if at++; at == len(s) {
+			at++
+			if at == len(s) {
 				break
 			}
 		}

@@ -38,7 +38,8 @@ func (s *segment) matchTokens(name string) bool {
 	for i < len(s.tokens) || at < len(name) {
 		if i < len(s.tokens) {
 			if s.tokens[i].star {
-				if i++; i == len(s.tokens) {
+				i++
+				if i == len(s.tokens) {
 					return true
 				}
 				retryI, retryAt = i, at
@@ -52,7 +53,8 @@ func (s *segment) matchTokens(name string) bool {
 				}
 				continue
 			}
-			if n := s.width(&s.tokens[i], name[at:]); n > 0 {
+			n := s.width(&s.tokens[i], name[at:])
+			if n > 0 {
 				i, at = i+1, at+n
 				continue
 			}

@@ -51,7 +51,7 @@ func compileBacktracker(root *expr.Node) (*backtracker, error) {
 	return &backtracker{ascii, unicode}, err
 }
 
-// backtrack is each for patterns that backtrack.
+// backtrack does the work of [Matcher.each] for a pattern that needs regexp2.
 func (m *Matcher) backtrack(text []byte, yield func(start, end int) bool) error {
 	if m.deadline.IsZero() {
 		m.deadline = time.Now().Add(textTimeout)
@@ -95,6 +95,7 @@ func (m *Matcher) backtrack(text []byte, yield func(start, end int) bool) error 
 	return ErrTooSlow
 }
 
+// overdue returns the reason to stop backtracking, if there is one.
 func (m *Matcher) overdue() error {
 	if time.Until(m.deadline) < 0 {
 		return ErrTooSlow

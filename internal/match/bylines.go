@@ -3,9 +3,10 @@ package match
 const (
 	// markCost is the bytes that the DFA could scan in the time it takes to visit a marked line.
 	markCost = 64
-	// initialCredit is how much a filter may lose on a text before the DFA takes over.
+	// A filter earns the bytes that it skips, and pays markCost for each marked line.
+	// When its credit runs out, the DFA takes over the rest of the text.
 	initialCredit = 64 * markCost
-	// blockSize is how much the DFA scans at once, and so the most it reads past a limit.
+	// blockSize is how much the DFA scans at once, and so the most that it reads past the last line wanted.
 	blockSize = 32 << 10
 )
 

@@ -17,7 +17,8 @@ func newGenerator(seed uint64) *generator {
 		Rand: rand.New(rand.NewPCG(seed, 1)),
 		atoms: []string{
 			"a", "b", "k", "s", "A", "ab", "abk", "bask", "kabbas_1", "é", "内", " ", "_", "1", "-", `\x00`,
-			".", "(?s:.)", "[ab]", "[^a]", "[a-k]", "[kK]", "[é内a]", `[^\n ]`, `\w`, `\W`, `\s`, `\S`, `\d`, `\p{Lu}`, `[[:alpha:]]`, "(?i:k)", "(?i:ab)",
+			".", "(?s:.)", "[ab]", "[^a]", "[a-k]", "[kK]", "[é内a]", `[^\n ]`, `\w`, `\W`, `\s`, `\S`, `\d`, `\p{Lu}`,
+			`[[:alpha:]]`, "(?i:k)", "(?i:ab)",
 		},
 		looks: []string{"^", "$", `\b`, `\B`},
 		words: []string{
@@ -33,7 +34,8 @@ func (g *generator) pattern(depth int) string {
 	var b strings.Builder
 	for range 1 + g.IntN(3) {
 		part := g.pick(g.atoms...)
-		switch n := g.IntN(10); {
+		n := g.IntN(10)
+		switch {
 		case n == 0:
 			b.WriteString(g.pick(g.looks...))
 			continue

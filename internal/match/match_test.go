@@ -52,7 +52,8 @@ func TestMeaning(t *testing.T) {
 		for i, line := range lines {
 			marked, pos := "", line.Start
 			for _, o := range occurrences[i] {
-				marked, pos = marked+c.text[pos:o.Start]+"«"+c.text[o.Start:o.End]+"»", o.End
+				marked = marked + c.text[pos:o.Start] + "«" + c.text[o.Start:o.End] + "»"
+				pos = o.End
 			}
 			got = append(got, marked+c.text[pos:line.End])
 		}
@@ -96,7 +97,11 @@ func TestRefusals(t *testing.T) {
 	}
 	half := strings.Repeat("a", MaxPatternBytes/2)
 	compile(t, Options{}, half, half)
-	for want, patterns := range map[string][]string{"too long": {half, half, "a"}, "too big": {`(a{1000}){1000}`}, "no pattern": nil} {
+	for want, patterns := range map[string][]string{
+		"too long":   {half, half, "a"},
+		"too big":    {`(a{1000}){1000}`},
+		"no pattern": nil,
+	} {
 		if _, err := Compile(patterns, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -112,7 +117,8 @@ func TestRequiresIsStrong(t *testing.T) {
 		`(?<=foo)\w+(?!bar)`:        "{foo [] []}",
 		`foo|\w`:                    "{ [] []}",
 	} {
-		if got := fmt.Sprint(compile(t, Options{}, pattern).Requires()); got != want {
+		got := fmt.Sprint(compile(t, Options{}, pattern).Requires())
+		if got != want {
 			t.Errorf("%q requires %s, want %s", pattern, got, want)
 		}
 	}
@@ -156,7 +162,8 @@ func TestHostilePatternsCompile(t *testing.T) {
 	} {
 		text := "ab" + strings.Repeat("a", 2000)
 		p := compile(t, Options{}, pattern)
-		if lines, err := p.NewMatcher(t.Context()).AppendLines(nil, []byte(text), -1); err != nil || len(lines) != 1 || !meets(p.Requires(), text) {
+		lines, err := p.NewMatcher(t.Context()).AppendLines(nil, []byte(text), -1)
+		if err != nil || len(lines) != 1 || !meets(p.Requires(), text) {
 			t.Errorf("%.20q: %v, %v", pattern, lines, err)
 		}
 	}

@@ -52,7 +52,8 @@ func (m *Matcher) AppendLines(dst []Span, text []byte, limit int) ([]Span, error
 // appendTouched is AppendLines for a pattern that sees past the end of a line.
 func (m *Matcher) appendTouched(dst []Span, text []byte, limit int) ([]Span, error) {
 	if m.pattern.filter != nil {
-		if at, _ := m.scanner.Next(0); at < 0 {
+		at, _ := m.scanner.Next(0)
+		if at < 0 {
 			return dst, nil
 		}
 	}

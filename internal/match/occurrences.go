@@ -44,7 +44,8 @@ func (m *Matcher) clipMatches(found [][]Span, text []byte, lines []Span, limit i
 			first++
 		}
 		for i := first; i < len(lines) && lines[i].Start <= max(start, end-1); i++ {
-			if line := lines[i]; len(found[i]) != limit {
+			line := lines[i]
+			if len(found[i]) != limit {
 				found[i] = append(found[i], Span{min(max(start, line.Start), line.End), min(end, line.End)})
 			}
 		}

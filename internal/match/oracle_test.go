@@ -12,7 +12,9 @@ import (
 // oracle is the pattern in Go's regexp, with Unicode classes and CRLF spelled out.
 func oracle(pattern string, opts Options) *regexp.Regexp {
 	const word, space = `0-9A-Za-z_éÉ内\x{212A}\x{17F}٣`, `\t-\r \x{A0}`
-	pairs := []string{`\w`, "[" + word + "]", `\W`, "[^" + word + "]", `\s`, "[" + space + "]", `\S`, "[^" + space + "]", `\d`, `\p{Nd}`}
+	pairs := []string{
+		`\w`, "[" + word + "]", `\W`, "[^" + word + "]", `\s`, "[" + space + "]", `\S`, "[^" + space + "]", `\d`, `\p{Nd}`,
+	}
 	if opts.Multiline {
 		pairs = append(pairs, "(?s:.)", "(?s:.)", `[^\n ]`, `[^\n ]`, ".", `[^\r\n]`, `\n`, `(?:\r?\n)`)
 	}
@@ -47,7 +49,8 @@ func expected(re *regexp.Regexp, text string, wholeText bool) (lines []Span, occ
 			}
 		}
 		if found != nil {
-			lines, occurrences = append(lines, line), append(occurrences, found)
+			lines = append(lines, line)
+			occurrences = append(occurrences, found)
 		}
 		start += len(raw)
 	}
@@ -80,7 +83,8 @@ func TestAgreesWithRegexp(t *testing.T) {
 			text := g.text(words)
 			lines, occurrences := search(t, m, text)
 			wantLines, wantOccurrences := expected(re, text, p.wholeText)
-			if got, want := fmt.Sprint(lines, occurrences), fmt.Sprint(wantLines, wantOccurrences); got != want {
+			got, want := fmt.Sprint(lines, occurrences), fmt.Sprint(wantLines, wantOccurrences)
+			if got != want {
 				t.Fatalf("seed %d: %q %+v on %q:\n got %s\nwant %s", seed, pattern, opts, text, got, want)
 			}
 			if len(lines) > 0 {
@@ -90,7 +94,8 @@ func TestAgreesWithRegexp(t *testing.T) {
 				}
 			}
 			limit := g.IntN(3)
-			if first, _ := m.AppendLines(nil, []byte(text), limit); !slices.Equal(first, lines[:min(limit, len(lines))]) {
+			first, _ := m.AppendLines(nil, []byte(text), limit)
+			if !slices.Equal(first, lines[:min(limit, len(lines))]) {
 				t.Fatalf("seed %d: the first %d lines of %v are not %v", seed, limit, lines, first)
 			}
 		}
@@ -111,7 +116,8 @@ func TestAgreesWithRegexpOnLongTexts(t *testing.T) {
 			m.dfaBudget = 1000
 		}
 		lines, _ := search(t, m, text)
-		if want, _ := expected(oracle(pattern, Options{}), text, false); !slices.Equal(lines, want) {
+		want, _ := expected(oracle(pattern, Options{}), text, false)
+		if !slices.Equal(lines, want) {
 			t.Fatalf("seed %d: %q finds %d lines, want %d", seed, pattern, len(lines), len(want))
 		}
 	}
@@ -133,14 +139,17 @@ func TestEnginesAgree(t *testing.T) {
 			t.Fatal("look-ahead does not backtrack")
 		}
 		got := fmt.Sprint(search(t, slow.NewMatcher(t.Context()), text))
-		if want := fmt.Sprint(search(t, compile(t, opts, pattern).NewMatcher(t.Context()), text)); got != want {
+		want := fmt.Sprint(search(t, compile(t, opts, pattern).NewMatcher(t.Context()), text))
+		if got != want {
 			t.Fatalf("seed %d: %q %+v on %q:\n got %s\nwant %s", seed, pattern, opts, text, got, want)
 		}
 	}
 }
 
 func FuzzCompile(f *testing.F) {
-	for _, pattern := range []string{`a\w+$`, `(?i)k[^\d[:upper:]]{2,}`, `(?<n>a|)\k<n>(?<!b)`, `\Qa.\E[a-z&&[^b]]\u{e9}`, `(?x) a # b`, `\bs*?\n\<`} {
+	for _, pattern := range []string{
+		`a\w+$`, `(?i)k[^\d[:upper:]]{2,}`, `(?<n>a|)\k<n>(?<!b)`, `\Qa.\E[a-z&&[^b]]\u{e9}`, `(?x) a # b`, `\bs*?\n\<`,
+	} {
 		f.Add(pattern, "aa kB\r\ns\né\xff", uint8(0))
 		f.Add(pattern, "s\nak11", uint8(9))
 	}
@@ -153,7 +162,8 @@ func FuzzCompile(f *testing.F) {
 			}
 			return
 		}
-		if args := p.RipgrepArgs(); strings.Contains(strings.Join(args, " "), "\x00") {
+		args := p.RipgrepArgs()
+		if strings.Contains(strings.Join(args, " "), "\x00") {
 			t.Fatalf("NUL in %q", args)
 		}
 		m := p.NewMatcher(t.Context())

@@ -118,6 +118,7 @@ func parse(patterns []string, mode expr.Mode) (expr.Parsed, error) {
 	return all, nil
 }
 
+// seesPastLine reports whether n could tell a line from the whole text around it.
 func seesPastLine(n *expr.Node) bool {
 	if n.Op == expr.Assert {
 		return n.Look == expr.TextStart || n.Look == expr.TextEnd

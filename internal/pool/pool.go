@@ -1,4 +1,10 @@
 // Package pool spreads jobs, which may add more jobs, over a few goroutines.
+//
+// A worker is one of those goroutines. A job is told its worker's number, so it
+// can reuse that worker's buffers with no lock.
+//
+// No worker outlives the call that started it, and a panic in a job is returned
+// as that call's error: it never ends the process.
 package pool
 
 import (
@@ -82,7 +88,8 @@ func (s *Stack[J]) finish(err error) {
 	if s.err == nil {
 		s.err = err
 	}
-	if s.running--; s.running == 0 {
+	s.running--
+	if s.running == 0 {
 		s.changed.Broadcast()
 	}
 }
@@ -107,7 +114,8 @@ func (e *PanicError) Error() string { return fmt.Sprintf("internal error: %v", e
 // Protect runs f, and turns its panic into a *PanicError.
 func Protect(f func() error) (err error) {
 	defer func() {
-		if v := recover(); v != nil {
+		v := recover()
+		if v != nil {
 			err = &PanicError{v, debug.Stack()}
 		}
 	}()

@@ -11,7 +11,8 @@ func TestDrainRunsJobsThatJobsAdd(t *testing.T) {
 	var ran atomic.Int32
 	s.Push(10)
 	err := s.Drain(4, func(_, depth int) error {
-		if ran.Add(1); depth > 0 {
+		ran.Add(1)
+		if depth > 0 {
 			s.Push(depth-1, depth-1)
 		}
 		return nil

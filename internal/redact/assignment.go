@@ -33,12 +33,14 @@ func (s *scanner) assignment(word Span) {
 func (s *scanner) argument(word []byte, start int) {
 	switch string(word) {
 	case "Bearer", "bearer":
-		if end := skip(s.line, start, isCredential); generated(s.line[start:end], 12) {
+		end := skip(s.line, start, isCredential)
+		if generated(s.line[start:end], 12) {
 			s.mask(start, end)
 		}
 	case "-u", "--user":
 		// 1000:1000 and $UID:$GID are a user and a group.
-		if start = skip(s.line, start, isQuote); !isDigit(s.at(start)) {
+		start = skip(s.line, start, isQuote)
+		if !isDigit(s.at(start)) {
 			s.login(Span{start, skip(s.line, start, isBare)})
 		}
 	}
@@ -64,7 +66,8 @@ func (s *scanner) bind(name Span) (b binding, ok bool) {
 
 	if closing > 0 {
 		// <add key="Password" value="x"/> and {"name": "PASSWORD", "value": "x"}
-		if n := prefixLen(line, i, "value=", `, "value":`, `,"value":`); n > 0 {
+		n := prefixLen(line, i, "value=", `, "value":`, `,"value":`)
+		if n > 0 {
 			return after(n)
 		}
 		// Setenv("PASSWORD", "x"), but not a longer list
@@ -85,10 +88,12 @@ func (s *scanner) bind(name Span) (b binding, ok bool) {
 		end := skip(line, b.start, func(c byte) bool { return c != '<' && c != '>' })
 		return b, prefixLen(line, end, "</") > 0
 	}
-	if n := s.typeAt(i); n > 0 {
-		return after(n)
+	typeLen := s.typeAt(i)
+	if typeLen > 0 {
+		return after(typeLen)
 	}
-	if n := prefixLen(line, i, "===", "!==", "==", "!=", "=>", ":=", "?="); n > 0 {
+	n := prefixLen(line, i, "===", "!==", "==", "!=", "=>", ":=", "?=")
+	if n > 0 {
 		b, _ = after(n)
 		b.unlikely = endsWith(before, "typeof ")
 		_, _, quoted := s.literal(b.start)
@@ -125,7 +130,8 @@ func (s *scanner) bind(name Span) (b binding, ok bool) {
 func (s *scanner) typeAt(start int) int {
 	i := skip(s.line, start+prefixLen(s.line, start, ":"), isSpace)
 	n := prefixLen(s.line, i, "string", "String", "str", "&str", "&'static str", "bytes", "SecretStr", "Optional[str]")
-	if i = skip(s.line, i+n, isSpace); n == 0 || s.at(i) != '=' {
+	i = skip(s.line, i+n, isSpace)
+	if n == 0 || s.at(i) != '=' {
 		return 0
 	}
 	return i + 1 - start
@@ -189,7 +195,8 @@ func (s *scanner) value(b binding) {
 	}
 	s.valueEnd = max(s.valueEnd, end)
 	if b.rating == header {
-		if n := prefixLen(s.line, start, "Bearer ", "bearer ", "Basic ", "basic ", "Token ", "token ", "Bot ", "ApiKey "); n > 0 {
+		n := prefixLen(s.line, start, "Bearer ", "bearer ", "Basic ", "basic ", "Token ", "token ", "Bot ", "ApiKey ")
+		if n > 0 {
 			start += n
 			end = skip(s.line, start, func(c byte) bool { return isCredential(c) || c == ':' })
 			if end-start >= 4 && (quoted || s.format != code || s.quote != 0 || generated(s.line[start:end], 8)) {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-// An armour is a line such as -----BEGIN RSA PRIVATE KEY-----.
+// An armour is the line at either end of a key, such as -----BEGIN RSA PRIVATE KEY-----.
 type armour struct {
 	Span
 	begins bool
@@ -31,7 +31,8 @@ func armours(text []byte) []armour {
 		}
 		at = skip(text[:min(len(text), at+5)], at, isDash)
 		words := skipBack(before, len(before), func(c byte) bool { return isUpper(c) || isDigit(c) || c == ' ' })
-		if kind := bytes.TrimSpace(before[words:]); prefixLen(kind, 0, "BEGIN", "END") > 0 {
+		kind := bytes.TrimSpace(before[words:])
+		if prefixLen(kind, 0, "BEGIN", "END") > 0 {
 			found = append(found, armour{Span{skipBack(text, from+words, isDash), at}, kind[0] == 'B'})
 		}
 	}
@@ -48,7 +49,8 @@ func privateKeys(text []byte) []Span {
 		}
 		end, closed := len(text), false
 		if i+1 < len(marks) {
-			end, closed = max(mark.End, marks[i+1].Start), !marks[i+1].begins
+			end = max(mark.End, marks[i+1].Start)
+			closed = !marks[i+1].begins
 		}
 		body := text[mark.End:end]
 		material := keyMaterial(body)
@@ -67,7 +69,8 @@ func keyMaterial(body []byte) int {
 	end, gap := 0, 0
 	for i := 0; i < len(body) && gap <= maxGap; {
 		next := skip(body, i, isBase64)
-		switch row := body[i:next]; {
+		row := body[i:next]
+		switch {
 		case len(row) >= 40, has(row, isUpper) && generated(row, 16):
 			end, gap = next, 0
 		case end == 0 && prefixLen(body, i, "Proc-Type:", "DEK-Info:", "Version:", "Comment:") > 0:
@@ -88,7 +91,8 @@ func keyMaterial(body []byte) int {
 	// The last row may be short.
 	i := skip(body, end, isWhite)
 	i += prefixLen(body, i, `\r\n`, `\n`)
-	if last := skip(body, i, isBase64); last > i && !isSpace(byteAt(body, last)) {
+	last := skip(body, i, isBase64)
+	if last > i && !isSpace(byteAt(body, last)) {
 		return last
 	}
 	return end
@@ -109,7 +113,8 @@ func puttyKeys(text []byte) []Span {
 		for ; rows > 0; rows-- {
 			start := skip(text, at, isWhite)
 			start += prefixLen(text, start, `\r\n`, `\n`)
-			if at = skip(text, start, isBase64); at == start {
+			at = skip(text, start, isBase64)
+			if at == start {
 				break
 			}
 			spans = append(spans, Span{start, at})
@@ -134,7 +139,8 @@ func blockValues(text []byte) []Span {
 			continue
 		}
 		keyIndent = -1
-		if line = bytes.TrimRight(line, "+-"); endsWith(line, ": |", ": >") {
+		line = bytes.TrimRight(line, "+-")
+		if endsWith(line, ": |", ": >") {
 			name := nameBefore(line, len(line)-len(": |"))
 			if rate(line[name.Start:name.End]) >= likely {
 				keyIndent = skip(line, 0, func(c byte) bool { return isSpace(c) || c == '-' })

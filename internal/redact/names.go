@@ -35,7 +35,8 @@ func rate(name []byte) rating {
 	case "auth", "credential", "credentials", "creds":
 		return likely
 	case "pass", "pwd", "pw":
-		return qualified(rest, likely, "db", "database", "mysql", "redis", "smtp", "mail", "ftp", "admin", "root", "user", "auth", "proxy")
+		return qualified(rest, likely, "db", "database", "mysql", "redis", "smtp", "mail", "ftp", "admin", "root", "user",
+			"auth", "proxy")
 	case "token":
 		if endsWith(rest, "PublicKey", "publicKey") {
 			return harmless // part of the name of a .NET assembly
@@ -43,14 +44,17 @@ func rate(name []byte) rating {
 		if len(rest) > 0 && !has(name, isLower) && rest[len(rest)-1] == '_' {
 			return certain // as in an environment variable
 		}
-		return qualified(rest, likely, "access", "auth", "api", "refresh", "bearer", "session", "bot", "oauth", "private", "secret", "github")
+		return qualified(rest, likely, "access", "auth", "api", "refresh", "bearer", "session", "bot", "oauth", "private",
+			"secret", "github")
 	case "key":
 		if qualified(rest, harmless, "", "public", "pub", "cache", "sort", "primary", "foreign") == certain {
 			return harmless
 		}
-		return qualified(rest, possible, "api", "secret", "access", "private", "signing", "encryption", "master", "account", "license", "app", "client")
+		return qualified(rest, possible, "api", "secret", "access", "private", "signing", "encryption", "master", "account",
+			"license", "app", "client")
 	}
-	if endsWith(last, "password", "passwd", "passphrase", "secret", "apikey", "secretkey", "accesskey", "authtoken", "accesstoken", "storepass") {
+	if endsWith(last, "password", "passwd", "passphrase", "secret", "apikey", "secretkey", "accesskey", "authtoken",
+		"accesstoken", "storepass") {
 		return certain
 	}
 	return harmless
@@ -68,7 +72,8 @@ func qualifies(word []byte) bool {
 // qualified is certain if name ends in one of words, and otherwise the fallback.
 func qualified(name []byte, fallback rating, words ...string) rating {
 	var buf [24]byte
-	if _, last := cutWord(name, buf[:0]); slices.Contains(words, string(last)) {
+	_, last := cutWord(name, buf[:0])
+	if slices.Contains(words, string(last)) {
 		return certain
 	}
 	return fallback
@@ -107,7 +112,8 @@ func secret(name []byte, r rating, value []byte) bool {
 	case likely:
 		return generated(value, 8)
 	case cookie:
-		return bytes.IndexByte(value, '=') > 0 && len(value) >= 12 && !bytes.Contains(value, []byte("=$")) && !bytes.Contains(value, []byte("={"))
+		return bytes.IndexByte(value, '=') > 0 && len(value) >= 12 && !bytes.Contains(value, []byte("=$")) &&
+			!bytes.Contains(value, []byte("={"))
 	}
 	return !describes(name, value)
 }
@@ -118,7 +124,8 @@ func placeholder(value []byte) bool {
 	if all(value, isSign) && (len(value) < 4 || bytes.Count(value, value[:1]) == len(value)) {
 		return true // empty, or already masked
 	}
-	switch first, last := value[0], value[len(value)-1]; {
+	first, last := value[0], value[len(value)-1]
+	switch {
 	case prefixLen(value, 0, "${", "$(", "{{", "#{", `\(`, "%(", "%{", "<%") > 0,
 		first == '<' && last == '>', first == '{' && last == '}', first == '%' && last == '%':
 		return true
@@ -139,7 +146,8 @@ func describes(name, value []byte) bool {
 	}
 	if bytes.IndexByte(value, ' ') >= 0 {
 		lower := strings.ToLower(string(value))
-		return strings.Contains(lower, "password") || strings.Contains(lower, "token") || strings.Contains(lower, " key") || endsWith(value, ": ")
+		return strings.Contains(lower, "password") || strings.Contains(lower, "token") || strings.Contains(lower, " key") ||
+			endsWith(value, ": ")
 	}
 	if prefixLen(value, 0, "./", "../", "~/", "/etc/", "/run/", "/var/", "/path/") > 0 {
 		return true
@@ -169,10 +177,12 @@ func expression(value []byte) bool {
 	if n > 0 && oneOf(byteAt(value, n), "([") && !has(value[:n], isDigit) {
 		return true
 	}
-	if prefixLen(value, 0, "!Ref ", "!Sub ", "!GetAtt ", "!vault", "!secret ", "[", "{", "env.", "var.", "process.env.", "os.", "self.", "this.") > 0 {
+	if prefixLen(value, 0, "!Ref ", "!Sub ", "!GetAtt ", "!vault", "!secret ", "[", "{", "env.", "var.", "process.env.",
+		"os.", "self.", "this.") > 0 {
 		return true
 	}
-	if name := value[:n]; bytes.IndexByte(name, '.') > 0 && rate(name) != harmless && !has(name, isDigit) {
+	name := value[:n]
+	if bytes.IndexByte(name, '.') > 0 && rate(name) != harmless && !has(name, isDigit) {
 		return true // config.password
 	}
 	switch string(bytes.ToLower(bytes.TrimRight(value, ",;!?)"))) {

@@ -125,7 +125,8 @@ const bom = "\ufeff"
 // lineAt returns the line that holds an offset, with its ending.
 func lineAt(text []byte, at int) Span {
 	line := Span{bytes.LastIndexByte(text[:at], '\n') + 1, len(text)}
-	if i := bytes.IndexByte(text[at:], '\n'); i >= 0 {
+	i := bytes.IndexByte(text[at:], '\n')
+	if i >= 0 {
 		line.End = at + i + 1
 	}
 	return line
@@ -146,7 +147,8 @@ func merge(spans []Span) []Span {
 	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
 	merged := spans[:0]
 	for _, s := range spans {
-		if last := len(merged) - 1; last >= 0 && s.Start <= merged[last].End {
+		last := len(merged) - 1
+		if last >= 0 && s.Start <= merged[last].End {
 			merged[last].End = max(merged[last].End, s.End)
 		} else if s.Start < s.End {
 			merged = append(merged, s)

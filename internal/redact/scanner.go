@@ -57,7 +57,8 @@ func (s *scanner) tokens() {
 		if candidates == nil || isAlnum(s.at(i-1)) && s.at(i-2) != '\\' && s.at(i-3) != '%' {
 			continue
 		}
-		if n := tokenAt(candidates, s.line[i:]); n > 0 {
+		n := tokenAt(candidates, s.line[i:])
+		if n > 0 {
 			s.mask(i, i+n)
 			i += n - 1
 		}
@@ -78,7 +79,8 @@ func (s *scanner) urlPassword(start int) {
 		}
 		return
 	}
-	if port := skip(url, colon+1, isDigit); oneOf(byteAt(url, port), "/?#,") {
+	port := skip(url, colon+1, isDigit)
+	if oneOf(byteAt(url, port), "/?#,") {
 		return
 	}
 	url = url[:skip(url, colon, isBare)]
@@ -128,8 +130,14 @@ func (s *scanner) continuation(above []byte) {
 		return
 	}
 	name := nameBefore(above, len(above))
-	if r := rate(above[name.Start:name.End]); r != harmless {
+	r := rate(above[name.Start:name.End])
+	if r != harmless {
 		s.quote, s.comment, s.valueEnd = 0, false, 0
-		s.value(binding{name: above[name.Start:name.End], rating: r, start: skip(s.line, start+labelled, isSpace), leads: true})
+		s.value(binding{
+			name:   above[name.Start:name.End],
+			rating: r,
+			start:  skip(s.line, start+labelled, isSpace),
+			leads:  true,
+		})
 	}
 }

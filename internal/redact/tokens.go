@@ -31,13 +31,15 @@ var tokenFormats = sync.OnceValue(func() *[256][]tokenFormat {
 	add("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", 16, isAlnum)      // Stripe
 	add("AIza GOCSPX- ya29.", 24, isName)                               // Google
 	add("sk-", 20, isSlug)                                              // OpenAI, Anthropic
-	add("npm_ hf_ gsk_ xai- pplx- r8_", 30, isAlnum)                    // npm, Hugging Face, Groq, xAI, Perplexity, Replicate
-	add("pypi-AgE", 30, isSlug)                                         // PyPI
-	add("SG.", 60, isName)                                              // SendGrid
-	add("shpat_ shpss_ shpca_ shppa_ dop_v1_ doo_v1_", 32, isAlnum)     // Shopify, DigitalOcean
-	add("hvs. hvb. dckr_pat_ glsa_ lin_api_ sbp_ PMAK-", 24, isSlug)    // Vault, Docker, Grafana, Linear, Supabase, Postman
-	add("AGE-SECRET-KEY-1", 50, isCapital)                              // age
-	add("eyJ", 24, isName)                                              // JSON Web Token
+	add("npm_ hf_ gsk_ xai- pplx- r8_", 30,
+		isAlnum) // npm, Hugging Face, Groq, xAI, Perplexity, Replicate
+	add("pypi-AgE", 30, isSlug)                                     // PyPI
+	add("SG.", 60, isName)                                          // SendGrid
+	add("shpat_ shpss_ shpca_ shppa_ dop_v1_ doo_v1_", 32, isAlnum) // Shopify, DigitalOcean
+	add("hvs. hvb. dckr_pat_ glsa_ lin_api_ sbp_ PMAK-", 24,
+		isSlug) // Vault, Docker, Grafana, Linear, Supabase, Postman
+	add("AGE-SECRET-KEY-1", 50, isCapital) // age
+	add("eyJ", 24, isName)                 // JSON Web Token
 	add("hooks.slack.com/services/ discord.com/api/webhooks/", 24, isPath)
 	return &formats
 })
@@ -67,7 +69,7 @@ func (f tokenFormat) plausible(body []byte, next byte) bool {
 		return len(body) == f.minBody && !isLower(next)
 	case "eyJ": // Any JSON in base64 starts so.
 		return bytes.IndexByte(body, '.') > 0 || prefixLen(body, 0, "hbGci", "0eXAi", "raWQi") > 0 // {"alg", {"typ", {"kid"
-	case "sk-": // A token has a long unbroken stretch; sk-ecdsa-sha2-nistp256 has not.
+	case "sk-": // A token has a long unbroken run; sk-ecdsa-sha2-nistp256 has not.
 		for part := range bytes.SplitSeq(body, []byte("-")) {
 			if len(part) >= 20 {
 				return true

@@ -1,4 +1,8 @@
 // Package testenv gives tests the outside programs and the trees they need.
+//
+// [Isolate] hides the user's own settings. [Await] and [ExpireAfter] stand in for
+// sleeps and timeouts. Under CI=true a missing program is a failure,
+// so CI cannot pass by testing less.
 package testenv
 
 import (

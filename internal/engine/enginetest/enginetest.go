@@ -1,4 +1,7 @@
 // Package enginetest turns what an engine reports into values that tests compare.
+//
+// Engines call back in no order, so each value here is sorted or keyed by path:
+// two engines that agree give equal values.
 package enginetest
 
 import (
@@ -91,5 +94,6 @@ func List(t testing.TB, e search.Engine, q search.Listing) (map[string]search.Fi
 
 // Account describes the parts of a Coverage on which all engines must agree.
 func Account(seen search.Coverage) string {
-	return fmt.Sprintf("scanned %d, matched %d, skipped %v, missed %v", seen.Scanned, seen.Matched, seen.Skipped, seen.Missed)
+	return fmt.Sprintf("scanned %d, matched %d, skipped %v, missed %v", seen.Scanned, seen.Matched, seen.Skipped,
+		seen.Missed)
 }

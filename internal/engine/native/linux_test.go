@@ -21,9 +21,11 @@ func TestSpecialFilesAndLinksAreNotOpened(t *testing.T) {
 	root, e, q := setup(t, map[string]string{"d/a": "needle", ".env": "needle"})
 	outside := testenv.Tree(t, map[string]string{"a": "needle"})
 	if err := errors.Join(
-		syscall.Mkfifo(root+"/fifo", 0o600), syscall.Mkfifo(root+"/.gitignore", 0o600), syscall.Mkfifo(root+"/d/.git", 0o600),
+		syscall.Mkfifo(root+"/fifo", 0o600), syscall.Mkfifo(root+"/.gitignore", 0o600),
+		syscall.Mkfifo(root+"/d/.git", 0o600),
 		syscall.Mknod(root+"/socket", syscall.S_IFSOCK|0o600, 0),
-		os.Symlink("..", root+"/d/up"), os.Symlink("loop", root+"/loop"), os.Symlink(".env", root+"/env"), os.Symlink(outside, root+"/out"),
+		os.Symlink("..", root+"/d/up"), os.Symlink("loop", root+"/loop"), os.Symlink(".env", root+"/env"),
+		os.Symlink(outside, root+"/out"),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -31,11 +33,14 @@ func TestSpecialFilesAndLinksAreNotOpened(t *testing.T) {
 	if err := syscall.Mknod(root+"/device", syscall.S_IFCHR|0o600, 0); err != nil && !errors.Is(err, syscall.EPERM) {
 		t.Fatal(err)
 	}
-	if seen := expect(t, e, q, "d/a:1:needle"); !seen.Complete() || seen.Skipped[search.Symlink] != 4 {
+	seen := expect(t, e, q, "d/a:1:needle")
+	if !seen.Complete() || seen.Skipped[search.Symlink] != 4 {
 		t.Error(enginetest.Account(seen))
 	}
 	// As if each had been a regular file when it was resolved.
-	q.Targets = []guard.Target{{Path: "fifo"}, {Path: "socket"}, {Path: "device"}, {Path: "env"}, {Path: "out/a"}, {Path: ".env"}}
+	q.Targets = []guard.Target{
+		{Path: "fifo"}, {Path: "socket"}, {Path: "device"}, {Path: "env"}, {Path: "out/a"}, {Path: ".env"},
+	}
 	expect(t, e, q)
 }
 

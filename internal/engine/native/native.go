@@ -1,5 +1,8 @@
 // Package native is sigrep's own engine: a parallel walk in which each worker
 // reads a file into its one buffer and runs the matcher over it.
+//
+// It keeps nothing between calls, so it is never stale. It is the reference for
+// the other engines: their tests require the same hits and the same coverage.
 package native
 
 import (
@@ -32,7 +35,8 @@ func (e *Engine) Search(ctx context.Context, q search.Query, found func(*search.
 		buf := &dirfd.Buffer{Limit: e.maxFileSize}
 		isBinary := q.Encoding.IsBinary
 		return func(f walk.File) error {
-			if buf.Enough = isBinary; f.Named || q.Binary {
+			buf.Enough = isBinary
+			if f.Named || q.Binary {
 				buf.Enough = nil
 			}
 			raw, err := f.Dir.Read(f.Name, buf)
@@ -79,7 +83,8 @@ func (e *Engine) Searchable(ctx context.Context, q search.Query, found func(path
 		buf := &dirfd.Buffer{Limit: e.maxFileSize, Enough: func([]byte) bool { return true }}
 		return func(f walk.File) error {
 			head, err := f.Dir.Read(f.Name, buf)
-			if stat, statErr := f.Dir.Stat(f.Name); err == nil && statErr == nil && stat.Size > e.maxFileSize {
+			stat, statErr := f.Dir.Stat(f.Name)
+			if err == nil && statErr == nil && stat.Size > e.maxFileSize {
 				err = dirfd.ErrTooLarge
 			}
 			if _, ok := scanner.Admit(f.Path, f.Named, head, err); ok {

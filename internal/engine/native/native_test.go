@@ -53,7 +53,8 @@ func TestBinaryAndLargeFiles(t *testing.T) {
 		t.Skipf("no sparse files here: %v", err)
 	}
 	seen := expect(t, e, q, "atLimit:2:needle", "lateNUL:2:needle")
-	if seen.Skipped[search.Binary] != 2 || seen.Complete() || !slices.Equal(seen.Missed[search.TooLarge], []search.Miss{{Path: "large.c"}}) {
+	if seen.Skipped[search.Binary] != 2 || seen.Complete() ||
+		!slices.Equal(seen.Missed[search.TooLarge], []search.Miss{{Path: "large.c"}}) {
 		t.Error(enginetest.Account(seen))
 	}
 	q.Targets = []guard.Target{{Path: "a.ts"}, {Path: "huge.bin"}}
@@ -66,7 +67,8 @@ func TestBinaryAndLargeFiles(t *testing.T) {
 
 func TestEncodings(t *testing.T) {
 	_, e, _ := setup(t, map[string]string{
-		"bom": "\uFEFFK中\r\n", "le": "\xff\xfeK\x00\x2d\x4e\r\x00\n\x00", "be": "\xfe\xff\x00K\x4e\x2d", "gbk": "K\xd6\xd0\n", "bare": "K\x00\x2d\x4e",
+		"bom": "\uFEFFK中\r\n", "le": "\xff\xfeK\x00\x2d\x4e\r\x00\n\x00", "be": "\xfe\xff\x00K\x4e\x2d",
+		"gbk": "K\xd6\xd0\n", "bare": "K\x00\x2d\x4e",
 	})
 	q := enginetest.Query(t, "^K中$", match.Options{})
 	expect(t, e, q, "be:1:K中", "bom:1:K中", "le:1:K中")
@@ -80,7 +82,8 @@ func TestList(t *testing.T) {
 	root, e, _ := setup(t, map[string]string{"a": "\x00bc", "d/b": "", ".env": ""})
 	files, seen := enginetest.List(t, e, search.Listing{Stat: true})
 	info, err := os.Stat(filepath.Join(root, "a"))
-	if a := files["a"]; err != nil || len(files) != 2 || seen.Scanned != 2 || a.Size != 3 || a.Modified != info.ModTime().UnixNano() {
+	a := files["a"]
+	if err != nil || len(files) != 2 || seen.Scanned != 2 || a.Size != 3 || a.Modified != info.ModTime().UnixNano() {
 		t.Errorf("files %v, error %v", files, err)
 	}
 }

@@ -1,7 +1,9 @@
 // Package ripgrep finds matching lines by running rg.
 //
 // rg is given the files by name and never walks the tree itself, so both engines
-// see the same set, and rg never opens a file that the guard hides.
+// see the same set, and rg never opens a file that the guard hides. The
+// [Base] engine lists those files. Each file that rg reports is read again, and
+// searched afresh if it has changed, so lines always belong to the text in a hit.
 package ripgrep
 
 import (
@@ -45,7 +47,13 @@ func (e Engine) Search(ctx context.Context, q search.Query, found func(*search.H
 		paths = append(paths, path)
 	})
 	seen.Engine = Name
-	r := &run{ctx: ctx, source: e.Source, seen: &seen, scanner: search.NewScanner(ctx, &q, &seen, found), firstLine: q.FirstLine}
+	r := &run{
+		ctx:       ctx,
+		source:    e.Source,
+		seen:      &seen,
+		scanner:   search.NewScanner(ctx, &q, &seen, found),
+		firstLine: q.FirstLine,
+	}
 	for options := optionsFor(&q); len(paths) > 0 && err == nil; {
 		n := batchSize(paths)
 		err = r.search(options, paths[:n])
@@ -70,7 +78,8 @@ func optionsFor(q *search.Query) []string {
 	case q.FirstLine:
 		options = append(options, "--max-count=1")
 	}
-	if name := q.Encoding.Name(); name != "" {
+	name := q.Encoding.Name()
+	if name != "" {
 		options = append(options, "--encoding="+name)
 	}
 	return append(append(options, q.Pattern.RipgrepArgs()...), "--")
@@ -83,7 +92,8 @@ func batchSize(paths []string) int {
 		room = 16 << 10
 	}
 	for i, path := range paths {
-		if room -= len(path) + len(`"./" `); room < 0 {
+		room -= len(path) + len(`"./" `)
+		if room < 0 {
 			return max(i, 1)
 		}
 	}
@@ -118,7 +128,8 @@ func (r *run) search(options, paths []string) error {
 	case err != nil && !exited:
 		return err
 	case !out.finished || exited && exit.Code != 1 && exit.Code != 2:
-		return fmt.Errorf("the ripgrep engine failed: %w; use --engine native", cmp.Or(err, errors.New("rg ended without its summary")))
+		return fmt.Errorf("the ripgrep engine failed: %w; use --engine native",
+			cmp.Or(err, errors.New("rg ended without its summary")))
 	case exited && exit.Code == 2:
 		r.noteFailures(exit.Stderr)
 	}
@@ -154,7 +165,8 @@ func (r *run) report(path string, reported []reportedLine) error {
 	all := search.AllLines(text)
 	lines := make([]match.Span, len(reported))
 	for i, line := range reported {
-		if line.number < 1 || line.number > len(all) || string(text[all[line.number-1].Start:all[line.number-1].End]) != line.text {
+		if line.number < 1 || line.number > len(all) ||
+			string(text[all[line.number-1].Start:all[line.number-1].End]) != line.text {
 			// The file changed after rg read it.
 			r.seen.Scanned--
 			return r.scanner.Scan(path, text)

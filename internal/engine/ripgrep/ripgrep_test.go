@@ -45,7 +45,8 @@ func compare(t *testing.T, e Engine, label string, q search.Query) (matches int)
 	want, wantSeen := enginetest.Search(t, e.Base, q)
 	got, seen := enginetest.Search(t, e, q)
 	if !slices.Equal(got, want) || enginetest.Account(seen) != enginetest.Account(wantSeen) || seen.Engine != Name {
-		t.Fatalf("%s\n%s: %s %q\nnative: %s %q", label, seen.Engine, enginetest.Account(seen), got, enginetest.Account(wantSeen), want)
+		t.Fatalf("%s\n%s: %s %q\nnative: %s %q", label, seen.Engine, enginetest.Account(seen), got,
+			enginetest.Account(wantSeen), want)
 	}
 	return len(want)
 }
@@ -55,7 +56,8 @@ func TestAgreesWithNative(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 5))
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 	files := map[string]string{
-		".gitignore": "*.o", ".env": "foo", "large": strings.Repeat("foo\n", sizeLimit), "binary": "foo\x00\nbar", "-": "foo", "--force": "bar --force",
+		".gitignore": "*.o", ".env": "foo", "large": strings.Repeat("foo\n", sizeLimit), "binary": "foo\x00\nbar",
+		"-": "foo", "--force": "bar --force",
 		"new\nline": "foo", "utf16": "\xff\xfef\x00o\x00o\x00\r\x00\n\x00\xe9\x00", "bom": "\uFEFFfoo\n", "empty": "",
 	}
 	for i := range 30 {
@@ -69,13 +71,17 @@ func TestAgreesWithNative(t *testing.T) {
 	matches := 0
 	for range 150 {
 		opts := match.Options{Case: match.Case(r.IntN(3)), Word: r.IntN(5) == 0, Multiline: r.IntN(4) == 0}
-		pattern := pick("foo", "^foo", "bar$", "--force", `\bFoo\b`, `é|中`, `\w{4}\d`, `o\s+b`, `\(.*r`, `(?<=foo)bar`, `(o)\1`, `[^a-z ]{2}`)
+		pattern := pick("foo", "^foo", "bar$", "--force", `\bFoo\b`, `é|中`, `\w{4}\d`, `o\s+b`, `\(.*r`, `(?<=foo)bar`,
+			`(o)\1`, `[^a-z ]{2}`)
 		if opts.Multiline && r.IntN(2) == 0 {
 			pattern = pick(`foo\n`, `o\n+b`, `(?s)7.*?\(`)
 		}
 		opts.Word = opts.Word && !opts.Multiline // rg 15 panics on some of these
 		q := enginetest.Query(t, pattern, opts)
-		q.FirstLine, q.Binary, q.Ignored, q.SkipHidden = r.IntN(4) == 0, r.IntN(4) == 0, r.IntN(4) == 0, r.IntN(4) == 0
+		q.FirstLine = r.IntN(4) == 0
+		q.Binary = r.IntN(4) == 0
+		q.Ignored = r.IntN(4) == 0
+		q.SkipHidden = r.IntN(4) == 0
 		switch r.IntN(6) {
 		case 0:
 			q.Globs = []string{"*.go"}
@@ -97,7 +103,8 @@ func TestMoreFilesThanFitOneCommandLine(t *testing.T) {
 	for i := range 1000 {
 		files[fmt.Sprint(strings.Repeat("x", 200), i)] = "foo \xff"
 	}
-	if n := compare(t, setup(t, files), "foo", enginetest.Query(t, "foo", match.Options{})); n != len(files) {
+	n := compare(t, setup(t, files), "foo", enginetest.Query(t, "foo", match.Options{}))
+	if n != len(files) {
 		t.Errorf("%d matches", n)
 	}
 }
@@ -106,7 +113,8 @@ func TestFallsBackWhenRipgrepIsMissing(t *testing.T) {
 	e := setup(t, map[string]string{"a": "foo\nfoo"})
 	t.Setenv("PATH", t.TempDir())
 	rows, seen := enginetest.Search(t, e, enginetest.Query(t, "foo", match.Options{}))
-	if len(rows) != 2 || seen.Engine != native.Name || len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "not installed") {
+	if len(rows) != 2 || seen.Engine != native.Name || len(seen.Notes) != 1 ||
+		!strings.Contains(seen.Notes[0], "not installed") {
 		t.Errorf("rows %q, %+v", rows, seen)
 	}
 }
@@ -124,7 +132,8 @@ func TestAFailureIsNeverNoMatches(t *testing.T) {
 		"echo a:1:foo":                   "not JSON",
 	} {
 		standIn(t, script)
-		if _, err := e.Search(t.Context(), enginetest.Query(t, "foo", match.Options{}), nil); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := e.Search(t.Context(), enginetest.Query(t, "foo", match.Options{}), nil)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want %q", script, err, want)
 		}
 	}
@@ -140,7 +149,8 @@ func TestWhatRipgrepReportsIsChecked(t *testing.T) {
 	}
 	standIn(t, script+summary+"echo 'rg: ./b: Input/output error (os error 5)\nrg: ./c: No such file (os error 2)' >&2; exit 2")
 	rows, seen := enginetest.Search(t, e, enginetest.Query(t, "foo", match.Options{}))
-	if missed := seen.Missed[search.Unreadable]; !slices.Equal(rows, []string{"moved:2:foo"}) || missed[len(missed)-1].Path != "b" {
+	missed := seen.Missed[search.Unreadable]
+	if !slices.Equal(rows, []string{"moved:2:foo"}) || missed[len(missed)-1].Path != "b" {
 		t.Errorf("rows %q, %s", rows, enginetest.Account(seen))
 	}
 }

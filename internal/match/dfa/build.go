@@ -19,7 +19,7 @@ type builder struct {
 	states       map[string]state
 	used, budget int
 	anchored     bool // a match can start only where a line does
-	work         int  // done since the last look at the context, in about a byte's worth
+	work         int  // done since the context was last checked; reading a byte counts as 1
 
 	closure          *nfa.Closure
 	reached, waiting []int32
@@ -74,14 +74,15 @@ func (d *DFA) transition(s state, class nfa.Class) state {
 	case side == expr.Edge:
 		next = d.start
 	case d.anchored && len(d.waiting) == 0:
-		next = hopeless
+		next = dead
 	default:
 		slices.Sort(d.waiting)
 		d.key = append(d.key[:0], byte(side))
 		for _, pc := range slices.Compact(d.waiting) {
 			d.key = binary.LittleEndian.AppendUint32(d.key, uint32(pc))
 		}
-		if next = d.states[string(d.key)]; next == unknown {
+		next = d.states[string(d.key)]
+		if next == unknown {
 			if d.used > d.budget {
 				d.clear()
 				return d.add(string(d.key))

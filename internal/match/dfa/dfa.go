@@ -24,14 +24,14 @@ import (
 type state = uint32
 
 const (
-	unknown  state = iota // the transition has not been worked out
-	matched               // a match ends before this character
-	hopeless              // nothing more can match on this line
+	unknown state = iota // the transition has not been worked out
+	matched              // a match ends before this character
+	dead                 // nothing more can match on this line
 	firstRow
 )
 
-// stretch is how many bytes are read between looks at the context.
-const stretch = 256 << 10
+// checkInterval is how many bytes are read between checks of the context.
+const checkInterval = 256 << 10
 
 // DFA is the growing automaton of one goroutine.
 type DFA struct {
@@ -63,7 +63,7 @@ func New(prog *nfa.Program, byLine bool, budget int) *DFA {
 		budget:   budget,
 		closure:  prog.NewClosure(),
 		states:   map[string]state{},
-		anchored: byLine && len(prog.Openers(expr.Other, expr.WordChar)) == 0,
+		anchored: byLine && len(prog.FirstInsts(expr.Other, expr.WordChar)) == 0,
 	}
 	for b := range d.columns {
 		if b < utf8.RuneSelf && b != '\r' {
@@ -79,7 +79,10 @@ func New(prog *nfa.Program, byLine bool, budget int) *DFA {
 // Matches reports whether text holds a match. For a DFA that goes by line, text is one line.
 func (d *DFA) Matches(ctx context.Context, text []byte) (bool, error) {
 	l := &d.lanes[0]
-	l.pos, l.end, l.state, l.hits = 0, len(text), d.start, l.hits[:0]
+	l.pos = 0
+	l.end = len(text)
+	l.state = d.start
+	l.hits = l.hits[:0]
 	for l.pos <= l.end && len(l.hits) == 0 {
 		if err := d.proceed(ctx, l, text); err != nil {
 			return false, err
@@ -88,26 +91,27 @@ func (d *DFA) Matches(ctx context.Context, text []byte) (bool, error) {
 	return len(l.hits) > 0, nil
 }
 
-// proceed moves a lane over the bytes that need no thought, and one character more.
+// proceed moves a lane along known transitions, and then over the character that stopped it.
 func (d *DFA) proceed(ctx context.Context, l *lane, text []byte) error {
 	from := l.pos
-	l.state, l.pos = run(d.table, &d.columns, l.state, text[:min(l.end, from+stretch)], from)
+	l.state, l.pos = run(d.table, &d.columns, l.state, text[:min(l.end, from+checkInterval)], from)
 	read := l.pos - from
 	d.advance(l, text)
-	return d.spend(ctx, read)
+	return d.countWork(ctx, read)
 }
 
-// spend counts bytes read, and looks at the context when enough work is done.
-func (d *DFA) spend(ctx context.Context, read int) error {
-	if d.work += read + 1; d.work < stretch {
+// countWork counts bytes read, and checks the context when enough work is done.
+func (d *DFA) countWork(ctx context.Context, read int) error {
+	d.work += read + 1
+	if d.work < checkInterval {
 		return nil
 	}
 	d.work = 0
 	return ctx.Err()
 }
 
-// advance moves a lane over any one character or its end. Once the fate of a
-// line is known, it moves to the next.
+// advance moves a lane over any one character or its end. Once a line has
+// matched, or no longer can, it moves to the next.
 func (d *DFA) advance(l *lane, text []byte) {
 	text = text[:l.end]
 	class, width := d.prog.At(text, l.pos)
@@ -127,7 +131,8 @@ func (d *DFA) advance(l *lane, text []byte) {
 		l.hits = append(l.hits, l.pos)
 	}
 	if next < firstRow {
-		next, width = d.start, bytes.IndexByte(text[l.pos:], '\n')+1
+		next = d.start
+		width = bytes.IndexByte(text[l.pos:], '\n') + 1
 	}
 	if width == 0 {
 		width = l.end + 1 - l.pos

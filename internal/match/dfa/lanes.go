@@ -17,8 +17,10 @@ func (d *DFA) AppendHits(ctx context.Context, dst []int, text []byte) ([]int, er
 	start := 0
 	for i := range d.lanes {
 		end := len(text)
-		if share := (end - start) / (len(d.lanes) - i); share >= minLane {
-			if rest := bytes.IndexByte(text[start+share:], '\n'); rest >= 0 {
+		share := (end - start) / (len(d.lanes) - i)
+		if share >= minLane {
+			rest := bytes.IndexByte(text[start+share:], '\n')
+			if rest >= 0 {
 				end = start + share + rest + 1
 			}
 		}
@@ -27,7 +29,7 @@ func (d *DFA) AppendHits(ctx context.Context, dst []int, text []byte) ([]int, er
 		start = end
 	}
 	for {
-		n := stretch
+		n := checkInterval
 		for i := range d.lanes {
 			n = min(n, d.lanes[i].end-d.lanes[i].pos)
 		}
@@ -35,7 +37,7 @@ func (d *DFA) AppendHits(ctx context.Context, dst []int, text []byte) ([]int, er
 			break
 		}
 		stuck, read := runLanes(d.table, &d.columns, &d.lanes, text, n)
-		if err := d.spend(ctx, len(d.lanes)*read); err != nil {
+		if err := d.countWork(ctx, len(d.lanes)*read); err != nil {
 			return dst, err
 		}
 		d.advance(&d.lanes[stuck], text)
@@ -56,30 +58,37 @@ func (d *DFA) AppendHits(ctx context.Context, dst []int, text []byte) ([]int, er
 func runLanes(table []state, columns *[256]uint32, lanes *[4]lane, text []byte, n int) (stuck, read int) {
 	t0, t1, t2, t3 := text[lanes[0].pos:][:n], text[lanes[1].pos:][:n], text[lanes[2].pos:][:n], text[lanes[3].pos:][:n]
 	s0, s1, s2, s3 := lanes[0].state, lanes[1].state, lanes[2].state, lanes[3].state
-	// Each lane moves at once, which needs fewer registers; those before the stuck one end a byte ahead.
+	// Each lane's state is updated before the next lane is tried, which needs fewer
+	// registers. The lanes before the stuck one therefore end a byte ahead.
 	for ; read < n; read++ {
 		next := table[s0+columns[t0[read]]]
 		if next < firstRow {
 			break
 		}
 		s0 = next
-		if next = table[s1+columns[t1[read]]]; next < firstRow {
+		next = table[s1+columns[t1[read]]]
+		if next < firstRow {
 			stuck = 1
 			break
 		}
 		s1 = next
-		if next = table[s2+columns[t2[read]]]; next < firstRow {
+		next = table[s2+columns[t2[read]]]
+		if next < firstRow {
 			stuck = 2
 			break
 		}
 		s2 = next
-		if next = table[s3+columns[t3[read]]]; next < firstRow {
+		next = table[s3+columns[t3[read]]]
+		if next < firstRow {
 			stuck = 3
 			break
 		}
 		s3 = next
 	}
-	lanes[0].state, lanes[1].state, lanes[2].state, lanes[3].state = s0, s1, s2, s3
+	lanes[0].state = s0
+	lanes[1].state = s1
+	lanes[2].state = s2
+	lanes[3].state = s3
 	for i := range lanes {
 		lanes[i].pos += read
 		if i < stuck {

@@ -2,10 +2,10 @@ package expr
 
 import "strings"
 
-// maxNesting bounds nested classes, and with them how far a failed reading can run.
+// maxNesting bounds nested classes, and so the cost of trying a bracket as one.
 const maxNesting = 8
 
-// noNesting is the room of a class in which a bracket is an ordinary member.
+// noNesting, as the levels of nesting left, makes an inner bracket an ordinary member.
 const noNesting = -1
 
 // class reads what follows the bracket at start. An inner bracket opens a
@@ -30,7 +30,8 @@ func (p *parser) bracketed(start, room int) Set {
 	for p.atSetOperator() {
 		operator := p.src[p.pos]
 		p.pos += 2
-		switch other := p.members(room); operator {
+		other := p.members(room)
+		switch operator {
 		case '&':
 			set = set.minus(other.complement())
 		case '-':
@@ -66,7 +67,8 @@ func (p *parser) members(room int) Set {
 		lo := p.member()
 		hi := lo
 		if !p.at("-]") && !p.atSetOperator() && p.eat("-") && p.more() {
-			if hi = p.member(); hi < lo {
+			hi = p.member()
+			if hi < lo {
 				p.fail("the range %s runs backwards", p.since(start))
 				break
 			}

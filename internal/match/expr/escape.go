@@ -55,7 +55,8 @@ func (p *parser) classEscape(start int) (set Set, ok bool) {
 		}
 		name, caret := strings.CutPrefix(name, "^")
 		negated = negated != caret
-		if set = p.property(name); len(set) == 0 {
+		set = p.property(name)
+		if len(set) == 0 {
 			p.fail("unknown Unicode class %s", p.since(start))
 		}
 	}
@@ -83,15 +84,18 @@ func (p *parser) charEscape(start int) rune {
 		p.fail("the pattern ends with a lone `\\`")
 		return 0
 	}
-	if n := p.octalDigits(); n == 3 || p.at("0") {
+	n := p.octalDigits()
+	if n == 3 || p.at("0") {
 		p.pos += n
 		return p.codePoint(p.src[p.pos-n:p.pos], 8, start)
 	}
 	r := p.next()
-	if i := strings.IndexRune("aefnrtv", r); i >= 0 {
-		return rune("\a\x1b\f\n\r\t\v"[i])
+	control := strings.IndexRune("aefnrtv", r)
+	if control >= 0 {
+		return rune("\a\x1b\f\n\r\t\v"[control])
 	}
-	if i := strings.IndexRune("xuU", r); i >= 0 {
+	i := strings.IndexRune("xuU", r)
+	if i >= 0 {
 		if p.eat("{") {
 			return p.codePoint(p.until("}", start), 16, start)
 		}

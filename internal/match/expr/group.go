@@ -27,7 +27,8 @@ func (p *parser) group(start int) *Node {
 		p.Groups++
 		p.nameGroup(p.until(">", start), start)
 	case p.eat("?"):
-		if opens := p.setFlags(start); !opens {
+		opens := p.setFlags(start)
+		if !opens {
 			return nil
 		}
 	default:
@@ -57,7 +58,8 @@ func (p *parser) nameGroup(name string, start int) {
 func (p *parser) setFlags(start int) bool {
 	on := true
 	for p.more() {
-		switch r := p.next(); {
+		r := p.next()
+		switch {
 		case r == ':', r == ')':
 			return r == ':'
 		case r == '-' && on:

@@ -7,8 +7,10 @@ import (
 )
 
 var (
-	wordCategories = sync.OnceValue(func() Set { return fromTables(unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc) })
-	wordSet        = sync.OnceValue(func() Set {
+	wordCategories = sync.OnceValue(func() Set {
+		return fromTables(unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc)
+	})
+	wordSet = sync.OnceValue(func() Set {
 		return wordCategories().union(fromTables(unicode.Other_Alphabetic, unicode.Join_Control))
 	})
 	digitSet = sync.OnceValue(func() Set { return fromTables(unicode.Nd) })

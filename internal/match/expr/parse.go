@@ -73,7 +73,8 @@ const quoteRunes = 24
 
 // quote shows the start of an offending part.
 func quote(part string) string {
-	if runes := []rune(part); len(runes) > quoteRunes {
+	runes := []rune(part)
+	if len(runes) > quoteRunes {
 		part = string(runes[:quoteRunes]) + "…"
 	}
 	return "`" + part + "`"
@@ -81,7 +82,8 @@ func quote(part string) string {
 
 // quoteEnd shows the end of an offending part.
 func quoteEnd(part string) string {
-	if runes := []rune(part); len(runes) > quoteRunes {
+	runes := []rune(part)
+	if len(runes) > quoteRunes {
 		part = "…" + string(runes[len(runes)-quoteRunes:])
 	}
 	return "`" + part + "`"
@@ -152,7 +154,8 @@ func (p *parser) sequence() *Node {
 	repeatable := false
 	for p.skipBlanks(); p.more() && !p.at("|") && !p.at(")"); p.skipBlanks() {
 		start := p.pos
-		if repeat := p.repetition(); repeat != nil {
+		repeat := p.repetition()
+		if repeat != nil {
 			if !repeatable {
 				p.fail("%s has nothing before it to repeat", p.since(start))
 				break
@@ -165,10 +168,12 @@ func (p *parser) sequence() *Node {
 			p.eat(`\E`)
 			subs = append(subs, p.text(text)...)
 			repeatable = repeatable || text != ""
-		} else if atom := p.atom(); atom != nil {
-			subs, repeatable = append(subs, atom), true
 		} else {
-			repeatable = false
+			atom := p.atom()
+			repeatable = atom != nil
+			if repeatable {
+				subs = append(subs, atom)
+			}
 		}
 	}
 	return join(Concat, subs)
@@ -217,8 +222,10 @@ func (p *parser) counts() (least, most int, ok bool) {
 		}
 		return int(n)
 	}
-	if least, most = count(lo), Unbounded; hi != "" {
-		if most = count(hi); most < least {
+	least, most = count(lo), Unbounded
+	if hi != "" {
+		most = count(hi)
+		if most < least {
 			p.fail("the counts in %s are in the wrong order", p.since(start))
 		}
 	}
@@ -228,7 +235,8 @@ func (p *parser) counts() (least, most int, ok bool) {
 // atom reads what an operator can repeat. It returns nil after a group that only sets flags.
 func (p *parser) atom() *Node {
 	start := p.pos
-	switch r := p.next(); r {
+	r := p.next()
+	switch r {
 	case '(':
 		return p.group(start)
 	case '[':

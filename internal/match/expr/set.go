@@ -28,7 +28,8 @@ func normalize(ranges []Range) Set {
 
 // extend adds a range that starts no earlier than the last one.
 func (s Set) extend(r Range) Set {
-	if last := len(s) - 1; last >= 0 && r.Lo <= s[last].Hi+1 {
+	last := len(s) - 1
+	if last >= 0 && r.Lo <= s[last].Hi+1 {
 		s[last].Hi = max(s[last].Hi, r.Hi)
 		return s
 	}
@@ -90,8 +91,10 @@ func (s Set) folded() Set {
 			}
 		}
 	}
-	// Unicode has cased letters only in these stretches.
-	cased := [...]Range{{'A', 0x2DFF}, {0xA640, 0xABFF}, {0xFB00, 0xFF5A}, {0x10400, 0x118FF}, {0x16E00, 0x16EFF}, {0x1E900, 0x1E9FF}}
+	// Unicode has cased letters only in these ranges.
+	cased := [...]Range{
+		{'A', 0x2DFF}, {0xA640, 0xABFF}, {0xFB00, 0xFF5A}, {0x10400, 0x118FF}, {0x16E00, 0x16EFF}, {0x1E900, 0x1E9FF},
+	}
 	for _, r := range s {
 		for _, c := range cased {
 			add(max(r.Lo, c.Lo), min(r.Hi, c.Hi))

@@ -5,6 +5,9 @@
 // between. Neighbours are multiplied out up to a limit, so `ab[cd]+e` needs one
 // of abc and abd, and one of ce and de. Letters that match in both ASCII cases
 // stay one string, marked as folded.
+//
+// The result errs one way only: a text may meet the condition and not match, but
+// every text that matches meets it.
 package literal
 
 import (
@@ -23,7 +26,7 @@ const (
 	maxLength  = 256 // bytes to which multiplying may grow a string
 )
 
-// piece is a string that a part of a pattern matches.
+// A piece is a string that a part of a pattern matches.
 type piece struct {
 	text  string
 	fold  bool // some letter matches in both cases
@@ -76,29 +79,33 @@ func oneOf(pieces []piece) condition {
 	return anyOf(conditions)
 }
 
-// summary describes the matches of a node. If exact, they are among heads,
-// which equals tails. Otherwise each starts with a head and ends with a tail.
+// summary describes the matches of a node. If exact, they are among prefixes,
+// which equals suffixes. Otherwise each starts with a prefix and ends with a suffix.
 type summary struct {
-	exact        bool
-	heads, tails []piece
-	inner        condition
+	exact              bool
+	prefixes, suffixes []piece
+	inner              condition
 }
 
-func exactly(pieces ...piece) summary { return summary{exact: true, heads: pieces, tails: pieces} }
-func unknown() summary                { return summary{heads: []piece{{}}, tails: []piece{{}}} }
+func exactly(pieces ...piece) summary {
+	return summary{exact: true, prefixes: pieces, suffixes: pieces}
+}
+
+func unknown() summary { return summary{prefixes: []piece{{}}, suffixes: []piece{{}}} }
 
 func (s summary) condition() condition {
 	if s.exact {
-		return allOf(s.inner, oneOf(s.heads))
+		return allOf(s.inner, oneOf(s.prefixes))
 	}
-	return allOf(oneOf(s.heads), s.inner, oneOf(s.tails))
+	return allOf(oneOf(s.prefixes), s.inner, oneOf(s.suffixes))
 }
 
 type analyzer struct {
-	// setAside leaves K and ſ out of the cases of k and s, where they would
-	// double the strings at every such letter, and collects them in aside.
-	setAside bool
-	aside    []rune
+	// The Kelvin sign and the long s are non-ASCII cases of k and s, and would double
+	// the strings at every such letter. splitWideFolds leaves them out, and collects
+	// them in wideFolds to be searched for by themselves.
+	splitWideFolds bool
+	wideFolds      []rune
 }
 
 func (a *analyzer) node(n *expr.Node) summary {
@@ -131,16 +138,17 @@ func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
 
 func (a *analyzer) char(set expr.Set) summary {
 	// U+FFFD also stands for any invalid byte.
-	if n := set.Len(); n == 0 || n > maxClass || set.Contains(utf8.RuneError) {
+	n := set.Len()
+	if n == 0 || n > maxClass || set.Contains(utf8.RuneError) {
 		return unknown()
 	}
 	var pieces []piece
 	for _, span := range set {
 		for r := span.Lo; r <= span.Hi; r++ {
 			switch {
-			case a.setAside && (r == '\u212A' && set.Contains('k') || r == '\u017F' && set.Contains('s')):
-				if !slices.Contains(a.aside, r) {
-					a.aside = append(a.aside, r)
+			case a.splitWideFolds && (r == '\u212A' && set.Contains('k') || r == '\u017F' && set.Contains('s')):
+				if !slices.Contains(a.wideFolds, r) {
+					a.wideFolds = append(a.wideFolds, r)
 				}
 			case !isLetter(r) || !set.Contains(r^0x20):
 				pieces = append(pieces, piece{text: string(r), cased: isLetter(r)})
@@ -160,15 +168,18 @@ func (a *analyzer) alternate(subs []*expr.Node) summary {
 		one := a.node(sub)
 		s.exact = s.exact && one.exact
 		bare = bare && one.exact && one.inner.trivial()
-		s.heads, s.tails = append(s.heads, one.heads...), append(s.tails, one.tails...)
+		s.prefixes = append(s.prefixes, one.prefixes...)
+		s.suffixes = append(s.suffixes, one.suffixes...)
 		conditions = append(conditions, one.condition())
 	}
-	s.heads, s.tails = distinct(s.heads), distinct(s.tails)
+	s.prefixes, s.suffixes = distinct(s.prefixes), distinct(s.suffixes)
 	if !bare {
 		s.inner = anyOf(conditions)
-		if len(s.heads)+len(s.tails) > 2*maxProduct {
+		if len(s.prefixes)+len(s.suffixes) > 2*maxProduct {
 			// They would add little to inner, and be repeated at every level above.
-			s.exact, s.heads, s.tails = false, []piece{{}}, []piece{{}}
+			s.exact = false
+			s.prefixes = []piece{{}}
+			s.suffixes = []piece{{}}
 		}
 	}
 	return s
@@ -178,7 +189,7 @@ func (a *analyzer) repeat(n *expr.Node) summary {
 	one := a.node(n.Subs[0])
 	if n.Min == 0 {
 		if n.Max == 1 && one.exact {
-			return exactly(distinct(append([]piece{{}}, one.heads...))...)
+			return exactly(distinct(append([]piece{{}}, one.prefixes...))...)
 		}
 		return unknown()
 	}
@@ -191,28 +202,29 @@ func (a *analyzer) repeat(n *expr.Node) summary {
 	return s
 }
 
+// concat sums up the matches of left followed by right.
 func concat(left, right summary) summary {
-	s := summary{heads: left.heads, tails: right.tails, inner: left.inner}
+	s := summary{prefixes: left.prefixes, suffixes: right.suffixes, inner: left.inner}
 	if !right.inner.trivial() {
 		s.inner = allOf(left.inner, right.inner)
 	}
-	seam := product(left.tails, right.heads)
+	joined := product(left.suffixes, right.prefixes)
 	switch {
-	case seam == nil:
+	case joined == nil:
 		if !left.exact {
-			s.inner = allOf(s.inner, oneOf(left.tails))
+			s.inner = allOf(s.inner, oneOf(left.suffixes))
 		}
 		if !right.exact {
-			s.inner = allOf(s.inner, oneOf(right.heads))
+			s.inner = allOf(s.inner, oneOf(right.prefixes))
 		}
 	case left.exact && right.exact:
-		s.exact, s.heads, s.tails = true, seam, seam
+		s.exact, s.prefixes, s.suffixes = true, joined, joined
 	case left.exact:
-		s.heads = seam
+		s.prefixes = joined
 	case right.exact:
-		s.tails = seam
+		s.suffixes = joined
 	default:
-		s.inner = allOf(s.inner, oneOf(seam))
+		s.inner = allOf(s.inner, oneOf(joined))
 	}
 	return s
 }

@@ -21,12 +21,13 @@ const (
 // pattern, every text) in which root matches. It returns nil if none would help.
 // A needle is Sure if it is a match by itself.
 func Filter(root *expr.Node) *prefilter.Filter {
-	a := analyzer{setAside: true}
+	a := analyzer{splitWideFolds: true}
 	s := a.node(root)
 	whole := s.exact && !root.Has(func(n *expr.Node) bool { return n.Op >= expr.Assert })
 	pieces, rate := s.condition().rarest()
 	if pieces == nil || !whole && rate > rareRate {
-		if shape, shapeRate := rarestShape(root); shapeRate < min(rate, uselessRate) {
+		shape, shapeRate := rarestShape(root)
+		if shapeRate < min(rate, uselessRate) {
 			return shape.Filter()
 		}
 		if rate > uselessRate {
@@ -39,7 +40,7 @@ func Filter(root *expr.Node) *prefilter.Filter {
 		sure := whole && (!p.fold || !p.cased) && !strings.Contains(p.text, "\r")
 		needles = append(needles, prefilter.Needle{Text: p.text, Fold: p.fold, Sure: sure})
 	}
-	for _, r := range a.aside {
+	for _, r := range a.wideFolds {
 		needles = append(needles, prefilter.Needle{Text: string(r)})
 	}
 	return prefilter.Needles(needles)
@@ -60,7 +61,8 @@ func (c condition) rarest() (pieces []piece, rate float64) {
 	}
 	rate = math.Inf(1)
 	for _, sub := range c.all {
-		if other, otherRate := sub.rarest(); otherRate < rate {
+		other, otherRate := sub.rarest()
+		if otherRate < rate {
 			pieces, rate = other, otherRate
 		}
 	}

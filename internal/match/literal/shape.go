@@ -32,7 +32,8 @@ type shaper struct {
 // cut ends the run, because what comes next is at no fixed distance from it.
 func (s *shaper) cut() {
 	if len(s.run) > 0 {
-		if rate := s.run.Rate(); rate < s.rate {
+		rate := s.run.Rate()
+		if rate < s.rate {
 			s.best, s.rate = s.run, rate
 		}
 	}
@@ -40,7 +41,8 @@ func (s *shaper) cut() {
 }
 
 func (s *shaper) walk(n *expr.Node) {
-	if s.visited++; s.visited > maxShapeNodes {
+	s.visited++
+	if s.visited > maxShapeNodes {
 		s.cut()
 		return
 	}

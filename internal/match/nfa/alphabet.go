@@ -23,8 +23,8 @@ type Alphabet struct {
 	ASCII [utf8.RuneSelf]Class // a CR here is a lone one
 	Sides []expr.Side          // by class; its length is the number of classes
 
-	starts  []rune   // ascending first characters of stretches that lie in one class
-	classes []Class  // the class of each stretch
+	starts  []rune   // ascending first characters of intervals that lie in one class
+	classes []Class  // the class of each interval
 	members []uint64 // a row of bits for each set, a bit for each class
 	row     int      // words in a row
 }
@@ -41,7 +41,8 @@ func (t *setTable) number(set expr.Set) int32 {
 		first = set[0]
 	}
 	for _, i := range t.byFirst[first] {
-		if known := t.list[i]; len(known) == len(set) && (len(set) == 0 || &known[0] == &set[0] || slices.Equal(known, set)) {
+		known := t.list[i]
+		if len(known) == len(set) && (len(set) == 0 || &known[0] == &set[0] || slices.Equal(known, set)) {
 			return i
 		}
 	}
@@ -72,15 +73,17 @@ func newAlphabet(sets []expr.Set, words bool) Alphabet {
 		a.ASCII[r] = a.classOf(rune(r))
 	}
 	if words {
-		a.eachStretch(expr.WordSet(), func(i int) { a.Sides[a.classes[i]] = expr.WordChar })
+		a.eachInterval(expr.WordSet(), func(i int) { a.Sides[a.classes[i]] = expr.WordChar })
 	}
-	a.Sides[ClassEnd], a.Sides[ClassCR], a.Sides[a.ASCII['\n']] = expr.Edge, expr.CR, expr.LF
+	a.Sides[ClassEnd] = expr.Edge
+	a.Sides[ClassCR] = expr.CR
+	a.Sides[a.ASCII['\n']] = expr.LF
 
 	a.row = (len(a.Sides) + 63) / 64
 	a.members = make([]uint64, a.row*len(sets))
 	for n, set := range sets {
 		add := func(c Class) { a.members[n*a.row+int(c>>6)] |= 1 << (c & 63) }
-		a.eachStretch(set, func(i int) { add(a.classes[i]) })
+		a.eachInterval(set, func(i int) { add(a.classes[i]) })
 		if set.Contains('\r') {
 			add(ClassCR)
 		}
@@ -88,7 +91,7 @@ func newAlphabet(sets []expr.Set, words bool) Alphabet {
 	return a
 }
 
-// divide splits the stretches into classes by each set in turn, and counts the classes.
+// divide splits the intervals into classes by each set in turn, and counts the classes.
 func (a *Alphabet) divide(sets []expr.Set) int {
 	type split struct {
 		by   int // one more than the index of the last set to split this class
@@ -97,7 +100,7 @@ func (a *Alphabet) divide(sets []expr.Set) int {
 	a.classes = make([]Class, len(a.starts))
 	splits := []split{{}}
 	for n, set := range sets {
-		a.eachStretch(set, func(i int) {
+		a.eachInterval(set, func(i int) {
 			old := a.classes[i]
 			if splits[old].by != n+1 {
 				splits[old] = split{n + 1, Class(len(splits))}
@@ -118,7 +121,7 @@ func (a *Alphabet) divide(sets []expr.Set) int {
 	return int(count)
 }
 
-func (a *Alphabet) eachStretch(set expr.Set, visit func(i int)) {
+func (a *Alphabet) eachInterval(set expr.Set, visit func(i int)) {
 	i := 0
 	for _, r := range set {
 		for ; i < len(a.starts) && a.starts[i] <= r.Hi; i++ {

@@ -29,7 +29,8 @@ func (c *Closure) Append(dst []int32, pc int32) []int32 {
 	for {
 		if c.seen[pc] != c.round {
 			c.seen[pc] = c.round
-			switch inst := &c.insts[pc]; inst.Op {
+			inst := &c.insts[pc]
+			switch inst.Op {
 			case Split:
 				stack, pc = append(stack, inst.Arg), inst.Next
 				continue
@@ -50,9 +51,9 @@ func (c *Closure) Append(dst []int32, pc int32) []int32 {
 	}
 }
 
-// Openers returns the Consume and Match instructions that a match may begin
+// FirstInsts returns the Consume and Match instructions that a match may begin
 // with, after any of the given kinds of character.
-func (p *Program) Openers(before ...expr.Side) []int32 {
+func (p *Program) FirstInsts(before ...expr.Side) []int32 {
 	var pcs []int32
 	closure := p.NewClosure()
 	for _, side := range before {

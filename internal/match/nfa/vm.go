@@ -8,11 +8,11 @@ import (
 	"github.com/sigrep/sigrep/internal/match/expr"
 )
 
-// workPerCheck is how many thread steps pass between looks at the context.
+// workPerCheck is how many thread steps pass between checks of the context.
 const workPerCheck = 1 << 16
 
-// doomed is the start of a thread that is known never to match.
-const doomed = -1
+// dead is the start of a thread that is known never to match.
+const dead = -1
 
 type thread struct {
 	pc    int32
@@ -23,7 +23,7 @@ type thread struct {
 //
 // Finding every match one search at a time is quadratic when a preferred
 // branch reads far ahead and then fails, as in `a*b|a`. So the threads that
-// outlived a match are carried into the next search as doomed ones: they keep
+// outlived a match are carried into the next search as dead ones: they keep
 // their instructions occupied, a live thread that joins one is dropped, and no
 // instruction fails twice at one position.
 type VM struct {
@@ -39,11 +39,11 @@ type VM struct {
 // NewVM returns a simulation of p, for one goroutine.
 func (p *Program) NewVM() *VM {
 	vm := &VM{prog: p, closure: p.NewClosure()}
-	openers := p.Openers(expr.Other, expr.WordChar, expr.LF, expr.CR, expr.Edge)
-	slices.Sort(openers)
-	openers = slices.Compact(openers)
+	firsts := p.FirstInsts(expr.Other, expr.WordChar, expr.LF, expr.CR, expr.Edge)
+	slices.Sort(firsts)
+	firsts = slices.Compact(firsts)
 	for b := range vm.opens {
-		vm.opens[b] = b >= utf8.RuneSelf || slices.ContainsFunc(openers, func(pc int32) bool {
+		vm.opens[b] = b >= utf8.RuneSelf || slices.ContainsFunc(firsts, func(pc int32) bool {
 			return p.Insts[pc].Op == Match || p.In(p.Insts[pc].Arg, p.ASCII[b])
 		})
 	}
@@ -87,16 +87,18 @@ func (vm *VM) search(ctx context.Context, text []byte, pos, earliest int) (start
 			vm.now = append(vm.now, thread{p.Start, pos})
 		}
 		class, width := p.At(text, pos)
-		if matched := vm.step(before, class); matched >= 0 {
+		matched := vm.step(before, class)
+		if matched >= 0 {
 			start, end = matched, pos
 		}
-		// Doomed threads come first, so the last one tells whether any is live.
-		live := len(vm.now) > 0 && vm.now[len(vm.now)-1].start != doomed
+		// Dead threads come first, so the last one tells whether any is live.
+		live := len(vm.now) > 0 && vm.now[len(vm.now)-1].start != dead
 		if width == 0 || start >= 0 && !live {
 			return start, end, nil
 		}
 		pos, before = pos+width, p.Sides[class]
-		if vm.work += len(vm.now) + 1; vm.work > workPerCheck {
+		vm.work += len(vm.now) + 1
+		if vm.work > workPerCheck {
 			vm.work = 0
 			if err := ctx.Err(); err != nil {
 				return -1, 0, err
@@ -124,7 +126,7 @@ threads:
 			}
 			if p.In(inst.Arg, class) {
 				vm.next = append(vm.next, thread{inst.Next, t.start})
-				vm.spare = append(vm.spare, thread{pc, doomed})
+				vm.spare = append(vm.spare, thread{pc, dead})
 			}
 		}
 	}

@@ -1,5 +1,9 @@
 // Package prefilter finds, with vector instructions, the places where a match may be.
 //
+// A needle is a string to look for, and a shape is a run of character classes. A
+// probe tests a few of their bytes, and a mark is a position that passes. A mark
+// may be false, but every occurrence holds one.
+//
 // All the vector code is three kernels without branches or tails, each in AVX2,
 // NEON and plain Go. A kernel reads 64 bytes a step and writes one word with a
 // bit for each position that passes its probe:
@@ -15,8 +19,8 @@
 // copied to a padded buffer, so no kernel reads past its input.
 package prefilter
 
-// reach is more than any offset of a probe.
-const reach = 64
+// lookahead is how many bytes past a position a kernel may read. It exceeds any offset of a probe.
+const lookahead = 64
 
 // Filter marks positions in a text. It is immutable.
 type Filter struct {
@@ -65,10 +69,11 @@ func (p *nibbleProbe) buckets(src []byte) byte {
 	return p.accepting(0, src) & p.accepting(1, src) & p.accepting(2, src) & p.accepting(3, src)
 }
 
-// mark fills marks for the start of src, which holds 64 bytes a word and reach
+// mark fills marks for the start of src, which holds 64 bytes a word and lookahead
 // more. It returns false if there is none, and then marks is undefined.
 func (f *Filter) mark(marks, spare []uint64, src []byte) (marked bool) {
-	src, spare = src[:64*len(marks)+reach], spare[:len(marks)]
+	src = src[:64*len(marks)+lookahead]
+	spare = spare[:len(marks)]
 	if len(f.required) > 0 {
 		marked = markSets(marks, src, &f.required[0]) != 0
 	}

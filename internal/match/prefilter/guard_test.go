@@ -21,8 +21,8 @@ func TestNothingIsReadOutsideTheText(t *testing.T) {
 	if err := syscall.Mprotect(page, syscall.PROT_READ|syscall.PROT_WRITE); err != nil {
 		t.Fatal(err)
 	}
-	// Its rarest byte is last, so probes reach as far as they can.
-	word := strings.Repeat("e", reach-1) + "Q"
+	// Its rarest byte is last, so probes lookahead as far as they can.
+	word := strings.Repeat("e", lookahead-1) + "Q"
 	var shape Shape
 	for _, b := range word {
 		set := new(CharSet)
@@ -38,7 +38,8 @@ func TestNothingIsReadOutsideTheText(t *testing.T) {
 				if fits {
 					copy(text[n-len(word):], word)
 				}
-				if marked, _ := marks(f, text); slices.Contains(marked, true) != fits {
+				marked, _ := marks(f, text)
+				if slices.Contains(marked, true) != fits {
 					t.Fatalf("filter %d, %d bytes: found is not %v", i, n, fits)
 				}
 			}

@@ -2,8 +2,8 @@ package prefilter
 
 import "encoding/binary"
 
-// The portable kernels. Like the vector ones, they need 64 bytes of src for each word of dst, and reach more,
-// and return the union of the words they wrote.
+// The portable kernels. Like the vector ones, they need 64 bytes of src for each
+// word of dst, plus the lookahead, and return the union of the words they wrote.
 
 func markBytesPortable(dst []uint64, src []byte, p *byteProbe) uint64 {
 	const (
@@ -40,7 +40,8 @@ func markBucketsPortable(dst []uint64, src []byte, p *nibbleProbe) uint64 {
 func markSetsPortable(dst []uint64, src []byte, p *nibbleProbe) uint64 {
 	clear(dst)
 	for i := range 64 * len(dst) {
-		if at := src[i:]; min(p.accepting(0, at), p.accepting(1, at), p.accepting(2, at), p.accepting(3, at)) != 0 {
+		at := src[i:]
+		if min(p.accepting(0, at), p.accepting(1, at), p.accepting(2, at), p.accepting(3, at)) != 0 {
 			dst[i/64] |= 1 << (i % 64)
 		}
 	}

@@ -22,7 +22,8 @@ type Needle struct {
 
 // ignored returns the bits of the ith byte that do not matter.
 func (n Needle) ignored(i int) byte {
-	if b := n.Text[i] | 0x20; n.Fold && 'a' <= b && b <= 'z' {
+	b := n.Text[i] | 0x20
+	if n.Fold && 'a' <= b && b <= 'z' {
 		return 0x20
 	}
 	return 0
@@ -39,7 +40,7 @@ func (n Needle) frequency(i int) float64 {
 // Rate guesses the share of a text's positions at which n occurs.
 func (n Needle) Rate() float64 {
 	rate := n.frequency(0)
-	for i := 1; i < min(len(n.Text), reach); i++ {
+	for i := 1; i < min(len(n.Text), lookahead); i++ {
 		// The bytes of a word are far from independent.
 		rate *= math.Sqrt(n.frequency(i))
 	}
@@ -80,8 +81,8 @@ func Needles(needles []Needle) *Filter {
 	needles = slices.Clone(needles)
 	for i, n := range needles {
 		// A bounded comparison keeps a search linear.
-		if len(n.Text) > reach {
-			needles[i] = Needle{Text: n.Text[:reach], Fold: n.Fold}
+		if len(n.Text) > lookahead {
+			needles[i] = Needle{Text: n.Text[:lookahead], Fold: n.Fold}
 		}
 	}
 	f := new(Filter)
@@ -127,7 +128,9 @@ func rarestBytes(n Needle) byteProbe {
 	picked := pickRare(len(p.offsets), len(n.Text), n.frequency)
 	for k := range p.offsets {
 		i := picked[k%len(picked)]
-		p.offsets[k], p.ignore[k], p.want[k] = i, n.ignored(i), n.Text[i]|n.ignored(i)
+		p.offsets[k] = i
+		p.ignore[k] = n.ignored(i)
+		p.want[k] = n.Text[i] | n.ignored(i)
 	}
 	return p
 }
@@ -145,7 +148,8 @@ func newGroup(needles []Needle) group {
 		lead := rarestLead(n, offsets)
 		g.buckets[bucket] = append(g.buckets[bucket], needle{n, lead})
 		for k, offset := range offsets {
-			if at := lead + offset; at < len(n.Text) {
+			at := lead + offset
+			if at < len(n.Text) {
 				g.probe.accept(k, n.Text[at], 1<<bucket)
 				g.probe.accept(k, n.Text[at]^n.ignored(at), 1<<bucket)
 			} else {

@@ -21,15 +21,16 @@ func TestKernelsAgreeWithPortableOnes(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		const alphabet = "aAb\x00\x80\xff"
 		words := 1 + r.IntN(4)
-		src := randomBytes(r, 64*words+reach, alphabet)
+		src := randomBytes(r, 64*words+lookahead, alphabet)
 		var bp byteProbe
 		for k := range bp.offsets {
-			bp.offsets[k], bp.ignore[k] = r.IntN(reach), byte(r.IntN(2))*0x20
+			bp.offsets[k] = r.IntN(lookahead)
+			bp.ignore[k] = byte(r.IntN(2)) * 0x20
 			bp.want[k] = alphabet[r.IntN(len(alphabet))] | bp.ignore[k]
 		}
 		var np nibbleProbe
 		for k := range np.offsets {
-			np.offsets[k] = r.IntN(reach)
+			np.offsets[k] = r.IntN(lookahead)
 			for _, b := range randomBytes(r, 5, alphabet) {
 				np.accept(k, b, byte(r.Uint32()&r.Uint32()))
 			}
@@ -39,9 +40,11 @@ func TestKernelsAgreeWithPortableOnes(t *testing.T) {
 			markBytes(got[:words], src, &bp), markBuckets(got[words:2*words], src, &np), markSets(got[2*words:], src, &np),
 		}
 		wantUnions := []uint64{
-			markBytesPortable(want[:words], src, &bp), markBucketsPortable(want[words:2*words], src, &np), markSetsPortable(want[2*words:], src, &np),
+			markBytesPortable(want[:words], src, &bp), markBucketsPortable(want[words:2*words], src, &np),
+			markSetsPortable(want[2*words:], src, &np),
 		}
-		got, want = append(got, gotUnions...), append(want, wantUnions...)
+		got = append(got, gotUnions...)
+		want = append(want, wantUnions...)
 		if !slices.Equal(got, want) {
 			t.Fatalf("seed %d:\n got %x\nwant %x", seed, got, want)
 		}
@@ -50,7 +53,8 @@ func TestKernelsAgreeWithPortableOnes(t *testing.T) {
 
 // marks returns whether each position is marked, and whether as sure.
 func marks(f *Filter, text []byte) (marked, sure []bool) {
-	marked, sure = make([]bool, len(text)), make([]bool, len(text))
+	marked = make([]bool, len(text))
+	sure = make([]bool, len(text))
 	var s Scanner
 	s.Reset(f, text)
 	for pos, ok := s.Next(0); pos >= 0; pos, ok = s.Next(pos + 1) {
@@ -109,7 +113,8 @@ func TestShapeMarksItsStartsAndWideCharacters(t *testing.T) {
 		}
 	}
 	for i := range text {
-		if want := bytes.HasPrefix(form[i:], []byte("00-00")) || text[i] == 0xc3; marked[i] != want {
+		want := bytes.HasPrefix(form[i:], []byte("00-00")) || text[i] == 0xc3
+		if marked[i] != want {
 			t.Fatalf("position %d marked: %v, want %v", i, marked[i], want)
 		}
 	}

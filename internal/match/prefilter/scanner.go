@@ -19,12 +19,16 @@ type Scanner struct {
 	misses     int
 	marks      [chunkWords]uint64
 	spare      [chunkWords]uint64
-	tail       [128 + reach]byte
+	tail       [128 + lookahead]byte
 }
 
 // Reset starts on a text.
 func (s *Scanner) Reset(f *Filter, text []byte) {
-	s.filter, s.text, s.src, s.start, s.end = f, text, nil, 0, 0
+	s.filter = f
+	s.text = text
+	s.src = nil
+	s.start = 0
+	s.end = 0
 }
 
 // Next returns the first marked position at or after from, or -1, and whether a
@@ -46,7 +50,8 @@ func (s *Scanner) Next(from int) (pos int, sure bool) {
 				if pos >= len(s.text) {
 					return -1, false
 				}
-				if found, sure := s.check(pos); found {
+				found, sure := s.check(pos)
+				if found {
 					return pos, sure
 				}
 			}
@@ -57,7 +62,7 @@ func (s *Scanner) Next(from int) (pos int, sure bool) {
 
 func (s *Scanner) fill(from int) {
 	s.src = s.text[from:]
-	words := min((len(s.src)-reach)/64, chunkWords)
+	words := min((len(s.src)-lookahead)/64, chunkWords)
 	if words <= 0 {
 		words = (len(s.src) + 63) / 64
 		clear(s.tail[copy(s.tail[:], s.src):])
@@ -73,7 +78,8 @@ func (s *Scanner) check(pos int) (found, sure bool) {
 		return true, false
 	}
 	for i := range f.singles {
-		if n := &f.singles[i]; n.foundAt(s.text, pos) {
+		n := &f.singles[i]
+		if n.foundAt(s.text, pos) {
 			return true, n.Sure
 		}
 	}

@@ -25,7 +25,7 @@ func (s Shape) frequency(i int) float64 {
 	return sum
 }
 
-func (s Shape) offsets() []int { return pickRare(shapeOffsets, min(len(s), reach), s.frequency) }
+func (s Shape) offsets() []int { return pickRare(shapeOffsets, min(len(s), lookahead), s.frequency) }
 
 // Rate guesses the share of a text's positions that s.Filter marks.
 func (s Shape) Rate() float64 {
@@ -54,7 +54,8 @@ func (s Shape) Filter() *Filter {
 				}
 			}
 		}
-		f.required, offsets = append(f.required, p), offsets[n:]
+		f.required = append(f.required, p)
+		offsets = offsets[n:]
 	}
 	for _, set := range s {
 		if set.Others {

@@ -65,7 +65,8 @@ func New(t testing.TB, opts Options) *Server {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if s.Close(); t.Failed() {
+		s.Close()
+		if t.Failed() {
 			log, _ := os.ReadFile(filepath.Join(s.dir, "log"))
 			t.Logf("sshd's log ends:\n%s", log[max(len(log)-2000, 0):])
 		}
@@ -81,7 +82,13 @@ func program() string {
 
 // Start starts a Server that keeps its files in dir, an absolute path.
 func Start(dir string, opts Options) (_ *Server, err error) {
-	s := &Server{ConfigFile: filepath.Join(dir, "ssh_config"), Home: filepath.Join(dir, "home"), dir: dir, program: program(), stopping: make(chan struct{})}
+	s := &Server{
+		ConfigFile: filepath.Join(dir, "ssh_config"),
+		Home:       filepath.Join(dir, "home"),
+		dir:        dir,
+		program:    program(),
+		stopping:   make(chan struct{}),
+	}
 	defer func() {
 		if err != nil {
 			s.Close()
@@ -97,7 +104,9 @@ func Start(dir string, opts Options) (_ *Server, err error) {
 		}
 	}
 	for _, key := range []string{"host_key", "user_key"} {
-		if out, err := exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f", filepath.Join(dir, key)).CombinedOutput(); err != nil {
+		out, err := exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f",
+			filepath.Join(dir, key)).CombinedOutput()
+		if err != nil {
 			return nil, fmt.Errorf("ssh-keygen: %w: %s", err, out)
 		}
 	}
@@ -154,7 +163,10 @@ func (s *Server) serverConfig(opts Options) string {
 		fmt.Sprintf(`ForceCommand cd && exec '%s' -c "$SSH_ORIGINAL_COMMAND"`, shell),
 		"AuthenticationMethods publickey", "StrictModes no", "PermitUserRC no", "PermitOpen 127.0.0.1:*",
 	}, opts.Config...)
-	for _, server := range []string{"/usr/lib/openssh/sftp-server", "/usr/libexec/sftp-server", "/usr/libexec/openssh/sftp-server", "/usr/lib/ssh/sftp-server"} {
+	for _, server := range []string{
+		"/usr/lib/openssh/sftp-server", "/usr/libexec/sftp-server", "/usr/libexec/openssh/sftp-server",
+		"/usr/lib/ssh/sftp-server",
+	} {
 		if _, err := os.Stat(server); err == nil && !opts.NoSFTP {
 			lines = append(lines, "Subsystem sftp "+server)
 			break
