@@ -33,8 +33,9 @@ func TestFlagsWinOverVariablesAndThoseOverTheFile(t *testing.T) {
 	t.Setenv("SIGREP_MAX_FILE_SIZE", "1.5MiB")
 	t.Setenv("SIGREP_EXCLUDE_DIR", "vendor, {out,dist}")
 	t.Setenv("SIGREP_REDACT_PATTERN", `ID-\d{2,4}`)
-	got, err := load(t, `{"budget": 1024, "maxFileSize": "1MB", "timeout": 5, "redact": true, "protect": ["a"], "unprotect": "b", "log": null}`,
-		"--budget", "4k", "--protect", "x,y", "--protect", "z")
+	const file = `{"budget": 1024, "maxFileSize": "1MB", "timeout": 5, "redact": true,
+		"protect": ["a"], "unprotect": "b", "log": null}`
+	got, err := load(t, file, "--budget", "4k", "--protect", "x,y", "--protect", "z")
 	want := Default()
 	want.Budget = 4096
 	want.MaxFileSize = 3 << 19
@@ -57,6 +58,17 @@ func TestTheFileIsReadAsPeopleSaveIt(t *testing.T) {
 		if s, err := load(t, file); err != nil || s.MaxDepth != 3 {
 			t.Errorf("%q: depth %d, %v", file, s.MaxDepth, err)
 		}
+	}
+}
+
+func TestSpaceAroundAnItemIsDropped(t *testing.T) {
+	s, err := load(t, `{"protect": ["secrets/ ", " *.p12\u00a0", "a b", "kept\\ "], "redactPattern": [" x "]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"secrets/", "*.p12", "a b", `kept\ `}
+	if !reflect.DeepEqual(s.Protect, want) || s.RedactPatterns[0] != " x " {
+		t.Errorf("protect %q, redactPattern %q", s.Protect, s.RedactPatterns)
 	}
 }
 

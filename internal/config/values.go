@@ -151,9 +151,24 @@ func (v *list) Set(s string) error {
 func (v *list) split(s string) (items []string) {
 	switch {
 	case strings.HasPrefix(s, "[") && json.Unmarshal([]byte(s), &items) == nil:
+		if v.commas {
+			for i, item := range items {
+				items[i] = trimItem(item)
+			}
+		}
 		return items
 	case v.commas:
 		return glob.SplitList(s)
 	}
 	return []string{s}
+}
+
+// trimItem drops the white space around a name or a glob, where it is a slip
+// that would keep the item from matching. A backslash keeps a final space.
+func trimItem(item string) string {
+	trimmed := strings.TrimSpace(item)
+	if strings.HasSuffix(trimmed, `\`) && strings.Contains(item, trimmed+" ") {
+		return trimmed + " "
+	}
+	return trimmed
 }
