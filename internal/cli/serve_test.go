@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +23,7 @@ import (
 )
 
 // serve starts sigrep serve on a free port of loopback, and connects to it.
-func serve(t *testing.T, root string, flags ...string) (*exec.Cmd, *mcp.ClientSession) {
+func serve(t *testing.T, root string, flags ...string) (_ *exec.Cmd, _ *mcp.ClientSession, address string) {
 	t.Helper()
 	cmd := command(t, t.TempDir(), append([]string{"serve"}, flags...)...)
 	cmd.Env = append(cmd.Env, "SIGNAL_GREP_MCP_HOST=127.0.0.1", "SIGNAL_GREP_MCP_PORT=0", "SIGNAL_GREP_MCP_CWD="+root)
@@ -41,13 +42,13 @@ func serve(t *testing.T, root string, flags ...string) (*exec.Cmd, *mcp.ClientSe
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = session.Close() })
-	return cmd, session
+	return cmd, session, strings.TrimSuffix(strings.TrimPrefix(url, "http://"), "/mcp")
 }
 
 func TestServeAnswersAsStdioDoes(t *testing.T) {
 	testenv.Isolate(t)
 	root := testenv.Tree(t, map[string]string{"a.txt": "needle password=\"hunter2hunter2\"\n", ".env": "needle\n"})
-	_, overHTTP := serve(t, root, "--redact")
+	_, overHTTP, _ := serve(t, root, "--redact")
 	const arguments = `{"pattern":"needle","output_mode":"content"}`
 	_, got := grepOver(t, overHTTP, arguments)
 	if _, want := grepOver(t, connect(t, root, "--redact"), arguments); got != want || !strings.HasPrefix(got, "a.txt:1:") || strings.Contains(got, "hunter2") {
@@ -73,7 +74,7 @@ func TestServeOffersRemoteToolsOnlyWhenTold(t *testing.T) {
 		"w.json": `{"local":{"desc":"Here"},"workspaces":{"box":{"desc":"Never contacted","target":"127.0.0.1","cwd":"/srv/x"}}}`,
 	}), "w.json")
 	for _, allowed := range []bool{false, true} {
-		_, session := serve(t, t.TempDir(), "--workspaces", file, "--remote-tools="+strconv.FormatBool(allowed))
+		_, session, _ := serve(t, t.TempDir(), "--workspaces", file, "--remote-tools="+strconv.FormatBool(allowed))
 		list, err := session.ListTools(t.Context(), nil)
 		if err != nil || slices.ContainsFunc(list.Tools, func(tool *mcp.Tool) bool { return tool.Name == "remote_bash" }) != allowed {
 			t.Errorf("--remote-tools=%v: %+v, %v", allowed, list, err)
@@ -91,7 +92,7 @@ func TestServeEndsChildrenAndDrains(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	server, session := serve(t, testenv.Tree(t, map[string]string{"a.txt": "needle\n"}), "--engine", "ripgrep")
+	server, session, address := serve(t, testenv.Tree(t, map[string]string{"a.txt": "needle\n"}), "--engine", "ripgrep")
 
 	eventually := func(what string, holds func() bool) {
 		t.Helper()
@@ -126,7 +127,13 @@ func TestServeEndsChildrenAndDrains(t *testing.T) {
 	if err := server.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
-	time.Sleep(100 * time.Millisecond) // for the signal to arrive first
+	eventually("the server stops listening", func() bool {
+		conn, err := net.Dial("tcp", address)
+		if err == nil {
+			conn.Close()
+		}
+		return err != nil
+	})
 	testenv.Write(t, bin, "go", "")
 	if text := <-answer; !strings.Contains(text, `"a.txt"`) {
 		t.Errorf("the call in progress got %s", text)

@@ -3,11 +3,11 @@ package rank
 import (
 	"context"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/guard"
@@ -143,6 +143,7 @@ func TestLargeScopeIsShortlistedAndSaysSo(t *testing.T) {
 type stalling struct {
 	search.Engine
 	stalled bool
+	expire  func()
 }
 
 func (s *stalling) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
@@ -151,6 +152,7 @@ func (s *stalling) Search(ctx context.Context, q search.Query, found func(*searc
 	}
 	s.stalled, q.Only = true, slices.Sorted(slices.Values(q.Only))[:1]
 	seen, err := s.Engine.Search(context.WithoutCancel(ctx), q, found)
+	s.expire()
 	<-ctx.Done()
 	seen.TimedOut = true
 	return seen, err
@@ -158,8 +160,8 @@ func (s *stalling) Search(ctx context.Context, q search.Query, found func(*searc
 
 func TestDeadlineGivesAPartialRanking(t *testing.T) {
 	tree := &stalling{Engine: open(t, testenv.Tree(t, map[string]string{"a": "open", "b": "open cache"}))}
-	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
-	defer cancel()
+	ctx := testenv.ExpireAfter(math.MaxInt64)
+	tree.expire = ctx.Expire
 	found, err := New(0).Find(ctx, tree, Request{Text: "open cache", Want: 10})
 	if err != nil || !found.Seen.TimedOut || found.Absent != nil || !slices.Equal(pathsOf(found), []string{"a"}) {
 		t.Errorf("got %+v, %v", found, err)

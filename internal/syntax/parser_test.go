@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -165,8 +166,8 @@ func TestQueriesUseKnownNames(t *testing.T) {
 const luaSample = "-- größe\r\nfunction M.open(path)\r\n  return 1\r\nend\r\n\r\nprint(1)\r\n"
 
 func TestCtags(t *testing.T) {
-	testenv.Need(t, "ctags")
-	if findCtags() == "" && os.Getenv("CI") != "true" {
+	version, _ := exec.CommandContext(t.Context(), testenv.Need(t, "ctags"), "--version").Output()
+	if !strings.Contains(string(version), "+interactive") && os.Getenv("CI") != "true" {
 		t.Skip("this ctags is not Universal Ctags")
 	}
 	// Neither an option file nor the file on disk may have any effect.
