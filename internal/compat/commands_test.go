@@ -78,7 +78,8 @@ func TestExitStatuses(t *testing.T) {
 		"setup opencode":                        0,
 		"setup pi":                              0,
 	} {
-		if output, got := u.run(t, strings.Fields(line)...); got != want {
+		output, got := u.run(t, strings.Fields(line)...)
+		if got != want {
 			t.Errorf("sigrep %s: exit status %d, want %d\n%s", line, got, want, output)
 		}
 	}

@@ -58,7 +58,8 @@ func (u user) run(t *testing.T, words ...string) (output string, status int) {
 	cmd := u.command(t, words...)
 	cmd.Stdin = strings.NewReader(u.stdin)
 	out, err := cmd.CombinedOutput()
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if err != nil && !exited {
 		t.Fatal(err)
 	}
 	return string(out), cmd.ProcessState.ExitCode()

@@ -70,7 +70,8 @@ func TestRoutesAndMetrics(t *testing.T) {
 	url := serve(t, u)
 
 	session := connect(t, &mcp.StreamableClientTransport{Endpoint: url + "/mcp"})
-	if text := textOf(call(t, session, "grep_search", `{"pattern":"needle"}`)); !strings.HasPrefix(text, "a.txt") {
+	text := textOf(call(t, session, "grep_search", `{"pattern":"needle"}`))
+	if !strings.HasPrefix(text, "a.txt") {
 		t.Errorf("/mcp: %q", text)
 	}
 	if status, body := get(t, url+"/healthz", ""); status != http.StatusOK || strings.TrimSpace(body) != "ok" {
@@ -82,7 +83,8 @@ func TestRoutesAndMetrics(t *testing.T) {
 		"Host: search.invalid":          http.StatusOK,
 		"Host: other.invalid":           http.StatusForbidden,
 	} {
-		if status, _ := get(t, url+"/metrics", header); status != want {
+		status, _ := get(t, url+"/metrics", header)
+		if status != want {
 			t.Errorf("%s: status %d, want %d", header, status, want)
 		}
 	}
@@ -121,7 +123,8 @@ func TestOtherServerVariables(t *testing.T) {
 		name = "SIGNAL_GREP_MCP_" + name
 		// The missing file stops a server that does not read the variable.
 		u.env = []string{name + "=bad", "SIGNAL_GREP_MCP_TOKEN_FILE=missing"}
-		if output, status := u.run(t, "serve"); status != 2 || !strings.Contains(output, name) {
+		output, status := u.run(t, "serve")
+		if status != 2 || !strings.Contains(output, name) {
 			t.Errorf("%s: exit status %d, %s", name, status, output)
 		}
 	}

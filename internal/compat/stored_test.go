@@ -51,7 +51,8 @@ func TestStoredSettingsOpenWhole(t *testing.T) {
 	}
 	shown := u.mustRun(t, "call", "grep_search", `{"pattern":"needle","path":"a.txt","output_mode":"content"}`)
 	requireAll(t, shown, `"complete":true`, `needle [redacted] password=\"[redacted]\"`)
-	if _, status := u.run(t, "call", "glob_search", `{"pattern":"*"}`); status == 0 {
+	_, status := u.run(t, "call", "glob_search", `{"pattern":"*"}`)
+	if status == 0 {
 		t.Error("glob_search is offered, though the settings leave it out")
 	}
 	if _, err := os.Stat(filepath.Join(os.Getenv("HOME"), "sigrep.log")); err != nil {
@@ -65,7 +66,8 @@ func TestStoredWorkspacesOpenWhole(t *testing.T) {
 	testenv.Write(t, u.configDir, "workspaces.json", readTestdata(t, "stored/workspaces.json"))
 	testenv.Write(t, u.configDir, "ssh_config", "")
 	requireAll(t, u.mustRun(t, "remote", "status"),
-		"prod", "What is deployed", "ssh://deploy@prod.invalid:2222", "~/app", "/opt/bin:/usr/bin", "read-only", "ssh_config",
+		"prod", "What is deployed", "ssh://deploy@prod.invalid:2222", "~/app", "/opt/bin:/usr/bin", "read-only",
+		"ssh_config",
 		"index", "Every repository", "https://one.invalid", "https://two.invalid", "ZOEKT_TOKEN",
 		"mirror", "https://mirror.invalid")
 }

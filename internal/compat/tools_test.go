@@ -37,7 +37,8 @@ func openProject(t *testing.T) (session *mcp.ClientSession, calls []string) {
 	testenv.Git(t, u.project, "init")
 	testenv.Git(t, u.project, "add", ".")
 	testenv.Git(t, u.project, "commit", "-m", "Begin")
-	testenv.Write(t, u.project, "store/store.go", strings.Replace(files["store/store.go"], "return nil", "return []string{}", 1))
+	changed := strings.Replace(files["store/store.go"], "return nil", "return []string{}", 1)
+	testenv.Write(t, u.project, "store/store.go", changed)
 
 	server := sshd.New(t, sshd.Options{})
 	there := testenv.Tree(t, map[string]string{"there.txt": "needle\n"})
@@ -46,7 +47,8 @@ func openProject(t *testing.T) (session *mcp.ClientSession, calls []string) {
 	u.env = []string{"SIGREP_SSH_CONFIG=" + server.ConfigFile}
 
 	for line := range strings.Lines(string(archive.Comment)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			calls = append(calls, line)
 		}
 	}
@@ -135,7 +137,8 @@ func TestToolArgumentsAndResultKeys(t *testing.T) {
 	var cursor, sourceCursor string
 	for _, line := range calls {
 		tool, arguments, _ := strings.Cut(line, " ")
-		arguments = strings.NewReplacer("$cursor", strconv.Quote(cursor), "$source", strconv.Quote(sourceCursor)).Replace(arguments)
+		arguments = strings.ReplaceAll(arguments, "$cursor", strconv.Quote(cursor))
+		arguments = strings.ReplaceAll(arguments, "$source", strconv.Quote(sourceCursor))
 		sent = append(sent, describeValue(tool, decode[any](t, []byte(arguments)))...)
 
 		result, _ := call(t, session, tool, arguments).StructuredContent.(map[string]any)

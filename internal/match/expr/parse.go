@@ -155,20 +155,19 @@ func (p *parser) sequence() *Node {
 	for p.skipBlanks(); p.more() && !p.at("|") && !p.at(")"); p.skipBlanks() {
 		start := p.pos
 		repeat := p.repetition()
-		if repeat != nil {
-			if !repeatable {
-				p.fail("%s has nothing before it to repeat", p.since(start))
-				break
-			}
+		switch {
+		case repeat != nil && !repeatable:
+			p.fail("%s has nothing before it to repeat", p.since(start))
+		case repeat != nil:
 			repeat.Subs = []*Node{subs[len(subs)-1]}
 			subs[len(subs)-1] = repeat
-		} else if p.eat(`\Q`) {
+		case p.eat(`\Q`):
 			text, _, _ := strings.Cut(p.rest(), `\E`)
 			p.pos += len(text)
 			p.eat(`\E`)
 			subs = append(subs, p.text(text)...)
 			repeatable = repeatable || text != ""
-		} else {
+		default:
 			atom := p.atom()
 			repeatable = atom != nil
 			if repeatable {
