@@ -13,13 +13,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected resolutions")
 
-func parse(t *testing.T, name string, text []byte) []syntax.Import {
+func parse(t *testing.T, name string, text []byte) *syntax.Facts {
 	t.Helper()
 	if !syntax.HasGrammar("a.go") {
 		t.Skip("this build has no grammars")
@@ -28,7 +29,7 @@ func parse(t *testing.T, name string, text []byte) []syntax.Import {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return facts.Imports
+	return facts
 }
 
 // Each archive is a tree, and its last file says where every import leads. The
@@ -58,34 +59,111 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+// resolveAll describes every import and load in a tree. A file whose text starts
+// with "-> " is a link, and what lies in a directory of dependencies is not listed.
 func resolveAll(t *testing.T, files []txtar.File, ending string) string {
 	t.Helper()
 	texts := map[string][]byte{}
-	var names []string
+	links := map[string]string{}
+	var names, installed []string
 	for _, f := range files {
-		texts[f.Name], names = []byte(strings.ReplaceAll(string(f.Data), "\n", ending)), append(names, f.Name)
+		texts[f.Name] = []byte(strings.ReplaceAll(string(f.Data), "\n", ending))
+		target, isLink := strings.CutPrefix(strings.TrimSpace(string(f.Data)), "-> ")
+		switch {
+		case isLink:
+			links[f.Name] = target
+		case strings.HasPrefix(f.Name, "installed/") && regexp.MustCompile(`node_modules|venv|vendor`).MatchString(f.Name):
+			installed = append(installed, f.Name)
+		default:
+			names = append(names, f.Name)
+		}
 	}
 	r := imports.New(names, func(name string) []byte { return texts[name] })
+	r.AddLinks(links)
+	if installed != nil {
+		r.SeeInstalled(lister(t, installed))
+	}
 	var out strings.Builder
 	for _, from := range names {
-		for _, imp := range parse(t, from, texts[from]) {
-			res := r.Resolve(from, imp)
-			line := fmt.Sprintf("%s: %s => %s %s", from, imp.Path, res.Status, strings.Join(slices.Concat(res.Files, res.Rest), " "))
-			if out.WriteString(strings.TrimSpace(line)); res.Why != "" {
-				out.WriteString(" (" + res.Why + ")")
+		facts := parse(t, from, texts[from])
+		found := facts.Imports
+		if imports.NeedsNoParse(from) {
+			found, _ = imports.Scan(from, texts[from])
+		}
+		for _, imp := range found {
+			res := r.Resolve(from, imp, imports.Inside(from, facts, imp)...)
+			out.WriteString(describe(from+": "+imp.Path, res))
+			if installed == nil {
+				checkClues(t, from, texts[from], res, r.Clues)
 			}
-			out.WriteString("\n")
-			for _, target := range res.Files {
-				matches := func(c imports.Clue) bool {
-					return (c.Under == "" || imports.Within(c.Under, from)) && regexp.MustCompile(c.Pattern).Match(texts[from])
-				}
-				if res.Status == imports.Resolved && target != from && !slices.ContainsFunc(r.Clues(target), matches) {
-					t.Errorf("%s imports %s, but matches none of its clues %q", from, target, r.Clues(target))
-				}
+		}
+		rough := r.Loads(from, texts[from], nil)
+		for _, load := range r.Loads(from, texts[from], facts) {
+			out.WriteString(describe(fmt.Sprintf("%s:%d: %s %s", from, load.Line, load.Kind, load.Path), load.Resolution))
+			checkClues(t, from, texts[from], load.Resolution, r.LoadClues)
+			if !slices.ContainsFunc(rough, func(other imports.Load) bool { return slices.Equal(other.Files, load.Files) }) {
+				t.Errorf("%s loads %s, but not without its facts", from, load.Files)
 			}
+		}
+		if framework := r.LoadedBy(from); framework != "" {
+			fmt.Fprintf(&out, "%s is loaded by %s\n", from, framework)
 		}
 	}
 	return out.String()
+}
+
+func lister(t *testing.T, installed []string) imports.Lister {
+	return func(dir string, globs ...string) (realDir string, files []string) {
+		matches := func(name string) bool {
+			return globs == nil || slices.ContainsFunc(globs, func(pattern string) bool {
+				compiled, err := glob.Compile(pattern)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return compiled.Match(name)
+			})
+		}
+		for _, name := range installed {
+			if below, ok := strings.CutPrefix(name, dir+"/"); ok && matches(below) {
+				files = append(files, name)
+			}
+		}
+		return dir, files
+	}
+}
+
+func describe(what string, res imports.Resolution) string {
+	line := strings.Join(slices.Concat([]string{what, "=>", string(res.Status)}, res.Files, res.Rest), " ")
+	if res.Why != "" {
+		line += " (" + res.Why + ")"
+	}
+	for _, other := range res.Also {
+		line += fmt.Sprintf("; also %s (%s)", other.File, other.Why)
+	}
+	return line + "\n"
+}
+
+// checkClues checks that a search for what leads to each of a resolution's files would find from.
+func checkClues(t *testing.T, from string, text []byte, res imports.Resolution, cluesOf func(string) []imports.Clue) {
+	t.Helper()
+	targets := slices.Clone(res.Files)
+	for _, other := range res.Also {
+		targets = append(targets, other.File)
+	}
+	matches := func(c imports.Clue) bool {
+		return (c.Under == "" || imports.Within(c.Under, from)) && regexp.MustCompile("(?m)"+c.Pattern).Match(text)
+	}
+	for _, target := range targets {
+		if target == from {
+			continue
+		}
+		if !slices.ContainsFunc(cluesOf(target), matches) {
+			t.Errorf("%s leads to %s, but matches none of its clues %q", from, target, cluesOf(target))
+		}
+		if !imports.MayImport([]string{target})(from, text) {
+			t.Errorf("%s leads to %s, but is not of a kind that may", from, target)
+		}
+	}
 }
 
 func TestScanAgreesWithParsing(t *testing.T) {
@@ -103,7 +181,7 @@ func TestScanAgreesWithParsing(t *testing.T) {
 			}
 			got, ok := imports.Scan(name, []byte(text))
 			same := func(a, b syntax.Import) bool { return a.Path == b.Path && a.Kind == b.Kind && a.Line == b.Line }
-			if want := parse(t, name, []byte(text)); !ok || !slices.EqualFunc(got, want, same) {
+			if want := parse(t, name, []byte(text)).Imports; !ok || !slices.EqualFunc(got, want, same) {
 				t.Fatalf("scanned %v, parsed %v in:\n%s", got, want, text)
 			}
 		}

@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"bytes"
 	"path"
 	"strings"
 
@@ -12,11 +13,25 @@ const standardHeaders = " assert.h complex.h ctype.h dirent.h dlfcn.h errno.h fc
 	" stdlib.h stdnoreturn.h string.h strings.h termios.h tgmath.h threads.h time.h uchar.h unistd.h wchar.h wctype.h" +
 	" sys/mman.h sys/resource.h sys/select.h sys/socket.h sys/stat.h sys/time.h sys/types.h sys/uio.h sys/wait.h "
 
+func includeRules() rules {
+	return rules{
+		resolve: (*Resolver).include,
+		clues:   (*Resolver).includeClues,
+		scan:    scanIncludes,
+		// Macros often defeat the grammar, and never hide an #include from the scanner.
+		trustScan:    true,
+		lastName:     func(_ *Resolver, target string) string { return path.Base(target) },
+		loadsAnyFile: true,
+	}
+}
+
 // include looks where builds usually point the compiler, since only the build
 // knows its include path.
-func (r *Resolver) include(from string, imp syntax.Import) Resolution {
-	spec, quoted := imp.Path, imp.Kind == syntax.ImportInclude
-	if beside := path.Join(path.Dir(from), spec); quoted && r.has(beside) {
+func (r *Resolver) include(at request) Resolution {
+	from, spec := at.from, at.Path
+	quoted := at.Kind == syntax.ImportInclude
+	beside := path.Join(path.Dir(from), spec)
+	if quoted && r.has(beside) {
 		return file(beside)
 	}
 	standard := listed(standardHeaders, spec) || !quoted && !strings.ContainsAny(spec, "./")
@@ -26,24 +41,98 @@ func (r *Resolver) include(from string, imp syntax.Import) Resolution {
 	}
 	for dir := range upFrom(path.Dir(from)) {
 		for _, place := range places {
-			if name := path.Join(dir, place, spec); name != from && r.has(name) {
+			name := path.Join(dir, place, spec)
+			if name != from && r.has(name) {
 				return file(name)
 			}
 		}
 	}
-	switch files := r.endingIn(path.Clean(spec)); {
+	// A path that climbs may start from any directory on the include path.
+	end := path.Clean(spec)
+	for strings.HasPrefix(end, "../") {
+		end = end[len("../"):]
+	}
+	files := r.endingIn(end)
+	switch {
 	case standard:
 		return Resolution{Status: Standard}
-	case len(files) == 1 && (quoted || strings.Contains(spec, "/") || path.Base(path.Dir(files[0])) == "include"):
+	case len(files) == 1 && end == path.Clean(spec) &&
+		(quoted || strings.Contains(spec, "/") || path.Base(path.Dir(files[0])) == "include"):
 		return Resolution{Status: Resolved, Files: files, Why: "the only file of that name"}
 	case len(files) > 0:
-		return Resolution{Status: Candidate, Files: files, Why: "the include path decides"}
+		return candidates(files, "the include path decides")
 	case quoted:
-		return missing(path.Join(path.Dir(from), spec))
+		return missing(beside)
 	}
 	return Resolution{Status: External}
 }
 
-func includeClues(target string) []Clue {
+func (*Resolver) includeClues(target string) []Clue {
 	return []Clue{{Pattern: `["</]` + quote(path.Base(target)) + `[">]`}}
+}
+
+func scanIncludes(text []byte) (found []syntax.Import, ok bool) {
+	last := bytes.LastIndex(text, []byte("include"))
+	number, offset, inComment := 0, 0, false
+	for line := range bytes.Lines(text) {
+		if offset > last {
+			break
+		}
+		number++
+		if imp, ok := includeOn(line); ok && !inComment {
+			imp.Line, imp.Offset = number, offset
+			found = append(found, imp)
+		}
+		inComment = endsInComment(line, inComment)
+		offset += len(line)
+	}
+	return found, true
+}
+
+func includeOn(line []byte) (imp syntax.Import, ok bool) {
+	for _, word := range []string{"#", "include"} {
+		line, ok = bytes.CutPrefix(bytes.TrimLeft(line, " \t"), []byte(word))
+		if !ok {
+			return imp, false
+		}
+	}
+	closer := `"`
+	line = bytes.TrimLeft(line, " \t")
+	switch {
+	case bytes.HasPrefix(line, []byte(`"`)):
+		imp.Kind = syntax.ImportInclude
+	case bytes.HasPrefix(line, []byte("<")):
+		imp.Kind, closer = syntax.ImportSystemInclude, ">"
+	default:
+		return imp, false
+	}
+	name, _, ok := bytes.Cut(line[1:], []byte(closer))
+	imp.Path = string(name)
+	return imp, ok
+}
+
+// endsInComment reports whether a block comment is open at the end of a line.
+func endsInComment(line []byte, open bool) bool {
+	if bytes.IndexByte(line, '/') < 0 {
+		return open
+	}
+	var quoted byte
+	for i := 0; i+1 < len(line); i++ {
+		switch c, pair := line[i], string(line[i:i+2]); {
+		case open && pair == "*/", !open && quoted == 0 && pair == "/*":
+			open = !open
+			i++
+		case open:
+		case quoted != 0 && c == '\\':
+			i++
+		case quoted == c:
+			quoted = 0
+		case quoted != 0:
+		case c == '"' || c == '\'':
+			quoted = c
+		case pair == "//":
+			return false
+		}
+	}
+	return open
 }

@@ -3,35 +3,86 @@ package imports
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
+	"sort"
 	"strings"
 )
 
 // An index answers questions about which files exist.
 type index struct {
 	sorted []string
-	exists func(file string) bool // asked about files that are not in sorted, unless nil
-	byBase map[string][]string
 	byDir  map[string][]string
+	// byBase holds only the files that a walk finds, each by its real path.
+	byBase map[string][]string
+	exists func(file string) bool // asked about files that are not in sorted, unless nil
+	links  []link
 }
 
 func newIndex(files []string) *index {
-	x := &index{sorted: slices.Sorted(slices.Values(files)), byBase: map[string][]string{}, byDir: map[string][]string{}}
+	x := &index{byBase: map[string][]string{}, byDir: map[string][]string{}}
+	x.sorted = slices.Sorted(slices.Values(files))
 	for _, f := range x.sorted {
-		dir, base := ".", f
-		if i := strings.LastIndexByte(f, '/'); i >= 0 {
-			dir, base = f[:i], f[i+1:]
-		}
+		dir, base := splitPath(f)
 		x.byBase[base] = append(x.byBase[base], f)
 		x.byDir[dir] = append(x.byDir[dir], f)
 	}
 	return x
 }
 
-func (x *index) has(file string) bool {
+// splitPath is path.Dir and path.Base for a path that is already clean.
+func splitPath(file string) (dir, base string) {
+	if i := strings.LastIndexByte(file, '/'); i >= 0 {
+		return file[:i], file[i+1:]
+	}
+	return ".", file
+}
+
+// add makes files known that a walk does not find. Only an import that spells
+// out the way to one reaches it.
+func (x *index) add(files []string) {
+	files = slices.DeleteFunc(slices.Clone(files), x.isListed)
+	slices.Sort(files)
+	files = slices.Compact(files)
+	for _, f := range files {
+		dir, _ := splitPath(f)
+		x.byDir[dir] = append(x.byDir[dir], f)
+	}
+	x.sorted = slices.Concat(x.sorted, files)
+	slices.Sort(x.sorted)
+}
+
+func (x *index) isListed(file string) bool {
 	_, found := slices.BinarySearch(x.sorted, file)
-	return found || x.exists != nil && !leavesRoot(file) && x.exists(file)
+	return found
+}
+
+func (x *index) has(file string) bool {
+	return x.isListed(file) || x.exists != nil && !leavesRoot(file) && x.exists(file)
+}
+
+// existing returns those of the files that exist.
+func (x *index) existing(files ...string) (found []string) {
+	for _, f := range files {
+		if x.has(f) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// startingWith returns the files whose paths start with prefix. The caller must not change them.
+func (x *index) startingWith(prefix string) []string {
+	start, _ := slices.BinarySearch(x.sorted, prefix)
+	rest := x.sorted[start:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i], prefix) })]
+}
+
+// Below returns the files under a directory, sorted. The caller must not change them.
+func (x *index) Below(dir string) []string {
+	if dir == "." {
+		return x.sorted
+	}
+	return x.startingWith(dir + "/")
 }
 
 // first returns the first of the files that exists.
@@ -43,10 +94,7 @@ func (x *index) first(files ...string) (string, bool) {
 }
 
 // hasDir reports whether there is any file below dir.
-func (x *index) hasDir(dir string) bool {
-	i, _ := slices.BinarySearch(x.sorted, dir+"/")
-	return dir == "." || i < len(x.sorted) && strings.HasPrefix(x.sorted[i], dir+"/")
-}
+func (x *index) hasDir(dir string) bool { return dir == "." || len(x.Below(dir)) > 0 }
 
 // FilesIn returns a directory's own files that have an extension, sorted.
 func (x *index) FilesIn(dir, ext string) (files []string) {
@@ -86,7 +134,7 @@ func (x *index) dirsEndingIn(suffix string) (dirs []string) {
 func (x *index) above(dir string, names ...string) (string, bool) {
 	for dir := range upFrom(dir) {
 		for _, name := range names {
-			if _, found := slices.BinarySearch(x.sorted, path.Join(dir, name)); found {
+			if x.isListed(path.Join(dir, name)) {
 				return path.Join(dir, name), true
 			}
 		}
@@ -128,36 +176,22 @@ func Closeness(a, b string) (shared int) {
 func closest(from string, files []string) (best []string) {
 	most := -1
 	for _, f := range files {
-		if n := Closeness(from, f); n > most {
+		switch n := Closeness(from, f); {
+		case n > most:
 			most, best = n, []string{f}
-		} else if n == most {
+		case n == most:
 			best = append(best, f)
 		}
 	}
 	return best
 }
 
-// oneOf resolves to a file if it is the only one.
-func oneOf(files []string) Resolution {
-	if len(files) == 1 {
-		return file(files[0])
-	}
-	return Resolution{Status: Candidate, Files: files, Why: "the build chooses"}
-}
-
 func leavesRoot(name string) bool { return Within("..", name) }
 
-// missing explains why a path that an import spells out was not found.
-func missing(name string) Resolution {
-	if leavesRoot(name) {
-		return unresolved("outside the root")
-	}
-	return unresolved("no such file")
+// without returns the files but one.
+func without(files []string, unwanted string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(f string) bool { return f == unwanted })
 }
 
 // listed reports whether name is in a list of words that begins and ends with a space.
 func listed(list, name string) bool { return strings.Contains(list, " "+name+" ") }
-
-func quote(text string) string { return regexp.QuoteMeta(strings.ToValidUTF8(text, "\uFFFD")) }
-
-func word(name string) Clue { return Clue{Pattern: `(^|\W)` + quote(name) + `(\W|$)`} }

@@ -1,84 +1,47 @@
 package imports
 
 import (
+	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
-// A crate is a Cargo.toml.
-type crate struct {
-	dir, name string
-	lib       string
-	roots     []string          // the files that it names as targets
-	deps      map[string]string // name in code to directory, which is empty for one from a registry
-}
-
-func (r *Resolver) crate(manifest string) *crate {
-	if c := r.crates[manifest]; c != nil {
-		return c
-	}
-	dir := path.Dir(manifest)
-	c := &crate{dir: dir, lib: path.Join(dir, "src/lib.rs"), deps: map[string]string{}}
-	r.crates[manifest] = c
-	section := ""
-	for line := range strings.Lines(string(r.read(manifest))) {
-		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
-			section = strings.Trim(line, "[] ")
-		} else if key, value, ok := strings.Cut(line, "="); ok {
-			c.set(section, strings.TrimSpace(key), value)
-		}
-	}
-	return c
-}
-
-func (c *crate) set(section, key, value string) {
-	text := strings.Trim(value, ` "'`)
-	_, table, isDep := strings.Cut(section, "dependencies")
-	switch {
-	case isDep:
-		// a.path = "p" is the same as path = "p" under [dependencies.a].
-		name, setting, _ := strings.Cut(strings.TrimPrefix(table+"."+key, ".")+".", ".")
-		name = rustName(name)
-		if _, known := c.deps[name]; !known {
-			c.deps[name] = ""
-		}
-		if setting == "path." {
-			c.deps[name] = path.Join(c.dir, text)
-		}
-		for field := range strings.SplitSeq(strings.Trim(value, " {}"), ",") {
-			if key, dir, _ := strings.Cut(field, "="); strings.TrimSpace(key) == "path" {
-				c.deps[name] = path.Join(c.dir, strings.Trim(dir, ` "'`))
-			}
-		}
-	case key == "name" && (section == "lib" || section == "package" && c.name == ""):
-		c.name = rustName(text)
-	case key == "path" && section == "lib":
-		c.lib = path.Join(c.dir, text)
-	case key == "path":
-		c.roots = append(c.roots, path.Join(c.dir, text))
+func rustRules() rules {
+	return rules{
+		resolve:       (*Resolver).rust,
+		clues:         (*Resolver).rustClues,
+		manifests:     []string{"Cargo.toml"},
+		keywords:      []string{"use", "mod"},
+		loads:         (*Resolver).rustLoads,
+		loadClues:     (*Resolver).rustClues,
+		loadsAnyFile:  true,
+		install:       (*Resolver).rustInstalled,
+		inlineModules: true,
+		brief:         briefRustPath,
 	}
 }
 
-func rustName(name string) string { return strings.ReplaceAll(strings.Trim(name, `"`), "-", "_") }
-
-// crateOf returns the crate around a file. Without Cargo it has no name.
-func (r *Resolver) crateOf(file string) *crate {
-	if manifest, ok := r.above(path.Dir(file), "Cargo.toml"); ok {
-		return r.crate(manifest)
+// briefRustPath keeps a crate, and its first module.
+func briefRustPath(usePath string) string {
+	parts := strings.Split(usePath, "::")
+	if len(parts) > 1 && parts[1] == strings.ToLower(parts[1]) {
+		return parts[0] + "::" + parts[1]
 	}
-	return &crate{}
+	return parts[0]
 }
 
 func (r *Resolver) isCrateRoot(file string) bool {
 	c, base := r.crateOf(file), path.Base(file)
 	place := strings.TrimPrefix(path.Dir(file), c.dir+"/")
-	return base == "lib.rs" || base == "main.rs" || file == c.lib || file == path.Join(c.dir, "build.rs") || slices.Contains(c.roots, file) ||
-		base != "mod.rs" && listed(" tests examples benches src/bin ", place)
+	isNamed := file == c.lib || file == path.Join(c.dir, "build.rs") || slices.Contains(c.roots, file)
+	isFound := base != "mod.rs" && listed(" tests examples benches src/bin ", place)
+	return base == "lib.rs" || base == "main.rs" || isNamed || isFound
 }
 
 // moduleDir returns the directory that holds the submodules of a file.
@@ -101,7 +64,7 @@ func (r *Resolver) parentModule(file string) (string, bool) {
 			parents = append(parents, root)
 		}
 	}
-	return r.first(slices.DeleteFunc(parents, func(p string) bool { return p == file || dir == "." && p == "..rs" })...)
+	return r.first(without(without(parents, file), "..rs")...)
 }
 
 func (r *Resolver) submodule(dir, name string) (string, bool) {
@@ -109,7 +72,8 @@ func (r *Resolver) submodule(dir, name string) (string, bool) {
 	return r.first(path.Join(dir, name+".rs"), path.Join(dir, name, "mod.rs"))
 }
 
-func (r *Resolver) rust(from string, imp syntax.Import, inside []string) Resolution {
+func (r *Resolver) rust(at request) Resolution {
+	from, imp, inside := at.from, at.Import, at.inside
 	dir := path.Join(r.moduleDir(from), path.Join(inside...))
 	switch imp.Kind {
 	case syntax.ImportMod:
@@ -118,7 +82,7 @@ func (r *Resolver) rust(from string, imp syntax.Import, inside []string) Resolut
 		}
 		// A file that #[path] names keeps its modules beside it.
 		if found, ok := r.submodule(path.Dir(from), imp.Path); ok && found != from {
-			return Resolution{Status: Candidate, Files: []string{found}, Why: "if this file is a crate root"}
+			return candidates([]string{found}, "if this file is a crate root")
 		}
 		return missing(dir)
 	case syntax.ImportModPath:
@@ -130,25 +94,25 @@ func (r *Resolver) rust(from string, imp syntax.Import, inside []string) Resolut
 		}
 		return missing(path.Join(dir, imp.Path))
 	}
+	return r.rustPath(from, imp.Path, inside)
+}
 
-	parts := strings.Split(strings.TrimPrefix(imp.Path, "::"), "::")
+// rustPath resolves a path such as crate::a::B to the file of its last module.
+func (r *Resolver) rustPath(from, usePath string, inside []string) Resolution {
+	dir := path.Join(r.moduleDir(from), path.Join(inside...))
+	parts := strings.Split(strings.TrimPrefix(usePath, "::"), "::")
 	at, rest := from, slices.Clone(inside)
 	switch parts[0] {
 	case "crate", "$crate":
-		for parent, ok := r.parentModule(at); ok; parent, ok = r.parentModule(at) {
-			at = parent
-		}
-		parts, rest = parts[1:], nil
+		at, parts, rest = r.crateRoot(from), parts[1:], nil
 	case "self":
 		parts = parts[1:]
 	case "super":
 	default:
-		if _, ok := r.submodule(dir, parts[0]); !ok || listed(" std core alloc ", parts[0]) && len(parts) > 1 && !r.isCrateRoot(from) {
-			res := r.otherCrate(from, parts[0])
-			if res.Status != Resolved {
-				return res
-			}
-			at, parts, rest = res.Files[0], parts[1:], nil
+		_, isModule := r.submodule(dir, parts[0])
+		isStandard := listed(" std core alloc ", parts[0]) && len(parts) > 1 && !r.isCrateRoot(from)
+		if !isModule || isStandard {
+			return r.intoCrate(r.otherCrate(from, parts[0]), parts[1:])
 		}
 	}
 	for ; len(parts) > 0 && parts[0] == "super"; parts = parts[1:] {
@@ -161,6 +125,34 @@ func (r *Resolver) rust(from string, imp syntax.Import, inside []string) Resolut
 		}
 	}
 	return r.descend(at, append(rest, parts...))
+}
+
+// crateRoot returns the file that crate:: means in a file.
+func (r *Resolver) crateRoot(file string) string {
+	for {
+		parent, ok := r.parentModule(file)
+		if !ok {
+			break
+		}
+		file = parent
+	}
+	// A module that #[path] names is not where its parent would put it.
+	if lib := r.crateOf(file).lib; !r.isCrateRoot(file) && r.has(lib) && Within(path.Dir(lib), file) {
+		return lib
+	}
+	return file
+}
+
+// intoCrate follows the rest of a path from the root of the crate that res leads to.
+func (r *Resolver) intoCrate(res Resolution, parts []string) Resolution {
+	for i, other := range res.Also {
+		res.Also[i].File = r.descend(other.File, parts).Files[0]
+	}
+	if len(res.Files) == 1 {
+		inner := r.descend(res.Files[0], parts)
+		res.Files, res.Rest = inner.Files, inner.Rest
+	}
+	return res
 }
 
 // descend follows a path through the modules that have files.
@@ -176,50 +168,64 @@ func (r *Resolver) descend(at string, parts []string) Resolution {
 	return Resolution{Status: Resolved, Files: []string{at}, Rest: parts}
 }
 
-func (r *Resolver) otherCrate(from, name string) Resolution {
-	if listed(" std core alloc proc_macro test ", name) {
-		return Resolution{Status: Standard}
-	}
-	own := r.crateOf(from)
-	if own.name == name && r.has(own.lib) {
-		return file(own.lib)
-	}
-	dir, declared := own.deps[name]
-	// A dependency may take its place from the workspace, above.
-	for above := range upFrom(path.Dir(from)) {
-		if manifest := path.Join(above, "Cargo.toml"); declared && dir == "" && r.has(manifest) {
-			dir = r.crate(manifest).deps[name]
-		}
-	}
-	switch {
-	case dir != "":
-		lib := r.crate(path.Join(dir, "Cargo.toml")).lib
-		if r.has(lib) {
-			return file(lib)
-		}
-		return missing(lib)
-	case declared:
-		return Resolution{Status: External}
-	case own.dir != "":
-		return unresolved("not a module here or a dependency in Cargo.toml")
-	}
-	if roots := r.endingIn(name + "/lib.rs"); len(roots) == 1 {
-		return Resolution{Status: Resolved, Files: roots, Why: "the only crate of that name"}
-	}
-	return Resolution{Status: External}
-}
-
 func (r *Resolver) rustClues(target string) []Clue {
 	dir := r.moduleDir(target)
 	children := Clue{`\bsuper\b`, dir}
 	if !r.isCrateRoot(target) {
 		return []Clue{word(path.Base(dir)), children}
 	}
-	clues := []Clue{children, {`\bcrate::`, dir}, word(lang.Stem(target))}
-	if c := r.crateOf(target); c.lib == target {
-		clues[2] = word(c.name)
-	} else if c.dir == "" {
-		clues[2] = word(path.Base(dir))
+	clues := []Clue{children, {`\bcrate::`, dir}, {Pattern: quote(path.Base(target))}}
+	switch c := r.crateOf(target); {
+	case c.lib == target:
+		for _, name := range r.crateNames(c) {
+			clues = append(clues, word(name))
+		}
+	case c.dir == "":
+		clues = append(clues, word(path.Base(dir)), word(lang.Stem(target)))
+	default:
+		clues = append(clues, word(lang.Stem(target)))
 	}
 	return clues
+}
+
+var rustFullPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[^\w:])([a-z_]\w*(?:::\w+)+)`)
+})
+
+// rustLoads finds modules that a macro declares, files that are taken in whole,
+// and paths that start at a crate and so need no use.
+func (r *Resolver) rustLoads(s *source) {
+	for offset, rest := range s.calls("mod") {
+		name := string(rest[:nameSize(rest)])
+		if name == "" || !bytes.HasPrefix(rest[len(name):], []byte(";")) || s.hasRole(offset, syntax.RoleImport) {
+			continue
+		}
+		imp := syntax.Import{Kind: syntax.ImportMod, Path: name}
+		if res := r.rust(request{s.path, imp, modulesAround(s.facts, offset)}); len(res.Files) > 0 {
+			s.add(syntax.ImportMod, name, offset, res)
+		}
+	}
+	for _, macro := range []string{"include", "include_str", "include_bytes"} {
+		for offset, rest := range s.calls(macro) {
+			if argument, ok := bytes.CutPrefix(rest, []byte("!(")); ok {
+				name := patternOf(argument)
+				if res := r.beside(s.path, name); res.Status == Resolved {
+					s.seen[string(Mention)+" "+name] = true
+					s.add(Embed, name, offset, res)
+				}
+			}
+		}
+	}
+	r.mentionedPaths(s, " .rs ")
+	own := r.crateOf(s.path)
+	for name, offset := range s.matches(rustFullPath()) {
+		first, _, _ := strings.Cut(name, "::")
+		isCrate := first == "crate" || first == own.name || r.dependencyNamed(own, first) != nil
+		if !isCrate || !s.isCode(offset) || s.hasRole(offset, syntax.RoleImport) {
+			continue
+		}
+		if res := r.rustPath(s.path, name, nil); len(res.allFiles()) > 0 {
+			s.add(FullName, name, offset, res)
+		}
+	}
 }

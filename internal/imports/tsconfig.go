@@ -1,70 +1,87 @@
 package imports
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 )
 
-// A tsConfig is what a tsconfig.json or jsconfig.json says of module names,
-// with what it inherits.
+// A tsConfig is what a tsconfig.json or jsconfig.json says of module names.
 type tsConfig struct {
 	baseURL    string // from the root; empty if unset
 	paths      map[string][]string
-	pathsDir   string // of the file that set paths
+	pathsDir   string   // of the file that set paths
+	rootDirs   []string // directories that relative imports see as one
 	references []string
+	extends    []string
 }
 
-// strs decodes a JSON string or list of strings.
-type strs []string
-
-func (s *strs) UnmarshalJSON(data []byte) error {
-	var one string
-	if json.Unmarshal(data, &one) == nil {
-		*s = strs{one}
-		return nil
-	}
-	return json.Unmarshal(data, (*[]string)(s))
-}
-
+// tsConfig returns a config with what it inherits.
 func (r *Resolver) tsConfig(name string) *tsConfig {
-	if c := r.tsConfigs[name]; c != nil {
-		return c
-	}
-	c, dir := &tsConfig{}, path.Dir(name)
-	r.tsConfigs[name] = c // before extends is followed, so that a cycle ends
-	var saved struct {
-		Extends         strs
-		References      []struct{ Path string }
-		CompilerOptions struct {
-			BaseURL *string
-			Paths   map[string][]string
+	return remember(r, "tsconfig", name, func(c *tsConfig) {
+		seen := map[string]bool{}
+		var inherit func(name string)
+		inherit = func(name string) {
+			if seen[name] {
+				return
+			}
+			seen[name] = true
+			own := r.ownTSConfig(name)
+			for _, base := range own.extends {
+				inherit(base)
+			}
+			c.inherit(own)
 		}
-	}
-	r.readJSON(name, &saved)
-	for _, spec := range saved.Extends {
-		base := r.tsConfig(r.tsExtended(dir, spec))
-		c.baseURL = cmp.Or(base.baseURL, c.baseURL)
-		if base.paths != nil {
-			c.paths, c.pathsDir = base.paths, base.pathsDir
+		inherit(name)
+		c.references = r.ownTSConfig(name).references
+	})
+}
+
+// ownTSConfig returns what one file says.
+func (r *Resolver) ownTSConfig(name string) *tsConfig {
+	return remember(r, "own tsconfig", name, func(own *tsConfig) {
+		var saved struct {
+			Extends         stringList
+			References      []struct{ Path string }
+			CompilerOptions struct {
+				BaseURL  *string
+				Paths    map[string][]string
+				RootDirs []string
+			}
 		}
-	}
-	if url := saved.CompilerOptions.BaseURL; url != nil {
-		c.baseURL = tsJoin(dir, *url)
-	}
-	if paths := saved.CompilerOptions.Paths; paths != nil {
-		c.paths, c.pathsDir = paths, dir
-	}
-	for _, ref := range saved.References {
-		if name := path.Join(dir, ref.Path); path.Ext(name) == ".json" && path.Dir(name) == dir {
-			c.references = append(c.references, name)
+		r.readJSON(name, &saved)
+		dir := path.Dir(name)
+		for _, spec := range saved.Extends {
+			own.extends = append(own.extends, r.tsExtended(dir, spec))
 		}
+		options := saved.CompilerOptions
+		own.paths, own.pathsDir = options.Paths, dir
+		if options.BaseURL != nil {
+			own.baseURL = tsJoin(dir, *options.BaseURL)
+		}
+		for _, root := range options.RootDirs {
+			own.rootDirs = append(own.rootDirs, path.Join(dir, root))
+		}
+		// A reference to a directory is another project, whose files have their own config.
+		for _, reference := range saved.References {
+			if path.Ext(reference.Path) == ".json" {
+				own.references = append(own.references, path.Join(dir, reference.Path))
+			}
+		}
+	})
+}
+
+// inherit takes the settings that base has.
+func (c *tsConfig) inherit(base *tsConfig) {
+	c.baseURL = cmp.Or(base.baseURL, c.baseURL)
+	if base.paths != nil {
+		c.paths, c.pathsDir = base.paths, base.pathsDir
 	}
-	return c
+	if base.rootDirs != nil {
+		c.rootDirs = base.rootDirs
+	}
 }
 
 // configDir stands for the directory of the config that inherits a setting.
@@ -82,7 +99,6 @@ func (r *Resolver) tsExtended(dir, spec string) string {
 	places := []string{path.Join(dir, spec)}
 	if !isRelative(spec) {
 		name, sub := splitPackage(spec)
-		places = nil
 		for _, p := range r.npmNamed(name) {
 			places = append(places, path.Join(p.dir, sub))
 		}
@@ -100,15 +116,30 @@ func (r *Resolver) tsExtended(dir, spec string) string {
 	return places[0]
 }
 
-// tsPlaces returns where the nearest config sends a specifier, and whether one
-// of its paths, other than a catch-all, claims it.
-func (r *Resolver) tsPlaces(from, spec string) (places []string, aliased bool) {
-	name, ok := r.above(path.Dir(from), "tsconfig.json", "jsconfig.json")
+// tsConfigsOf returns the configs that may govern a file: the nearest, and those
+// that it refers to, unless they are another package's. dir is the nearest's directory.
+func (r *Resolver) tsConfigsOf(from string) (configs []*tsConfig, dir string) {
+	name, ok := r.above(path.Dir(from), "tsconfig.json", "jsconfig.json", "tsconfig.base.json", "tsconfig.app.json")
 	if !ok {
-		return nil, false
+		return nil, ""
 	}
-	for _, name := range append([]string{name}, r.tsConfig(name).references...) {
-		c := r.tsConfig(name)
+	dir = path.Dir(name)
+	configs = append(configs, r.tsConfig(name))
+	home, _ := r.above(dir, "package.json")
+	for _, reference := range configs[0].references {
+		theirs, _ := r.above(path.Dir(reference), "package.json")
+		if theirs == home || Within(path.Dir(reference), from) {
+			configs = append(configs, r.tsConfig(reference))
+		}
+	}
+	return configs, dir
+}
+
+// tsPlaces returns where a file's configs send a specifier, and whether one of
+// their paths, other than a catch-all, claims it.
+func (r *Resolver) tsPlaces(from, spec string) (places []string, aliased bool) {
+	configs, dir := r.tsConfigsOf(from)
+	for _, c := range configs {
 		if key, star, ok := matchStar(c.paths, spec); ok {
 			aliased = aliased || key != "*"
 			for _, to := range c.paths[key] {
@@ -120,73 +151,53 @@ func (r *Resolver) tsPlaces(from, spec string) (places []string, aliased bool) {
 		}
 	}
 	for i, place := range places {
-		places[i] = path.Clean(strings.Replace(place, configDir, path.Dir(name), 1))
+		places[i] = path.Clean(strings.Replace(place, configDir, dir, 1))
 	}
 	return places, aliased
 }
 
-// tsAliases returns the fixed names that any config gives to target.
-func (r *Resolver) tsAliases(target string) (aliases []string) {
-	for _, name := range slices.Concat(r.byBase["tsconfig.json"], r.byBase["jsconfig.json"]) {
-		for _, config := range append([]string{name}, r.tsConfig(name).references...) {
-			for key := range r.tsConfig(config).paths {
-				from := path.Join(path.Dir(name), "any.ts")
-				if !strings.Contains(key, "*") && slices.Contains(r.script(from, key).Files, target) {
-					aliases = append(aliases, key)
+// tsMerged returns the places that rootDirs make the same as name.
+func (r *Resolver) tsMerged(from, name string) (places []string) {
+	configs, _ := r.tsConfigsOf(from)
+	for _, c := range configs {
+		for _, own := range c.rootDirs {
+			for _, other := range c.rootDirs {
+				if own != other && Within(own, name) {
+					places = append(places, rebase(name, own, other))
 				}
 			}
 		}
 	}
-	slices.Sort(aliases)
-	return slices.Compact(aliases)
+	return places
+}
+
+// tsFixedNames returns the names without a star that the configs of a directory map.
+func (r *Resolver) tsFixedNames(dir string) (names []string) {
+	configs, _ := r.tsConfigsOf(path.Join(dir, "any.ts"))
+	for _, c := range configs {
+		for key := range c.paths {
+			if !strings.Contains(key, "*") {
+				names = append(names, key)
+			}
+		}
+	}
+	return names
 }
 
 // matchStar finds the key that is spec, or else the one with the longest
 // prefix whose * stands for a part of it.
 func matchStar[V any](table map[string]V, spec string) (key, star string, ok bool) {
-	if _, exact := table[spec]; exact {
+	if _, ok := table[spec]; ok {
 		return spec, "", true
 	}
 	longest := -1
 	for _, k := range slices.Sorted(maps.Keys(table)) {
 		prefix, suffix, wild := strings.Cut(k, "*")
 		rest, starts := strings.CutPrefix(spec, prefix)
-		if middle, ends := strings.CutSuffix(rest, suffix); wild && starts && ends && len(prefix) >= longest {
+		middle, ends := strings.CutSuffix(rest, suffix)
+		if wild && starts && ends && len(prefix) >= longest {
 			key, star, longest = k, middle, len(prefix)
 		}
 	}
 	return key, star, longest >= 0
-}
-
-// readJSON decodes what it can of a manifest. One that is broken says nothing,
-// which leaves the imports that need it unresolved.
-func (r *Resolver) readJSON(name string, into any) {
-	_ = json.Unmarshal(plainJSON(r.read(name)), into)
-}
-
-// plainJSON drops comments and trailing commas.
-func plainJSON(text []byte) []byte {
-	out := make([]byte, 0, len(text))
-	for len(text) > 0 {
-		n := 1
-		switch {
-		case bytes.HasPrefix(text, []byte("//")):
-			_, text, _ = bytes.Cut(text, []byte("\n"))
-			continue
-		case bytes.HasPrefix(text, []byte("/*")):
-			_, text, _ = bytes.Cut(text[2:], []byte("*/"))
-			continue
-		case text[0] == '"':
-			for ; n < len(text) && text[n] != '"'; n++ {
-				if text[n] == '\\' {
-					n++
-				}
-			}
-			n = min(n+1, len(text))
-		case text[0] == '}' || text[0] == ']':
-			out = bytes.TrimSuffix(bytes.TrimRight(out, " \t\r\n"), []byte(","))
-		}
-		out, text = append(out, text[:n]...), text[n:]
-	}
-	return out
 }

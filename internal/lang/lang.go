@@ -49,6 +49,11 @@ type Language struct {
 	// OnlyTestSuffixes says that the language's own tools take no other file for a test.
 	OnlyTestSuffixes bool
 
+	// ImportsDirectory says that an import names a directory's files as one package.
+	ImportsDirectory bool
+	// PackageNeedsNoImport says that the files of one package see each other without an import.
+	PackageNeedsNoImport bool
+
 	// BareStrings says that a word without quotes may be a string, as in a shell.
 	BareStrings bool
 

@@ -42,7 +42,7 @@ const (
 
 var table = []Language{
 	{
-		ID: Go, Family: Go,
+		ID: Go, Family: Go, ImportsDirectory: true, PackageNeedsNoImport: true,
 		Files:        []string{".go"},
 		TestSuffixes: []string{"_test"}, OnlyTestSuffixes: true,
 	},
@@ -72,7 +72,7 @@ var table = []Language{
 		Files: []string{".rs"},
 	},
 	{
-		ID: Java, Family: Java,
+		ID: Java, Family: Java, PackageNeedsNoImport: true,
 		Files: []string{".java"},
 	},
 	{

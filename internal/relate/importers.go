@@ -16,7 +16,7 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
-// An Edge is an import and where it leads.
+// An Edge is an import or a load, and where it leads.
 type Edge struct {
 	From string
 	syntax.Import
@@ -25,19 +25,31 @@ type Edge struct {
 	submodule bool
 }
 
-// Unit returns the files that a path stands for: a file, the Go package in a
-// directory, or else all the source below the directory.
+func compareEdges(a, b Edge) int { return cmp.Or(strings.Compare(a.From, b.From), a.Line-b.Line) }
+
+// Unit returns the files that a path stands for: a file, the package in a
+// directory where imports name directories, or else all the source below it.
 func (e *Explorer) Unit(at guard.Target) []string {
 	if !at.IsDir {
 		return []string{at.Path}
 	}
-	paths, seen := e.list(search.Scope{Targets: []guard.Target{at}, Ignored: e.opts.Scope.Ignored})
+	listed, seen := e.list(search.Scope{Targets: []guard.Target{at}, Ignored: e.opts.Scope.Ignored})
 	e.cover(seen)
-	paths = slices.DeleteFunc(paths, func(p string) bool { return lang.FamilyOf(p) == "" || lang.IsTest(strings.TrimPrefix(p, at.Path+"/")) })
-	if pkg := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return path.Ext(p) != ".go" || path.Dir(p) != at.Path }); len(pkg) > 0 {
+	var pkg, all []string
+	for _, file := range listed {
+		isCode := lang.FamilyOf(file) != "" || lang.IsSource(file) && imports.Understands(file)
+		if !isCode || lang.IsTest(strings.TrimPrefix(file, at.Path+"/")) {
+			continue
+		}
+		all = append(all, file)
+		if lang.Of(file).ImportsDirectory && path.Dir(file) == at.Path {
+			pkg = append(pkg, file)
+		}
+	}
+	if len(pkg) > 0 {
 		return pkg
 	}
-	return paths
+	return all
 }
 
 // probing returns a resolver that also finds the files that a walk leaves out.
@@ -48,54 +60,90 @@ func (e *Explorer) probing() *imports.Resolver {
 	})
 }
 
-// Imports resolves what some files import, in order.
+// Imports resolves what some files import and load, in order.
 func (e *Explorer) Imports(paths []string) (edges []Edge) {
-	probing := e.probing()
-	isC := func(file string) bool { return lang.FamilyOf(file) == lang.C }
-	files := e.load(slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return isC(file) || imports.EmbedsScript(file) || !lang.IsSource(file) }))
-	for _, f := range files {
-		e.noteHiddenImports(f)
-	}
-	// Macros often defeat the grammar, and never hide an #include from the scanner.
+	var scanned []*File
+	var toParse []string
 	for _, file := range paths {
-		if isC(file) || imports.EmbedsScript(file) {
-			scanned, _ := imports.Scan(file, e.text(file))
-			files = append(files, &File{Path: file, Facts: &syntax.Facts{Imports: scanned}})
+		switch {
+		case imports.NeedsNoParse(file):
+			text := e.text(file)
+			found, _ := imports.Scan(file, text)
+			scanned = append(scanned, &File{Path: file, Text: text, Facts: &syntax.Facts{Imports: found}})
+		case lang.MayBeSource(file):
+			toParse = append(toParse, file)
 		}
 	}
-	for _, f := range files {
-		for _, edge := range e.edges(f) {
-			if edge.Status == imports.Unresolved {
-				if res := probing.Resolve(f.Path, edge.Import, inlineModules(f, edge.Import)...); res.Status == imports.Resolved {
-					edge.Resolution, edge.Why = res, "ignored, or behind a symlink"
-				}
+	parsed := e.load(toParse)
+	for _, f := range parsed {
+		e.noteHiddenImports(f)
+	}
+	probing := e.probing()
+	for _, f := range append(parsed, scanned...) {
+		own := e.edges(f)
+		for i, edge := range own {
+			if edge.Status != imports.Unresolved {
+				continue
 			}
+			res := probing.Resolve(f.Path, edge.Import, imports.Inside(f.Path, f.Facts, edge.Import)...)
+			if res.Status == imports.Resolved {
+				own[i].Resolution, own[i].Why = res, "ignored, or behind a symlink"
+			}
+		}
+		own = append(own, e.newLoads(f, own)...)
+		slices.SortStableFunc(own, compareEdges)
+		edges = append(edges, own...)
+	}
+	return edges
+}
+
+// loads returns a file's loads. facts may be nil.
+func (e *Explorer) loads(file string, text []byte, facts *syntax.Facts) (edges []Edge) {
+	for _, load := range e.resolver().Loads(file, text, facts) {
+		edges = append(edges, Edge{From: file, Import: load.Import, Resolution: load.Resolution})
+	}
+	return edges
+}
+
+// newLoads returns those of f's loads that lead further than its imports do.
+func (e *Explorer) newLoads(f *File, known []Edge) (edges []Edge) {
+	reached := map[string]bool{}
+	isNew := func(file string) bool { return !reached[file] }
+	reach := func(edge Edge) {
+		for _, file := range edge.Files {
+			reached[file] = true
+		}
+	}
+	for _, edge := range known {
+		reach(edge)
+	}
+	for _, edge := range e.loads(f.Path, f.Text, f.Facts) {
+		if edge.Status == imports.Unresolved || slices.ContainsFunc(edge.Files, isNew) {
+			reach(edge)
 			edges = append(edges, edge)
 		}
 	}
 	return edges
 }
 
-// edges resolves f's imports. One that takes modules from a Python package gives an edge for each.
+// edges resolves f's imports. One that takes modules from a package gives an edge for each.
 func (e *Explorer) edges(f *File) (edges []Edge) {
 	for _, imp := range f.Imports {
 		whole := Edge{From: f.Path, Import: imp, Resolution: e.resolve(f, imp)}
-		if f.family() == lang.Rust && imp.Kind == syntax.ImportUse && whole.Status == imports.Unresolved {
-			if found := e.imported(f, imp); len(found) > 0 && found[0].symbol != nil {
-				whole.Resolution = imports.Resolution{Status: imports.Resolved, Files: []string{found[0].file.Path}}
-			} else if len(found) > 0 {
-				whole.Resolution = found[0].module
-			}
+		if imp.Kind == syntax.ImportUse && whole.Status == imports.Unresolved {
+			whole.Resolution = e.resolveInScope(f, imp, whole.Resolution)
 		}
+		pkg := whole.Resolution
 		whole.Names = nil
 		for _, b := range imp.Names {
-			if res, ok := e.resolver().Submodule(whole.Resolution, b.Name); ok && f.family() == lang.Python {
-				part := Edge{From: f.Path, Import: imp, Resolution: res, submodule: true}
-				part.Names = []syntax.Binding{b}
-				edges = append(edges, part)
-			} else {
+			res, ok := e.resolver().Submodule(pkg, b.Name)
+			if !ok {
 				whole.Names = append(whole.Names, b)
+				continue
 			}
+			part := Edge{From: f.Path, Import: imp, Resolution: res, submodule: true}
+			part.Names = []syntax.Binding{b}
+			edges = append(edges, part)
 		}
 		if whole.Names != nil || imp.Names == nil {
 			edges = append(edges, whole)
@@ -104,23 +152,35 @@ func (e *Explorer) edges(f *File) (edges []Edge) {
 	return edges
 }
 
+// resolveInScope resolves a path that starts at a name in scope, such as an
+// enum, and not at a module. If that fails too, it returns failed.
+func (e *Explorer) resolveInScope(f *File, imp syntax.Import, failed imports.Resolution) imports.Resolution {
+	found := e.imported(f, imp)
+	switch {
+	case len(found) == 0:
+		return failed
+	case found[0].symbol != nil:
+		return imports.Resolution{Status: imports.Resolved, Files: []string{found[0].file.Path}}
+	}
+	return found[0].module
+}
+
 // maxClues is where one search for every clue costs more than it spares.
 const maxClues = 400
 
-// grepClues reports, from several goroutines, the files that may import any of the targets.
-func (e *Explorer) grepClues(targets []string, found func(*search.Hit)) {
-	byDir, families, count := map[string][]string{}, map[lang.ID]bool{}, 0
+// grepClues reports, from several goroutines, the files that match a clue of any of the targets.
+func (e *Explorer) grepClues(targets []string, cluesOf func(string) []imports.Clue, found func(*search.Hit)) {
+	byDir := map[string][]string{}
+	count := 0
 	for _, target := range targets {
-		if family := lang.FamilyOf(target); family != "" {
-			families[family] = true
-		} else {
-			families[lang.JavaScript], families[lang.C] = true, true
+		if count > maxClues {
+			break
 		}
-		for _, clue := range e.resolver().Clues(target) {
+		for _, clue := range cluesOf(target) {
 			if len(targets) > 1 {
 				clue.Under = ""
 			}
-			if count <= maxClues && !slices.Contains(byDir[clue.Under], clue.Pattern) {
+			if !slices.Contains(byDir[clue.Under], clue.Pattern) {
 				byDir[clue.Under] = append(byDir[clue.Under], clue.Pattern)
 				count++
 			}
@@ -129,36 +189,27 @@ func (e *Explorer) grepClues(targets []string, found func(*search.Hit)) {
 	if count > maxClues {
 		byDir = map[string][]string{"": {""}}
 	}
+	mayImport := imports.MayImport(targets)
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		scope := e.opts.Scope
 		if dir != "" && dir != "." {
-			if scope.Only = e.below(dir); scope.Only == nil {
+			scope.Only = e.resolver().Below(dir)
+			if len(scope.Only) == 0 {
 				continue
 			}
 		}
 		e.grep(scope, byDir[dir], match.Options{}, func(hit *search.Hit) {
-			if families[lang.FamilyOf(hit.Path)] || families[lang.JavaScript] && imports.EmbedsScript(hit.Path) {
+			if mayImport(hit.Path, hit.Text) {
 				found(hit)
 			}
 		})
 	}
 }
 
-// below returns the files under a directory.
-func (e *Explorer) below(dir string) (files []string) {
-	start, _ := slices.BinarySearch(e.paths, dir+"/")
-	for _, file := range e.paths[start:] {
-		if !imports.Within(dir, file) {
-			break
-		}
-		files = append(files, file)
-	}
-	return files
-}
-
+// matchingClues returns the files that may import any of the targets.
 func (e *Explorer) matchingClues(targets []string) (paths []string) {
 	var mu sync.Mutex
-	e.grepClues(targets, func(hit *search.Hit) {
+	e.grepClues(targets, e.resolver().Clues, func(hit *search.Hit) {
 		mu.Lock()
 		defer mu.Unlock()
 		paths = append(paths, hit.Path)
@@ -167,28 +218,87 @@ func (e *Explorer) matchingClues(targets []string) (paths []string) {
 	return slices.Compact(paths)
 }
 
-// Importers returns the imports that lead to any of the files, which are
-// sorted, from the other files in scope that keep passes.
-func (e *Explorer) Importers(targets []string, keep func(path string, text []byte) bool) (edges []Edge) {
+// Importers returns the imports and loads that lead to any of the files, which
+// are sorted, from the other files in scope that keep passes. An edge that may
+// lead there, and may not, is a candidate.
+func (e *Explorer) Importers(targets []string, keep func(path string, text []byte) bool) []Edge {
+	edges, _ := e.importers(targets, keep)
+	return edges
+}
+
+// Dependents is what brings in some files.
+type Dependents struct {
+	Edges []Edge
+	// Computed are the imports that could lead anywhere, as their paths are made at run time.
+	Computed []Edge
+	// LoadedBy names the framework that loads the first file because of where it is.
+	LoadedBy string
+}
+
+// DependentsOf is Importers, with the reasons why a file that has none may still be in use.
+func (e *Explorer) DependentsOf(targets []string) (d Dependents) {
+	d.Edges, d.Computed = e.importers(targets, nil)
+	if len(targets) == 1 {
+		d.LoadedBy = e.resolver().LoadedBy(targets[0])
+	}
+	return d
+}
+
+func (e *Explorer) importers(targets []string, keep func(path string, text []byte) bool) (edges, computed []Edge) {
 	if len(targets) == 0 {
-		return nil
+		return nil, nil
 	}
-	isTarget := func(file string) bool { _, ok := slices.BinarySearch(targets, file); return ok }
-	ends := map[string]bool{}
-	for _, target := range targets {
-		ends[path.Base(target)], ends[e.resolver().GoPathEnd(path.Dir(target))] = true, true
+	isTarget := func(file string) bool {
+		_, ok := slices.BinarySearch(targets, file)
+		return ok
 	}
+	wanted := func(hit *search.Hit) bool { return !isTarget(hit.Path) && (keep == nil || keep(hit.Path, hit.Text)) }
+	edges = toward(e.importsNear(targets, wanted), isTarget)
+
+	certain, known := map[string]bool{}, map[string]bool{}
+	for _, edge := range edges {
+		known[edge.From] = true
+		certain[edge.From] = certain[edge.From] || edge.Status == imports.Resolved
+	}
+	loads := e.loadsNear(targets, isTarget, func(hit *search.Hit) bool { return !certain[hit.Path] && wanted(hit) })
+	for _, load := range loads {
+		if load.Kind == imports.Computed && load.Status == imports.Unresolved {
+			computed = append(computed, load)
+		}
+	}
+	for _, load := range toward(loads, isTarget) {
+		if !known[load.From] || load.Status == imports.Resolved {
+			edges = append(edges, load)
+		}
+	}
+	slices.SortStableFunc(edges, compareEdges)
+	slices.SortStableFunc(computed, compareEdges)
+	return edges, computed
+}
+
+// toward returns the edges that lead to a target, or may.
+func toward(edges []Edge, isTarget func(string) bool) (kept []Edge) {
+	for _, edge := range edges {
+		if res, ok := edge.Toward(isTarget); ok {
+			edge.Resolution = res
+			kept = append(kept, edge)
+		}
+	}
+	return kept
+}
+
+// importsNear returns the imports of the wanted files that match a clue of any of the targets.
+func (e *Explorer) importsNear(targets []string, wanted func(*search.Hit) bool) (edges []Edge) {
 	var mu sync.Mutex
 	var toParse []string
 	scanned := map[string][]syntax.Import{}
-	e.grepClues(targets, func(hit *search.Hit) {
-		if isTarget(hit.Path) || keep != nil && !keep(hit.Path, hit.Text) {
+	canLead := e.resolver().CanLead(targets)
+	e.grepClues(targets, e.resolver().Clues, func(hit *search.Hit) {
+		if !wanted(hit) {
 			return
 		}
 		found, ok := imports.Scan(hit.Path, hit.Text)
-		if !imports.EmbedsScript(hit.Path) {
-			found = slices.DeleteFunc(found, func(imp syntax.Import) bool { return !ends[path.Base(imp.Path)] })
-		}
+		found = slices.DeleteFunc(found, func(imp syntax.Import) bool { return !canLead(hit.Path, imp.Path) })
 		mu.Lock()
 		defer mu.Unlock()
 		if ok {
@@ -198,8 +308,8 @@ func (e *Explorer) Importers(targets []string, keep func(path string, text []byt
 			toParse = append(toParse, hit.Path)
 		}
 	})
-	for from, found := range scanned {
-		for _, imp := range found {
+	for _, from := range slices.Sorted(maps.Keys(scanned)) {
+		for _, imp := range scanned[from] {
 			edges = append(edges, Edge{From: from, Import: imp, Resolution: e.resolver().Resolve(from, imp)})
 		}
 	}
@@ -210,18 +320,58 @@ func (e *Explorer) Importers(targets []string, keep func(path string, text []byt
 		edges = append(edges, e.edges(f)...)
 		e.noteHiddenImports(f)
 	}
-	edges = slices.DeleteFunc(edges, func(edge Edge) bool { return !slices.ContainsFunc(edge.Files, isTarget) })
-	slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Or(strings.Compare(a.From, b.From), a.Line-b.Line) })
+	return edges
+}
+
+// loadsNear is importsNear for loads. A file is parsed only if its bare text has one that matters.
+func (e *Explorer) loadsNear(targets []string, isTarget func(string) bool, wanted func(*search.Hit) bool) (edges []Edge) {
+	var mu sync.Mutex
+	var paths []string
+	e.grepClues(targets, e.resolver().LoadClues, func(hit *search.Hit) {
+		if wanted(hit) && imports.HasLoads(hit.Path, hit.Text) {
+			e.hold(hit)
+			mu.Lock()
+			defer mu.Unlock()
+			paths = append(paths, hit.Path)
+		}
+	})
+	slices.Sort(paths)
+	matters := func(edge Edge) bool {
+		_, leads := edge.Toward(isTarget)
+		return leads || edge.Kind == imports.Computed && edge.Status == imports.Unresolved
+	}
+	var toParse []string
+	for _, file := range slices.Compact(paths) {
+		if f := e.files[file]; f != nil {
+			edges = append(edges, e.loads(file, f.Text, f.Facts)...)
+			continue
+		}
+		if e.ctx.Err() != nil {
+			e.miss(file, e.ctx.Err())
+			continue
+		}
+		rough := e.loads(file, e.text(file), nil)
+		switch {
+		case !syntax.HasRoles(file):
+			edges = append(edges, rough...)
+		case slices.ContainsFunc(rough, matters):
+			toParse = append(toParse, file)
+		}
+	}
+	nearestFirst(toParse, targets[0])
+	for _, f := range e.load(toParse) {
+		edges = append(edges, e.loads(f.Path, f.Text, f.Facts)...)
+	}
 	return edges
 }
 
 // noteHiddenImports records a syntax error on a line that may be an import.
 func (e *Explorer) noteHiddenImports(f *File) {
-	if f.Method != syntax.MethodTreeSitter {
+	if !f.HasRoles() || f.Family() == "" && !imports.Understands(f.Path) {
 		e.unsupported[f.Path] = true
 		return
 	}
-	for _, word := range []string{"import", "from", "require", "require_relative", "require_once", "use", "mod"} {
+	for _, word := range imports.Keywords(f.Path, f.Text) {
 		e.noteUnread(f, word, syntax.RoleUnknown)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/imports"
-	"github.com/sigrep/sigrep/internal/lang"
 )
 
 // A Move is a file that a diff takes from its place.
@@ -35,23 +34,28 @@ func (e *Explorer) Stranded(moves []Move) (found []Stranded) {
 	var gone, arrived []string
 	from, to := map[string]Move{}, map[string]Move{}
 	for _, m := range moves {
-		if from[m.From], gone = m, append(gone, m.From); m.To != "" {
-			to[m.To], arrived = m, append(arrived, m.To)
+		from[m.From] = m
+		gone = append(gone, m.From)
+		if m.To != "" && imports.Understands(m.To) {
+			to[m.To] = m
+			arrived = append(arrived, m.To)
 		}
 	}
 	slices.Sort(gone)
 	now, before := e.probing(), e.resolverWith(from)
 	add := func(edge Edge, m Move, res imports.Resolution) {
-		if f := e.file(edge.From); f != nil {
-			s := Stranded{Place: Place{f, edge.Line}, Move: m}
-			if len(res.Rest) == 0 && res.Why != "" {
-				s.Guess = res.Files
-			}
-			found = append(found, s)
+		f := e.file(edge.From)
+		if f == nil {
+			return
 		}
+		s := Stranded{Place: Place{f, edge.Line}, Move: m}
+		if len(res.Rest) == 0 && res.Why != "" {
+			s.Guess = res.Files
+		}
+		found = append(found, s)
 	}
 	for _, edge := range e.importersBy(before, gone) {
-		if edge.Status != imports.Resolved {
+		if edge.Status != imports.Resolved || imports.IsLoad(edge.Kind) {
 			continue
 		}
 		if res, ok := e.stillLeads(now, edge); !ok {
@@ -60,12 +64,16 @@ func (e *Explorer) Stranded(moves []Move) (found []Stranded) {
 		}
 	}
 	// A file that moved takes its relative imports along.
-	for _, edge := range e.Imports(slices.DeleteFunc(arrived, func(file string) bool { return lang.FamilyOf(file) == "" && !imports.EmbedsScript(file) })) {
-		if m := to[edge.From]; edge.Status == imports.Unresolved && before.Resolve(m.From, edge.Import).Status == imports.Resolved {
+	for _, edge := range e.Imports(arrived) {
+		m := to[edge.From]
+		isLost := edge.Status == imports.Unresolved && !imports.IsLoad(edge.Kind)
+		if isLost && before.Resolve(m.From, edge.Import).Status == imports.Resolved {
 			add(edge, m, edge.Resolution)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Stranded) int { return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Line-b.Line) })
+	slices.SortStableFunc(found, func(a, b Stranded) int {
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Line-b.Line)
+	})
 	return slices.CompactFunc(found, func(a, b Stranded) bool { return a.Place == b.Place })
 }
 
@@ -103,7 +111,7 @@ func (e *Explorer) stillLeads(now *imports.Resolver, was Edge) (imports.Resoluti
 	f := e.files[was.From]
 	var inside []string
 	if f != nil {
-		inside = inlineModules(f, was.Import)
+		inside = imports.Inside(f.Path, f.Facts, was.Import)
 	}
 	res := now.Resolve(was.From, was.Import, inside...)
 	if res.Status != imports.Resolved || res.Why != "" && res.Why != was.Why {
@@ -111,13 +119,13 @@ func (e *Explorer) stillLeads(now *imports.Resolver, was Edge) (imports.Resoluti
 	}
 	exists := func(m meaning) bool { return !m.outside() }
 	// Where a path goes on into a module, the module that is left may lack the rest.
-	switch family := lang.FamilyOf(was.From); {
+	switch {
 	case f == nil:
-	case family == lang.Rust && len(res.Rest) > len(was.Rest):
+	case len(res.Rest) > len(was.Rest):
 		module := res
 		module.Rest = res.Rest[:len(res.Rest)-len(was.Rest)]
 		return res, slices.ContainsFunc(e.named(module), exists)
-	case family == lang.Python && was.submodule:
+	case was.submodule:
 		return res, slices.ContainsFunc(e.members(e.named(res), was.Names[0].Name), exists)
 	}
 	return res, true
