@@ -19,11 +19,11 @@ type aligner struct {
 	steps        int // left to spend
 }
 
-// align returns the hunks that turn a into b, whose lines are numbered below
+// align returns the edits that turn a into b, whose lines are numbered below
 // distinct. They are as small as can be, unless that costs too much: then lines
 // that occur once in each text are paired first, and the rest between them.
 // It is coarse if even that costs too much.
-func align(a, b []int32, distinct int) (hunks []hunk, coarse bool) {
+func align(a, b []int32, distinct int) (edits []edit, coarse bool) {
 	// A line that only one text has is changed for certain. Leaving those out
 	// makes most edits, however large, trivial.
 	inA, inB := occurrences(a, distinct), occurrences(b, distinct)
@@ -69,9 +69,9 @@ func restore(lines []int32, inOther []uint8, keptShared []bool) []bool {
 	return kept
 }
 
-// between returns the hunks that lie between the kept lines.
-func between(keptA, keptB []bool) []hunk {
-	var hunks []hunk
+// between returns the edits that lie between the kept lines.
+func between(keptA, keptB []bool) []edit {
+	var edits []edit
 	for x, y := 0, 0; x < len(keptA) || y < len(keptB); x, y = x+1, y+1 {
 		fromX, fromY := x, y
 		for x < len(keptA) && !keptA[x] {
@@ -81,10 +81,10 @@ func between(keptA, keptB []bool) []hunk {
 			y++
 		}
 		if x > fromX || y > fromY {
-			hunks = append(hunks, hunk{{fromX, x}, {fromY, y}})
+			edits = append(edits, edit{{fromX, x}, {fromY, y}})
 		}
 	}
-	return hunks
+	return edits
 }
 
 func (al *aligner) keep(x, y int) { al.keptA[x], al.keptB[y] = true, true }

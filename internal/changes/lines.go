@@ -10,6 +10,7 @@ import (
 // A Diff is the lines that differ between two texts.
 type Diff struct {
 	Old, New Side
+	Edits    []Edit // in order
 	// Coarse is set when the texts were too tangled to align within the work
 	// limit, so that some unchanged lines may be counted as changed.
 	Coarse bool
@@ -21,8 +22,19 @@ type Side struct {
 	Gaps    []int   // lines after which only the other text has lines; 0 is the top
 }
 
-// A Range is the lines from First to Last, both included.
+// A Range is the lines from First to Last, both included. An empty one has Last
+// before First, and is the place between those two lines.
 type Range struct{ First, Last int }
+
+// Len returns the number of lines.
+func (r Range) Len() int { return r.Last - r.First + 1 }
+
+// Shifted returns the range that lies so many lines further down.
+func (r Range) Shifted(lines int) Range { return Range{r.First + lines, r.Last + lines} }
+
+// An Edit replaces some lines of the old text with some of the new. One of its
+// ranges may be empty.
+type Edit struct{ Old, New Range }
 
 // Contains reports whether line changed.
 func (s Side) Contains(line int) bool { return s.Touches(line, line) }
@@ -49,10 +61,11 @@ func DiffLines(oldText, newText []byte) Diff {
 	}
 	table := lineTable{ids: map[string]int32{}}
 	a, b := table.number(oldText), table.number(newText)
-	hunks, coarse := align(a, b, len(table.indents))
-	for _, h := range slide(hunks, [2][]int32{a, b}, table.indents) {
+	edits, coarse := align(a, b, len(table.indents))
+	for _, h := range slide(edits, [2][]int32{a, b}, table.indents) {
 		diff.Old.add(h[0])
 		diff.New.add(h[1])
+		diff.Edits = append(diff.Edits, Edit{Old: h[0].lines(), New: h[1].lines()})
 	}
 	diff.Coarse = coarse
 	return diff
@@ -62,7 +75,7 @@ func (s *Side) add(lines span) {
 	if lines.empty() {
 		s.Gaps = append(s.Gaps, lines.start)
 	} else {
-		s.Changed = append(s.Changed, Range{lines.start + 1, lines.end})
+		s.Changed = append(s.Changed, lines.lines())
 	}
 }
 
@@ -71,8 +84,10 @@ type span struct{ start, end int }
 
 func (s span) empty() bool { return s.start == s.end }
 
-// A hunk replaces a span of the old text with a span of the new.
-type hunk [2]span
+func (s span) lines() Range { return Range{s.start + 1, s.end} }
+
+// An edit is an [Edit] as two spans, the old and the new, so that code can take either by its index.
+type edit [2]span
 
 // A lineTable gives equal lines equal numbers.
 type lineTable struct {

@@ -104,15 +104,20 @@ func parseHunks(patch string) Diff {
 		if !strings.HasPrefix(line, "@@") {
 			continue
 		}
+		var ranges [2]Range
 		for i, side := range []*Side{&diff.Old, &diff.New} {
 			numbers := strings.Split(strings.Fields(line)[i+1][1:]+",1", ",")
 			first, _ := strconv.Atoi(numbers[0])
-			if count, _ := strconv.Atoi(numbers[1]); count == 0 {
+			count, _ := strconv.Atoi(numbers[1])
+			if count == 0 {
+				ranges[i] = Range{first + 1, first}
 				side.Gaps = append(side.Gaps, first)
 			} else {
-				side.Changed = append(side.Changed, Range{first, first + count - 1})
+				ranges[i] = Range{first, first + count - 1}
+				side.Changed = append(side.Changed, ranges[i])
 			}
 		}
+		diff.Edits = append(diff.Edits, Edit{Old: ranges[0], New: ranges[1]})
 	}
 	return diff
 }
@@ -139,8 +144,8 @@ func TestDiffAgreesWithGit(t *testing.T) {
 	}
 	r := committed(t, before)
 	for name, text := range after {
-		r.write(name, text)
-		got, want := DiffLines([]byte(before[name]), []byte(text)), parseHunks(r.git("diff", "-U0", "--", name))
+		r.Write(name, text)
+		got, want := DiffLines([]byte(before[name]), []byte(text)), parseHunks(r.Git("diff", "-U0", "--", name))
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("file %s: got %v, want %v", name, got, want)
 		}

@@ -6,10 +6,13 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host"
 )
 
@@ -19,7 +22,7 @@ const maxMoveReads = 256
 
 // pairMoves turns each deleted file whose content is in an untracked one into
 // a rename, as "git add" would, and returns the untracked paths so used.
-func (r *repository) pairMoves(ctx context.Context, files []File, untracked []string) map[string]bool {
+func (w Workspace) pairMoves(ctx context.Context, repo *git.Repo, files []File, untracked []string) map[string]bool {
 	deleted := map[string][]*File{} // by blob
 	names := map[string]bool{}
 	idLength := 0
@@ -30,6 +33,9 @@ func (r *repository) pairMoves(ctx context.Context, files []File, untracked []st
 			idLength = len(file.OldBlob)
 		}
 	}
+	if len(deleted) == 0 {
+		return nil
+	}
 	var likely, others []string
 	for _, name := range untracked {
 		if names[path.Base(name)] {
@@ -38,36 +44,49 @@ func (r *repository) pairMoves(ctx context.Context, files []File, untracked []st
 			others = append(others, name)
 		}
 	}
-
 	candidates := slices.Concat(likely, others)[:min(len(untracked), maxMoveReads)]
-	if len(deleted) > 0 {
-		host.ReadAhead(ctx, r.src, candidates)
-	}
+	blobs := w.blobsOf(ctx, repo, candidates, idLength)
+
 	moved := map[string]bool{}
 	for _, name := range candidates {
-		if len(deleted) == 0 {
-			break
-		}
-		content, err := r.src.ReadFile(ctx, name)
-		if err != nil || len(content) == 0 { // Empty files are alike by chance.
+		i := slices.IndexFunc(blobs[name], func(blob string) bool { return len(deleted[blob]) > 0 })
+		if i < 0 {
 			continue
 		}
-		blob := blobID(content, idLength)
-		if deleted[blob] == nil && bytes.Contains(content, []byte("\r\n")) {
-			blob = blobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), idLength)
-		}
+		blob := blobs[name][i]
 		sources := deleted[blob]
-		if sources == nil {
-			continue
-		}
 		at := max(0, slices.IndexFunc(sources, func(f *File) bool { return path.Base(f.Path) == path.Base(name) }))
-		sources[at].Path, sources[at].Status = name, Renamed
+		sources[at].Path = name
+		sources[at].Status = Renamed
+		deleted[blob] = slices.Delete(sources, at, at+1)
 		moved[name] = true
-		if deleted[blob] = slices.Delete(sources, at, at+1); len(sources) == 1 {
-			delete(deleted, blob)
-		}
 	}
 	return moved
+}
+
+// blobsOf returns the ids that each working file may have as a blob: as it is,
+// and with LF for CRLF.
+func (w Workspace) blobsOf(ctx context.Context, repo *git.Repo, paths []string, idLength int) map[string][]string {
+	host.ReadAhead(ctx, w.Source, paths)
+	blobs := map[string][]string{}
+	var protected []string
+	for _, name := range paths {
+		content, err := w.Source.ReadFile(ctx, name)
+		if _, ok := errors.AsType[*guard.RefusedError](err); ok {
+			protected = append(protected, name)
+		}
+		if err == nil && len(content) > 0 { // Empty files are alike by chance.
+			stored := bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+			blobs[name] = []string{blobID(content, idLength), blobID(stored, idLength)}
+		}
+	}
+	// A file that moved to a protected name must not show under its old one.
+	// Git hashes it, so that it is never read here.
+	ids, _ := repo.Hash(ctx, protected, true)
+	for name, id := range ids {
+		blobs[name] = []string{id}
+	}
+	return blobs
 }
 
 // blobID names content as git does in a repository whose ids have this length.

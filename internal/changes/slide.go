@@ -1,16 +1,16 @@
 package changes
 
-// slide settles the hunks that could stand in several places. A function added
+// slide settles the edits that could stand in several places. A function added
 // between two others can be read as starting at the closing brace before it,
 // which would make that neighbour look changed. A pure insertion or deletion
-// therefore joins a hunk that it can reach, or else moves to where its edges
-// best follow the indentation. It reuses the memory of hunks.
-func slide(hunks []hunk, texts [2][]int32, indents []int16) []hunk {
+// therefore joins an edit that it can reach, or else moves to where its edges
+// best follow the indentation. It reuses the memory of edits.
+func slide(edits []edit, texts [2][]int32, indents []int16) []edit {
 	// Bounds the sliding, which a long run of equal lines would make quadratic.
 	steps := maxSteps
-	settled := hunks[:0]
-	for next := 0; next < len(hunks); {
-		h := hunks[next]
+	settled := edits[:0]
+	for next := 0; next < len(edits); {
+		h := edits[next]
 		next++
 		for steps > 0 && h[0].empty() != h[1].empty() {
 			side := 0
@@ -22,8 +22,8 @@ func slide(hunks []hunk, texts [2][]int32, indents []int16) []hunk {
 			if len(settled) > 0 {
 				floor = settled[len(settled)-1][side].end
 			}
-			if next < len(hunks) {
-				ceiling = hunks[next][side].start
+			if next < len(edits) {
+				ceiling = edits[next][side].start
 			}
 			up, down := play(lines, s, floor, ceiling)
 			steps -= up + down
@@ -33,8 +33,8 @@ func slide(hunks []hunk, texts [2][]int32, indents []int16) []hunk {
 				settled = settled[:len(settled)-1]
 				continue
 			}
-			if next < len(hunks) && s.end+down == ceiling {
-				h = join(h.moved(down), hunks[next])
+			if next < len(edits) && s.end+down == ceiling {
+				h = join(h.moved(down), edits[next])
 				next++
 				continue
 			}
@@ -57,12 +57,12 @@ func play(lines []int32, s span, floor, ceiling int) (up, down int) {
 	return up, down
 }
 
-func (h hunk) moved(by int) hunk {
-	return hunk{{h[0].start + by, h[0].end + by}, {h[1].start + by, h[1].end + by}}
+func (h edit) moved(by int) edit {
+	return edit{{h[0].start + by, h[0].end + by}, {h[1].start + by, h[1].end + by}}
 }
 
-func join(first, second hunk) hunk {
-	return hunk{{first[0].start, second[0].end}, {first[1].start, second[1].end}}
+func join(first, second edit) edit {
+	return edit{{first[0].start, second[0].end}, {first[1].start, second[1].end}}
 }
 
 // bestShift returns the move of s with the cheapest edges; the lowest wins a tie.

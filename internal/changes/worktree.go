@@ -2,138 +2,114 @@ package changes
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
-// fatal is git's exit status when it gives up.
-const fatal = 128
-
-func (r *repository) compareWorkTree(ctx context.Context, set *Set) (err error) {
-	if r.options, err = git.NoFilters(ctx, r.src, ""); err != nil {
-		return err
-	}
-	tracked, err := r.trackedChanges(ctx, set.Base)
+// compareWorkTree fills set with what differs between a base and the working
+// tree, and returns the repositories inside that tree.
+func (w Workspace) compareWorkTree(ctx context.Context, pinned Pinned, spec Spec, set *Set) ([]innerRepo, error) {
+	repo, err := pinned.Repo.WithoutFilters(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	untracked, nested, err := r.untracked(ctx)
+	base, err := pinned.baseTree(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	submodules, err := r.submodules(ctx)
+	tracked, err := repo.DiffWorkTree(ctx, base)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	set.Submodules = slices.Concat(submodules, nested)
-
+	index, err := repo.Index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	untracked, links, err := w.sortUntracked(ctx, repo, index.Untracked)
+	if err != nil {
+		return nil, err
+	}
 	untracked = rejoin(tracked, untracked)
-	if tracked, err = r.dropUnchanged(ctx, tracked); err != nil {
-		return err
+	if tracked, err = dropUnchanged(ctx, repo, tracked); err != nil {
+		return nil, err
 	}
-	for _, e := range tracked {
-		if file, ok := e.file(); ok {
-			file.NewBlob = ""
-			set.Files = append(set.Files, file)
+
+	set.addEntries(pinned.Repo, tracked)
+	for i, file := range set.Files {
+		if !index.Absent[file.Path] {
+			set.Files[i].NewBlob = ""
 		}
 	}
-	moved := r.pairMoves(ctx, set.Files, untracked)
+	moved := w.pairMoves(ctx, repo, set.Files, untracked)
 	for _, path := range untracked {
 		if !moved[path] {
-			set.Files = append(set.Files, File{Path: path, Status: Untracked})
+			set.Files = append(set.Files, File{Repo: pinned.Repo, Path: path, Status: Untracked})
 		}
 	}
-	return ctx.Err()
-}
-
-// trackedChanges lists what differs from base, and what may: "git diff" would
-// settle that by rewriting the index. Looking into a submodule would run git
-// there, with the submodule's own filters.
-func (r *repository) trackedChanges(ctx context.Context, base string) ([]entry, error) {
-	if base == "" {
-		emptyTree, err := r.git(ctx, "", "hash-object", "-t", "tree", "--stdin")
-		if err != nil {
-			return nil, err
-		}
-		base = strings.TrimSpace(emptyTree)
+	for _, path := range links {
+		set.Links = append(set.Links, File{Repo: pinned.Repo, Path: path, Status: Untracked})
 	}
-	return r.diff(ctx, "diff-index", "--ignore-submodules=all", base)
+	return innerRepos(index, set.Submodules, spec), addEncodings(ctx, repo, set.Files)
 }
 
-func (r *repository) submodules(ctx context.Context) ([]string, error) {
-	out, err := r.git(ctx, "", "ls-files", "-z", "--stage")
-	var paths []string
-	for record := range strings.SplitSeq(out, "\x00") {
-		if strings.HasPrefix(record, submoduleMode) {
-			_, path, _ := strings.Cut(record, "\t")
-			paths = append(paths, path)
+// innerRepos says what to compare in the repositories inside a working tree. A
+// submodule is compared with the commit that the base records for it. Any other
+// repository has no such commit, so only its uncommitted changes can be meant.
+func innerRepos(index *git.Index, moved []File, spec Spec) []innerRepo {
+	var inner []innerRepo
+	for _, dir := range index.Submodules {
+		submodule := innerRepo{dir: dir, comparable: true}
+		if i := slices.IndexFunc(moved, func(f File) bool { return f.Path == dir }); i >= 0 {
+			submodule.spec.Base = moved[i].OldBlob
+			submodule.comparable = moved[i].OldBlob != ""
+			submodule.differs = true
 		}
+		inner = append(inner, submodule)
 	}
-	return paths, err
+	for _, dir := range index.Nested {
+		inner = append(inner, innerRepo{dir: dir, comparable: spec.Base == "" || spec.Base == "HEAD"})
+	}
+	return inner
 }
 
-// untracked lists the regular files and the nested repositories that are
-// neither tracked nor ignored.
-func (r *repository) untracked(ctx context.Context) (files, nested []string, err error) {
-	out, err := r.git(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
+// sortUntracked parts untracked files from symlinks, and drops the internals of
+// bare repositories. Git lists all three alike, so a walk tells them apart.
+func (w Workspace) sortUntracked(ctx context.Context, repo *git.Repo, paths []string) (files, links []string, err error) {
+	if len(paths) == 0 {
+		return nil, nil, nil
+	}
+	scope := search.Scope{Targets: []guard.Target{{Path: repo.Dir, IsDir: true}}, Only: paths, Ignored: true}
+	seen, err := w.Live.List(ctx, search.Listing{Scope: scope}, func(search.File) error { return nil })
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, path := range records(out) {
-		if dir, ok := strings.CutSuffix(path, "/"); ok {
-			nested = append(nested, dir)
-		} else {
-			files = append(files, path)
-		}
-	}
-	files, err = r.dropSymlinks(ctx, files)
-	return files, nested, err
-}
-
-// dropSymlinks removes the symlinks from a list of untracked paths. No git
-// command prints an untracked file's type without reading all of it, but
-// check-ignore stops at the first path that leads through a symlink, so it is
-// asked about a path below each one, and asked again from where it stopped.
-func (r *repository) dropSymlinks(ctx context.Context, paths []string) ([]string, error) {
-	const fieldsPerAnswer = 4
-	var questions strings.Builder
-	starts := make([]int, len(paths))
-	for i, path := range paths {
-		starts[i] = questions.Len()
-		questions.WriteString("./" + path + "/x\x00") // "./" keeps a leading colon from being pathspec magic.
-	}
-	var regular []string
-	for i := 0; i < len(paths); {
-		out, err := r.git(ctx, questions.String()[starts[i]:],
-			"--no-literal-pathspecs", "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
-		noneIgnored := git.ExitCode(err) == 1
-		if err != nil && !noneIgnored && !strings.Contains(err.Error(), "beyond a symbolic link") {
-			return nil, err
-		}
-		answered := min(strings.Count(out, "\x00")/fieldsPerAnswer, len(paths)-i)
-		regular = append(regular, paths[i:i+answered]...)
-		i += answered + 1
-	}
-	return regular, nil
+	slices.Sort(seen.Links)
+	files = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, isLink := slices.BinarySearch(seen.Links, path)
+		holdsPath := func(bare search.Miss) bool { return strings.HasPrefix(path, bare.Path+"/") }
+		return isLink || slices.ContainsFunc(seen.Missed[search.Bare], holdsPath)
+	})
+	return files, seen.Links, ctx.Err()
 }
 
 // rejoin finds the files that left the index but not the disk, which git calls
 // both deleted and untracked, and makes each one entry to be compared. It
 // returns the other untracked paths.
-func rejoin(tracked []entry, untracked []string) []string {
-	deleted := map[string]*entry{}
+func rejoin(tracked []git.Entry, untracked []string) []string {
+	deleted := map[string]*git.Entry{}
 	for i, e := range tracked {
-		if e.old.regular() && !e.new.regular() {
-			deleted[e.old.path] = &tracked[i]
+		if e.Old.Regular() && !e.New.Regular() {
+			deleted[e.Old.Path] = &tracked[i]
 		}
 	}
 	return slices.DeleteFunc(untracked, func(path string) bool {
 		e := deleted[path]
 		if e != nil {
-			e.new = version{path: path, mode: e.old.mode}
+			e.New = git.Version{Path: path, Mode: e.Old.Mode}
 		}
 		return e != nil
 	})
@@ -141,58 +117,36 @@ func rejoin(tracked []entry, untracked []string) []string {
 
 // dropUnchanged removes the entries whose working file still has the old
 // content. A file is hashed as git would store it, and then as it is, because
-// hash-object converts line endings even where the stored blob has CRLF.
-func (r *repository) dropUnchanged(ctx context.Context, entries []entry) ([]entry, error) {
-	for _, conversion := range []string{"--filters", "--no-filters"} {
+// git converts line endings even where the stored blob has CRLF. A file that
+// cannot be read stays changed, so that the search reports it.
+func dropUnchanged(ctx context.Context, repo *git.Repo, entries []git.Entry) ([]git.Entry, error) {
+	for _, converted := range []bool{true, false} {
 		var paths []string
 		for _, e := range entries {
-			if e.new.blob == "" && e.new.regular() && e.new.mode == e.old.mode && e.new.path == e.old.path {
-				paths = append(paths, e.new.path)
+			if e.New.ID == "" && e.New.Regular() && e.New.Mode == e.Old.Mode && e.New.Path == e.Old.Path {
+				paths = append(paths, e.New.Path)
 			}
 		}
-		blobs, err := r.hash(ctx, conversion, paths)
+		blobs, err := repo.Hash(ctx, paths, converted)
 		if err != nil {
 			return nil, err
 		}
-		entries = slices.DeleteFunc(entries, func(e entry) bool {
-			blob, ok := blobs[e.new.path]
-			return ok && blob == e.old.blob
+		entries = slices.DeleteFunc(entries, func(e git.Entry) bool {
+			blob, ok := blobs[e.New.Path]
+			return ok && blob == e.Old.ID
 		})
 	}
 	return entries, nil
 }
 
-// hash returns the blob id of each working file that can be read. The others
-// stay changed, so that the search reports them as unreadable.
-func (r *repository) hash(ctx context.Context, conversion string, paths []string) (map[string]string, error) {
-	blobs := make(map[string]string, len(paths))
-	for len(paths) > 0 {
-		var lines strings.Builder
-		for _, path := range paths {
-			lines.WriteString(quote(r.prefix+path) + "\n")
-		}
-		out, err := r.git(ctx, lines.String(), "hash-object", conversion, "--stdin-paths")
-		if err != nil && git.ExitCode(err) != fatal {
-			return nil, err
-		}
-		ids := strings.Fields(out)
-		for i := range min(len(ids), len(paths)) {
-			blobs[paths[i]] = ids[i]
-		}
-		paths = paths[min(len(ids)+1, len(paths)):]
+func addEncodings(ctx context.Context, repo *git.Repo, files []File) error {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
 	}
-	return blobs, nil
-}
-
-// quote writes a path in git's C style, so that any name fits on a line.
-func quote(path string) string {
-	quoted := []byte{'"'}
-	for _, c := range []byte(path) {
-		if c < ' ' || c == '"' || c == '\\' {
-			quoted = fmt.Appendf(quoted, `\%03o`, c)
-		} else {
-			quoted = append(quoted, c)
-		}
+	encodings, err := repo.Encodings(ctx, paths)
+	for i := range files {
+		files[i].Encoding = encodings[files[i].Path]
 	}
-	return string(quoted) + `"`
+	return err
 }

@@ -1,16 +1,23 @@
 // Package git is the one place that starts git.
 //
+// [Nearest] finds the [Repo] that a directory belongs to, and the Repo answers
+// in plain data: commits, the files of a tree, raw diffs and blobs. A ref is a
+// name that a user typed, and an id is the hash that it resolves to. Refs reach
+// git only as its input, and paths only after "--", so neither can be an option.
+//
 // A searched repository is not trusted: its settings can name programs, and
 // the caller's environment can point git at another repository. Every run
 // here finds the repository from its directory alone, starts no other
 // program, uses no network and writes nothing.
+//
+// Nothing here applies the guard. That is the caller's duty before it shows a
+// path, or the content behind one.
 package git
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,15 +28,6 @@ import (
 type Runner interface {
 	Run(ctx context.Context, cmd host.Command) error
 }
-
-var (
-	// ErrNotRepository reports a directory that no repository contains.
-	ErrNotRepository = errors.New("not in a git repository")
-
-	// ErrDubiousOwnership reports a repository that git refuses to read.
-	ErrDubiousOwnership = errors.New("git refuses this repository because another user owns it (dubious ownership); " +
-		"if you trust it, add it to safe.directory in your global git config")
-)
 
 // emptyVariable holds the empty string, for --config-env to refer to.
 const emptyVariable = "SIGREP_GIT_EMPTY"
@@ -59,56 +57,36 @@ var safeEnv = []string{
 	"GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS", "GIT_TRACE", "GIT_TRACE_SETUP", "GIT_TRACE_PERFORMANCE",
 }
 
-// Run runs git in dir, which is relative to the workspace root. A command that
-// reads the content of working files must also be given [NoFilters].
+// Run runs git in dir, which is relative to the workspace root.
 //
-// A failure is [ErrNotRepository], [ErrDubiousOwnership] or the Runner's error.
+// A failure is [ErrNotRepository], [ErrDubiousOwnership], [ErrNotFetched] or
+// the Runner's error.
 func Run(ctx context.Context, r Runner, dir string, stdin io.Reader, stdout io.Writer, args ...string) error {
-	err := r.Run(ctx, host.Command{
+	return explain(r.Run(ctx, command(dir, stdin, stdout, args)))
+}
+
+// RunAtTop is [Run] for the absolute path of a repository's top. If that
+// repository is broken, git does not take the one above it instead.
+func RunAtTop(ctx context.Context, r Runner, top string, stdout io.Writer, args ...string) error {
+	cmd := command(top, nil, stdout, args)
+	// --git-dir would do the same, but turns off git's check of the owner.
+	cmd.Env = append(slices.Clip(cmd.Env), "GIT_CEILING_DIRECTORIES="+path.Dir(path.Clean(top)))
+	return explain(r.Run(ctx, cmd))
+}
+
+func command(dir string, stdin io.Reader, stdout io.Writer, args []string) host.Command {
+	return host.Command{
 		Name:   "git",
 		Args:   slices.Concat(safeOptions, args),
 		Dir:    dir,
 		Env:    safeEnv,
 		Stdin:  stdin,
 		Stdout: stdout,
-	})
-	if exit, ok := errors.AsType[*host.ExitError](err); ok {
-		switch {
-		case strings.Contains(exit.Stderr, "fatal: not a git repository"):
-			return ErrNotRepository
-		case strings.Contains(exit.Stderr, "fatal: detected dubious ownership"),
-			strings.Contains(exit.Stderr, "fatal: unsafe repository"):
-			return ErrDubiousOwnership
-		}
 	}
-	return err
 }
 
-// ExitCode returns the status with which git failed, or 0 if err is anything else.
-func ExitCode(err error) int {
-	if exit, ok := errors.AsType[*host.ExitError](err); ok {
-		return exit.Code
-	}
-	return 0
-}
-
-// NoFilters returns the options, to go before a subcommand, that turn off every
-// clean, smudge and process filter configured for dir. Git has no switch for
-// this, so each driver is blanked by name.
-func NoFilters(ctx context.Context, r Runner, dir string) ([]string, error) {
-	var keys bytes.Buffer
-	err := Run(ctx, r, dir, nil, &keys, "config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process|required)$`)
-	if err != nil && ExitCode(err) != 1 { // 1 is "no such key".
-		return nil, err
-	}
-	var options []string
-	for key := range strings.SplitSeq(keys.String(), "\x00") {
-		switch {
-		case strings.Contains(key, "="): // -c would cut the name there.
-			options = append(options, "--config-env="+key+"="+emptyVariable)
-		case key != "":
-			options = append(options, "-c", key+"=")
-		}
-	}
-	return options, nil
+// Records splits output in which each record ends with a NUL, as -z asks.
+func Records(out string) []string {
+	records := strings.Split(out, "\x00")
+	return records[:len(records)-1]
 }

@@ -43,6 +43,8 @@ func (s Style) Disclose(r *Result, seen *search.Coverage, limits Limits) {
 			what = fmt.Sprintf("%s below the depth limit of %d", display.Plural(n, "directory"), limits.Depth)
 		case search.TooSlow:
 			what = display.Plural(n, "file") + " on which look-around or back-references took too long"
+		case search.Absent:
+			what = display.Plural(n, "file") + " outside the sparse checkout"
 		default:
 			continue
 		}

@@ -17,11 +17,17 @@ const (
 	Binary
 	Protected
 	Symlink
+	// Worktree is a linked worktree whose repository has another checkout in scope.
+	Worktree
+	// Bare is a bare repository, whose files are git's internals.
+	Bare
 	// The causes from here on make a search partial.
 	TooLarge
 	Unreadable
 	TooDeep
 	TooSlow
+	// Absent is a tracked file that a sparse checkout left out.
+	Absent
 	// Unavailable is a part of the scope that no path names, such as a server.
 	Unavailable
 	NumCauses
@@ -29,7 +35,8 @@ const (
 
 func (c Cause) String() string {
 	return [NumCauses]string{
-		"ignored", "binary", "protected", "symlink", "tooLarge", "unreadable", "tooDeep", "tooSlow", "unavailable",
+		"ignored", "binary", "protected", "symlink", "worktree", "bare",
+		"tooLarge", "unreadable", "tooDeep", "tooSlow", "absent", "unavailable",
 	}[c]
 }
 
@@ -50,6 +57,10 @@ type Coverage struct {
 	// Revisions says which state of each repository was seen, if that was an
 	// index's and not the present one.
 	Revisions []string
+	// Links are the symlinks in scope, in no order. Skipped counts them too.
+	Links []string `json:"-"`
+	// Repositories are those at which [Scope.OutsideRepositories] stopped, in no order.
+	Repositories []string `json:"-"`
 }
 
 // CacheUse says what a cache did for one search.
@@ -64,7 +75,7 @@ type CacheUse struct {
 // A Miss is a file or directory that should have been searched and was not.
 type Miss struct{ Path, Why string }
 
-// Miss records a skip that makes the search partial.
+// Miss records a skip with its path.
 func (c *Coverage) Miss(cause Cause, path, why string) {
 	c.Skipped[cause]++
 	c.Missed[cause] = append(c.Missed[cause], Miss{path, why})
@@ -102,6 +113,8 @@ func (c *Coverage) Add(part *Coverage) {
 	c.Entries += part.Entries
 	c.TimedOut = c.TimedOut || part.TimedOut
 	c.Revisions = distinct(slices.Concat(c.Revisions, part.Revisions))
+	c.Links = append(c.Links, part.Links...)
+	c.Repositories = append(c.Repositories, part.Repositories...)
 	for cause := range NumCauses {
 		c.Skipped[cause] += part.Skipped[cause]
 		c.Missed[cause] = append(c.Missed[cause], part.Missed[cause]...)

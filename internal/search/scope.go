@@ -34,6 +34,9 @@ type Scope struct {
 	MaxDepth   *int // 1 is a target's own files
 	// Only, unless nil, keeps no file but these.
 	Only []string
+	// OutsideRepositories stops at the top of each repository below a target,
+	// and lists it in the Coverage.
+	OutsideRepositories bool
 }
 
 // Starts returns the places to start from: the targets, or else the root.

@@ -66,6 +66,7 @@ type Listing struct {
 type File struct {
 	Path     string
 	Named    bool // the scope names this very file
+	Link     bool // a symlink, which only [ListWithLinks] gives; it has no size or time
 	Size     int64
 	Modified int64 // nanoseconds since 1970
 	// Version, with Stat, is equal in two listings only if the file's content is
@@ -81,4 +82,17 @@ type Hit struct {
 	Lines []match.Span // the matching lines, in order
 	// Matcher belongs to the calling goroutine, and finds the pattern in a line.
 	Matcher *match.Matcher
+}
+
+// ListWithLinks is e.List for an answer that shows names only, and so can show
+// those of symlinks too. It does not follow them.
+func ListWithLinks(ctx context.Context, e Engine, q Listing, found func(File) error) (Coverage, error) {
+	seen, err := e.List(ctx, q, found)
+	for i := 0; err == nil && i < len(seen.Links); i++ {
+		seen.Skipped[Symlink]--
+		seen.Scanned++
+		err = found(File{Path: seen.Links[i], Link: true})
+	}
+	seen.Links = nil
+	return seen, err
 }

@@ -3,15 +3,14 @@ package revision
 import (
 	"bytes"
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/guard"
-	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -19,10 +18,21 @@ import (
 // batchBytes is how much text waits for one run of git to fetch its other sides.
 const batchBytes = 16 << 20
 
+// searchLines searches the changed files, and keeps the matches on changed lines.
+func (t *Tree) searchLines(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
+	q.FirstLine = false // the first match may be on an unchanged line
+	filter := &lineFilter{tree: t, encoding: q.Encoding, found: found, matcher: q.Pattern.NewMatcher(ctx)}
+	seen, err := t.here.Search(ctx, q, func(hit *search.Hit) error { return filter.add(ctx, hit) })
+	if err == nil {
+		err = seen.Absorb(filter.flush(ctx))
+	}
+	seen.Add(&filter.seen)
+	return seen, err
+}
+
 // A lineFilter passes on only the matches that are on changed lines. It compares
 // the very text that was searched, so the line numbers cannot be another version's.
 type lineFilter struct {
-	ctx      context.Context
 	tree     *Tree
 	encoding charset.Encoding
 	found    func(*search.Hit) error
@@ -30,34 +40,39 @@ type lineFilter struct {
 	mu      sync.Mutex
 	matcher *match.Matcher
 	waiting []search.Hit
-	size    int
+	size    int // of the waiting texts
 	seen    search.Coverage
 }
 
-func newLineFilter(ctx context.Context, t *Tree, q *search.Query, found func(*search.Hit) error) *lineFilter {
-	return &lineFilter{ctx: ctx, tree: t, encoding: q.Encoding, found: found, matcher: q.Pattern.NewMatcher(ctx)}
-}
-
-func (f *lineFilter) add(hit *search.Hit) error {
+func (f *lineFilter) add(ctx context.Context, hit *search.Hit) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.waiting = append(f.waiting, search.Hit{Path: hit.Path, Text: bytes.Clone(hit.Text), Lines: slices.Clone(hit.Lines), Matcher: f.matcher})
-	if f.size += len(hit.Text); f.size < batchBytes {
+	f.waiting = append(f.waiting, search.Hit{
+		Path:    hit.Path,
+		Text:    bytes.Clone(hit.Text),
+		Lines:   slices.Clone(hit.Lines),
+		Matcher: f.matcher,
+	})
+	f.size += len(hit.Text)
+	if f.size < batchBytes {
 		return nil
 	}
-	return f.flush()
+	return f.flush(ctx)
 }
 
-func (f *lineFilter) flush() error {
+func (f *lineFilter) flush(ctx context.Context) error {
 	hits := f.waiting
-	f.waiting, f.size = nil, 0
-	paths := make([]string, len(hits))
+	f.waiting = nil
+	f.size = 0
+	// In order, each repository's files are together.
+	slices.SortFunc(hits, func(a, b search.Hit) int { return strings.Compare(a.Path, b.Path) })
+	others := make([]Version, len(hits))
 	for i := range hits {
-		paths[i] = hits[i].Path
+		others[i] = f.tree.otherVersion(hits[i].Path)
 	}
-	return f.tree.readOtherSides(f.ctx, paths, func(i int, raw []byte, err error) error {
+	return f.tree.repo.Read(ctx, others, func(i int, raw []byte, err error) error {
 		hit := &hits[i]
-		if err != nil {
+		if err != nil && !dirfd.Gone(err) {
 			f.seen.Miss(search.Unreadable, hit.Path, "its other side: "+guard.Cause(err))
 			return nil
 		}
@@ -66,7 +81,8 @@ func (f *lineFilter) flush() error {
 			f.seen.Note("some files changed too much to align, so unchanged lines in them may count as changed")
 		}
 		counter := search.LineCounter{Text: hit.Text}
-		hit.Lines = slices.DeleteFunc(hit.Lines, func(line match.Span) bool { return !side.Contains(counter.Number(line.Start)) })
+		isUnchanged := func(line match.Span) bool { return !side.Contains(counter.Number(line.Start)) }
+		hit.Lines = slices.DeleteFunc(hit.Lines, isUnchanged)
 		if len(hit.Lines) == 0 {
 			return nil
 		}
@@ -75,12 +91,13 @@ func (f *lineFilter) flush() error {
 }
 
 // ChangedLines compares text, which is this side's file at path, with its other side.
-func (t *Tree) ChangedLines(ctx context.Context, path string, text []byte, encoding charset.Encoding) (side changes.Side, err error) {
-	err = t.readOtherSides(ctx, []string{path}, func(_ int, raw []byte, err error) error {
-		side, _ = t.diff(text, encoding.Decode(raw))
-		return err
-	})
-	return side, err
+func (t *Tree) ChangedLines(ctx context.Context, path string, text []byte, enc charset.Encoding) (changes.Side, error) {
+	raw, err := t.repo.ReadOne(ctx, t.otherVersion(path))
+	if err != nil && !dirfd.Gone(err) {
+		return changes.Side{}, err
+	}
+	side, _ := t.diff(text, enc.Decode(raw))
+	return side, nil
 }
 
 func (t *Tree) diff(text, other []byte) (side changes.Side, coarse bool) {
@@ -92,35 +109,15 @@ func (t *Tree) diff(text, other []byte) (side changes.Side, coarse bool) {
 	return d.New, d.Coarse
 }
 
-// readOtherSides visits what each of the files is on the other side, in no
-// order. One that is not there, or is protected there, is empty.
-func (t *Tree) readOtherSides(ctx context.Context, paths []string, visit func(i int, raw []byte, err error) error) error {
-	if t.Old && t.Set.Target == "" {
-		host.ReadAhead(ctx, t.repo.Live, paths)
+// otherVersion returns what the file at a path of this side is on the other.
+// One that is protected there is taken not to be there.
+func (t *Tree) otherVersion(path string) Version {
+	f, ok := t.here.changes[path]
+	switch {
+	case !ok || t.here.isProtected(path):
+		return Version{}
+	case t.Old:
+		return NewVersion(f)
 	}
-	var ids []string
-	var owners []int
-	for i, path := range paths {
-		f := t.files[path]
-		id := f.OldBlob
-		if t.Old {
-			id = f.NewBlob
-		}
-		var raw []byte
-		var err error
-		switch {
-		case !t.passes(f):
-		case id != "":
-			ids, owners = append(ids, id), append(owners, i)
-			continue
-		case t.Old && f.Status != changes.Deleted:
-			if raw, err = t.repo.Live.ReadFile(ctx, f.Path); errors.Is(err, fs.ErrNotExist) {
-				err = nil
-			}
-		}
-		if err := visit(i, raw, err); err != nil {
-			return err
-		}
-	}
-	return t.readBlobs(ctx, ids, func(i int, raw []byte, err error) error { return visit(owners[i], raw, err) })
+	return OldVersion(f)
 }

@@ -1,111 +1,219 @@
-// Package revision presents one side of a git diff as a tree to search. What
-// comes from history passes the same guard as what is on disk.
 package revision
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/changes"
-	"github.com/sigrep/sigrep/internal/dirfd"
-	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/guard"
-	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/search"
 )
-
-// A Repository is a workspace that may have changes.
-type Repository struct {
-	Live        search.Tree
-	Source      host.Source
-	Guard       *guard.Guard // confined: changes never leave the root
-	MaxFileSize int64
-	ExcludeDirs []string
-}
 
 // A Selection is the part of a diff to search.
 type Selection struct {
 	changes.Spec
+	// Paths are those that the caller typed. They choose the repositories.
+	Paths []string
 	Old   bool // the side before the changes
 	Lines bool // only the changed lines of the changed files
 }
 
-// A Tree holds the changed files of one side, by their paths on that side.
+// A Tree holds the changed files of one side, by their paths on that side. It
+// is a [search.Tree].
 type Tree struct {
-	repo Repository
 	Selection
 	Set *changes.Set
-	// commit is what the side is pinned to, or empty for the working tree.
-	commit string
-	files  map[string]changes.File
+
+	repo        Repository
+	here, there *side
+}
+
+// A side is the changed files as they are in the base or in the target.
+type side struct {
+	*fileSet
+	changes map[string]changes.File
+
+	mu    sync.Mutex
+	whole *Snapshot // nil until it is needed
 }
 
 // Open pins the selection's refs and lists what differs between them.
 func (r Repository) Open(ctx context.Context, sel Selection) (*Tree, error) {
-	set, err := changes.Load(ctx, r.Source, sel.Spec)
+	t, err := r.open(ctx, sel)
 	if err != nil {
 		return nil, fmt.Errorf("changes: %w", err)
 	}
-	return r.side(set, sel), nil
+	return t, nil
 }
 
-func (r Repository) side(set *changes.Set, sel Selection) *Tree {
-	t := &Tree{repo: r, Selection: sel, Set: set, commit: set.Target, files: map[string]changes.File{}}
-	if sel.Old {
-		t.commit = set.Base
+func (r Repository) open(ctx context.Context, sel Selection) (*Tree, error) {
+	located, err := r.locate(ctx, sel.Paths, sel.IsWorkTree())
+	if err != nil {
+		return nil, err
 	}
+	set, err := r.workspace().Load(ctx, located.Repos, sel.Spec, located.reaches)
+	if err != nil {
+		return nil, err
+	}
+	set.Failed = append(set.Failed, located.Failed...)
+	hidden, err := r.hiddenIn(ctx, set, sel.Spec)
+	if err != nil {
+		return nil, err
+	}
+	newSide := func() *side {
+		s := &side{fileSet: newFileSet(r), changes: map[string]changes.File{}}
+		s.hidden, s.failed = hidden, set.Failed
+		return s
+	}
+	before, after := newSide(), newSide()
+	after.live = sel.IsWorkTree()
 	for _, f := range set.Files {
-		if sel.Old && f.OldPath != "" {
-			t.files[f.OldPath] = f
-		} else if !sel.Old && f.Status != changes.Deleted {
-			t.files[f.Path] = f
+		if f.OldPath != "" {
+			before.changes[f.OldPath] = f
+			before.versions[f.OldPath] = OldVersion(f)
+		}
+		if f.Status != changes.Deleted {
+			after.changes[f.Path] = f
+			after.versions[f.Path] = NewVersion(f)
 		}
 	}
-	return t
+	if sel.Old {
+		return &Tree{Selection: sel, Set: set, repo: r, here: before, there: after}, nil
+	}
+	return &Tree{Selection: sel, Set: set, repo: r, here: after, there: before}, nil
+}
+
+// OldVersion returns a changed file as it is in the base.
+func OldVersion(f changes.File) Version {
+	return Version{Repo: f.Repo, Path: f.OldPath, Blob: f.OldBlob, Encoding: f.Encoding}
+}
+
+// NewVersion returns a changed file as it is in the target.
+func NewVersion(f changes.File) Version {
+	if f.Status == changes.Deleted {
+		return Version{}
+	}
+	return Version{Repo: f.Repo, Path: f.Path, Blob: f.NewBlob, Encoding: f.Encoding}
+}
+
+// hiddenIn returns the paths of a set that are protected under another name.
+func (r Repository) hiddenIn(ctx context.Context, set *changes.Set, spec changes.Spec) (map[string]bool, error) {
+	hidden := map[string]bool{}
+	for _, pinned := range set.Repos {
+		for _, commit := range []string{pinned.Base, pinned.Target} {
+			// From HEAD to the working tree, the set itself has every rename.
+			if commit == "" || spec == (changes.Spec{}) {
+				continue
+			}
+			former, err := r.FormerlyProtected(ctx, pinned.Repo, commit)
+			if err != nil {
+				return nil, err
+			}
+			maps.Copy(hidden, former)
+		}
+	}
+	for _, f := range set.Files {
+		isHidden := func(path string) bool { return hidden[path] || r.Protects(f.Repo, path) }
+		if f.Status == changes.Renamed && (isHidden(f.Path) || isHidden(f.OldPath)) {
+			hidden[f.Path] = true
+			hidden[f.OldPath] = true
+		}
+	}
+	return hidden, nil
 }
 
 // OtherSide returns the tree of the same changes from their other side.
 func (t *Tree) OtherSide() *Tree {
-	sel := t.Selection
-	sel.Old = !sel.Old
-	return t.repo.side(t.Set, sel)
+	other := *t
+	other.Old = !t.Old
+	other.here, other.there = t.there, t.here
+	return &other
 }
 
 // Whole returns every file of this side, changed or not.
 func (t *Tree) Whole(ctx context.Context) (search.Tree, error) {
-	if t.isLive() {
+	if t.here.live {
 		return t.repo.Live, nil
 	}
-	whole := &Tree{repo: t.repo, Set: t.Set, commit: t.commit, files: map[string]changes.File{}}
-	whole.Old = t.Old
-	if t.commit == "" {
-		return whole, nil // there is no commit yet
-	}
-	var listing strings.Builder
-	if err := git.Run(ctx, t.repo.Source, "", nil, &listing, "ls-tree", "-r", "-z", t.commit); err != nil {
+	whole, err := t.snapshot(ctx)
+	if err != nil {
 		return nil, err
 	}
-	for record := range strings.SplitSeq(listing.String(), "\x00") {
-		// Regular files only: "100644 blob ID\tPATH".
-		if meta, path, ok := strings.Cut(record, "\t"); ok && strings.HasPrefix(meta, "100") {
-			id := meta[strings.LastIndexByte(meta, ' ')+1:]
-			whole.files[path] = changes.File{Path: path, OldPath: path, OldBlob: id, NewBlob: id}
-		}
-	}
-	maps.Copy(whole.files, t.files)
 	return whole, nil
 }
 
-func (t *Tree) isLive() bool { return !t.Old && t.commit == "" }
+// snapshot is Whole for a side that is not the working tree.
+func (t *Tree) snapshot(ctx context.Context) (*Snapshot, error) {
+	t.here.mu.Lock()
+	defer t.here.mu.Unlock()
+	if t.here.whole != nil {
+		return t.here.whole, nil
+	}
+	whole := &Snapshot{fileSet: newFileSet(t.repo)}
+	whole.hidden, whole.failed = t.here.hidden, t.here.failed
+	for _, pinned := range t.Set.Repos {
+		commit := pinned.Target
+		if t.Old {
+			commit = pinned.Base
+		}
+		if commit == "" {
+			continue // There is no commit yet.
+		}
+		if _, err := whole.add(ctx, pinned.Repo, commit); err != nil {
+			return nil, err
+		}
+	}
+	maps.Copy(whole.versions, t.here.versions)
+	t.here.whole = whole
+	return whole, nil
+}
+
+// A Comparison says which two states a [Tree] compares, and which part it holds.
+type Comparison struct {
+	// Base is a commit id. It is empty before the first commit.
+	Base string
+	// Target is a commit id. It is empty for the working tree.
+	Target string
+	// Repositories counts those that were compared, if the call was about several.
+	// Base and Target are then as the caller named them.
+	Repositories int
+	Old          bool // the tree is the side before the changes
+	Lines        bool // only its changed lines are searched
+}
+
+// Comparison returns what the tree compares.
+func (t *Tree) Comparison() Comparison {
+	c := Comparison{Base: t.Set.Base, Target: t.Set.Target, Old: t.Old, Lines: t.Lines}
+	if t.Set.Several {
+		c.Base, c.Target = t.Names()
+		c.Repositories = len(t.Set.Repos)
+	}
+	return c
+}
+
+// A Change says how one file changed. The zero value is a file that did not.
+type Change struct {
+	Kind changes.Status
+	// From and To are a renamed file's paths in the base and in the target.
+	// Both are empty if either is protected.
+	From, To string
+}
+
+// Change says how the file at a path of this side changed.
+func (t *Tree) Change(path string) Change {
+	f := t.here.changes[path]
+	if f.Status != changes.Renamed || t.here.hidden[path] {
+		return Change{Kind: f.Status}
+	}
+	return Change{Kind: f.Status, From: f.OldPath, To: f.Path}
+}
 
 // Describe says in a few words what the tree holds.
 func (t *Tree) Describe() string {
+	c := t.Comparison()
 	what, side, base, target := "files", "new", "nothing", "working tree"
 	if t.Lines {
 		what = "lines"
@@ -113,96 +221,87 @@ func (t *Tree) Describe() string {
 	if t.Old {
 		side = "old"
 	}
-	if t.Set.Base != "" {
-		base = t.Set.Base[:shortID]
+	if c.Base != "" {
+		base = fmt.Sprintf("%.8s", c.Base)
 	}
-	if t.Set.Target != "" {
-		target = t.Set.Target[:shortID]
+	if c.Target != "" {
+		target = fmt.Sprintf("%.8s", c.Target)
 	}
 	return fmt.Sprintf("changed %s, %s side of %s..%s", what, side, base, target)
 }
 
-const shortID = 8
-
 // Status says how the file at a path of this side changed.
 func (t *Tree) Status(path string) string {
-	f := t.files[path]
+	change := t.Change(path)
 	switch {
-	case f.Status != changes.Renamed || !t.passes(f):
-		return string(f.Status)
+	case change.From == "":
+		return string(change.Kind)
 	case t.Old:
-		return "renamed to " + f.Path
+		return "renamed to " + change.To
 	}
-	return "renamed from " + f.OldPath
+	return "renamed from " + change.From
 }
 
-// passes checks both of a file's names, since a rename keeps the content.
-func (t *Tree) passes(f changes.File) bool {
-	return t.repo.Guard.Check(f.Path, false) == nil && (f.OldPath == "" || t.repo.Guard.Check(f.OldPath, false) == nil)
+// Search implements [search.Engine].
+func (t *Tree) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
+	searchFiles := t.here.Search
+	if t.Lines {
+		searchFiles = t.searchLines
+	}
+	seen, err := searchFiles(ctx, q, found)
+	t.addPassedOver(&seen)
+	return seen, err
+}
+
+// List implements [search.Engine]. Files from history have no size or time.
+func (t *Tree) List(ctx context.Context, q search.Listing, found func(search.File) error) (search.Coverage, error) {
+	seen, err := t.here.List(ctx, q, found)
+	t.addPassedOver(&seen)
+	return seen, err
+}
+
+// addPassedOver tells of the inner repositories that were not compared.
+func (t *Tree) addPassedOver(seen *search.Coverage) {
+	for _, dir := range t.Set.Worktrees {
+		seen.Miss(search.Worktree, dir, "")
+	}
+	if n := len(t.Set.Unopened); n > 0 {
+		seen.Note(fmt.Sprintf("changes inside submodules and nested repositories are not included (%d here)", n))
+	}
 }
 
 // Resolve implements [search.Tree]. A path need not exist any longer.
 func (t *Tree) Resolve(ctx context.Context, name string) (guard.Target, error) {
-	shown, err := t.repo.Guard.Locate(name)
-	if err == nil {
-		err = t.repo.Guard.Check(shown, false)
-	}
+	shown, err := t.repo.locateChecked(name)
 	if err != nil {
 		return guard.Target{}, err
 	}
-	known := slices.Collect(maps.Keys(t.files))
-	for _, f := range t.Set.Files {
-		known = append(known, f.Path, f.OldPath)
-	}
-	if slices.Contains(known, shown) {
+	sides := []*side{t.here, t.there}
+	if slices.ContainsFunc(sides, func(s *side) bool { return s.changes[shown].Path != "" }) {
 		return guard.Target{Path: shown}, nil
 	}
-	if slices.ContainsFunc(known, func(p string) bool { return strings.HasPrefix(p, shown+"/") }) && !t.isLive() {
+	if slices.ContainsFunc(sides, func(s *side) bool { return s.hasDir(shown) }) {
 		return guard.Target{Path: shown, IsDir: true}, t.repo.Guard.Check(shown, true)
 	}
-	return t.repo.Live.Resolve(ctx, name)
+	target, err := t.repo.Live.Resolve(ctx, name)
+	if err == nil || t.here.live {
+		return target, err
+	}
+	whole, err := t.snapshot(ctx)
+	if err != nil {
+		return guard.Target{}, err
+	}
+	return whole.Resolve(ctx, name)
 }
 
 // ReadFile implements [search.Tree]. It also reads this side's unchanged files.
-func (t *Tree) ReadFile(ctx context.Context, path string) (data []byte, err error) {
-	if t.isLive() {
-		return t.repo.Live.ReadFile(ctx, path)
+func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
+	if _, ok := t.here.versions[path]; ok {
+		return t.here.ReadFile(ctx, path)
 	}
-	if err := t.repo.Guard.Check(path, false); err != nil {
+	whole, err := t.Whole(ctx)
+	if err != nil {
 		return nil, err
 	}
-	f, ok := t.files[path]
-	if !ok {
-		whole, err := t.Whole(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if f, ok = whole.(*Tree).files[path]; !ok {
-			return nil, fmt.Errorf("not on this side of the changes: %w", fs.ErrNotExist)
-		}
-	}
-	if !t.passes(f) {
-		return nil, &guard.RefusedError{Path: path, Why: "was renamed from or to a protected file"}
-	}
-	readErr := t.readBlobs(ctx, []string{t.blob(f)}, func(_ int, raw []byte, blobErr error) error {
-		data, err = raw, blobErr
-		return nil
-	})
-	return data, cmp.Or(readErr, err)
-}
-
-func (t *Tree) blob(f changes.File) string {
-	if t.Old {
-		return f.OldBlob
-	}
-	return f.NewBlob
-}
-
-func (t *Tree) readBlobs(ctx context.Context, ids []string, visit func(i int, raw []byte, err error) error) error {
-	return changes.ReadBlobs(ctx, t.repo.Source, ids, t.repo.MaxFileSize, func(i int, blob changes.Blob) error {
-		if errors.Is(blob.Err, changes.ErrTooLarge) {
-			blob.Err = dirfd.ErrTooLarge
-		}
-		return visit(i, blob.Data, blob.Err)
-	})
+	return whole.ReadFile(ctx, path)
 }
