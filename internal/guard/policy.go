@@ -25,6 +25,9 @@ var credentialStores = []string{
 	".local/share/keyrings", "Library/Keychains",
 }
 
+// otherStores are to Mercurial, Subversion, Bazaar and Jujutsu what .git is to git.
+var otherStores = []string{".hg", ".svn", ".bzr", ".jj"}
+
 // systemAreas are refused with everything below them.
 var systemAreas = []string{"/etc", "/proc", "/sys", "/dev", "/private/etc", "/run/secrets", "/windows"}
 
@@ -69,6 +72,9 @@ func IsGitDir(path string) bool { return hasTail(path, ".git") }
 func (p *policy) refusedItself(abs string) (what string) {
 	if IsGitDir(abs) {
 		return "part of git's internals"
+	}
+	if slices.ContainsFunc(otherStores, func(name string) bool { return hasTail(abs, name) }) {
+		return "part of a version control system's internals"
 	}
 	if slices.Contains(p.linkedStores, abs) || slices.ContainsFunc(credentialStores, func(s string) bool { return hasTail(abs, s) }) {
 		return "in a credential store"

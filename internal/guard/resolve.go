@@ -111,7 +111,10 @@ func (g *Guard) checkTarget(name, shown string, target Target) error {
 		// Even where outside paths are allowed, they have to be asked for as such.
 		return &RefusedError{name, "is a symlink that leads outside the root " + g.root}
 	}
-	return g.checkAs(name, target.Path, target.IsDir)
+	if err := g.checkAs(name, target.Path, target.IsDir); err != nil {
+		return err
+	}
+	return g.checkOutsideBare(name, g.Abs(target.Path))
 }
 
 // destination follows the symlinks in abs as far as they can be followed, and

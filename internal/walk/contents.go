@@ -32,6 +32,7 @@ type Contents struct {
 	Entries []dirfd.Entry // with absolute paths
 
 	hasGit      bool
+	isBare      bool // the directory is a bare repository
 	ignoreFiles [][]byte
 	views       []*view // the latest first
 }
@@ -56,6 +57,8 @@ const (
 	visible
 	trackedOnly // an ignored directory, entered for the tracked files in it
 	skipped     // plus a search.Cause
+
+	skippedLink = skipped + verdict(search.Symlink)
 )
 
 // NewContents completes the entries of dir, whose absolute path with a trailing
@@ -64,7 +67,11 @@ func NewContents(dir dirfd.Dir, prefix string, entries []dirfd.Entry, buf *dirfd
 	c := &Contents{Entries: entries}
 	hasRules := false
 	for _, e := range entries {
-		if name := e.Path[len(prefix):]; name[0] == '.' {
+		name := e.Path[len(prefix):]
+		if name == "HEAD" {
+			c.isBare = isBare(prefix, entries)
+		}
+		if name[0] == '.' {
 			c.hasGit = c.hasGit || name == ".git"
 			hasRules = hasRules || slices.Contains(IgnoreFiles[:], name)
 		}
@@ -99,6 +106,9 @@ func (p *Pass) view(ctx context.Context, c *Contents, at *Place) *view {
 		if e.Kind != dirfd.Special && (!c.hasGit || !guard.IsGitDir(e.Path)) {
 			v.verdicts[i] = p.judge(ctx, v, at, e)
 		}
+		if e.Kind == dirfd.Symlink {
+			v.endings[i] = directoryEnding // it may lead to one
+		}
 		if e.Kind == dirfd.Directory {
 			v.dirs, v.endings[i] = append(v.dirs, e.Path+"/"), directoryEnding
 		}
@@ -131,7 +141,7 @@ func (p *Pass) judge(ctx context.Context, v *view, at *Place, e dirfd.Entry) ver
 	}
 	switch {
 	case e.Kind == dirfd.Symlink:
-		return skipped + verdict(search.Symlink)
+		return skippedLink
 	case isDir && ignored:
 		return trackedOnly
 	}

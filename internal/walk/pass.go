@@ -26,6 +26,7 @@ type Pass struct {
 	hasGlobs    bool
 	endings     glob.Endings
 	repos       *Repos
+	scope       search.Scope
 }
 
 // NewPass prepares a walk of scope, which takes what it needs of git from repos.
@@ -36,6 +37,7 @@ func (w *Walker) NewPass(scope search.Scope, repos *Repos) (*Pass, error) {
 	}
 	p := &Pass{Walker: w, filter: filter, named: map[string]bool{}, withIgnored: scope.Ignored, hasGlobs: scope.Globs != nil, repos: repos}
 	p.endings = filter.Endings()
+	p.scope = scope
 	for _, target := range scope.Starts() {
 		if !p.named[target.Path] {
 			p.Starts = append(p.Starts, target)
@@ -84,15 +86,15 @@ type Choice struct {
 // Choose finds the entries of the directory at a place that are in scope, and
 // counts those that are skipped.
 func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.Coverage, choice *Choice) {
-	if c.hasGit {
-		at.restart(p.repos.open(ctx, p.machine, at.path, true))
+	choice.Files, choice.Dirs = choice.Files[:0], choice.Dirs[:0]
+	if !p.arrive(ctx, c, &at, seen) {
+		return
 	}
 	v := p.view(ctx, c, &at)
 	if v.note != "" {
 		seen.Note(v.note)
 	}
 	seen.Entries += len(c.Entries)
-	choice.Files, choice.Dirs = choice.Files[:0], choice.Dirs[:0]
 	// Below a start outside the root, the scope judges absolute paths, even where
 	// the walk passes through the root.
 	cut := 0
@@ -121,7 +123,10 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 		}
 		switch {
 		case verdict == unseen:
+		case c.isBare && (!isDir || !p.hasGit(e.Path)): // only a worktree kept in there is not git's own
 		case len(p.Starts) > 1 && p.named[p.guard.Shown(e.Path)]: // it is a start of its own
+		case verdict == skippedLink:
+			p.passLink(&at, e.Path, e.Path[cut:], seen)
 		case !p.filter.Keeps(at.start, e.Path[cut:], isDir):
 		case verdict >= skipped:
 			seen.Skipped[verdict-skipped]++
@@ -131,6 +136,7 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 			seen.Miss(search.TooDeep, p.guard.Shown(e.Path)+"/", "")
 		default:
 			inside := at
+			inside.isStart = false
 			inside.path, inside.rules, inside.trackedOnly, inside.named = v.dirs[dirs-1], v.rules, verdict == trackedOnly, false
 			choice.Dirs = append(choice.Dirs, inside)
 		}

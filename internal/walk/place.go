@@ -14,6 +14,8 @@ type Place struct {
 	start string // the target that the walk came from, as shown
 	path  string // absolute, with a trailing slash
 	rules *ignore.Stack
+	// isStart is the directory that the walk began in.
+	isStart bool
 	standing
 }
 
@@ -69,6 +71,7 @@ func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Pla
 	abs := p.guard.Abs(start)
 	top, isGit := p.topOf(abs)
 	at := Place{start: start, path: withSlash(top), standing: standing{withIgnored: p.withIgnored}}
+	at.isStart = true
 	at.restart(p.repos.open(ctx, p.machine, at.path, isGit))
 	for at.path != withSlash(abs) {
 		if dir, err := p.guard.Disk().Open(at.path); err == nil {
@@ -91,7 +94,7 @@ func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Pla
 // topOf returns the repository that holds abs, or else the tree it is part of.
 func (p *Pass) topOf(abs string) (top string, isGit bool) {
 	for dir := abs; strings.Contains(dir, "/"); dir = path.Dir(dir) {
-		if _, err := p.guard.Disk().Type(path.Join(dir, ".git")); err == nil {
+		if p.hasGit(dir) {
 			return dir, true
 		}
 		if dir == "/" {

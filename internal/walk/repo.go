@@ -34,15 +34,21 @@ type repo struct {
 	repoKey
 	machine Machine
 	gitDir  string
+	// store is the directory that all worktrees of the repository share. It is
+	// gitDir, unless this is a linked worktree.
+	store string
 
 	loadSettings sync.Once
 	fold         bool          // core.ignoreCase
+	bare         bool          // core.bare: the store has no checkout of its own
+	sparse       bool          // core.sparseCheckout
 	rules        *ignore.Stack // the global file and info/exclude
 
 	// Asking git for the tracked files takes 35 ms on 113,000 of them, so it
 	// waits until something is ignored.
 	loadTracked sync.Once
 	tracked     []string // sorted
+	absent      []string // the tracked files that a sparse checkout left out
 	trackedErr  error
 
 	sources map[string]dirfd.Stat // the files that all this came from; zero for a missing one
@@ -92,12 +98,7 @@ func (r *repo) tracks(ctx context.Context, abs string, isDir bool) (bool, error)
 	if !r.isGit {
 		return false, nil
 	}
-	r.loadTracked.Do(func() {
-		r.dependOn(filepath.Join(r.gitDir, "index"), time.Now())
-		if r.tracked, r.trackedErr = r.git(ctx, "ls-files", "-z"); errors.Is(r.trackedErr, git.ErrNotRepository) {
-			r.trackedErr = nil
-		}
-	})
+	r.loadTracked.Do(func() { r.readIndex(ctx) })
 	rel := abs[len(r.top):]
 	// A submodule is a directory that is tracked under its own name.
 	_, found := slices.BinarySearch(r.tracked, rel)
@@ -108,18 +109,43 @@ func (r *repo) tracks(ctx context.Context, abs string, isDir bool) (bool, error)
 	return found, r.trackedErr
 }
 
+// absentFiles returns the paths, from the top, that a sparse checkout left out.
+func (r *repo) absentFiles(ctx context.Context) ([]string, error) {
+	if !r.isGit || !r.sparse {
+		return nil, nil
+	}
+	r.loadTracked.Do(func() { r.readIndex(ctx) })
+	return r.absent, r.trackedErr
+}
+
+func (r *repo) readIndex(ctx context.Context) {
+	r.dependOn(filepath.Join(r.gitDir, "index"), time.Now())
+	records, err := r.git(ctx, "ls-files", "-z", "-t")
+	if !errors.Is(err, git.ErrNotRepository) {
+		r.trackedErr = err
+	}
+	for i, record := range records { // Each is a letter, a space and a path.
+		letter, path, _ := strings.Cut(record, " ")
+		if letter == "S" && r.sparse {
+			r.absent = append(r.absent, path)
+		}
+		records[i] = path
+	}
+	r.tracked = records
+}
+
 // git returns a command's NUL-terminated records.
 func (r *repo) git(ctx context.Context, args ...string) ([]string, error) {
-	if r.isGit {
-		// Named outright, so that a broken repository is not taken for its parent.
-		args = append([]string{"--git-dir=.git"}, args...)
-	}
 	var out strings.Builder
-	if err := git.Run(ctx, r.machine, r.top, nil, &out, args...); err != nil {
-		answered := git.ExitCode(err) > 0 || errors.Is(err, git.ErrNotRepository) || errors.Is(err, host.ErrNotInstalled)
-		r.unsure = r.unsure || !answered
-		return nil, err
+	err := git.RunAtTop(ctx, r.machine, r.top, &out, args...)
+	if err == nil {
+		return git.Records(out.String()), nil
 	}
-	records := strings.Split(out.String(), "\x00")
-	return records[:len(records)-1], nil
+	// A refusal stands until a setting changes, but a run that was cut short says nothing.
+	refusals := []error{git.ErrNotRepository, git.ErrDubiousOwnership, host.ErrNotInstalled}
+	refused := slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
+	if !refused && git.ExitCode(err) <= 0 {
+		r.unsure = true
+	}
+	return nil, err
 }

@@ -27,15 +27,12 @@ func (r *repo) readSettings(ctx context.Context) {
 	}
 	ignoreFiles := []string{filepath.Join(userDir, "ignore")}
 	if r.isGit {
-		r.gitDir = filepath.Join(r.top, ".git")
-		if link, ok := bytes.CutPrefix(r.read(r.gitDir, now), []byte("gitdir:")); ok {
-			r.gitDir = from(r.top, strings.TrimSpace(string(link)))
-		}
-		// Worktrees share all but a few files.
-		common := from(r.gitDir, strings.TrimSpace(string(r.read(filepath.Join(r.gitDir, "commondir"), now))))
-		configs = append(configs, filepath.Join(common, "config"), filepath.Join(r.gitDir, "config.worktree"),
+		r.findDirs(now)
+		configs = append(configs,
+			filepath.Join(r.store, "config"),
+			filepath.Join(r.gitDir, "config.worktree"),
 			filepath.Join(r.gitDir, "HEAD")) // an include can depend on the branch
-		ignoreFiles = append(ignoreFiles, filepath.Join(common, "info", "exclude"))
+		ignoreFiles = append(ignoreFiles, filepath.Join(r.store, "info", "exclude"))
 	}
 	for _, file := range configs {
 		r.dependOn(file, now)
@@ -44,16 +41,22 @@ func (r *repo) readSettings(ctx context.Context) {
 	out, _ := r.git(ctx, "config", "-z", "--list", "--show-origin")
 	for ; len(out) >= 2; out = out[2:] {
 		origin, isFile := strings.CutPrefix(out[0], "file:")
-		if origin = from(r.top, origin); isFile {
+		origin = from(r.top, origin)
+		if isFile {
 			r.dependOn(origin, now)
 		}
 		key, value, hasValue := strings.Cut(out[1], "\n")
 		if rest, ok := strings.CutPrefix(value, "~/"); ok {
 			value = filepath.Join(home, rest)
 		}
+		isTrue := !hasValue || !slices.Contains([]string{"false", "no", "off", "0", ""}, strings.ToLower(value))
 		switch {
 		case key == "core.ignorecase":
-			r.fold = !hasValue || !slices.Contains([]string{"false", "no", "off", "0", ""}, strings.ToLower(value))
+			r.fold = isTrue
+		case key == "core.bare":
+			r.bare = isTrue
+		case key == "core.sparsecheckout":
+			r.sparse = isTrue
 		case key == "core.excludesfile":
 			ignoreFiles[0] = from(r.top, value)
 		case strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path"):
@@ -65,20 +68,32 @@ func (r *repo) readSettings(ctx context.Context) {
 	}
 }
 
+// findDirs follows a .git that is a file, as a submodule's or a linked worktree's is.
+func (r *repo) findDirs(now time.Time) {
+	r.gitDir = filepath.Join(r.top, ".git")
+	if link, ok := bytes.CutPrefix(r.read(r.gitDir, now), []byte("gitdir:")); ok {
+		r.gitDir = from(r.top, strings.TrimSpace(string(link)))
+	}
+	common := r.read(filepath.Join(r.gitDir, "commondir"), now)
+	r.store = from(r.gitDir, strings.TrimSpace(string(common)))
+}
+
 // read returns one of git's own small files. Like git, it treats one that cannot
 // be read as empty.
 func (r *repo) read(path string, now time.Time) []byte {
 	r.dependOn(path, now)
-	if stat := r.sources[path]; stat.Kind != dirfd.Regular || stat.Size > MaxIgnoreFile {
+	stat := r.sources[path]
+	if stat.Kind != dirfd.Regular || stat.Size > MaxIgnoreFile {
 		return nil
 	}
 	data, _ := r.machine.ReadFile(path)
 	return data
 }
 
+// from returns the absolute form of a path that may be relative to dir.
 func from(dir, path string) string {
 	if filepath.IsAbs(path) {
-		return path
+		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
 }

@@ -1,0 +1,25 @@
+package guard
+
+import (
+	"path"
+	"strings"
+)
+
+// checkOutsideBare refuses what lies in a bare repository, whose files are those
+// of a .git under any name. The repository's own directory passes, and so does
+// a worktree that is kept in it.
+func (g *Guard) checkOutsideBare(name, abs string) error {
+	for child := abs; strings.Contains(child, "/") && child != path.Dir(child); child = path.Dir(child) {
+		dir := path.Dir(child)
+		if g.exists(dir, "HEAD") && g.exists(dir, "objects") && g.exists(dir, "refs") && !g.exists(child, ".git") {
+			return &RefusedError{name, "is part of a bare repository's internals, which are never searched; " +
+				"a ref, such as HEAD, reads that repository's code"}
+		}
+	}
+	return nil
+}
+
+func (g *Guard) exists(dir, name string) bool {
+	_, err := g.disk.Type(path.Join(dir, name))
+	return err == nil
+}
