@@ -3,6 +3,8 @@
 //
 //	go run ./bench/syntax                  agreement with go/ast and Python's ast, and resident size
 //	go run ./bench/syntax speed DIR...     cold cost, throughput and error rate by language
+//	go run ./bench/syntax errors DIR...    the share of each repository's files with a syntax error
+//	go run ./bench/syntax list-errors DIR...  the same, with each file's first error
 //	go run ./bench/syntax outline FILE...  the symbols and error lines of files
 package main
 
@@ -34,10 +36,12 @@ func run(ctx context.Context, args []string) error {
 		return errors.Join(checkGo(ctx), checkPython(ctx), checkMemory(ctx))
 	case args[0] == "speed":
 		return measureSpeed(ctx, args[1:])
+	case args[0] == "errors", args[0] == "list-errors":
+		return measureErrors(ctx, args[1:], args[0] == "list-errors")
 	case args[0] == "outline":
 		return outline(ctx, args[1:])
 	}
-	return fmt.Errorf("unknown command %q: use speed, outline or none", args[0])
+	return fmt.Errorf("unknown command %q: use speed, errors, list-errors, outline or none", args[0])
 }
 
 func parseFile(ctx context.Context, path string) (*syntax.Facts, []byte, error) {

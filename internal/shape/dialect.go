@@ -21,6 +21,8 @@ type dialect struct {
 	anywhere, statement, item []string
 	// ownNames look like holes, but are names of the language.
 	ownNames []string
+	// twins maps a kind of node to another that a shape with holes cannot tell from it.
+	twins map[string]string
 	// blocks says how a block ends, if not only by a bracket.
 	blocks string
 }
@@ -40,7 +42,7 @@ type fragmentContext struct {
 }
 
 func dialectOf(language lang.ID) (*dialect, error) {
-	d := &dialect{}
+	d := &dialect{twins: map[string]string{}}
 	return d, d.read(string(language))
 }
 
@@ -67,6 +69,9 @@ func (d *dialect) read(name string) error {
 			d.item = append(d.item, value)
 		case "names":
 			d.ownNames = append(d.ownNames, strings.Fields(value)...)
+		case "twins":
+			kind, twin, _ := strings.Cut(value, " ")
+			d.twins[kind] = twin
 		case "blocks":
 			d.blocks = value
 		case "include":

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
 // Blocks are found by indentation alone, which needs no lexer. A block is left
@@ -23,48 +24,10 @@ type fold struct {
 // deepestFold bounds how often a byte is searched for the literals.
 const deepestFold = 16
 
-// A line is one that is not blank, without the white space at its ends.
-type line struct {
-	Span
-	indent int
-	// next is the index of the first later line that is indented no more than this one.
-	next int
-}
-
-func linesOf(text []byte) []line {
-	lines := make([]line, 0, bytes.Count(text, []byte("\n"))+1)
-	var open []int
-	at := 0
-	for whole := range bytes.Lines(text) {
-		l := line{Span: Span{Start: at, End: at + len(whole)}}
-		at = l.End
-		for l.Start < l.End && isSpace(text[l.Start]) {
-			l.Start++
-			l.indent++
-		}
-		for l.Start < l.End && isSpace(text[l.End-1]) {
-			l.End--
-		}
-		if l.Start == l.End {
-			continue
-		}
-		for len(open) > 0 && lines[open[len(open)-1]].indent >= l.indent {
-			lines[open[len(open)-1]].next = len(lines)
-			open = open[:len(open)-1]
-		}
-		open = append(open, len(lines))
-		lines = append(lines, l)
-	}
-	for _, i := range open {
-		lines[i].next = len(lines)
-	}
-	return lines
-}
-
 // folds returns, in order, the outermost blocks that cannot hold a match even
 // with the lines that open and close them.
 func (c *compiled) folds(text []byte) []fold {
-	lines := linesOf(text)
+	lines := grammar.Lines(text)
 	var folds []fold
 	var around []int // the end of each block that is kept
 	for i := 0; i < len(lines); i++ {
@@ -76,22 +39,22 @@ func (c *compiled) folds(text []byte) []fold {
 			continue
 		}
 		if c.literals.in(text[whole.Start:whole.End]) || !isClosed(text[f.Start:f.End]) {
-			around = append(around, lines[i].next)
+			around = append(around, lines[i].Next)
 			continue
 		}
 		folds = append(folds, f)
-		i = lines[i].next - 1
+		i = lines[i].Next - 1
 	}
 	return folds
 }
 
 // block returns the inside and the whole of the block that line i opens, if it opens one.
-func (d *dialect) block(text []byte, lines []line, i int) (inside fold, whole Span, ok bool) {
+func (d *dialect) block(text []byte, lines []grammar.Line, i int) (inside fold, whole Span, ok bool) {
 	opener := lines[i]
-	if opener.next == i+1 {
+	if opener.Next == i+1 {
 		return fold{}, Span{}, false
 	}
-	head, last := text[opener.Start:opener.End], lines[opener.next-1]
+	head, last := text[opener.Start:opener.End], lines[opener.Next-1]
 	mark := head[len(head)-1]
 	inside.Span = Span{Start: lines[i+1].Start, End: last.End}
 	if d.blocks == blocksByIndentation && mark == ':' {
@@ -99,10 +62,10 @@ func (d *dialect) block(text []byte, lines []line, i int) (inside fold, whole Sp
 		// A match statement holds only cases.
 		return inside, Span{Start: opener.Start, End: last.End}, !bytes.HasPrefix(head, []byte("match "))
 	}
-	if opener.next == len(lines) || lines[opener.next].indent != opener.indent {
+	if opener.Next == len(lines) || lines[opener.Next].Indent != opener.Indent {
 		return fold{}, Span{}, false
 	}
-	closer := lines[opener.next]
+	closer := lines[opener.Next]
 	tail := text[closer.Start:closer.End]
 	switch {
 	case mark == '{':

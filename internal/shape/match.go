@@ -42,7 +42,7 @@ type nodeRange struct{ from, to cst.ID }
 
 // matches returns the nodes of a tree that match any reading.
 func (c *compiled) matches(ctx context.Context, tree *cst.Tree, folded []bool) ([]Span, error) {
-	m := &matcher{ctx: ctx, Tree: tree, folded: folded, bound: make([]nodeRange, c.holes)}
+	m := &matcher{ctx: ctx, Tree: tree, folded: folded, bound: make([]nodeRange, len(c.source.holes))}
 	m.steps = baseSteps + stepsPerNode*len(tree.Nodes)
 	var found []Span
 	for n := range cst.ID(len(tree.Nodes)) {
@@ -52,7 +52,8 @@ func (c *compiled) matches(ctx context.Context, tree *cst.Tree, folded []bool) (
 				return nil, m.err
 			}
 			// The text is asked too, for a word that was kept from the grammar.
-			if !ok && !m.unsure || !c.literals.in(tree.Text[s.Start:s.End]) {
+			text := tree.Text[s.Start:s.End]
+			if !ok && !m.unsure || !c.literals.in(text) || !c.source.literals.in(text) {
 				continue
 			}
 			if !ok {
@@ -69,7 +70,7 @@ func (c *compiled) matches(ctx context.Context, tree *cst.Tree, folded []bool) (
 func (m *matcher) try(r reading, n cst.ID) (Span, bool) {
 	node, first := &m.Nodes[n], r.patterns[0]
 	m.unsure = false
-	if first.hole == notHole && first.kind != node.Kind || node.Parent == cst.None {
+	if first.hole == notHole && !first.hasKind(node.Kind) || node.Parent == cst.None {
 		return Span{}, false
 	}
 	s := Span{Start: int(node.Start), End: int(node.End)}
@@ -118,11 +119,11 @@ func (m *matcher) node(p *pattern, n cst.ID, rest func() bool) bool {
 	case p.hole != notHole:
 		fits := (node.Named || p.hole == oneToken) && !isComment(node)
 		return fits && m.bind(p.name, nodeRange{n, node.After}, then)
-	case m.isFolded(n) && (p.kind == node.Kind || p.first == m.Text[node.Start]):
+	case m.isFolded(n) && (p.hasKind(node.Kind) || p.first == m.Text[node.Start]):
 		// Even the kind is in doubt: an empty set parses as a dictionary.
 		m.unsure = true
 		return false
-	case p.kind != node.Kind:
+	case !p.hasKind(node.Kind):
 		return false
 	case p.children == nil:
 		return sameText(p.text, m.Source(n)) && then()

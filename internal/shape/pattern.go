@@ -16,9 +16,10 @@ type pattern struct {
 	hole holeKind
 	name int // of a hole
 
-	kind     uint16
-	text     []byte
-	children []*pattern
+	// twin is another kind that matches, or kind again.
+	kind, twin uint16
+	text       []byte
+	children   []*pattern
 	// first is the byte that the pattern starts with.
 	first byte
 
@@ -27,6 +28,8 @@ type pattern struct {
 	// optional marks a separator that need not be there.
 	optional bool
 }
+
+func (p *pattern) hasKind(kind uint16) bool { return kind == p.kind || kind == p.twin }
 
 // reading returns the patterns of the nodes that make up the shape. It fails
 // if the shape is not a piece of code of its own, as the "a) + (b" of "f(a) + (b)".

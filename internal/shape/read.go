@@ -34,7 +34,7 @@ func compile(ctx context.Context, text string, language lang.ID) (*compiled, err
 		return nil, err
 	}
 	s := newSource(text, d.ownNames)
-	c := &compiled{grammar: grammar.For(language), dialect: d, holes: len(s.holes)}
+	c := &compiled{source: s, grammar: grammar.For(language), dialect: d}
 
 	// The attempt with the least damage is the last resort, or tells where the error is.
 	var closest *attempt
@@ -81,9 +81,23 @@ func (c *compiled) addReading(a *attempt, around fragmentContext) bool {
 		return r.patterns[0].kind == c.grammar.Kinds[kind]
 	})
 	if len(c.readings) == 0 || isAlso {
+		c.addTwins(r.patterns)
 		c.readings = append(c.readings, r)
 	}
 	return true
+}
+
+// addTwins lets patterns match the kinds of node that a shape cannot tell from their own.
+func (c *compiled) addTwins(patterns []*pattern) {
+	for _, p := range patterns {
+		p.twin = p.kind
+		for kind, twin := range c.dialect.twins {
+			if p.kind == c.grammar.Kinds[kind] {
+				p.twin = c.grammar.Kinds[twin]
+			}
+		}
+		c.addTwins(p.children)
+	}
 }
 
 // spellHoles yields about limit ways to spell all the holes, first those in which the

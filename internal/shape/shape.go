@@ -53,12 +53,12 @@ type Shape struct {
 
 // compiled is a shape as one language reads it.
 type compiled struct {
+	source   *source
 	grammar  *grammar.Grammar
 	dialect  *dialect
 	readings []reading
 	// literals are those that all the readings share.
 	literals literals
-	holes    int
 	err      *SyntaxError
 }
 
@@ -207,7 +207,7 @@ func (c *compiled) findWhole(ctx context.Context, text []byte, folds []fold) (Re
 func (c *compiled) isHiddenIn(tree *grammar.Tree) bool {
 	var unread []byte
 	for _, overlay := range tree.Overlays {
-		if overlay.Is == grammar.Unread {
+		if overlay.Is == grammar.Unread || overlay.Is == grammar.Tokens {
 			// With the byte after it, so that tokens stay together or apart.
 			unread = append(unread, tree.Text[overlay.Start:min(overlay.End+1, len(tree.Text))]...)
 		}

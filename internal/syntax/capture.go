@@ -34,6 +34,7 @@ const (
 	slotUnlessVariable
 	slotQualifier
 	slotTokens
+	slotFirstWord
 	slotImport
 	slotPath
 	slotReexport
@@ -53,7 +54,8 @@ var slotNames = [slotCount]string{
 	slotName: "name", slotContainer: "container", slotBody: "body", slotTest: "test", slotPrototype: "prototype",
 	slotWrapper: "wrapper", slotAttribute: "attribute", slotFunction: "function", slotPackage: "package",
 	slotUnlessType: "call.unless-type", slotUnlessVariable: "call.unless-variable", slotQualifier: "qualifier", slotTokens: "tokens",
-	slotPath: "path", slotReexport: "reexport", slotAlias: "alias",
+	slotFirstWord: "code.first-word",
+	slotPath:      "path", slotReexport: "reexport", slotAlias: "alias",
 	slotBinding: "binding", slotBindingDefault: "binding.default", slotBindingModule: "binding.module",
 	slotBindingAll: "binding.all", slotBindingLast: "binding.last",
 	slotExportName: "export.name", slotExportLocal: "export.local", slotExportDefault: "export.default",

@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -86,5 +88,37 @@ func checkShape(t *testing.T, f *Facts, text []byte) {
 	}
 	if !slices.IsSorted(f.roles.starts) || slices.Contains(f.roles.roles, 0) {
 		t.Fatalf("%.2000q: ill-formed roles", text)
+	}
+}
+
+// However a definition is broken, those before and after it are still found.
+func TestAnErrorLosesOnlyItsOwnDefinition(t *testing.T) {
+	garbage := []string{"<A>(a: A) ?? =>", "x = = (", "} ] (", "class {{", "a b c d @", `when if ( "`}
+	for name, format := range map[string]string{
+		"a.ts":   "class C {\n  f%d() {\n    %s\n  }\n}\n",
+		"a.go":   "func f%d() {\n\t%s\n}\n",
+		"a.py":   "class C:\n    def f%d(self):\n        %s\n",
+		"a.kt":   "class C {\n  fun f%d() {\n    %s\n  }\n}\n",
+		"a.rs":   "impl C {\n    fn f%d() {\n        %s\n    }\n}\n",
+		"a.java": "class C {\n  void f%d() {\n    %s\n  }\n}\n",
+		"a.rb":   "class C\n  def f%d\n    %s\n  end\nend\n",
+	} {
+		for _, broken := range garbage {
+			var text strings.Builder
+			for i := range 9 {
+				body := "work(1);"
+				if i == 2 {
+					body = broken
+				}
+				fmt.Fprintf(&text, format, i, body)
+			}
+			facts := mustParse(t, name, text.String())
+			for i := range 9 {
+				if i != 2 && len(facts.Find(fmt.Sprint("f", i))) != 1 {
+					t.Errorf("%s: %q loses f%d", name, broken, i)
+					break
+				}
+			}
+		}
 	}
 }

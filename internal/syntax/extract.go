@@ -18,6 +18,7 @@ const (
 	markAttribute
 	markFunction
 	markTokens
+	markFirstWord
 )
 
 // match holds the captures of one match of a pattern.
@@ -36,8 +37,8 @@ type extractor struct {
 	*cst.Tree
 	facts *Facts
 	lines lineTable
-	// prepared is the text that the grammar saw.
-	prepared []byte
+	// parsed is the tree with the account of how it was parsed.
+	parsed *grammar.Tree
 
 	roles []Role // by node
 	marks []mark // by node
@@ -61,30 +62,11 @@ func extract(ctx context.Context, name lang.ID, text []byte) (*Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	x, err := r.read(ctx, tree)
+	x, err := r.readBest(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
-	if len(tree.Errors) == 0 {
-		return x.facts, nil
-	}
-
-	changed, fault := x.repair()
-	if changed == nil {
-		return x.facts, nil
-	}
-	tree, err = r.grammar.Reparse(ctx, tree, changed, grammar.Span{Start: fault.start, End: fault.end})
-	if err != nil {
-		return nil, err
-	}
-	repaired, err := r.read(ctx, tree)
-	if err != nil {
-		return nil, err
-	}
-	if len(repaired.facts.Symbols) < len(x.facts.Symbols) {
-		return x.facts, nil
-	}
-	return repaired.facts, nil
+	return x.facts, nil
 }
 
 // read finds the facts in a tree.
@@ -93,7 +75,7 @@ func (r *reader) read(ctx context.Context, parsed *grammar.Tree) (*extractor, er
 	x := &extractor{
 		reader: r, Tree: tree,
 		facts:        &Facts{Language: r.name, Method: MethodTreeSitter},
-		prepared:     parsed.Prepared,
+		parsed:       parsed,
 		lines:        newLineTable(text),
 		roles:        make([]Role, len(tree.Nodes)),
 		marks:        make([]mark, len(tree.Nodes)),
@@ -135,6 +117,8 @@ func (x *extractor) record(pattern int, captures []treequery.Capture) {
 			x.marks[c.Node] |= markFunction
 		case slotTokens:
 			x.marks[c.Node] |= markTokens
+		case slotFirstWord:
+			x.marks[c.Node] |= markFirstWord
 		case slotUnlessType, slotUnlessVariable:
 			x.doubts = append(x.doubts, doubt{name: c.Node, unless: meaning.slot})
 		case slotPackage:

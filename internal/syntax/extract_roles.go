@@ -100,10 +100,18 @@ func (x *extractor) paintRoles(overlays []grammar.Overlay) {
 		if x.marks[n]&markTokens != 0 {
 			m.paintTokens(x.Text, span{int(node.Start), int(node.End)})
 		}
+		if x.marks[n]&markFirstWord != 0 {
+			end := int(node.Start)
+			for end < int(node.End) && isWordByte(x.Text[end]) {
+				end++
+			}
+			m.paint(int(node.Start), RoleCode)
+			m.paint(end, x.roles[n])
+		}
 		open = n
 	}
 	closeUpTo(cst.None)
-	m = m.overlaid(overlays)
+	m = m.overlaid(x.Text, overlays)
 	x.facts.roles = roleMap{slices.Clone(m.starts), slices.Clone(m.roles)}
 }
 
@@ -152,10 +160,13 @@ func (m *roleMap) paint(start int, role Role) {
 }
 
 // overlayRoles are the roles of text that the grammar did not see as written.
-var overlayRoles = [...]Role{grammar.Unread: RoleUnknown, grammar.Call: RoleCall}
+var overlayRoles = [...]Role{
+	grammar.Unread: RoleUnknown, grammar.Call: RoleCall, grammar.Comment: RoleComment,
+	grammar.Import: RoleImport, grammar.Export: RoleExport, grammar.Tokens: RoleCode,
+}
 
 // overlaid returns m with the overlays on it, except in comments and strings.
-func (m *roleMap) overlaid(overlays []grammar.Overlay) roleMap {
+func (m *roleMap) overlaid(text []byte, overlays []grammar.Overlay) roleMap {
 	if len(overlays) == 0 {
 		return *m
 	}
@@ -173,6 +184,9 @@ func (m *roleMap) overlaid(overlays []grammar.Overlay) roleMap {
 			continue
 		}
 		out.paint(o.Start, overlayRoles[o.Is])
+		if o.Is == grammar.Tokens {
+			out.paintTokens(text, span{o.Start, o.End})
+		}
 		i = m.runAt(o.End) + 1
 		out.paint(o.End, m.roles[i-1])
 	}

@@ -168,7 +168,7 @@ func (x *extractor) withPreamble(start int) int {
 
 // isBlank reports whether the grammar saw only white space in a range.
 func (x *extractor) isBlank(start, end int) bool {
-	return trimEnd(x.prepared, span{start, end}).end == start
+	return trimEnd(x.parsed.Prepared, span{start, end}).end == start
 }
 
 // hasEmptyLine reports whether one lies between the lines of two offsets.

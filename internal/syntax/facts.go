@@ -58,6 +58,7 @@ const (
 	ImportMod             ImportKind = "mod"              // Rust mod a; gives "a"
 	ImportModPath         ImportKind = "mod-path"         // Rust #[path = "x/y.rs"] mod a; gives "x/y.rs"
 	ImportInclude         ImportKind = "include"          // #include "a.h"
+	ImportModule          ImportKind = "module"           // C++ import a.b; gives "a.b", and a partition ":part"
 	ImportSystemInclude   ImportKind = "system-include"   // #include <a.h> gives "a.h"
 )
 

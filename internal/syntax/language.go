@@ -22,6 +22,7 @@ var languages = [...]language{
 	{name: lang.Python, queries: []string{"python"}},
 	{name: lang.Rust, queries: []string{"rust"}, separator: "::"},
 	{name: lang.Java, queries: []string{"java"}, separator: "."},
+	{name: lang.Kotlin, queries: []string{"kotlin"}, separator: "."},
 	{name: lang.C, queries: []string{"c"}},
 	{name: lang.CPP, queries: []string{"cpp", "c"}},
 	{name: lang.Ruby, queries: []string{"ruby"}},

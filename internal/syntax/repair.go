@@ -2,10 +2,48 @@ package syntax
 
 import (
 	"bytes"
+	"context"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
+
+// readBest reads a tree. If that has errors, it also tries closing a bracket
+// that was left open, and leaving out the pieces that do not parse. The reading
+// that finds the most symbols wins.
+func (r *reader) readBest(ctx context.Context, tree *grammar.Tree) (*extractor, error) {
+	best, err := r.read(ctx, tree)
+	if err != nil || len(tree.Errors) == 0 {
+		return best, err
+	}
+	// consider keeps the reading of another tree if it has at least some more symbols.
+	consider := func(tree *grammar.Tree, more int) error {
+		x, err := r.read(ctx, tree)
+		if err == nil && len(x.facts.Symbols) >= len(best.facts.Symbols)+more {
+			best = x
+		}
+		return err
+	}
+
+	changed, fault := best.repair()
+	if changed != nil {
+		repaired, err := r.grammar.Reparse(ctx, tree, changed, grammar.Span{Start: fault.start, End: fault.end})
+		if err != nil {
+			return nil, err
+		}
+		if err := consider(repaired, 0); err != nil {
+			return nil, err
+		}
+	}
+
+	isolated, err := r.grammar.Isolate(ctx, best.parsed)
+	if err != nil || isolated == nil {
+		return best, err
+	}
+	err = consider(isolated, 1)
+	return best, err
+}
 
 // A bracket left open while typing makes the grammar swallow or drop the
 // definitions after it. Indentation tells which bracket it is.
@@ -27,17 +65,20 @@ func (x *extractor) repair() (repaired []byte, fault span) {
 	if !ok {
 		return nil, span{}
 	}
-	repaired = bytes.Clone(x.prepared)
+	repaired = bytes.Clone(x.parsed.Prepared)
 	line := x.lines.lineAt(b.offset)
 	if x.Text[b.offset] != '{' {
 		fault = x.lines.span(x.Text, line)
 		copy(repaired[fault.start:], bytes.Repeat([]byte(" "), fault.end-fault.start))
 		return repaired, fault
 	}
+	// The block ends with the last line that is indented more than its statement.
 	for n := line + 1; n <= len(x.lines); n++ {
-		if s := x.lines.span(x.Text, n); x.isBlank(s.start, s.end) {
+		s := x.lines.span(x.Text, n)
+		if x.isBlank(s.start, s.end) {
 			continue
-		} else if x.indentOf(n) <= b.indent {
+		}
+		if x.indentOf(n) <= b.indent {
 			break
 		}
 		line = n
@@ -55,8 +96,10 @@ func (x *extractor) indentOf(line int) int {
 	return s.end - s.start - len(bytes.TrimLeft(x.Text[s.start:s.end], " \t"))
 }
 
+// unclosedBracket pairs the tree's brackets, and returns the one that is left open.
 func (x *extractor) unclosedBracket() (bracket, bool) {
 	const openers, closers = "([{", ")]}"
+	text := x.parsed.Prepared
 	var brackets []bracket
 	open, lineEnd, indent := -1, -1, 0
 	for i := range x.Nodes {
@@ -72,26 +115,31 @@ func (x *extractor) unclosedBracket() (bracket, bool) {
 			lineEnd, indent = s.end, x.indentOf(line)
 			startsLine = at == s.start+indent
 		}
-		if strings.IndexByte(openers, x.prepared[at]) >= 0 {
+		if strings.IndexByte(openers, text[at]) >= 0 {
 			brackets = append(brackets, bracket{at, open, indent, -1})
 			open = len(brackets) - 1
-		} else if k := strings.IndexByte(closers, x.prepared[at]); k >= 0 && open >= 0 {
-			b := &brackets[open]
-			if x.prepared[b.offset] != openers[k] {
-				break
-			}
-			if startsLine {
-				b.closerIndent = indent
-			}
-			open, indent = b.parent, min(indent, b.indent)
+			continue
 		}
+		kind := strings.IndexByte(closers, text[at])
+		if kind < 0 || open < 0 {
+			continue
+		}
+		b := &brackets[open]
+		if text[b.offset] != openers[kind] {
+			break
+		}
+		if startsLine {
+			b.closerIndent = indent
+		}
+		open, indent = b.parent, min(indent, b.indent)
 	}
 	if open < 0 {
 		return bracket{}, false
 	}
 	// An inner bracket may have taken this one's closer, and so on inwards.
 	for i := open + 1; i < len(brackets); i++ {
-		if b := brackets[i]; b.parent == open && b.closerIndent == brackets[open].indent && b.indent > b.closerIndent {
+		b := brackets[i]
+		if b.parent == open && b.closerIndent == brackets[open].indent && b.indent > b.closerIndent {
 			open = i
 		}
 	}

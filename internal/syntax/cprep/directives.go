@@ -12,7 +12,8 @@ type Span struct{ Start, End int }
 type token struct {
 	start, end int32
 	kind       Kind
-	// gap says that a blank line or a directive comes before the token.
+	// gap says that a blank line or a directive comes before the token. In a
+	// text that was already rewritten, any line end counts.
 	gap bool
 }
 
@@ -166,7 +167,7 @@ func (r *rewriter) isWhole(from, to int) bool {
 	}
 	before, last := r.char(from-1), r.char(to-1)
 	// Where the first branch only ends a statement, a second has nothing to end.
-	continues := before == '=' || before == ',' && last != ','
+	continues := string(r.word(from-1)) == "do" || before == '=' || before == ',' && last != ','
 	return from == to || depth == 0 && !continues && (last == ';' || last == '}' || last == ',' || last == ':' || r.isMacroCall(from, to))
 }
 

@@ -31,7 +31,7 @@ func (r *rewriter) hideMacros() {
 			continue
 		}
 		switch c := r.char(i); {
-		case c == '{' && (code > 0 || called || assigned):
+		case c == '{' && (code > 0 || called || assigned || r.isEnum(start)):
 			code++
 		case c == '}' && code > 1:
 			code--
@@ -52,6 +52,11 @@ func (r *rewriter) hideMacros() {
 			assigned = assigned || string(r.word(start)) != "template" && string(r.word(i-1)) != "operator" && string(r.word(i-2)) != "operator"
 		}
 	}
+}
+
+// isEnum reports whether the declaration that starts at token i is an enum's.
+func (r *rewriter) isEnum(i int) bool {
+	return string(r.word(i)) == "enum" || string(r.word(i)) == "typedef" && string(r.word(i+1)) == "enum"
 }
 
 func (r *rewriter) isAccessLabel(i int) bool {

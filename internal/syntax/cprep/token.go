@@ -84,11 +84,12 @@ func isWordByte(b byte) bool {
 // IsCPP reports whether a header uses what only C++ has. Code under
 // #ifdef __cplusplus counts too, as the C++ grammar also reads most C.
 func IsCPP(text []byte) bool {
-	var second, last []byte
+	var third, second, last []byte
 	for at := 0; at < len(text); {
 		kind, end := Next(text, at)
 		token := text[at:end]
-		if at = end; kind == Space || kind == Comment {
+		at = end
+		if kind == Space || kind == Comment {
 			continue
 		}
 		switch string(last) {
@@ -104,12 +105,16 @@ func IsCPP(text []byte) bool {
 			if token[0] == ':' && len(second) == 1 && bytes.ContainsAny(second, "{};") {
 				return true
 			}
+		case "&":
+			if string(third) == "const" && isWordByte(second[0]) { // const T& name
+				return true
+			}
 		case ":":
 			if token[0] == ':' && len(second) > 0 && isWordByte(second[0]) && string(second) != "gnu" && end < len(text) && isWordByte(text[end]) {
 				return true
 			}
 		}
-		second, last = last, token
+		third, second, last = second, last, token
 	}
 	return false
 }

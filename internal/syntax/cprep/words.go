@@ -75,7 +75,7 @@ func isAnnotation(word []byte) bool {
 		"__init", "__exit", "__initdata", "__initconst", "__read_mostly", "__ro_after_init", "__always_inline", "__must_check", "__printf", "__scanf",
 		"__free", "__counted_by", "__randomize_layout", "____cacheline_aligned", "____cacheline_aligned_in_smp",
 		"asmlinkage", "noinline", "noinline_for_stack", "notrace", "noinstr", "attribute_hidden",
-		"__attribute__", "__attribute", "__declspec", "_Nullable", "_Nonnull", "Q_OBJECT":
+		"__attribute__", "__attribute", "__declspec", "__ptr32", "__ptr64", "_Nullable", "_Nonnull", "Q_OBJECT":
 		return true
 	}
 	return isCapitals(word) && containsAny(word, "GUARDED_BY", "CONSTEXPR", "DEPRECATED", "NODISCARD")

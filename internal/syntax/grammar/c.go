@@ -2,8 +2,67 @@ package grammar
 
 import "github.com/sigrep/sigrep/internal/syntax/cprep"
 
-func prepareC(d *draft)   { preprocess(d, false) }
-func prepareCPP(d *draft) { preprocess(d, true) }
+// sharedForms are those of both C and C++.
+var sharedForms = []form{
+	// A label at the end of a block.
+	replacing(":", `(?:^|[;{])\s*\w+:( )\}`, ";"),
+	// GNU's ranges and computed jumps.
+	blanking(" ... ", `(?:\bcase |\[)[\w'\\+\- ]+?( \.\.\. [\w'\\+\- ]+)[:\]]`),
+	blanking("goto *", `goto (\*)`),
+	blanking("&&", `[=,{] *(&&)\w`).atErrors(),
+	// The suffix of a number.
+	blanking("", `\b\d+[uU]?(wb|WB|[zZ])\b`).atErrors(),
+	// An assignment before a comma operator reads as a fold.
+	replacing(" = ", `\(\w+ (=) [^;]*,`, "+").atErrors(),
+}
+
+var cForms = []form{
+	// The type of an enum.
+	blanking("enum", `\benum\b(?: +\w+)? *(: *[\w ]+)(?:\{|;|$)`),
+	replacing("auto ", `\b(auto) +\w+ *=`, "int"),
+}
+
+var cppForms = []form{
+	// A pointer to a member becomes a plain one.
+	blanking("::*", `((?:\w+(?:<[^<>()]*>)?::)+)\*`),
+	replacing("->*", `(->\*)`, "+"),
+	replacing(".*", `[\w)\]](\.\*)[\w(]`, "+").atErrors(),
+	// An array of pointers.
+	blanking("new ", `\bnew [\w:<>, ]+?(\*[* ]*)\[`),
+	blanking("new const", `\bnew (const)\b`),
+	// The explicit instantiation of a class.
+	blanking("template ", `^\s*((?:extern +)?template) +(?:class|struct) +[\w: ]+<`),
+	blanking("extern template", `^\s*(extern) +template\b`),
+	// An explicit object parameter.
+	blanking("this ", `\(\s*(this) +[\w:]`),
+	// The default of a bit-field.
+	blanking(" : ", `\w ( *: \d+) *[={]`).atErrors(),
+	// A designator before braces.
+	blanking("{", `[{,] *(\.\w+) *\{`),
+	replacing("consteval", `\bif (!? *consteval)\b`, "(1)"),
+	renaming("auto", `[(,=] *(a)uto[({]`),
+	blanking("static", `\](?: *\([^()]*\))? *(static)\b`),
+	blanking("[[", `\] *(\[\[[^\]]*\]\]) *[({]`).atErrors(),
+	blanking("delete", `(= *delete(?:\(".*"\))?) *;`).atErrors(),
+	// The calling convention of a function type.
+	blanking("typedef", `\(([A-Z_]+) +\w+\) *\(`).atErrors(),
+	// Packs that are indexed or bound.
+	blanking("...[", `\w(\.\.\.\[\w+\])`),
+	blanking("...", `[\[,] *(\.\.\.)\w+ *[,\]]`),
+}
+
+var (
+	// typeOperator makes a type of its arguments.
+	typeOperator = blanking("(", `\b(?:unsigned +|signed +)?(_BitInt|_Atomic|(?:__)?typeof(?:_unqual)?(?:__)?) *\(`).atErrors()
+	contract     = blanking("(", `\)[\w ]* (pre|post) *\(`)
+)
+
+func prepareC(d *draft) { preprocess(d, false) }
+
+func prepareCPP(d *draft) {
+	prepareModule(d)
+	preprocess(d, true)
+}
 
 // preprocess stands in for the preprocessor.
 func preprocess(d *draft, cpp bool) {
@@ -11,5 +70,65 @@ func preprocess(d *draft, cpp bool) {
 	d.text, d.copied = text, true
 	for _, s := range hidden {
 		d.overlay(Span(s), Unread)
+	}
+}
+
+func mendC(d *draft) {
+	d.replace(cForms...)
+	mendShared(d)
+}
+
+func mendCPP(d *draft) {
+	d.replace(cppForms...)
+	hideWithArguments(d, contract, "")
+	mendShared(d)
+}
+
+func mendShared(d *draft) {
+	d.replace(sharedForms...)
+	hideWithArguments(d, typeOperator, "int")
+	hidden := cprep.MacrosAt(d.text, func(s cprep.Span) bool { return d.isFaulty(Span(s)) })
+	for _, s := range hidden {
+		d.blank(Span(s))
+		d.overlay(Span(s), Tokens)
+	}
+}
+
+// hideWithArguments replaces each word that a form finds, and the parentheses after it.
+func hideWithArguments(d *draft, f form, with string) {
+	for word := range d.find(f) {
+		arguments, ok := d.group(d.next(word.End))
+		if ok {
+			d.write(Span{word.Start, arguments.End}, with)
+			d.overlay(arguments, Tokens)
+		}
+	}
+}
+
+var (
+	// A line that declares or imports a module.
+	moduleLine    = blanking("module", `^\s*(?:export +)?module +([\w.:]+) *;`)
+	importLine    = blanking("import", `^\s*(?:export +)?import +([\w.:]+|<[^<>]+>|"[^"]+") *;`)
+	fragmentLine  = blanking("module", `^\s*(module *(?:: *private *)?;)`)
+	exportKeyword = blanking("export", `^\s*(export)\b`)
+)
+
+// prepareModule makes C++ modules read as plain declarations: "import a.b;"
+// declares a_b to have the type import.
+func prepareModule(d *draft) {
+	d.replace(fragmentLine)
+	isModule := false
+	for _, f := range []form{moduleLine, importLine} {
+		for name := range d.find(f) {
+			isModule = true
+			for at := name.Start; at < name.End; at++ {
+				if !isWordByte(d.text[at]) {
+					d.put(at, '_')
+				}
+			}
+		}
+	}
+	if isModule {
+		d.hide(exportKeyword, Export)
 	}
 }

@@ -3,8 +3,10 @@ package grammar
 import (
 	"bytes"
 	"iter"
-	"regexp"
-	"sync"
+	"sort"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/syntax/cprep"
 )
 
 // A draft is a text that is being rewritten for a grammar. The text is copied
@@ -13,6 +15,8 @@ type draft struct {
 	original, text []byte
 	copied         bool
 	overlays       []Overlay
+	// errors are those of the last parse, if there was one.
+	errors []Span
 }
 
 // write replaces a span by some text, and fills the rest of it with spaces.
@@ -74,48 +78,43 @@ func (d *draft) lineEnd(at int) int {
 
 func (d *draft) at(s Span) []byte { return d.text[s.Start:s.End] }
 
-// A form is a piece of syntax within one line that a grammar does not know.
-type form struct {
-	// hint is text that every such line holds. It spares running the pattern on the others.
-	hint string
-	// pattern finds the form. Its first group is the part to replace.
-	pattern func() *regexp.Regexp
-	// with replaces that part, followed by as many spaces as it takes.
-	with string
+// isFaulty reports whether the last parse found an error in a span, or at its edge.
+func (d *draft) isFaulty(s Span) bool {
+	i := sort.Search(len(d.errors), func(i int) bool { return d.errors[i].End >= s.Start })
+	return i < len(d.errors) && d.errors[i].Start <= s.End
 }
 
-// replacing returns a form. Its pattern is compiled when a line first has the hint.
-func replacing(hint, pattern, with string) form {
-	return form{hint, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), with}
-}
+// longestGroup bounds the search for a closing bracket, in bytes.
+const longestGroup = 16 << 10
 
-// replace rewrites every occurrence of some forms.
-func (d *draft) replace(forms ...form) {
-	for _, f := range forms {
-		for s := range d.find(f) {
-			d.write(s, f.with)
-		}
-	}
-}
-
-// find yields the part to replace in each occurrence of a form.
-func (d *draft) find(f form) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		done := 0
-		for at := range d.occurrences(f.hint) {
-			if at < done {
-				continue
-			}
-			line := Span{d.lineStart(at), d.lineEnd(at)}
-			done = line.End
-			for _, m := range f.pattern().FindAllSubmatchIndex(bytes.TrimSuffix(d.at(line), []byte("\r")), -1) {
-				if !yield(Span{line.Start + m[2], line.Start + m[3]}) {
-					return
-				}
+// group returns the span from an opening bracket to the end of its partner. It
+// knows plain strings, and no comments.
+func (d *draft) group(open int) (Span, bool) {
+	opener := d.text[open]
+	closer := ")]}>"[strings.IndexByte("([{<", opener)]
+	depth := 0
+	for at := open; at < min(len(d.text), open+longestGroup); at++ {
+		switch c := d.text[at]; {
+		case c == '"':
+			_, end := cprep.Next(d.text, at)
+			at = end - 1
+		case c == opener:
+			depth++
+		case c == closer && (c != '>' || d.text[at-1] != '='):
+			depth--
+			if depth == 0 {
+				return Span{open, at + 1}, true
 			}
 		}
 	}
+	return Span{}, false
 }
+
+// next returns the offset of the first byte from an offset on that is not white space.
+func (d *draft) next(at int) int { return len(d.text) - len(bytes.TrimLeft(d.text[at:], " \t\r\n")) }
+
+// has reports whether some text stands at an offset.
+func (d *draft) has(at int, text string) bool { return bytes.HasPrefix(d.text[at:], []byte(text)) }
 
 func isWordByte(b byte) bool {
 	return b == '_' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'

@@ -1,9 +1,6 @@
 package grammar
 
 import (
-	"slices"
-	"sort"
-
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 )
 
@@ -25,20 +22,24 @@ func errorsIn(tree *cst.Tree) []Span {
 	return errors
 }
 
-func (t *Tree) addError(s Span) {
-	at := sort.Search(len(t.Errors), func(i int) bool { return t.Errors[i].Start > s.Start })
-	t.Errors = slices.Insert(t.Errors, at, s)
+// lost returns the outermost nodes that are errors, or that were never closed.
+func (t *Tree) lost() []Span {
+	var spans []Span
+	for n := 0; n < len(t.Nodes); n++ {
+		node := &t.Nodes[n]
+		if node.Error || t.Nodes[node.After-1].Missing {
+			spans = append(spans, Span{int(node.Start), int(node.End)})
+			n = int(node.After) - 1
+		}
+	}
+	return spans
 }
 
 // damage measures how much of a text did not parse, to compare two trees of it.
 func (t *Tree) damage() int {
-	bytes := 0
-	for n := 0; n < len(t.Nodes); n++ {
-		node := &t.Nodes[n]
-		if node.Error {
-			bytes += int(node.End - node.Start)
-			n = int(node.After) - 1
-		}
+	damage := len(t.Errors)
+	for _, s := range t.lost() {
+		damage += s.End - s.Start
 	}
-	return bytes + len(t.Errors)
+	return damage
 }

@@ -16,6 +16,7 @@ package grammar
 import (
 	"bytes"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/lang"
@@ -37,22 +38,34 @@ type rules struct {
 	mend    func(*draft)
 	// sanitize may also add to the end of the text.
 	sanitize func(*draft)
+	// opening must come before any code.
+	opening string
 }
 
 func rulesOf(language lang.ID) rules {
 	switch language {
+	case lang.Go:
+		return rules{mend: mendGo}
+	case lang.JavaScript:
+		return rules{prepare: prepareJavaScript, mend: mendJavaScript}
 	case lang.TypeScript, lang.TSX:
-		return rules{mend: mendTypeScript}
+		return rules{prepare: prepareJavaScript, mend: mendTypeScript}
+	case lang.Python:
+		return rules{prepare: preparePython, mend: mendPython}
 	case lang.Rust:
-		return rules{prepare: prepareRust}
+		return rules{prepare: prepareRust, mend: mendRust}
+	case lang.Java:
+		return rules{mend: mendJava}
+	case lang.Kotlin:
+		return rules{prepare: prepareKotlin, mend: mendKotlin, sanitize: sanitizeKotlin}
 	case lang.C:
-		return rules{prepare: prepareC}
+		return rules{prepare: prepareC, mend: mendC}
 	case lang.CPP:
-		return rules{prepare: prepareCPP}
+		return rules{prepare: prepareCPP, mend: mendCPP}
 	case lang.Ruby:
-		return rules{sanitize: sanitizeRuby}
+		return rules{mend: mendRuby, sanitize: sanitizeRuby}
 	case lang.PHP:
-		return rules{mend: mendPHP}
+		return rules{mend: mendPHP, opening: "<?php\n"}
 	}
 	return rules{}
 }
@@ -96,6 +109,10 @@ type Meaning uint8
 const (
 	Unread Meaning = iota // code that is not in the tree
 	Call                  // the name of something called
+	Comment
+	Import // all of an import
+	Export // the keyword of an export
+	Tokens // what a C macro is given or stands for, which need not be code of any form
 )
 
 // A Tree is a syntax tree, and an account of how it differs from its text.
@@ -107,6 +124,9 @@ type Tree struct {
 	// Errors are the places that did not parse, in order. An empty one is where
 	// a token is missing, or where the parser lost its way.
 	Errors []Span
+
+	// faults are the errors that were rewritten away.
+	faults []Span
 }
 
 // Parse returns the tree of a text. It fails only when ctx ends, with ctx's cause.
@@ -117,36 +137,48 @@ func (g *Grammar) Parse(ctx context.Context, text []byte) (*Tree, error) {
 		g.prepare(d)
 	}
 	tree, err := g.parse(ctx, d)
-	if err != nil || len(tree.Errors) == 0 || g.mend == nil {
+	if err != nil || g.mend == nil {
 		return tree, err
 	}
 
-	d = tree.draft()
-	g.mend(d)
-	if bytes.Equal(d.text, tree.Prepared) {
-		return tree, nil
-	}
-	mended, err := g.parse(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	if mended.damage() < tree.damage() {
-		return mended, nil
+	// One error can hide the next.
+	const rounds = 3
+	for range rounds {
+		if len(tree.Errors) == 0 {
+			break
+		}
+		d = tree.draft()
+		g.mend(d)
+		if bytes.Equal(d.text, tree.Prepared) {
+			break
+		}
+		mended, err := g.parse(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		if mended.damage() > tree.damage() {
+			break
+		}
+		tree = mended
 	}
 	return tree, nil
 }
 
-// Reparse parses a changed copy of a tree's prepared text. The fault is the text
-// that the change was made for, and is one of the new tree's errors.
-func (g *Grammar) Reparse(ctx context.Context, old *Tree, changed []byte, fault Span) (*Tree, error) {
+// Reparse parses a changed copy of a tree's prepared text. The faults are the
+// text that the change was made for, and are among the new tree's errors.
+func (g *Grammar) Reparse(ctx context.Context, old *Tree, changed []byte, faults ...Span) (*Tree, error) {
 	d := old.draft()
 	d.text = changed
-	d.overlay(fault, Unread)
+	for _, fault := range faults {
+		d.overlay(fault, Unread)
+	}
 	tree, err := g.parse(ctx, d)
 	if err != nil {
 		return nil, err
 	}
-	tree.addError(fault)
+	tree.faults = slices.Concat(old.faults, faults)
+	tree.Errors = append(tree.Errors, tree.faults...)
+	slices.SortStableFunc(tree.Errors, func(a, b Span) int { return a.Start - b.Start })
 	return tree, nil
 }
 
@@ -171,5 +203,5 @@ func (g *Grammar) parse(ctx context.Context, d *draft) (*Tree, error) {
 
 // draft starts a further rewriting of the text that the tree was made from.
 func (t *Tree) draft() *draft {
-	return &draft{original: t.Text, text: t.Prepared, overlays: t.Overlays[:len(t.Overlays):len(t.Overlays)]}
+	return &draft{original: t.Text, text: t.Prepared, overlays: slices.Clone(t.Overlays), errors: t.Errors}
 }

@@ -5,6 +5,7 @@ package grammar
 import (
 	"unsafe"
 
+	kotlin "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
 	c "github.com/tree-sitter/tree-sitter-c/bindings/go"
 	cpp "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
 	golang "github.com/tree-sitter/tree-sitter-go/bindings/go"
@@ -28,6 +29,7 @@ var generated = map[lang.ID]func() unsafe.Pointer{
 	lang.Python:     python.Language,
 	lang.Rust:       rust.Language,
 	lang.Java:       java.Language,
+	lang.Kotlin:     kotlin.Language,
 	lang.C:          c.Language,
 	lang.CPP:        cpp.Language,
 	lang.Ruby:       ruby.Language,

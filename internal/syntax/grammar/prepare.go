@@ -49,3 +49,44 @@ func blankLongTables(d *draft) {
 		probe = run.End
 	}
 }
+
+// joinComments makes a few comments of a long run of comment lines. At each
+// comment, some scanners read on to the end of the run, which takes quadratic time.
+func joinComments(d *draft, marker string) {
+	var run []Span // each from its marker to the end of its line
+	for line := range d.lines() {
+		text := bytes.TrimLeft(d.at(line), " \t")
+		switch {
+		case bytes.HasPrefix(text, []byte(marker)):
+			run = append(run, Span{line.End - len(text), line.End})
+		case len(bytes.TrimSpace(text)) > 0:
+			joinRun(d, run)
+			run = run[:0]
+		}
+	}
+	joinRun(d, run)
+}
+
+// joinRun keeps the last break at which the comments' spacing changes, since
+// only those after it can belong to the definition that follows.
+func joinRun(d *draft, run []Span) {
+	const longestRun = 32
+	if len(run) <= longestRun {
+		return
+	}
+	kept := len(run) - 1
+	indent := run[kept].Start - d.lineStart(run[kept].Start)
+	for kept > 0 && run[kept].Start-run[kept-1].End == indent {
+		kept--
+	}
+	for i := 1; i < len(run); i++ {
+		if i == kept {
+			continue
+		}
+		for at := run[i-1].End - len("\r\n"); at < run[i].Start; at++ {
+			if d.text[at] == '\r' || d.text[at] == '\n' {
+				d.put(at, ' ')
+			}
+		}
+	}
+}

@@ -2,6 +2,38 @@ package grammar
 
 import "bytes"
 
+var rubyForms = []form{
+	// The symbol of a global variable with a mark for its name.
+	replacing(":$", "(?:^|[\\s(\\[{]):(\\$[^\\w\\s])", "xx"),
+	// An endless method whose body is a call without parentheses.
+	replacing("def ", `^\s*def [\w.?!]+(?:\([^()]*\))? = [\w.?!]+( )[\w"':@]`, "+").atErrors(),
+}
+
+// leadingOperator starts a line, and continues the one before.
+var leadingOperator = blanking("", `^\s*(&&|\|\||and\b|or\b)`)
+
+func mendRuby(d *draft) {
+	d.replace(rubyForms...)
+	for operator := range d.find(leadingOperator) {
+		joinWithLineBefore(d, operator.Start)
+	}
+}
+
+// joinWithLineBefore blanks the line end before an offset, and the comment before that.
+func joinWithLineBefore(d *draft, at int) {
+	end := d.lineStart(at) - 1
+	if end < 0 {
+		return
+	}
+	before := Span{d.lineStart(end), end}
+	comment := bytes.LastIndex(d.at(before), []byte(" #"))
+	if comment >= 0 && !bytes.ContainsAny(d.text[before.Start+comment:end], `"'`) {
+		d.blank(Span{before.Start + comment, end})
+		d.overlay(Span{before.Start + comment + 1, end}, Comment)
+	}
+	d.put(end, ' ')
+}
+
 // sanitizeRuby breaks up what could open a heredoc with a terminator over 255
 // bytes long, which aborts the process in the grammar's scanner.
 func sanitizeRuby(d *draft) {

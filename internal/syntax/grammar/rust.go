@@ -1,7 +1,5 @@
 package grammar
 
-import "bytes"
-
 // itemMacro is a macro that wraps ordinary items.
 var itemMacro = replacing("! {", `^\s*((?:cfg_\w{2,}|pin_project|thread_local|lazy_static)!) \{`, "extern")
 
@@ -22,75 +20,36 @@ func prepareRust(d *draft) {
 	}
 }
 
-// unwrapCfgIf blanks all of a cfg_if! but what its branches hold, so that each
-// branch is parsed as if it were the one chosen. One whose branches are
-// expressions is left as it is.
-func unwrapCfgIf(d *draft, macro Span) {
-	open := macro.End + bytes.IndexByte(d.text[macro.End:], '{')
-	wrappers := []Span{{macro.Start, open + 1}}
-	for at := open + 1; ; {
-		next := nextBrace(d.text, at)
-		if next < 0 {
-			return
-		}
-		wrappers = append(wrappers, Span{at, next + 1})
-		if d.text[next] == '}' {
-			break
-		}
-		at = closingBrace(d.text, next)
-		if at < 0 || !holdsItems(d.text[next+1:at]) {
-			return
-		}
-		wrappers = append(wrappers, Span{at, at + 1})
-		at++
-	}
-	for _, wrapper := range wrappers {
-		d.blank(wrapper)
-	}
-	d.overlay(Span{macro.End - len("cfg_if!"), macro.End - len("!")}, Call)
+var rustForms = []form{
+	blanking("safe ", `(?:^|\s)(safe) +(?:fn|static)\b`),
+	blanking("unsafe static", `(unsafe) static\b`),
+	// A negative constant as a generic argument.
+	blanking("-", `[<,] *(-)\d\w* *[,>]`).atErrors(),
+	// The rest of a struct that is assigned to.
+	blanking("..", `(\.\.) *\} *= `).atErrors(),
+	// An attribute on a field of a pattern.
+	blanking("#[", `(#\[[^\[\]]*\])`).atErrors(),
+	// A unit struct with a where clause.
+	blanking("where", `\bstruct \w+(?:<.*>)? (where [^{};]*);`),
+	// Tokens that only a macro takes.
+	replacing("~", `(~)`, "+").atErrors(),
+	replacing("$", `[^$](\$)(?:[^\w($]|$)`, "+").atErrors(),
+	renaming("try!", `\b(t)ry!`),
 }
 
-// holdsItems reports whether code ends as an item or a statement does.
-func holdsItems(code []byte) bool {
-	code = bytes.TrimSpace(code)
-	lastLine := code[bytes.LastIndexByte(code, '\n')+1:]
-	return len(code) == 0 || bytes.ContainsAny(code[len(code)-1:], ";}") || bytes.Contains(lastLine, []byte("//"))
-}
+func mendRust(d *draft) {
+	d.replace(rustForms...)
 
-// closingBrace returns the offset of the brace that closes the one at open, or -1.
-func closingBrace(text []byte, open int) int {
-	at := open
-	for depth := 1; depth > 0 && at >= 0; {
-		at = nextBrace(text, at+1)
-		if at >= 0 && text[at] == '{' {
-			depth++
-		} else {
-			depth--
+	// A macro that was taken to wrap items wraps something else.
+	for _, overlay := range d.overlays {
+		open := d.next(min(overlay.End+len("!"), len(d.text)))
+		if overlay.Is != Call || !d.has(open, "{") {
+			continue
+		}
+		body, ok := d.group(open)
+		if ok && d.isFaulty(body) {
+			macro := Span{overlay.Start, overlay.End + len("!")}
+			d.write(macro, string(d.original[macro.Start:macro.End]))
 		}
 	}
-	return at
-}
-
-// nextBrace returns the offset of the first brace from at that is not in a comment or a literal, or -1.
-func nextBrace(text []byte, at int) int {
-	for ; at < len(text); at++ {
-		rest := text[at:]
-		switch {
-		case rest[0] == '{' || rest[0] == '}':
-			return at
-		case bytes.HasPrefix(rest, []byte("//")):
-			at += max(bytes.IndexByte(rest, '\n'), 0)
-		case bytes.HasPrefix(rest, []byte("/*")):
-			at += max(bytes.Index(rest, []byte("*/")), 0)
-		case len(rest) > 2 && rest[0] == '\'' && rest[2] == '\'':
-			at += 2
-		case rest[0] == '"':
-			for at++; at < len(text) && text[at] != '"'; at++ {
-				if text[at] == '\\' {
-					at++
-				}
-			}
-		}
-	}
-	return -1
 }

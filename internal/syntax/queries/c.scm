@@ -60,7 +60,7 @@ $enum @def.enum
 (declaration (storage_class_specifier (#is "extern")) declarator: $declared) @def.variable @prototype
 (declaration (type_qualifier (#is "constexpr")) declarator: $declared) @def.constant
 (declaration (type_qualifier (#is "const")) declarator: (init_declarator declarator: [$name (array_declarator declarator: $name)])) @def.constant
-(declaration (#not $friend) declarator: $declared) @def.variable
+(declaration (#not $friend) (#no type: (_ (#is "import"))) declarator: $declared) @def.variable
 
 $local = [
   (identifier) @declaration

@@ -4,6 +4,14 @@
 (lambda_expression) @function
 (template_declaration|friend_declaration) @wrapper
 
+; A module's line reads as a declaration whose type is its keyword.
+$import = (_ (#is "import"))
+
+(declaration type: (_ (#is "module")) declarator: (_) @name @package) @def.module
+[(declaration type: $import declarator: (_ (#match '^"')) @path) @import.include
+ (declaration type: $import declarator: (_ (#match "^<")) @path) @import.system-include
+ (declaration type: $import declarator: (_) @path) @import.module]
+
 $class = (class_specifier name: $name body: (_) @body)
 
 (type_definition|declaration|field_declaration type: $class) @def.class

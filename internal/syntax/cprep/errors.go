@@ -1,0 +1,108 @@
+package cprep
+
+import (
+	"bytes"
+	"slices"
+)
+
+// MacrosAt returns the uses of macros, and the directives, that may have caused
+// the syntax errors in a rewritten text. They are in order and do not overlap.
+// Nothing is known of the code that they stand for, so they are best left out.
+// isFaulty reports whether a span holds an error.
+func MacrosAt(text []byte, isFaulty func(Span) bool) []Span {
+	r := &rewriter{text: text}
+	var found []Span
+	for _, directive := range r.scanRewritten() {
+		if isFaulty(directive) {
+			found = append(found, directive)
+		}
+	}
+	// Among macros that stand as statements, an error may show at only one.
+	afterStatementMacro := false
+	for i := 0; i < len(r.tokens); i++ {
+		if r.word(i) == nil || classOf(r.word(i), true) != name {
+			afterStatementMacro = false
+			continue
+		}
+		end := r.afterArguments(i)
+		isStatement := r.isStatementMacro(i, end, afterStatementMacro)
+		switch {
+		case isStatement && (afterStatementMacro || isFaulty(r.span(i-1, end+2)) || end > i+1 && r.isCapitalsCall(end)):
+			found = append(found, r.span(i, end))
+			i, afterStatementMacro = end-1, true
+			continue
+		case r.isInString(i) && isFaulty(r.span(i-1, end+1)):
+			found = append(found, r.span(i, end))
+			i = end - 1
+		case end == i+1 || !takesAnyTokens(r.word(i)) || !isFaulty(r.span(i, end)):
+		case end > i+3:
+			found = append(found, r.span(i+2, end-1))
+			i = end - 1
+		case r.char(end) == '{':
+			// It is an error even without its arguments, so it heads a statement.
+			found = append(found, r.span(i, end))
+		}
+		afterStatementMacro = false
+	}
+	slices.SortFunc(found, func(a, b Span) int { return a.Start - b.Start })
+	return slices.CompactFunc(found, func(a, b Span) bool { return a.Start < b.End && b.Start < a.End })
+}
+
+// scanRewritten collects the tokens, and returns the directives between them.
+func (r *rewriter) scanRewritten() (directives []Span) {
+	startsLine := true
+	for at := 0; at < len(r.text); {
+		kind, end := Next(r.text, at)
+		switch {
+		case r.text[at] == '\n':
+			startsLine = true
+		case r.text[at] == '#' && startsLine:
+			for end < len(r.text) && r.text[end] != '\n' {
+				_, end = Next(r.text, end)
+			}
+			directives = append(directives, Span{at, end})
+		case kind != Space && kind != Comment:
+			r.tokens = append(r.tokens, token{int32(at), int32(end), kind, startsLine})
+			startsLine = false
+		}
+		at = end
+	}
+	return directives
+}
+
+// span returns the bytes of those of tokens[from:to] that exist.
+func (r *rewriter) span(from, to int) Span {
+	return Span{int(r.tokens[max(from, 0)].start), int(r.tokens[min(to, len(r.tokens))-1].end)}
+}
+
+// isStatementMacro reports whether tokens[i:end] are a macro on lines of its
+// own, where a statement or a list's item could be.
+func (r *rewriter) isStatementMacro(i, end int, afterAnother bool) bool {
+	if !mayBeMacro(r.word(i)) || !r.tokens[i].gap {
+		return false
+	}
+	startsItem := i == 0 || afterAnother || bytes.IndexByte([]byte(";{}:,"), r.char(i-1)) >= 0
+	endsItem := end == len(r.tokens) || r.tokens[end].gap && (r.word(end) != nil || r.char(end) == '}' || r.char(end) == '.')
+	return startsItem && endsItem
+}
+
+func (r *rewriter) isCapitalsCall(i int) bool { return isCapitals(r.word(i)) && r.char(i+1) == '(' }
+
+// isInString reports whether word i is a macro beside a string, or beside another such macro.
+func (r *rewriter) isInString(i int) bool {
+	isString := func(i int) bool { return i >= 0 && i < len(r.tokens) && r.tokens[i].kind == String }
+	w := r.word(i)
+	if !isCapitals(w) && !bytes.HasPrefix(w, []byte("PRI")) && !bytes.HasPrefix(w, []byte("SCN")) {
+		return false
+	}
+	return isString(i-1) || isString(r.afterArguments(i)) || isCapitals(r.word(i-1)) && (r.char(i+1) == ')' || r.char(i+1) == ',')
+}
+
+// takesAnyTokens reports whether a word is likely a macro, whose arguments need not be expressions.
+func takesAnyTokens(word []byte) bool {
+	switch string(word) {
+	case "va_arg", "offsetof", "container_of", "assert", "timercmp":
+		return true
+	}
+	return mayBeMacro(word)
+}

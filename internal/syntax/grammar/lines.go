@@ -1,0 +1,44 @@
+package grammar
+
+import "bytes"
+
+// A Line is one that is not blank, without the white space at its ends.
+type Line struct {
+	Span
+	Indent int
+	// Next is the index of the first later line that is indented no more than this one.
+	Next int
+}
+
+// Lines returns the lines of a text, nested by their indentation.
+func Lines(text []byte) []Line {
+	lines := make([]Line, 0, bytes.Count(text, []byte("\n"))+1)
+	var open []int
+	at := 0
+	for whole := range bytes.Lines(text) {
+		l := Line{Span: Span{Start: at, End: at + len(whole)}}
+		at = l.End
+		for l.Start < l.End && isSpace(text[l.Start]) {
+			l.Start++
+			l.Indent++
+		}
+		for l.Start < l.End && isSpace(text[l.End-1]) {
+			l.End--
+		}
+		if l.Start == l.End {
+			continue
+		}
+		for len(open) > 0 && lines[open[len(open)-1]].Indent >= l.Indent {
+			lines[open[len(open)-1]].Next = len(lines)
+			open = open[:len(open)-1]
+		}
+		open = append(open, len(lines))
+		lines = append(lines, l)
+	}
+	for _, i := range open {
+		lines[i].Next = len(lines)
+	}
+	return lines
+}
+
+func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' || b == '\f' }
