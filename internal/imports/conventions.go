@@ -16,12 +16,13 @@ var conventions = []struct {
 	{"Next.js", "next.config.*", "{,src/}{pages/**,middleware.*,proxy.*,instrumentation.*}"},
 	{"Next.js", "next.config.*", "{,src/}app/**/{page,layout,route,loading,error,not-found,template,default}.*"},
 	{"Nuxt", "nuxt.config.*", "{,app/,src/}{{pages,layouts,middleware,plugins,modules,server}/**,app.vue,error.vue}"},
+	{"Nitro", "nitro.config.*", "{,server/}{routes,api,middleware,plugins}/**"},
 	{"SvelteKit", "svelte.config.*", "src/{routes/**/+*,params/*,hooks.*,service-worker.*}"},
 	{"Astro", "astro.config.*", "src/{pages/**,middleware.*}"},
 	{"Remix", "{remix,react-router}.config.*", "app/{routes/**,root.*,entry.*}"},
 	{"Rails", "config.ru", "{app/{controllers,helpers,views,channels,mailboxes}/**,config/**,db/**,lib/tasks/**}"},
 	{"Django", "manage.py", "**/{{migrations,management/commands,templatetags}/*,admin.py,apps.py,models.py}"},
-	{"Laravel", "artisan", "{{config,routes,lang,database/migrations,resources/views}/**,app/Console/Commands/**}"},
+	{"Laravel", "artisan", "{config,routes,lang,bootstrap,database,resources/views,app/{Console,Policies}}/**"},
 	{"pytest", "conftest.py", "conftest.py"},
 }
 

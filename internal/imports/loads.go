@@ -193,7 +193,7 @@ func (s *source) quotedWords() iter.Seq2[string, int] {
 func (s *source) words() iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		offset := 0
-		parts := func(c rune) bool { return strings.ContainsRune("\"'\\ \t\r\n=&;", c) }
+		parts := func(c rune) bool { return strings.ContainsRune("\"' \t\r\n=&;,<>[]()", c) }
 		for field := range bytes.FieldsFuncSeq(s.text, parts) {
 			offset += bytes.Index(s.text[offset:], field)
 			if !yield(string(field), offset) {

@@ -28,11 +28,7 @@ func (r *Resolver) pythonLoads(s *source) {
 			}
 		}
 	}
-	names := s.quotedWords()
-	if path.Ext(s.path) == ".cfg" {
-		names = s.words()
-	}
-	for name, offset := range names {
+	for name, offset := range s.quotedWords() {
 		if isDottedName(name) && !s.hasRole(offset, syntax.RoleComment|syntax.RoleImport) {
 			s.addPossible(Mention, name, offset, r.namedModule(s.path, name))
 		}

@@ -7,8 +7,7 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
-// rules are how one family of languages imports. All but resolve and clues may
-// be left out.
+// rules are how one family of languages imports. Any may be left out.
 type rules struct {
 	resolve func(r *Resolver, at request) Resolution
 	// clues returns patterns of which each file that imports target matches one.
@@ -82,12 +81,14 @@ func rulesFor(family lang.ID) rules {
 		return rubyRules()
 	case lang.PHP:
 		return phpRules()
+	case settings:
+		return settingsRules()
 	}
 	return rules{}
 }
 
 // importerFamily returns the family by whose rules a file names others. Pages,
-// templates, styles and manifests have no family of their own, and borrow one.
+// templates, styles and settings have none in the table of languages.
 func importerFamily(file string) lang.ID {
 	if family := lang.FamilyOf(file); family != "" {
 		return family
@@ -97,8 +98,8 @@ func importerFamily(file string) lang.ID {
 		return lang.JavaScript
 	case listed(" .erb .haml .slim .jbuilder .builder ", ext):
 		return lang.Ruby
-	case base == "pyproject.toml", base == "setup.cfg":
-		return lang.Python
+	case isSettings(file):
+		return settings
 	}
 	return ""
 }
@@ -118,7 +119,7 @@ func MayImport(targets []string) func(from string, text []byte) bool {
 	}
 	return func(from string, text []byte) bool {
 		family := familyByText(from, text)
-		return family != "" && (families[family] || families[""] && rulesFor(family).loadsAnyFile)
+		return family == settings || family != "" && (families[family] || families[""] && rulesFor(family).loadsAnyFile)
 	}
 }
 

@@ -145,12 +145,14 @@ func (r *Resolver) crateRoot(file string) string {
 
 // intoCrate follows the rest of a path from the root of the crate that res leads to.
 func (r *Resolver) intoCrate(res Resolution, parts []string) Resolution {
-	for i, other := range res.Also {
-		res.Also[i].File = r.descend(other.File, parts).Files[0]
+	for _, other := range res.Also {
+		res.addAlternatives(other.Why, r.descend(other.File, parts).Files...)
 	}
 	if len(res.Files) == 1 {
-		inner := r.descend(res.Files[0], parts)
+		root := res.Files[0]
+		inner := r.descend(root, parts)
 		res.Files, res.Rest = inner.Files, inner.Rest
+		res.addAlternatives("as the root of the crate whose module it uses", root)
 	}
 	return res
 }

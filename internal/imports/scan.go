@@ -36,7 +36,7 @@ func onlyBorrowsRules(file string) bool {
 }
 
 var embeddedImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\bfrom|\bimport|\brequire|<script\b[^<>]*\bsrc=)\s*\(?\s*["']([^"'\n]+)["']`)
+	return regexp.MustCompile(`(?:\bfrom|\bimport|\brequire|<script\b[^<>]*\bsrc=)\s*\(?\s*["']([^"'{\n]+)["']`)
 })
 
 func scanEmbedded(text []byte) (found []syntax.Import) {

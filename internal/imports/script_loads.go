@@ -165,6 +165,10 @@ func (r *Resolver) mentionedScripts(s *source) {
 					files = res.Files
 				}
 			}
+			// A server's templates name scripts from a directory of static files.
+			if files == nil && path.Ext(s.path) == ".html" && !isRelativeFile {
+				files = r.endingIn(strings.TrimPrefix(name, "/"))
+			}
 			s.addPossible(Mention, name, offset, files)
 		}
 	}
@@ -200,6 +204,7 @@ func (r *Resolver) styleImports(s *source) {
 // packageLoads finds the scripts that a package.json offers or runs.
 func (r *Resolver) packageLoads(s *source) {
 	for name, offset := range s.words() {
+		name = strings.TrimSuffix(name, `\`) // before a quote inside a command
 		if lang.FamilyOf(name) == lang.JavaScript {
 			s.addPossible(Mention, name, offset, r.existing(path.Join(path.Dir(s.path), name)))
 		}

@@ -63,7 +63,8 @@ type Explorer struct {
 	heldBytes atomic.Int64
 
 	paths    []string
-	beyond   []guard.Target // the named place, if a walk from the root does not reach it
+	links    map[string]string // the real path of each symlink
+	beyond   []guard.Target    // the named place, if a walk from the root does not reach it
 	resolver func() *imports.Resolver
 }
 
@@ -76,13 +77,17 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 		holders: map[string][]string{}, includes: map[string][]string{}, unsupported: map[string]bool{}, names: newNames(),
 	}
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
-		e.paths, _ = e.list(search.Scope{Ignored: opts.Scope.Ignored})
+		var seen search.Coverage
+		e.paths, seen = e.list(search.Scope{Ignored: opts.Scope.Ignored})
 		if named := opts.Named; named.Path != "" && !slices.ContainsFunc(e.paths, func(p string) bool { return imports.Within(named.Path, p) }) && !e.isGone(named) {
 			e.beyond = []guard.Target{named}
 			more, _ := e.list(search.Scope{Targets: e.beyond})
 			e.paths = slices.Sorted(slices.Values(append(more, e.paths...)))
 		}
-		return imports.New(e.paths, e.text)
+		e.links = e.realPaths(seen.Links)
+		r := imports.New(e.paths, e.text)
+		r.AddLinks(e.links)
+		return r
 	})
 	return e
 }

@@ -84,7 +84,7 @@ func (e *Explorer) resolverWith(gone map[string]Move) *imports.Resolver {
 		paths = append(paths, file)
 	}
 	slices.Sort(paths)
-	return imports.New(slices.Compact(paths), func(file string) []byte {
+	r := imports.New(slices.Compact(paths), func(file string) []byte {
 		m, ok := gone[file]
 		if !ok {
 			return e.text(file)
@@ -95,6 +95,8 @@ func (e *Explorer) resolverWith(gone map[string]Move) *imports.Resolver {
 		}
 		return e.opts.Encoding.Decode(raw)
 	})
+	r.AddLinks(e.links)
+	return r
 }
 
 // importersBy is Importers as another resolver sees it.
