@@ -153,7 +153,8 @@ func (r *Repo) Files(ctx context.Context, commit string) ([]Version, error) {
 	return files, nil
 }
 
-// A Step is a commit and the one to compare it with, usually its parent.
+// A Step is a commit and the one to compare it with, usually its parent. That
+// is empty for a first commit.
 type Step struct{ Commit, Parent string }
 
 // DiffSteps lists what each step changes within paths, or everywhere if there
@@ -168,9 +169,10 @@ func (r *Repo) diffSteps(ctx context.Context, steps []Step, paths []string, opti
 	}
 	var input strings.Builder
 	for _, step := range steps {
-		input.WriteString(step.Commit + " " + step.Parent + "\n")
+		input.WriteString(strings.TrimSpace(step.Commit+" "+step.Parent) + "\n")
 	}
-	args := slices.Concat([]string{"diff-tree", "--stdin", "--always", "-r"}, rawOptions, options, r.pathspec(paths))
+	diffTree := []string{"diff-tree", "--stdin", "--always", "--root", "-r"}
+	args := slices.Concat(diffTree, rawOptions, options, r.pathspec(paths))
 	out, stop := r.start(ctx, strings.NewReader(input.String()), args...)
 	defer stop()
 	all := make([][]Entry, len(steps))

@@ -32,9 +32,8 @@ func (c *Commit) Subject() string {
 
 // A LogQuery chooses commits. The zero value is all of HEAD's, without their changes.
 type LogQuery struct {
-	From  string // the id of the newest commit; HEAD if empty
-	Not   string // the id of a commit to leave out, with its ancestors
-	Limit int    // the most commits to give, unless 0
+	From  []string // the ids of the newest commits; HEAD if there are none
+	Limit int      // the most commits to give, unless 0
 	// Paths keeps the commits that change these files or directories.
 	Paths []string
 	// Graph gives each commit before any of its parents, and makes its Parents
@@ -67,12 +66,9 @@ const logRecords = 5
 // An error is the last item.
 func (r *Repo) Log(ctx context.Context, q LogQuery) iter.Seq2[*Commit, error] {
 	return func(yield func(*Commit, error) bool) {
-		revisions := []string{"HEAD"}
-		if q.From != "" {
-			revisions[0] = q.From
-		}
-		if q.Not != "" {
-			revisions = append(revisions, "^"+q.Not)
+		revisions := q.From
+		if len(revisions) == 0 {
+			revisions = []string{"HEAD"}
 		}
 		r.log(ctx, revisions, slices.Concat(q.options(), r.pathspec(q.Paths)), yield)
 	}
@@ -126,7 +122,7 @@ func (r *Repo) Commits(ctx context.Context, ids []string) (map[string]*Commit, e
 
 func (r *Repo) log(ctx context.Context, revisions, args []string, yield func(*Commit, error) bool) {
 	for _, revision := range revisions {
-		if revision != "HEAD" && !isID(strings.TrimPrefix(revision, "^")) {
+		if revision != "HEAD" && !isID(revision) {
 			yield(nil, fmt.Errorf("%q is not a commit id", revision))
 			return
 		}

@@ -1,0 +1,130 @@
+package history
+
+import (
+	"bytes"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/changes"
+	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/patch"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// A Pattern is what a commit must add or remove. A match that only moves within
+// its file is neither, but one whose text changes is both.
+type Pattern struct {
+	*match.Pattern
+	// Text is the pattern if it is plain text, with no condition on what lies around it.
+	Text string
+}
+
+// propose makes git pass over the commits that cannot add or remove a match.
+func (p *Pattern) propose(q *git.LogQuery) {
+	isASCII := !strings.ContainsFunc(p.Text, func(r rune) bool { return r >= utf8.RuneSelf })
+	// Git folds only ASCII letters, and knows nothing of CRLF.
+	if p.Text != "" && (isASCII || !p.IgnoresCase()) && !strings.ContainsAny(p.Text, "\x00\n") {
+		q.Counting = p.Text
+		q.IgnoreCase = p.IgnoresCase()
+		return
+	}
+	// A match of several lines can change on a line that holds none of its literals.
+	if p.Multiline() {
+		return
+	}
+	literals := anyOf(p.Requires())
+	for i, literal := range literals {
+		literals[i] = quoteExtended(literal)
+	}
+	q.Touching = strings.Join(literals, "|")
+	q.IgnoreCase = true
+}
+
+// maxLiterals keeps git's regex quick.
+const maxLiterals = 64
+
+// anyOf returns strings of which every match holds one, or nil if it knows none.
+func anyOf(need match.Need) []string {
+	if need.Literal != "" && !strings.ContainsAny(need.Literal, "\x00\r\n") {
+		return []string{need.Literal}
+	}
+	var best []string
+	for _, part := range need.All {
+		if literals := anyOf(part); shortest(literals) > shortest(best) {
+			best = literals
+		}
+	}
+	for _, choice := range need.Any {
+		literals := anyOf(choice)
+		best = append(best, literals...)
+		if literals == nil || len(best) > maxLiterals {
+			return nil
+		}
+	}
+	return best
+}
+
+func shortest(literals []string) int {
+	if len(literals) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(literals, func(a, b string) int { return len(a) - len(b) }))
+}
+
+// quoteExtended writes text as a POSIX extended regex, in which an escaped
+// closing bracket or brace has no defined meaning.
+func quoteExtended(text string) string {
+	return strings.NewReplacer(`\\`, `\\`, `\]`, `]`, `\}`, `}`).Replace(regexp.QuoteMeta(text))
+}
+
+// mark fills in the lines on which matches came and went, and reports whether there are any.
+func (p *Pattern) mark(ctx context.Context, c *Change) (bool, error) {
+	matcher := p.NewMatcher(ctx)
+	before, err := p.matchesIn(matcher, c.Old, c.Part.Old)
+	if err != nil {
+		return false, err
+	}
+	after, err := p.matchesIn(matcher, c.New, c.Part.New)
+	if err != nil {
+		return false, err
+	}
+	c.Came = surplus(after, before)
+	c.Went = surplus(before, after)
+	return len(c.Came)+len(c.Went) > 0, nil
+}
+
+// matchesIn returns the line of each match in a part of a text, by the text that matched.
+func (p *Pattern) matchesIn(matcher *match.Matcher, text []byte, part changes.Range) (map[string][]int, error) {
+	text = patch.Slice(text, part)
+	lines, err := matcher.AppendLines(nil, text, -1)
+	if err != nil {
+		return nil, err
+	}
+	occurrences, err := matcher.Occurrences(text, lines, -1)
+	matches := map[string][]int{}
+	counter := search.LineCounter{Text: text}
+	for _, span := range slices.Concat(occurrences...) {
+		matched := text[span.Start:span.End]
+		if p.IgnoresCase() {
+			matched = bytes.ToLower(matched)
+		}
+		matches[string(matched)] = append(matches[string(matched)], counter.Number(span.Start)+part.First-1)
+	}
+	return matches, err
+}
+
+// surplus returns the lines of the matches whose text is more frequent here than there.
+func surplus(here, there map[string][]int) []int {
+	var lines []int
+	for text, found := range here {
+		if len(found) > len(there[text]) {
+			lines = append(lines, found...)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
