@@ -54,7 +54,9 @@ func (r *Repo) ReadBlobs(ctx context.Context, ids []string, limit int64, visit f
 }
 
 // readBatch visits the blobs in order, and asks git only for those that are not missing.
-func (r *Repo) readBatch(ctx context.Context, ids []string, missing map[string]bool, limit int64, visit func(Blob) error) error {
+func (r *Repo) readBatch(
+	ctx context.Context, ids []string, missing map[string]bool, limit int64, visit func(Blob) error,
+) error {
 	if len(ids) == 0 {
 		return nil
 	}

@@ -69,7 +69,8 @@ func TestLogReadsNoSettings(t *testing.T) {
 	d.Write(":odd\nname", "--output=x")
 	d.Commit("Rename it\n\n:100644 is only text here")
 	// A signature makes git start the program that checks it.
-	object := strings.Replace(d.Git("cat-file", "commit", "HEAD"), "\n\n", "\ngpgsig -----BEGIN PGP SIGNATURE-----\n x\n\n", 1)
+	const signature = "\ngpgsig -----BEGIN PGP SIGNATURE-----\n x\n\n"
+	object := strings.Replace(d.Git("cat-file", "commit", "HEAD"), "\n\n", signature, 1)
 	d.Write(".git/signed", object)
 	d.Git("reset", d.Git("hash-object", "-t", "commit", "-w", ".git/signed"))
 	d.Git("notes", "add", "-m", "a note")
@@ -94,7 +95,10 @@ func TestLogReadsNoSettings(t *testing.T) {
 		return got
 	}
 	got := read(git.LogQuery{Entries: true, Renames: true})
-	want := []string{"test: Rename it", ":odd\nname>:odd\nname", "old>new", "test: first", ".gitattributes>.gitattributes", "old>old"}
+	want := []string{
+		"test: Rename it", ":odd\nname>:odd\nname", "old>new",
+		"test: first", ".gitattributes>.gitattributes", "old>old",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -128,7 +132,8 @@ func TestFormerNames(t *testing.T) {
 	d.Commit("untrack it")
 	d.Git("mv", "staged", "d.secret")
 
-	former, err := d.Repo().FormerNames(t.Context(), since, func(path string) bool { return strings.HasSuffix(path, ".secret") })
+	isSecret := func(path string) bool { return strings.HasSuffix(path, ".secret") }
+	former, err := d.Repo().FormerNames(t.Context(), since, isSecret)
 	d.Must(err)
 	if got := slices.Sorted(maps.Keys(former)); !slices.Equal(got, []string{"a", "b", "staged"}) {
 		t.Errorf("got %q", got)

@@ -21,6 +21,7 @@ type fileSet struct {
 	versions map[string]Version
 	// hidden are the paths that were renamed to or from a protected one.
 	hidden map[string]bool
+	links  []string // the symlinks of a commit, which are named and not followed
 	// failed are the repositories whose files are missing here.
 	failed []changes.Failure
 	// live says that the set is of working files, but for those that only git can read.
@@ -97,6 +98,12 @@ func (s *fileSet) choose(
 			onDisk = append(onDisk, path)
 		case filter.Contains(path) && filter.Admit(path, s.isProtected(path), &seen):
 			stored = append(stored, v)
+		}
+	}
+	for _, link := range s.links {
+		if filter.Admit(link, s.repo.Guard.Check(link, false) != nil, &seen) {
+			seen.Skipped[search.Symlink]++
+			seen.Links = append(seen.Links, link)
 		}
 	}
 	for _, failure := range s.failed {

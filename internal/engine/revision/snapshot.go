@@ -90,6 +90,8 @@ func (s *Snapshot) add(ctx context.Context, repo *git.Repo, commit string) (subm
 		switch {
 		case file.Regular():
 			s.versions[file.Path] = Version{Repo: repo, Path: file.Path, Blob: file.ID}
+		case file.Mode == git.Symlink:
+			s.links = append(s.links, file.Path)
 		case file.Mode == git.Submodule:
 			submodules = append(submodules, file)
 		}
