@@ -6,12 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/fuzzy"
@@ -26,7 +22,8 @@ func parse(path string, raw []byte, inProject bool) (*Config, error) {
 		return &Config{}, nil
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
+		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
+		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, line, syntax)
 	}
 	p := parser{path: path, inProject: inProject}
 	if err := eachMember("", data, p.topLevel); err != nil {
@@ -61,15 +58,17 @@ func (p *parser) topLevel(key string, value json.RawMessage) error {
 func (p *parser) workspace(name string, value json.RawMessage) error {
 	switch {
 	case strings.EqualFold(name, Local):
-		return fmt.Errorf(`workspaces: %q is reserved for this machine; describe it with a top-level "local": {"desc": "…"}`, name)
+		return fmt.Errorf(`workspaces: %q is reserved for this machine; `+
+			`describe it with a top-level "local": {"desc": "…"}`, name)
 	case !isName(name, "", "_-"):
 		return fmt.Errorf("workspaces: the alias %q must match [A-Za-z][A-Za-z0-9_-]*", name)
 	}
 	at := "workspaces." + name
 	w := Workspace{Name: name, File: p.path}
 	err := decodeFields(at, value, map[string]any{
-		"desc": &w.Desc, "target": &w.Target, "cwd": &w.Cwd, "path": &w.Path, "sshConfig": &w.SSHConfig,
-		"readOnly": &w.ReadOnly, "zoekt": &w.Zoekt, "tokenEnv": &w.TokenEnv,
+		"desc": &w.Desc, "readOnly": &w.ReadOnly, "dir": &w.Dir, "zoekt": &w.Zoekt, "tokenEnv": &w.TokenEnv,
+		"target": &w.Target, "exec": (*words)(&w.Exec), "sshConfig": &w.SSHConfig, "ports": &w.Ports,
+		"cwd": &w.Cwd, "path": &w.Path, "env": &w.Env, "init": &w.Init,
 	})
 	if err != nil {
 		return err
@@ -77,11 +76,7 @@ func (p *parser) workspace(name string, value json.RawMessage) error {
 	if err := checkDesc(at, w.Desc); err != nil {
 		return err
 	}
-	check := p.checkSSH
-	if len(w.Zoekt) > 0 {
-		check = checkZoekt
-	}
-	if err := check(&w); err != nil {
+	if err := p.check(&w); err != nil {
 		return fmt.Errorf("%s.%w", at, err)
 	}
 	p.config.Workspaces = append(p.config.Workspaces, w)
@@ -95,82 +90,12 @@ func checkDesc(at, desc string) error {
 	return nil
 }
 
-func (p *parser) checkSSH(w *Workspace) error {
-	// ssh may hand the host and user to a shell, in a ProxyCommand.
-	unsafe := func(r rune) bool {
-		return !unicode.IsGraphic(r) || unicode.IsSpace(r) || strings.ContainsRune("'\"`$;&|<>(){}", r)
-	}
-	switch {
-	case w.Target == "":
-		return errors.New("target: required (or zoekt, for an index)")
-	case w.Target[0] == '-' || strings.Contains(w.Target, "@-") || strings.ContainsFunc(w.Target, unsafe):
-		return fmt.Errorf("target: %q is not HOST, USER@HOST or ssh://USER@HOST:PORT; options belong in your ssh config", w.Target)
-	case w.TokenEnv != "":
-		return errors.New("tokenEnv: goes with zoekt, not with target")
-	case w.SSHConfig == "":
-		return nil
-	case p.inProject:
-		// An ssh config runs local commands, and could change after this file is trusted.
-		return fmt.Errorf("sshConfig: not allowed in a project's file; set %s, or define the workspace in your own file", SSHConfigVariable)
-	}
-	base := filepath.Dir(p.path)
-	if rest, ok := strings.CutPrefix(w.SSHConfig, "~/"); ok {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return fmt.Errorf("sshConfig: %w", err)
-		}
-		base, w.SSHConfig = home, rest
-	}
-	if !filepath.IsAbs(w.SSHConfig) {
-		w.SSHConfig = filepath.Join(base, w.SSHConfig)
-	}
-	return nil
-}
-
-func checkZoekt(w *Workspace) error {
-	for _, f := range [][2]string{{"target", w.Target}, {"cwd", w.Cwd}, {"path", w.Path}, {"sshConfig", w.SSHConfig}} {
-		if f[1] != "" {
-			return fmt.Errorf("%s: cannot go with zoekt; a workspace is a machine or an index", f[0])
-		}
-	}
-	if w.TokenEnv != "" && !isName(w.TokenEnv, "_", "_") {
-		return errors.New("tokenEnv: want the name of an environment variable, not the token")
-	}
-	for i, address := range w.Zoekt {
-		u, err := url.Parse(address)
-		switch {
-		case err == nil && u.User != nil:
-			return errors.New("zoekt: a URL may not hold credentials; name a variable in tokenEnv")
-		case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.RawQuery != "" || u.Fragment != "":
-			return fmt.Errorf("zoekt: %q is not a server's http or https URL", address)
-		}
-		if w.Zoekt[i] = strings.TrimRight(address, "/"); slices.Contains(w.Zoekt[:i], w.Zoekt[i]) {
-			return fmt.Errorf("zoekt: %q is listed twice", address)
-		}
-	}
-	return nil
-}
-
-// isName reports whether s is an ASCII letter or one of first, and then
-// letters, digits or any of rest.
-func isName(s, first, rest string) bool {
-	for i, r := range s {
-		others := first
-		if i > 0 {
-			others = rest + "0123456789"
-		}
-		if (r > unicode.MaxASCII || !unicode.IsLetter(r)) && !strings.ContainsRune(others, r) {
-			return false
-		}
-	}
-	return s != ""
-}
-
 // eachMember visits an object's members. A map would let a repeated key
 // silently replace the first.
 func eachMember(at string, object json.RawMessage, visit func(key string, value json.RawMessage) error) error {
 	decoder := json.NewDecoder(bytes.NewReader(object))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
+	open, _ := decoder.Token()
+	if open != json.Delim('{') {
 		return fmt.Errorf("%swant a JSON object, as in %s", prefix(at), exampleForm)
 	}
 	seen := map[string]bool{}
@@ -195,6 +120,28 @@ func eachMember(at string, object json.RawMessage, visit func(key string, value 
 	return nil
 }
 
+// words are a command line. One string does not stand for them, as no shell splits it.
+type words []string
+
+// decodeVariables reads an object of strings. A number or a boolean stands for its own text.
+func decodeVariables(at string, object json.RawMessage, variables *map[string]string) error {
+	if object[0] != '{' {
+		return fmt.Errorf(`%s: want an object, as in {"NODE_ENV": "test"}`, at)
+	}
+	*variables = map[string]string{}
+	return eachMember(at, object, func(name string, value json.RawMessage) error {
+		var text string
+		if json.Unmarshal(value, &text) != nil {
+			text = string(value)
+		}
+		if value[0] == '{' || value[0] == '[' || value[0] == 'n' || strings.Contains(text, "\x00") {
+			return fmt.Errorf("%s.%s: want a string of text", at, name)
+		}
+		(*variables)[name] = text
+		return nil
+	})
+}
+
 // decodeFields reads an object's members into the variables named for them.
 func decodeFields(at string, object json.RawMessage, fields map[string]any) error {
 	return eachMember(at, object, func(key string, value json.RawMessage) error {
@@ -215,6 +162,16 @@ func decodeFields(at string, object json.RawMessage, fields map[string]any) erro
 			if json.Unmarshal(value, dst) != nil {
 				want = "a string or a list of strings"
 			}
+		case *words:
+			if json.Unmarshal(value, dst) != nil {
+				want = `a list of words, as in ["docker", "exec", "-i", "app"]`
+			}
+		case *[]Port:
+			if json.Unmarshal(value, dst) != nil {
+				want = `a list of ports from 1 to 65535, each a number or "LOCAL:REMOTE"`
+			}
+		case *map[string]string:
+			return decodeVariables(at+"."+key, value, dst)
 		default:
 			return unknownField(at, key, slices.Sorted(maps.Keys(fields)))
 		}

@@ -36,14 +36,17 @@ func OpenProject(root string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{File: filepath.Join(root, ProjectFile), root: root}
-	if dir, err := os.Stat(filepath.Dir(p.File)); err != nil || !dir.IsDir() {
+	dir, err := os.Stat(filepath.Dir(p.File))
+	if err != nil || !dir.IsDir() {
 		return nil, fmt.Errorf("%s: %w", p.File, fs.ErrNotExist)
 	}
 	// Opening a pipe would wait for ever.
-	if info, err := os.Stat(p.File); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(p.File)
+	if err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file", p.File)
 	}
-	if p.data, err = readFile(p.File); err != nil {
+	p.data, err = readFile(p.File)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -60,29 +63,37 @@ type UntrustedError struct {
 }
 
 func (e *UntrustedError) Error() string {
+	const consequence = ", so its workspaces are left out; review it and run `sigrep trust`"
 	switch {
 	case e.Unreadable != nil:
 		return fmt.Sprintf("the project's workspaces are left out: %v", e.Unreadable)
 	case e.Changed:
-		return e.File + " has changed since it was trusted, so its workspaces are left out; review it and run `sigrep trust`"
+		return e.File + " has changed since it was trusted" + consequence
 	}
-	return e.File + " is not trusted, so its workspaces are left out; review it and run `sigrep trust`"
+	return e.File + " is not trusted" + consequence
 }
 
 // Untrusted returns nil if the user has trusted these bytes in this project.
 func (p *Project) Untrusted() *UntrustedError {
-	var stored record
-	path, err := recordPath(p.root)
-	if err == nil {
-		var data []byte
-		if data, err = os.ReadFile(path); err == nil {
-			err = json.Unmarshal(data, &stored)
-		}
-	}
+	stored, err := readRecord(p.root)
 	if err == nil && stored == p.record() {
 		return nil
 	}
-	return &UntrustedError{File: p.File, Changed: err == nil && stored.Version == recordVersion && stored.Project == p.root}
+	changed := err == nil && stored.Version == recordVersion && stored.Project == p.root
+	return &UntrustedError{File: p.File, Changed: changed}
+}
+
+func readRecord(root string) (stored record, err error) {
+	path, err := recordPath(root)
+	if err != nil {
+		return stored, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return stored, err
+	}
+	err = json.Unmarshal(data, &stored)
+	return stored, err
 }
 
 // SHA256 identifies the bytes that OpenProject read.

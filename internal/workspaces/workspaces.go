@@ -1,9 +1,14 @@
-// Package workspaces reads the files that name other machines and indexes.
+// Package workspaces reads the files that name the other places where tools work.
 //
-// There are three, and for each alias the first that defines it wins: the file
-// named by the caller, the project's own, and the user's. The project's file
-// arrives with a checkout and chooses where commands run, so it counts only
-// while its bytes are the ones that the user trusted.
+// A workspace is a machine (a host reached by SSH, or a container reached by a
+// command prefix), another directory here, or a Zoekt index. Calls name it by
+// its alias.
+//
+// There are three files, and for each alias the first that defines it wins: the
+// file named by the caller, the project's own, and the user's. The project's
+// file arrives with a checkout and chooses where commands run, so it counts only
+// while its bytes are the ones that the user trusted, and even then it can
+// neither run a program on this machine nor open another directory here.
 package workspaces
 
 import (
@@ -29,25 +34,6 @@ const (
 	maxFileSize = 1 << 20
 )
 
-// A Workspace is a directory reached by SSH, or a Zoekt index.
-type Workspace struct {
-	Name string
-	Desc string
-	File string // where it is defined
-
-	Target    string // as ssh takes it; empty for an index
-	Cwd       string // empty is where a login starts
-	Path      string // empty is the login shell's PATH
-	SSHConfig string // a file for ssh -F; empty is ssh's own choice
-	ReadOnly  bool
-
-	Zoekt    []string // the URL of each shard server
-	TokenEnv string   // the variable that holds their bearer token
-}
-
-// IsSSH reports whether w is a machine rather than an index.
-func (w Workspace) IsSSH() bool { return w.Target != "" }
-
 // A Config is all the workspaces in force.
 type Config struct {
 	LocalDesc  string      // may be empty
@@ -67,14 +53,15 @@ func Load(root, named string) (*Config, error) {
 	if err := c.addProject(root, named); err != nil {
 		return nil, err
 	}
-	if path := UserFile(); path != "" {
-		if err := c.addFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	userFile := UserFile()
+	if userFile != "" {
+		if err := c.addFile(userFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
-	for i := range c.Workspaces {
-		if w := &c.Workspaces[i]; w.IsSSH() {
-			w.SSHConfig = cmp.Or(w.SSHConfig, os.Getenv(SSHConfigVariable))
+	for i, w := range c.Workspaces {
+		if w.Target != "" {
+			c.Workspaces[i].SSHConfig = cmp.Or(w.SSHConfig, os.Getenv(SSHConfigVariable))
 		}
 	}
 	return c, nil
@@ -116,7 +103,8 @@ func (c *Config) addProject(root, named string) error {
 	case sameFile(p.File, named):
 		return nil
 	}
-	if c.Untrusted = p.Untrusted(); c.Untrusted != nil {
+	c.Untrusted = p.Untrusted()
+	if c.Untrusted != nil {
 		return nil
 	}
 	file, err := p.Parse()
@@ -152,7 +140,8 @@ func (c *Config) HasSSH() bool { return slices.ContainsFunc(c.Workspaces, Worksp
 // Find returns the workspace with exactly this alias. Its error lists the
 // choices, and says if the project's file was left out.
 func (c *Config) Find(name string) (Workspace, error) {
-	if i := slices.Index(c.Names(), name); i >= 0 {
+	i := slices.Index(c.Names(), name)
+	if i >= 0 {
 		return c.Workspaces[i], nil
 	}
 	choices := "none is configured"
