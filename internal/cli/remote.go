@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -16,7 +14,7 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/host"
-	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/host/remotefs"
 	"github.com/sigrep/sigrep/internal/remote"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
@@ -128,18 +126,20 @@ func checkWorkspace(ctx context.Context, w workspaces.Workspace) ([]fact, error)
 	if err != nil {
 		return nil, err
 	}
+	env, err := machine.Environment(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var programs strings.Builder
 	const list = `for p in bash git rg sigrep; do command -v $p >/dev/null && echo $p; done; :`
 	err = machine.Run(ctx, host.Command{Name: "/bin/sh", Args: []string{"-c", list}, Stdout: &programs})
-	facts := []fact{{"connected", info.Cwd}, {"home", info.Home}, {"PATH", info.Path}, {"on PATH", strings.Join(strings.Fields(programs.String()), ", ")}}
+	facts := []fact{{"connected", info.Cwd}, {"home", info.Home}, {"PATH", env.Path}, {"on PATH", strings.Join(strings.Fields(programs.String()), ", ")}}
 	if err != nil {
 		return facts, err
 	}
-	switch _, err = machine.ReadFile(ctx, info.Cwd, 0); {
-	case errors.Is(err, ssh.ErrDirectory):
-		return append(facts, fact{"SFTP", "works"}), nil
-	case errors.Is(err, fs.ErrNotExist):
-		return facts, fmt.Errorf("SFTP does not see %s; is it confined to another root?", info.Cwd)
+	usesSFTP, err := remotefs.On(machine).UsesSFTP(ctx)
+	if usesSFTP && err == nil {
+		facts = append(facts, fact{"SFTP", "works"})
 	}
 	return facts, err
 }

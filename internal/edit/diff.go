@@ -31,7 +31,8 @@ func Diff(before, after string) string {
 	for _, line := range first {
 		shown = append(shown, display.Shorten(display.Escape(strings.TrimSuffix(fromChange(line, first), "\r")), diffLineBytes))
 	}
-	if more := len(lines) - len(shown); more > 0 {
+	more := len(lines) - len(shown)
+	if more > 0 {
 		shown = append(shown, fmt.Sprintf("[%s of the diff not shown]", display.Plural(more, "line")))
 	}
 	return strings.Join(shown, "\n")
@@ -45,7 +46,8 @@ func fromChange(line string, lines []string) string {
 	}
 	shared := 0
 	for _, other := range lines {
-		if signs := line[:1] + other[:1]; signs == "-+" || signs == "+-" {
+		signs := line[:1] + other[:1]
+		if signs == "-+" || signs == "+-" {
 			n := 1
 			for n < min(len(line), len(other)) && line[n] == other[n] {
 				n++

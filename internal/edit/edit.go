@@ -14,11 +14,17 @@ import (
 )
 
 // An Edit replaces the one occurrence of Old with New.
-type Edit struct{ Old, New string }
+type Edit struct {
+	Old, New string
+	// All replaces every occurrence, from the first on, so that none overlap.
+	All bool
+}
 
 // A Result is an edited file.
 type Result struct {
 	Data []byte
+	// Replaced counts the places.
+	Replaced int
 	// Loose lists the edits, from 0, that matched only when trailing spaces
 	// and the style of quotes, dashes and spaces were set aside.
 	Loose []int
@@ -62,31 +68,44 @@ func Apply(data []byte, edits []Edit) (Result, error) {
 	}
 	var result Result
 	f := &finder{text: text}
-	splices := make([]splice, len(edits))
+	var splices []splice
 	for i, e := range edits {
-		s, by, err := f.locate(e)
+		found, by, err := f.locate(e)
 		if err != nil {
 			return Result{}, &Error{i, err}
 		}
 		if by == loosely {
 			result.Loose = append(result.Loose, i)
 		}
-		s.index = i
-		splices[i] = s
+		for _, s := range found {
+			s.index = i
+			splices = append(splices, s)
+		}
 	}
+	out, err := spliceInto(text, splices)
+	if err != nil {
+		return Result{}, err
+	}
+	if bytes.Equal(out, text) {
+		return Result{}, ErrNoChange
+	}
+	result.Data, result.Replaced = encode(out), len(splices)
+	return result, nil
+}
+
+func spliceInto(text []byte, splices []splice) ([]byte, error) {
 	slices.SortStableFunc(splices, func(a, b splice) int { return a.start - b.start })
 	out, at := make([]byte, 0, len(text)), 0
 	for i, s := range splices {
 		if s.start < at {
-			return Result{}, &Error{s.index, fmt.Errorf("it overlaps edit %d at line %d; make them one edit", splices[i-1].index+1, lineOf(text, s.start))}
+			other, line := splices[i-1].index+1, lineOf(text, s.start)
+			return nil, &Error{s.index, fmt.Errorf("it overlaps edit %d at line %d; make them one edit", other, line)}
 		}
-		out, at = append(append(out, text[at:s.start]...), s.text...), s.end
+		out = append(out, text[at:s.start]...)
+		out = append(out, s.text...)
+		at = s.end
 	}
-	if out = append(out, text[at:]...); bytes.Equal(out, text) {
-		return Result{}, ErrNoChange
-	}
-	result.Data = encode(out)
-	return result, nil
+	return append(out, text[at:]...), nil
 }
 
 // A finder holds a text and those of its views that have been needed.
@@ -96,12 +115,12 @@ type finder struct {
 }
 
 // locate tries ever more tolerant views, and stops at the first with a match.
-func (f *finder) locate(e Edit) (splice, tolerance, error) {
+func (f *finder) locate(e Edit) ([]splice, tolerance, error) {
 	if old, ok := strings.CutPrefix(e.Old, bom); ok && !bytes.Contains(f.text, []byte(e.Old)) {
-		e = Edit{old, strings.TrimPrefix(e.New, bom)}
+		e.Old, e.New = old, strings.TrimPrefix(e.New, bom)
 	}
 	if e.Old == "" {
-		return splice{}, 0, errors.New("the old text is empty")
+		return nil, 0, errors.New("the old text is empty")
 	}
 	first := anyEnding
 	if strings.Contains(e.Old, "\r") {
@@ -111,39 +130,61 @@ func (f *finder) locate(e Edit) (splice, tolerance, error) {
 		if f.views[by] == nil {
 			f.views[by] = newView(f.text, by)
 		}
-		found := f.views[by].find(newView([]byte(e.Old), by).text, maxPlaces+1)
-		if len(found) > 1 {
+		found := f.views[by].find(newView([]byte(e.Old), by).text, e.All)
+		if len(found) > 1 && !e.All {
 			err := &AmbiguousError{More: len(found) > maxPlaces}
 			for _, s := range found[:min(len(found), maxPlaces)] {
 				err.Lines = append(err.Lines, lineOf(f.text, s.start))
 			}
-			return splice{}, by, err
+			return nil, by, err
 		}
-		if len(found) == 1 {
-			s := found[0]
-			var err error
-			if s.text = withEnding(e.New, f.text, s.start); by >= asShown {
-				s.text, err = unescape(s.text, f.text[s.start:s.end], e.Old)
-			}
-			return s, by, err
+		if len(found) > 0 {
+			return found, by, f.fill(found, e, by)
 		}
 	}
-	return splice{}, 0, nearest(f.text, e.Old)
+	return nil, 0, nearest(f.text, e.Old)
+}
+
+// maxGrowth bounds the text that one edit of many places may add.
+const maxGrowth = 64 << 20
+
+// fill gives each splice the new text, in the form that its place needs.
+func (f *finder) fill(found []splice, e Edit, by tolerance) (err error) {
+	if len(found) > 1 && len(e.New) > maxGrowth/len(found) {
+		return fmt.Errorf("replacing its %d occurrences would write over %d MiB", len(found), maxGrowth>>20)
+	}
+	lineEnd, text := -1, ""
+	for i, s := range found {
+		if s.start > lineEnd {
+			text, lineEnd = withEnding(e.New, f.text, s.start)
+		}
+		found[i].text = text
+		if by >= asShown {
+			found[i].text, err = unescape(text, f.text[s.start:s.end], e.Old)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // withEnding gives s the ending of the line that holds an offset, or of the one
-// before if that has none.
-func withEnding(s string, text []byte, at int) string {
-	end := bytes.IndexByte(text[at:], '\n')
-	if end >= 0 {
-		end += at
-	} else if end = bytes.LastIndexByte(text, '\n'); end < 0 {
-		return s
+// before if that has none. It also returns where the first of those lines ends.
+func withEnding(s string, text []byte, at int) (converted string, lineEnd int) {
+	lineEnd = at + bytes.IndexByte(text[at:], '\n')
+	newline := lineEnd
+	if lineEnd < at {
+		lineEnd, newline = len(text), bytes.LastIndexByte(text, '\n')
 	}
-	if s = strings.ReplaceAll(s, "\r\n", "\n"); end > 0 && text[end-1] == '\r' {
-		return strings.ReplaceAll(s, "\n", "\r\n")
+	if newline < 0 {
+		return s, lineEnd
 	}
-	return s
+	s = strings.ReplaceAll(s, "\r\n", "\n")
+	if newline > 0 && text[newline-1] == '\r' {
+		s = strings.ReplaceAll(s, "\n", "\r\n")
+	}
+	return s, lineEnd
 }
 
 func lineOf(text []byte, at int) int { return 1 + bytes.Count(text[:at], []byte("\n")) }

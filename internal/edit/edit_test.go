@@ -9,32 +9,64 @@ import (
 	"testing"
 )
 
+// A pair is old text and new.
+type pair [2]string
+
+func once(pairs []pair) (edits []Edit) {
+	for _, p := range pairs {
+		edits = append(edits, Edit{Old: p[0], New: p[1]})
+	}
+	return edits
+}
+
+func TestReplaceAll(t *testing.T) {
+	for _, c := range []struct {
+		file, old, new, want string
+		count                int
+	}{
+		{"aaaaa", "aa", "b", "bba", 2},
+		{"a a\r\na\n", "a", "1\n2", "1\r\n2 1\r\n2\r\n1\n2\n", 3},
+		{"\"a\" “a” \"a\"", `"a"`, "b", "b “a” b", 2},
+		{"“a” “a”", `"a"`, "b", "b b", 2},
+		{"\xe9x \xe9x", `\xe9x`, `\xe9y`, "\xe9y \xe9y", 2},
+	} {
+		got, err := Apply([]byte(c.file), []Edit{{Old: c.old, New: c.new, All: true}})
+		if err != nil || string(got.Data) != c.want || got.Replaced != c.count {
+			t.Errorf("%q: got %q, %d, %v", c.file, got.Data, got.Replaced, err)
+		}
+	}
+	huge := []Edit{{Old: "a", New: strings.Repeat("b", 1<<20), All: true}}
+	if _, err := Apply([]byte(strings.Repeat("a", 100)), huge); err == nil {
+		t.Error("a file may grow without limit")
+	}
+}
+
 func TestApply(t *testing.T) {
 	for _, c := range []struct {
 		name, file string
-		edits      []Edit
+		edits      []pair
 		want       string
 	}{
-		{"new lines take CRLF", "\ufeffa\r\nb", []Edit{{"a", "x\ny"}}, "\ufeffx\r\ny\r\nb"},
-		{"LF matches CRLF", "a\r\nb\r\nc\r\n", []Edit{{"a\nb", "x"}}, "x\r\nc\r\n"},
-		{"CRLF matches LF", "a\nb\n", []Edit{{"a\r\nb", "x\r\ny"}}, "x\ny\n"},
-		{"CRLF is never split", "a\r\nb\r\n", []Edit{{"\nb", ""}}, "a\r\n"},
-		{"mixed endings", "a\nb\r\nc", []Edit{{"a", "1\n2"}, {"c", "3\n4"}}, "1\n2\nb\r\n3\r\n4"},
-		{"a BOM in the old text", "\ufeffa", []Edit{{"\ufeffa", "b"}}, "\ufeffb"},
-		{"dollars are literal", "X", []Edit{{"X", "$$1 ${0} \\1"}}, "$$1 ${0} \\1"},
-		{"loose touches only the match", "a  \nb  \nc  \n", []Edit{{"b\nc", "B\nC"}}, "a  \nB\nC  \n"},
-		{"loose keeps spaces before it", "a  \n“b”\n", []Edit{{"\n\"b\"", "\nc"}}, "a  \nc\n"},
-		{"loose keeps the rest of its line", "‘x’ — “y”\u00a0z \n", []Edit{{"'x'", "w"}}, "w — “y”\u00a0z \n"},
-		{"exact beats a loose twin", "“a”\n\"a\"\n", []Edit{{`"a"`, "b"}}, "“a”\nb\n"},
-		{"other bytes survive", "\xff\xe9 a \x00", []Edit{{"a", "中"}}, "\xff\xe9 中 \x00"},
-		{"escapes round-trip", "caf\xe9 \x1b[0m 1", []Edit{{`caf\xe9 \x1b[0m 1`, `Caf\xe9 \x1b[0m \x41`}}, "Caf\xe9 \x1b[0m \\x41"},
-		{"written escapes stay written", `s = "\xe9"`, []Edit{{`"\xe9"`, `"\xe9!"`}}, `s = "\xe9!"`},
-		{"all match the original", "a b", []Edit{{"b", "a"}, {"a", "b"}}, "b a"},
-		{"neighbours", "ab", []Edit{{"a", ""}, {"b", ""}}, ""},
-		{"UTF-16LE", "\xff\xfea\x00\r\x00\n\x00", []Edit{{"a", "中\n"}}, "\xff\xfe\x2d\x4e\r\x00\n\x00\r\x00\n\x00"},
-		{"UTF-16BE", "\xfe\xff\x00a", []Edit{{"a", "b"}}, "\xfe\xff\x00b"},
+		{"new lines take CRLF", "\ufeffa\r\nb", []pair{{"a", "x\ny"}}, "\ufeffx\r\ny\r\nb"},
+		{"LF matches CRLF", "a\r\nb\r\nc\r\n", []pair{{"a\nb", "x"}}, "x\r\nc\r\n"},
+		{"CRLF matches LF", "a\nb\n", []pair{{"a\r\nb", "x\r\ny"}}, "x\ny\n"},
+		{"CRLF is never split", "a\r\nb\r\n", []pair{{"\nb", ""}}, "a\r\n"},
+		{"mixed endings", "a\nb\r\nc", []pair{{"a", "1\n2"}, {"c", "3\n4"}}, "1\n2\nb\r\n3\r\n4"},
+		{"a BOM in the old text", "\ufeffa", []pair{{"\ufeffa", "b"}}, "\ufeffb"},
+		{"dollars are literal", "X", []pair{{"X", "$$1 ${0} \\1"}}, "$$1 ${0} \\1"},
+		{"loose touches only the match", "a  \nb  \nc  \n", []pair{{"b\nc", "B\nC"}}, "a  \nB\nC  \n"},
+		{"loose keeps spaces before it", "a  \n“b”\n", []pair{{"\n\"b\"", "\nc"}}, "a  \nc\n"},
+		{"loose keeps the rest of its line", "‘x’ — “y”\u00a0z \n", []pair{{"'x'", "w"}}, "w — “y”\u00a0z \n"},
+		{"exact beats a loose twin", "“a”\n\"a\"\n", []pair{{`"a"`, "b"}}, "“a”\nb\n"},
+		{"other bytes survive", "\xff\xe9 a \x00", []pair{{"a", "中"}}, "\xff\xe9 中 \x00"},
+		{"escapes round-trip", "caf\xe9 \x1b[0m 1", []pair{{`caf\xe9 \x1b[0m 1`, `Caf\xe9 \x1b[0m \x41`}}, "Caf\xe9 \x1b[0m \\x41"},
+		{"written escapes stay written", `s = "\xe9"`, []pair{{`"\xe9"`, `"\xe9!"`}}, `s = "\xe9!"`},
+		{"all match the original", "a b", []pair{{"b", "a"}, {"a", "b"}}, "b a"},
+		{"neighbours", "ab", []pair{{"a", ""}, {"b", ""}}, ""},
+		{"UTF-16LE", "\xff\xfea\x00\r\x00\n\x00", []pair{{"a", "中\n"}}, "\xff\xfe\x2d\x4e\r\x00\n\x00\r\x00\n\x00"},
+		{"UTF-16BE", "\xfe\xff\x00a", []pair{{"a", "b"}}, "\xfe\xff\x00b"},
 	} {
-		if got, err := Apply([]byte(c.file), c.edits); err != nil || string(got.Data) != c.want {
+		if got, err := Apply([]byte(c.file), once(c.edits)); err != nil || string(got.Data) != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got.Data, err, c.want)
 		}
 	}
@@ -44,26 +76,26 @@ func TestRefusals(t *testing.T) {
 	const code = "package p\n\nfunc total(items []int) int {\n\tsum := 0\n\treturn sum\n}\n"
 	for _, c := range []struct {
 		file  string
-		edits []Edit
+		edits []pair
 		want  any
 	}{
-		{"a\nb\na\n", []Edit{{"b", "c"}, {"a", "x"}}, &AmbiguousError{Lines: []int{1, 3}}},
-		{"aaa", []Edit{{"aa", "x"}}, &AmbiguousError{Lines: []int{1, 1}}},
-		{"a\nb\r\na\r\nb\r\n", []Edit{{"a\nb", "x"}}, &AmbiguousError{Lines: []int{1, 3}}},
-		{strings.Repeat("a\n", 99), []Edit{{"a", "x"}}, &AmbiguousError{Lines: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, More: true}},
-		{code, []Edit{{"func total(items []int) int {\n    sum := 0\n    return sum", ""}}, &MissingError{3, 5, 4}},
-		{code, []Edit{{"func totals(item []int)", ""}}, &MissingError{3, 3, 3}},
-		{code, []Edit{{"x\ny\npackage p", ""}}, &MissingError{1, 1, 1}},
-		{code, []Edit{{"zzzz", ""}}, &MissingError{}},
-		{"", []Edit{{"\n", ""}}, &MissingError{}},
-		{"\xe9", []Edit{{"xe9", "a"}}, &MissingError{}},
-		{"abc", []Edit{{"bc", ""}, {"ab", ""}}, "edit 1: it overlaps edit 2 at line 1"},
-		{"abc", []Edit{{"", "x"}}, "is empty"},
-		{"abc", []Edit{{"b", "b"}}, "the same"},
-		{"\xe9 \\xe9", []Edit{{`\xe9 \xe9`, `\xe9`}}, "both for itself"},
-		{"\xff\xfea\x00b", []Edit{{"a", "b"}}, "not valid"},
+		{"a\nb\na\n", []pair{{"b", "c"}, {"a", "x"}}, &AmbiguousError{Lines: []int{1, 3}}},
+		{"aaa", []pair{{"aa", "x"}}, &AmbiguousError{Lines: []int{1, 1}}},
+		{"a\nb\r\na\r\nb\r\n", []pair{{"a\nb", "x"}}, &AmbiguousError{Lines: []int{1, 3}}},
+		{strings.Repeat("a\n", 99), []pair{{"a", "x"}}, &AmbiguousError{Lines: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, More: true}},
+		{code, []pair{{"func total(items []int) int {\n    sum := 0\n    return sum", ""}}, &MissingError{3, 5, 4}},
+		{code, []pair{{"func totals(item []int)", ""}}, &MissingError{3, 3, 3}},
+		{code, []pair{{"x\ny\npackage p", ""}}, &MissingError{1, 1, 1}},
+		{code, []pair{{"zzzz", ""}}, &MissingError{}},
+		{"", []pair{{"\n", ""}}, &MissingError{}},
+		{"\xe9", []pair{{"xe9", "a"}}, &MissingError{}},
+		{"abc", []pair{{"bc", ""}, {"ab", ""}}, "edit 1: it overlaps edit 2 at line 1"},
+		{"abc", []pair{{"", "x"}}, "is empty"},
+		{"abc", []pair{{"b", "b"}}, "the same"},
+		{"\xe9 \\xe9", []pair{{`\xe9 \xe9`, `\xe9`}}, "both for itself"},
+		{"\xff\xfea\x00b", []pair{{"a", "b"}}, "not valid"},
 	} {
-		_, err := Apply([]byte(c.file), c.edits)
+		_, err := Apply([]byte(c.file), once(c.edits))
 		if text, ok := c.want.(string); ok && !strings.Contains(fmt.Sprint(err), text) || !ok && !reflect.DeepEqual(errors.Unwrap(err), c.want) {
 			t.Errorf("%q in %.40q: got %v (%#v), want %#v", c.edits, c.file, err, errors.Unwrap(err), c.want)
 		}
@@ -83,7 +115,7 @@ func TestOnlyTheMatchChanges(t *testing.T) {
 	for range 5000 {
 		before, middle, after := noise(), "<"+noise()+">", noise()
 		old := newView([]byte(middle), tolerance(r.IntN(int(loosely)+1))).text
-		got, err := Apply([]byte(before+middle+after), []Edit{{string(old), "new"}})
+		got, err := Apply([]byte(before+middle+after), once([]pair{{string(old), "new"}}))
 		if err != nil || string(got.Data) != before+"new"+after {
 			t.Fatalf("%q in %q: got %q, %v", old, before+middle+after, got.Data, err)
 		}

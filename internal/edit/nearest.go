@@ -33,7 +33,8 @@ func nearest(text []byte, old string) *MissingError {
 	votes := map[int]float64{}
 	start, best := 0, 0.0
 	vote := func(at int, weight float64) {
-		if votes[at] += weight; votes[at] > best {
+		votes[at] += weight
+		if votes[at] > best {
 			start, best = at, votes[at]
 		}
 	}
@@ -41,7 +42,10 @@ func nearest(text []byte, old string) *MissingError {
 		line = bytes.TrimSpace(line)
 		if j, ok := places[string(line)]; ok {
 			vote(i-j, float64(len(line)))
-		} else if like := likeness(line); like >= 0.4 {
+			continue
+		}
+		like := likeness(line)
+		if like >= 0.4 {
 			vote(i-longest, like*float64(len(strings.TrimSpace(wanted[longest]))))
 		}
 	}
@@ -69,7 +73,8 @@ func likenessTo(s string) func(line []byte) float64 {
 		turn++
 		var shared int32
 		for i := 1; i < len(line); i++ {
-			if pair := int(line[i-1])<<8 | int(line[i]); lastSeen[pair] != turn {
+			pair := int(line[i-1])<<8 | int(line[i])
+			if lastSeen[pair] != turn {
 				lastSeen[pair] = turn
 				shared += inS[pair]
 			}

@@ -82,10 +82,10 @@ func (by tolerance) fold(text []byte) (with string, n int, swapped bool) {
 
 func isBlank(r rune) bool { return r == '\t' || unicode.Is(unicode.Zs, r) }
 
-// find returns where in the original the first few occurrences of needle are,
-// overlapping ones included.
-func (v *view) find(needle []byte, limit int) (found []splice) {
-	for at := 0; len(found) < limit; at++ {
+// find returns where needle is in the original: with all, every occurrence that
+// does not overlap the one before; otherwise the first few, overlapping or not.
+func (v *view) find(needle []byte, all bool) (found []splice) {
+	for at := 0; at < len(v.text) && (all || len(found) <= maxPlaces); at++ {
 		i := bytes.Index(v.text[at:], needle)
 		if i < 0 {
 			break
@@ -95,6 +95,9 @@ func (v *view) find(needle []byte, limit int) (found []splice) {
 		end, okEnd := v.origin(at+len(needle), false)
 		if okStart && okEnd {
 			found = append(found, splice{start: start, end: end})
+		}
+		if okStart && okEnd && all {
+			at += len(needle) - 1
 		}
 	}
 	return found
@@ -125,7 +128,8 @@ func unescape(text string, matched []byte, old string) (string, error) {
 			if bytes.Contains(matched, []byte(shown)) && strings.Contains(text, shown) {
 				return "", fmt.Errorf("%s stands there both for itself and for an unprintable character; edit around it", shown)
 			}
-			pairs, seen[shown] = append(pairs, shown, string(rest[:n])), true
+			pairs = append(pairs, shown, string(rest[:n]))
+			seen[shown] = true
 		}
 		rest = rest[n:]
 	}

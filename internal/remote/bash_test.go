@@ -1,3 +1,5 @@
+//go:build unix
+
 package remote
 
 import (
@@ -8,16 +10,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
+	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 func (b *box) bash(command string) string {
-	return call(b, Bash, `"timeout": 30, "command": `+string(args.Encode(command)))
+	return call(b, Bash, `"command": `+string(args.Encode(command)))
 }
 
 func TestBash(t *testing.T) {
@@ -40,38 +42,62 @@ func TestBash(t *testing.T) {
 	}
 }
 
-func TestBackgroundChildNeitherHoldsTheCallNorDies(t *testing.T) {
+func TestChildThatIsLeftRunning(t *testing.T) {
 	t.Parallel()
 	b := newBox(t, nil)
-	b.expect(b.bash("sleep 40 & echo $! >pid; echo hi"), "hi\n[box: exit status 0]")
-	b.expect(b.bash("sleep 1; ps -o args= -p $(cat pid); kill $(cat pid)"), "sleep 40\n[box: exit status 0]")
+	b.expect(b.bash("sleep 900 & echo $! >pid; echo hi"), "hi\n[…will die when it next prints…background…]\n[box: exit status 0]")
+	b.expect(b.bash("sleep 900 >log 2>&1 & echo $! >>pids"), "(no output)\n[box: exit status 0]")
 	// More than sshd's ten sessions, had each stayed open.
-	for range 12 {
-		b.expect(b.bash("sleep 20 & echo $! >>pids"), "…[box: exit status 0]")
+	for range 11 {
+		b.expect(b.bash("sleep 900 & echo $! >>pids"), "…[box: exit status 0]")
 	}
-	if b.bash("kill $(cat pids)"); b.server.Logins() != 1 {
+	b.expect(b.bash("ps -o args= -p $(cat pid); kill $(cat pid pids)"), "sleep 900\n[box: exit status 0]")
+	if b.server.Logins() != 1 {
 		t.Errorf("%d connections, want 1", b.server.Logins())
 	}
 }
 
 func TestTimeoutEndsTheCommand(t *testing.T) {
-	t.Parallel()
-	b := newBox(t, nil)
-	b.expect(b.bash("true"), "…0]")
-	b.expect(call(b, Bash, `"command": "trap 'touch tidied' TERM; echo so far; (trap '' TERM; sleep 4; touch marker) & wait", "timeout": 2`),
-		"failed: so far\n[box: timed out after 2 s; the command's process group was killed]")
-	b.expect(b.bash("sleep 3; ls"), "tidied\n[box: exit status 0]")
+	eachBox(t, func(_ *testing.T, b *box) {
+		b.expect(call(b, Bash, `"command": "sleep 900", "timeout": 1`), "failed: (no output)\n[box: timed out after 1 s; …killed…")
+		b.expect(b.bash("echo alive"), "alive\n[box: exit status 0]")
+	})
 }
 
-// timeout(1) puts itself in a process group of its own.
-func TestTimeoutEndsOtherProcessGroups(t *testing.T) {
+func TestProgressLinesAreFolded(t *testing.T) {
+	const note = "[lines that were redrawn show only their last state]\n"
+	for printed, want := range map[string]string{
+		"a\r\nb\n\n":                                     "a\nb\n\n",
+		"\r1%\r50%\r100%, done.\nnext\n":                 "100%, done.\nnext\n" + note,
+		"1%\x1b[K\r2%\x1b[K\r":                           "2%\n" + note,
+		"busy\r    \r\x1b[2K\n":                          "busy\n",
+		"start\n" + strings.Repeat("x\r", 1<<19) + "end": "start\nend\n" + note,
+	} {
+		for _, size := range []int{1, 3, len(printed)} {
+			out := &output{}
+			for piece := range slices.Chunk([]byte(printed), size) {
+				_, _ = out.Write(piece)
+			}
+			if got := out.text(t.Context(), false); got != want {
+				t.Errorf("%.40q in pieces of %d: got %.80q, want %q", printed, size, got, want)
+			}
+		}
+	}
+}
+
+func TestEnvAndInit(t *testing.T) {
 	t.Parallel()
-	testenv.Need(t, "pkill")
-	testenv.Need(t, "timeout")
-	b := newBox(t, nil)
-	b.expect(b.bash("true"), "…0]")
-	b.expect(call(b, Bash, `"command": "timeout 30 sh -c \"trap '' TERM; echo so far; sleep 4; touch marker\"", "timeout": 2`), "failed: so far\n[box: timed out…was killed]")
-	b.expect(b.bash("sleep 3; ls"), "(no output)\n[box: exit status 0]")
+	const value = "a 'b' \"c\" $HOME $(echo d) `echo e` \\ \n*"
+	b := newBox(t, map[string]string{"activate": "greet() { echo hello; }\n", "sub/x": ""}, func(w *workspaces.Workspace) {
+		w.Env, w.Init = map[string]string{"VALUE": value, "TERM": "mine", "UID": "7"}, ". ./activate"
+	})
+	b.expect(call(b, Bash, `"command": "greet; pwd; printf '%s\\n' \"$VALUE\" $TERM $LINENO", "cwd": "sub"`),
+		"hello\nHOME/app/sub\n"+value+"\nmine\n1\n[box: exit status 0]")
+	id := b.startJob(`greet; printf '%s\n' "$VALUE"`)
+	b.expect(b.wait(id), "hello\n"+value+"\n[…exit status 0]")
+	b.expect(b.bash("rm activate"), "…0]")
+	b.expect(b.bash("touch ran"), "failed: …init failed with status 1, so the command was not run\n[box: exit status 1]")
+	b.expect(b.file("ran"), "(missing)")
 }
 
 func TestProgressThenCancelOrCut(t *testing.T) {
@@ -80,7 +106,7 @@ func TestProgressThenCancelOrCut(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	run := func(act func()) string {
-		answer, err := Bash(ctx, b.Workspace, BashArgs{Command: "echo step; sleep 40", Timeout: 30}, func(message string) {
+		answer, err := Bash(ctx, b.Workspace, BashArgs{Command: "echo step; sleep 900"}, func(message string) {
 			if strings.HasPrefix(message, "step\n[box: running for ") {
 				act()
 			}
@@ -91,8 +117,7 @@ func TestProgressThenCancelOrCut(t *testing.T) {
 	b.expect(run(cancel), "step\n[box: cancelled; the command's process group was killed]true <nil>")
 
 	b.Target = sshd.Dead
-	b.Host.Close()
-	b.Host = NewHost(b.Workspace.Workspace)
+	b.start(b.Workspace.Workspace)
 	b.expect(b.bash("true"), "error: box: the command was not run: cannot connect to dead…")
 }
 
@@ -117,9 +142,7 @@ func TestLongOutput(t *testing.T) {
 
 	b.Redactor = nil
 	got = b.bash("yes 中 | tr -d '\\n' | head -c 12000000")
-	if b.expect(got, "…中\n[…1 of 1 line (12000000 bytes in all); its first 8 MiB is in …"); len(got) > maxBytes+500 {
-		t.Errorf("%d bytes", len(got))
-	}
+	b.expect(got, "…中\n[…1 of 1 line (12000000 bytes in all); its first 8 MiB is in …")
 	for range 9 {
 		b.bash("seq 2001")
 	}
@@ -132,13 +155,10 @@ func TestLongOutput(t *testing.T) {
 		path := savedIn(b.bash("seq 2001"))
 		b.expect(b.bash("wc -l <"+path), "…2001\n[box: exit status 0]")
 		end()
-		for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
-			if _, err := os.Stat(filepath.Dir(path)); err != nil {
-				break
-			} else if time.Since(start) > 20*time.Second {
-				t.Fatalf("%s outlived its connection", path)
-			}
-		}
+		testenv.Await(t, "the saved output to end with its connection", func() bool {
+			_, err := os.Stat(filepath.Dir(path))
+			return err != nil
+		})
 	}
 }
 

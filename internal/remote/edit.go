@@ -11,7 +11,7 @@ import (
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/edit"
-	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/host/remotefs"
 )
 
 // maxEdited is the size of the largest file that can be edited.
@@ -20,23 +20,26 @@ const maxEdited = 16 << 20
 // EditTool describes Edit.
 var EditTool = Tool{
 	Name: "remote_edit", Title: "Edit a remote file", Destructive: true,
-	Description: "Replace exact text in a file in an SSH workspace. Each oldText must occur once in the file as it is before the call, and edits may not overlap. " +
+	Description: "Replace exact text in a file in an SSH workspace. " +
+		"Each oldText must occur once in the file as it is before the call (unless replaceAll), and edits may not overlap. " +
 		"All of them apply or none does. Line endings, encoding and every other byte are kept. Returns a short diff.",
 }
 
 // EditArgs are the arguments of Edit.
 type EditArgs struct {
-	Workspace string        `json:"workspace" required:"true" doc:"Alias of the SSH workspace. There is no default."`
-	Path      string        `json:"path" required:"true" doc:"Relative to the workspace's directory, or ~/…, or absolute." also:"file,file_path,filePath"`
-	Edits     []Replacement `json:"edits,omitempty" max:"1000" doc:"The replacements to make."`
-	OldText   string        `json:"oldText,omitempty" doc:"With newText, a single replacement in place of edits." also:"old,old_string,old_str"`
-	NewText   *string       `json:"newText,omitempty" verbatim:"true" doc:"What replaces oldText." also:"new,new_string,new_str"`
+	Workspace  string        `json:"workspace" required:"true" doc:"Alias of the SSH workspace. There is no default."`
+	Path       string        `json:"path" required:"true" doc:"Relative to the workspace's directory, or ~/…, or absolute." also:"file,file_path,filePath"`
+	Edits      []Replacement `json:"edits,omitempty" max:"1000" doc:"The replacements to make."`
+	OldText    string        `json:"oldText,omitempty" doc:"With newText, a single replacement in place of edits." also:"old,old_string,old_str"`
+	NewText    *string       `json:"newText,omitempty" verbatim:"true" doc:"What replaces oldText." also:"new,new_string,new_str"`
+	ReplaceAll bool          `json:"replaceAll,omitempty" doc:"Replace every occurrence of each oldText." also:"all,replace_all"`
 }
 
 // A Replacement is one edit.
 type Replacement struct {
-	OldText string  `json:"oldText" required:"true" doc:"Text to replace, with enough around it to be unique." also:"old,old_string,old_str"`
-	NewText *string `json:"newText" required:"true" verbatim:"true" doc:"Text to put there; empty deletes." also:"new,new_string,new_str"`
+	OldText    string  `json:"oldText" required:"true" doc:"Text to replace, with enough around it to be unique." also:"old,old_string,old_str"`
+	NewText    *string `json:"newText" required:"true" verbatim:"true" doc:"Text to put there; empty deletes." also:"new,new_string,new_str"`
+	ReplaceAll bool    `json:"replaceAll,omitempty" doc:"Replace every occurrence." also:"all,replace_all"`
 }
 
 func (a EditArgs) edits() ([]edit.Edit, error) {
@@ -45,14 +48,16 @@ func (a EditArgs) edits() ([]edit.Edit, error) {
 	case a.OldText != "" && a.NewText == nil:
 		return nil, errors.New(`newText is required with oldText; "" deletes the text`)
 	case a.OldText != "":
-		all = append(all, Replacement{a.OldText, a.NewText})
+		all = append(all, Replacement{OldText: a.OldText, NewText: a.NewText})
 	case len(all) == 0 || a.NewText != nil && *a.NewText != "":
-		return nil, errors.New(`give "edits": [{"oldText": …, "newText": …}], or one oldText that is not empty and its newText; remote_write creates files`)
+		return nil, errors.New(`give "edits": [{"oldText": …, "newText": …}], ` +
+			`or one oldText that is not empty and its newText; remote_write creates files`)
 	}
 	var edits []edit.Edit
 	for _, r := range all {
+		e := edit.Edit{Old: r.OldText, New: *r.NewText, All: r.ReplaceAll || a.ReplaceAll}
 		// Models sometimes send one edit in both forms.
-		if e := (edit.Edit{Old: r.OldText, New: *r.NewText}); !slices.Contains(edits, e) {
+		if !slices.Contains(edits, e) {
 			edits = append(edits, e)
 		}
 	}
@@ -73,22 +78,25 @@ func Edit(ctx context.Context, w Workspace, a EditArgs, progress Progress) (Repl
 		// These are read only if Update succeeds, and so has finished with them.
 		var before []byte
 		var result edit.Result
-		written, err := w.Host.Update(ctx, path, maxEdited, func(old []byte) (_ []byte, err error) {
+		written, err := w.files().Update(ctx, path, maxEdited, func(old []byte) (_ []byte, err error) {
 			before = old
-			if result, err = edit.Apply(old, edits); err != nil {
+			result, err = edit.Apply(old, edits)
+			if err != nil {
 				return nil, fmt.Errorf("%s: %s", display.Path(path), w.explainEdit(err, edits, shown(old)))
 			}
 			return result.Data, nil
 		})
-		if errors.Is(err, ssh.ErrTooLarge) {
+		if errors.Is(err, remotefs.ErrTooLarge) {
 			err = fmt.Errorf("%w to edit, being over %d MiB; use sed in remote_bash", err, maxEdited>>20)
 		}
 		if err != nil {
 			return Reply{}, explainWrite(err)
 		}
-		text := fmt.Sprintf("Edited %s (%s)%s", w.place(path), display.Plural(len(edits), "replacement"), writeNotes(path, written))
+		count := display.Plural(result.Replaced, "replacement")
+		text := fmt.Sprintf("Edited %s (%s)%s", w.place(path), count, writeNotes(path, written))
 		for _, i := range result.Loose[:min(len(result.Loose), 5)] {
-			text += fmt.Sprintf("\n[%s matched apart from trailing spaces, or the style of quotes, dashes or spaces]", nameEdit(i, edits))
+			text += fmt.Sprintf("\n[%s matched apart from trailing spaces, or the style of quotes, dashes or spaces]",
+				nameEdit(i, edits))
 		}
 		return Reply{Text: strings.TrimSuffix(text+"\n"+edit.Diff(shown(before), shown(result.Data)), "\n")}, nil
 	})
@@ -121,21 +129,25 @@ func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) string
 		if ambiguous.More {
 			places = append(places, "and more")
 		}
-		return fmt.Sprintf("%s occurs more than once (%s); add the text around the one you mean", subject, strings.Join(places, ", "))
+		return fmt.Sprintf("%s occurs more than once (%s); add the text around the one you mean, or set replaceAll",
+			subject, strings.Join(places, ", "))
 	}
 	missing, ok := errors.AsType[*edit.MissingError](err)
 	switch {
 	case !ok:
 		return err.Error()
 	case w.Redactor != nil && strings.Contains(edits[failed.Index].Old, display.Mask):
-		return fmt.Sprintf("%s was not found: %s is a mask, not the file's text; choose text beside it", subject, display.Mask)
+		return fmt.Sprintf("%s was not found: %s is a mask, not the file's text; choose text beside it",
+			subject, display.Mask)
 	case missing.First == 0:
 		return subject + " was not found, nor anything like it; read the file again"
 	case missing.First == missing.Last:
-		return fmt.Sprintf("%s was not found; the nearest is line %d: %s", subject, missing.First, quote(missing.First, missing.First, 1000))
+		return fmt.Sprintf("%s was not found; the nearest is line %d: %s",
+			subject, missing.First, quote(missing.First, missing.First, 1000))
 	}
 	first, last := max(missing.First, missing.Differs-4), min(missing.Last, missing.Differs+8)
-	return fmt.Sprintf("%s was not found; the nearest text first differs at line %d, and lines %d-%d are %s", subject, missing.Differs, first, last, quote(first, last, 2000))
+	return fmt.Sprintf("%s was not found; the nearest text first differs at line %d, and lines %d-%d are %s",
+		subject, missing.Differs, first, last, quote(first, last, 2000))
 }
 
 // escapeLines is display.Escape for a text of several lines.

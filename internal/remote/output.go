@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,13 +22,12 @@ const (
 	tailBytes = 4 * maxBytes
 )
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;:]*[mK]`) })
-
-// An output is the start and the end of what a command prints.
+// An output is the start and the end of what a command prints, with progress lines folded.
 type output struct {
 	workspace Workspace
 
 	mu         sync.Mutex
+	folder     folder
 	head, tail []byte
 	size       int64
 	newlines   int
@@ -37,36 +36,44 @@ type output struct {
 func (o *output) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.keep(o.folder.fold(p))
+	return len(p), nil
+}
+
+func (o *output) keep(p []byte) {
 	o.size += int64(len(p))
 	o.newlines += bytes.Count(p, []byte("\n"))
 	o.head = append(o.head, p[:min(len(p), maxSaved-len(o.head))]...)
-	if o.tail = append(o.tail, p...); len(o.tail) > 2*tailBytes {
+	o.tail = append(o.tail, p...)
+	if len(o.tail) > 2*tailBytes {
 		o.tail = append(o.tail[:0], o.tail[len(o.tail)-tailBytes:]...)
 	}
-	return len(p), nil
 }
 
 // plain drops colours, which could split a secret, and then masks secrets.
 func (o *output) plain(data []byte) string {
-	return o.workspace.mask("", colours().ReplaceAll(data, nil))
+	return o.workspace.mask("", styling().ReplaceAll(data, nil))
 }
 
-// latest returns the last few whole lines.
+// latest returns the last few whole lines, and the state of a progress bar after them.
 func (o *output) latest() string {
 	o.mu.Lock()
-	whole := bytes.Clone(o.tail[:bytes.LastIndexAny(o.tail, "\r\n")+1])
+	whole := slices.Concat(o.tail[:bytes.LastIndexByte(o.tail, '\n')+1], o.folder.line)
 	o.mu.Unlock()
 	text, _, _ := lastLines(o.plain(whole), 5, 1<<10)
 	return text
 }
 
-// text returns the end of the output, and a note on any more. The command
-// must have ended. save says whether the machine is there to take the rest.
+// text returns the end of the output, and notes on the rest. The output must
+// have ended. save says whether the machine is there to take what does not fit.
 func (o *output) text(ctx context.Context, save bool) string {
-	if o.size == 0 {
-		return "(no output)\n"
-	}
+	o.mu.Lock()
+	o.keep(o.folder.finish())
+	o.mu.Unlock()
 	text, lines, all := lastLines(o.plain(o.tail), maxLines, maxBytes)
+	if o.folder.redrawn {
+		text += "[lines that were redrawn show only their last state]\n"
+	}
 	if all && o.size == int64(len(o.tail)) {
 		return text
 	}
@@ -74,11 +81,12 @@ func (o *output) text(ctx context.Context, save bool) string {
 	if !bytes.HasSuffix(o.tail, []byte("\n")) {
 		total++
 	}
-	note := fmt.Sprintf("this is the end of the output, %d of %s (%d bytes in all)", lines, display.Plural(total, "line"), o.size)
+	note := fmt.Sprintf("this is the end of the output, %d of %s (%d bytes in all)",
+		lines, display.Plural(total, "line"), o.size)
 	if save {
 		note += "; " + o.save(ctx)
 	}
-	return text + "[" + note + "]\n"
+	return text + "[" + display.Shorten(note, 600) + "]\n"
 }
 
 // save puts the output where the caller's tools reach it, and says where that is.
@@ -93,7 +101,8 @@ func (o *output) save(ctx context.Context) string {
 	if err != nil {
 		return part + " could not be saved: " + display.Escape(err.Error())
 	}
-	return fmt.Sprintf("%s is in %s on %s while this connection lasts, for remote_read or grep in remote_bash", part, display.Path(path), o.workspace.Name)
+	return fmt.Sprintf("%s is in %s on %s while this connection lasts, for remote_read or grep in remote_bash",
+		part, display.Path(path), o.workspace.Name)
 }
 
 // lastLines returns the end of a text, safe to show and with every line ended.
@@ -101,7 +110,7 @@ func lastLines(text string, lineLimit, byteLimit int) (shown string, lines int, 
 	if text == "" {
 		return "", 0, true
 	}
-	text = escapeLines(strings.TrimRight(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\r")) + "\n"
+	text = escapeLines(strings.TrimSuffix(text, "\n")) + "\n"
 	start := len(text)
 	for ; start > 0 && lines < lineLimit; lines++ {
 		previous := strings.LastIndexByte(text[:start-1], '\n') + 1

@@ -1,7 +1,10 @@
 package remote
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,10 +14,67 @@ import (
 	"github.com/sigrep/sigrep/internal/host/ssh"
 )
 
-// remotePath returns the absolute remote path that a caller's path stands for.
+// placePrefix goes before WORKSPACE:PATH where a client lists remote files among local ones.
+const placePrefix = "remote:"
+
+// locate connects, and returns the absolute remote path that a caller's path stands for.
+func (w Workspace) locate(ctx context.Context, name string) (string, error) {
+	name, err := w.withoutAlias(name)
+	if err != nil {
+		return "", err
+	}
+	info, err := w.Host.Connect(ctx)
+	if err != nil {
+		return "", err
+	}
+	// People mention a file as @README.md, but a name may also begin so, as @types does.
+	if rest, ok := strings.CutPrefix(name, "@"); ok && rest != "" {
+		first, _, _ := strings.Cut(name, "/")
+		_, err := w.files().ReadFile(ctx, info.Cwd+"/"+first, -1)
+		if errors.Is(err, fs.ErrNotExist) {
+			name = rest
+		}
+	}
+	return w.remotePath(info, name)
+}
+
+// SearchPath returns a path that was given to a search of w as that machine's guard
+// takes it. A path as the remote tools print it, or in the local project, means what it does to them.
+func (w Workspace) SearchPath(ctx context.Context, name string) (string, error) {
+	name, err := w.withoutAlias(name)
+	if err != nil || !filepath.IsAbs(name) {
+		return name, err
+	}
+	info, err := w.Host.Connect(ctx)
+	if err != nil {
+		return "", err
+	}
+	if rest, ok := w.inLocalProject(info, name); ok {
+		return "." + rest, nil
+	}
+	return name, nil
+}
+
+// withoutAlias takes the workspace off a path as replies print it: web:/srv/a or remote:web:a.
+func (w Workspace) withoutAlias(name string) (string, error) {
+	for _, place := range []string{strings.TrimPrefix(name, placePrefix), name} {
+		alias, rest, ok := strings.Cut(place, ":")
+		switch {
+		case ok && alias == w.Name:
+			return rest, nil
+		case ok && slices.Contains(w.aliases, alias) && !filepath.IsAbs(place):
+			return "", fmt.Errorf("the path %q is in workspace %s, but the call is to %s; "+
+				"for a file that is really named so, put ./ before it", name, alias, w.Name)
+		}
+	}
+	return name, nil
+}
+
+// remotePath returns the absolute remote path that a name stands for. It is a POSIX path on every client.
 func (w Workspace) remotePath(info ssh.Info, name string) (string, error) {
 	// Replies quote a path that holds anything unprintable.
-	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+	unquoted, err := strconv.Unquote(name)
+	if err == nil && name[0] == '"' {
 		name = unquoted
 	}
 	if strings.Contains(name, "\x00") {
@@ -30,7 +90,7 @@ func (w Workspace) remotePath(info ssh.Info, name string) (string, error) {
 		}
 		name = info.Home + name[1:]
 	case !path.IsAbs(name):
-		name = info.Cwd + "/" + name
+		name = strings.TrimSuffix(info.Cwd, "/") + "/" + name
 	}
 	return tidy(name), nil
 }
@@ -47,8 +107,10 @@ func (w Workspace) inLocalProject(info ssh.Info, name string) (string, bool) {
 	}
 	// The caller may know the project by a name that holds a link.
 	name = filepath.Clean(name)
+	root := filepath.FromSlash(w.LocalRoot)
 	for dir := name; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if resolved, _ := filepath.EvalSymlinks(dir); dir == w.LocalRoot || resolved == w.LocalRoot {
+		resolved, _ := filepath.EvalSymlinks(dir)
+		if dir == root || resolved == root {
 			return filepath.ToSlash(name[len(dir):]), true
 		}
 	}

@@ -18,7 +18,7 @@ const (
 
 // report sends progress until the function that it returns is called. latest,
 // which may be nil, gives the newest output.
-func (w Workspace) report(progress Progress, latest func() string) (stop func()) {
+func report(progress Progress, subject string, latest func() string) (stop func()) {
 	if progress == nil {
 		return func() {}
 	}
@@ -40,7 +40,7 @@ func (w Workspace) report(progress Progress, latest func() string) (stop func())
 			}
 			if text != shown || time.Since(sent) > heartbeat-progressInterval {
 				sent, shown = time.Now(), text
-				progress(fmt.Sprintf("%s[%s: running for %v]", text, w.Name, time.Since(start).Round(time.Second)))
+				progress(fmt.Sprintf("%s[%s: running for %v]", text, subject, time.Since(start).Round(time.Second)))
 			}
 		}
 	})

@@ -9,11 +9,9 @@ import (
 
 func TestSilentCommandSendsProgress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var w Workspace
-		w.Name = "box"
 		var got []string
 		out := &output{}
-		stop := w.report(func(message string) { got = append(got, message) }, out.latest)
+		stop := report(func(message string) { got = append(got, message) }, "box", out.latest)
 		time.Sleep(25500 * time.Millisecond)
 		_, _ = out.Write([]byte("step\nhalf a li"))
 		time.Sleep(15 * time.Second)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/testenv"
@@ -17,15 +18,18 @@ import (
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
-// A box is a workspace called "box", in ~/app on a real server.
+// A box is a workspace called "box", in a directory named app.
 type box struct {
 	Workspace
-	t      *testing.T
-	server *sshd.Server
-	cwd    string
+	t        *testing.T
+	machines *Machines
+	server   *sshd.Server // nil for a container on this machine
+	cwd      string       // as seen from here
+	local    string       // the root here
 }
 
-func newBox(t *testing.T, files map[string]string) *box {
+// newBox returns a box in ~/app on a real server.
+func newBox(t *testing.T, files map[string]string, changes ...func(*workspaces.Workspace)) *box {
 	t.Helper()
 	server := sshd.New(t, sshd.Options{})
 	b := &box{t: t, server: server, cwd: server.Home + "/app"}
@@ -33,10 +37,52 @@ func newBox(t *testing.T, files map[string]string) *box {
 	for path, content := range files {
 		testenv.Write(t, b.cwd, path, content)
 	}
-	b.Workspace.Workspace = workspaces.Workspace{Name: "box", Target: sshd.Relayed, SSHConfig: server.ConfigFile, Cwd: "app"}
-	b.Host, b.LocalRoot = NewHost(b.Workspace.Workspace), "/local/project"
-	t.Cleanup(func() { b.Host.Close() })
+	w := workspaces.Workspace{Name: "box", Target: sshd.Relayed, SSHConfig: server.ConfigFile, Cwd: "app"}
+	for _, change := range changes {
+		change(&w)
+	}
+	b.start(w)
 	return b
+}
+
+// eachBox runs a test on a server, in a container here, and in one behind a server.
+func eachBox(t *testing.T, test func(t *testing.T, b *box)) {
+	t.Parallel()
+	t.Run("server", func(t *testing.T) {
+		t.Parallel()
+		test(t, newBox(t, nil))
+	})
+	for name, behind := range map[string]bool{"container": false, "container behind a server": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			container := sshd.NewContainer(t)
+			b := &box{t: t, cwd: container.Root + "/app"}
+			w := workspaces.Workspace{Name: "box", Exec: container.Exec, Cwd: "/app"}
+			if behind {
+				b.server = sshd.New(t, sshd.Options{Shell: "fish", NoSFTP: true})
+				testenv.Write(t, b.server.Home, ".local/share/fish/generated_completions/none", "")
+				w.Target, w.SSHConfig = sshd.Relayed, b.server.ConfigFile
+			}
+			b.start(w)
+			test(t, b)
+		})
+	}
+}
+
+// start is a start of sigrep, with the box and any other workspaces.
+func (b *box) start(w workspaces.Workspace, others ...workspaces.Workspace) {
+	if b.machines != nil {
+		b.machines.Close()
+	} else {
+		b.local = testenv.Tree(b.t, nil)
+	}
+	local, err := guard.New(b.local, guard.Options{})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	b.machines = NewMachines(&workspaces.Config{Workspaces: append(others, w)}, local, nil)
+	b.Workspace = b.machines.byName[w.Name]
+	b.t.Cleanup(b.machines.Close)
 }
 
 // call runs a tool on JSON members, and returns its reply or error with the home directory as HOME.
@@ -47,10 +93,20 @@ func call[A any](b *box, tool func(context.Context, Workspace, A, Progress) (Rep
 	if err == nil {
 		answer, err = tool(b.t.Context(), b.Workspace, a, nil)
 	}
+	return b.show(answer, err)
+}
+
+func (b *box) show(answer Reply, err error) string {
+	if len(answer.Text) > maxReply {
+		b.t.Errorf("a reply of %d bytes", len(answer.Text))
+	}
 	if err != nil {
 		answer.Text = "error: " + err.Error()
 	} else if answer.Failed {
 		answer.Text = "failed: " + answer.Text
+	}
+	if b.server == nil {
+		return answer.Text
 	}
 	return strings.ReplaceAll(answer.Text, b.server.Home, "HOME")
 }
@@ -90,29 +146,34 @@ func TestRead(t *testing.T) {
 	b := newBox(t, map[string]string{
 		"small": "a\n\tb\n", "empty": "", "long": numbers(1, 2500), "huge": numbers(1, 600_000),
 		"wide": strings.Repeat(strings.Repeat("x", 1023)+"\n", 60), "line": strings.Repeat("中", 60_000) + "\nb\n",
-		"dos": "\ufeffa\r\ncaf\xe9\x1b", "utf16": "\xff\xfea\x00\n\x00", "binary": "a\x00", "picture": png, "poster": png + strings.Repeat("x", maxImage),
+		"huge16": "\xff\xfe" + strings.Repeat("a\x00\n\x00", 300_000) + "b\x00\n\x00",
+		"dos":    "\ufeffa\r\ncaf\xe9\x1b", "utf16": "\xff\xfea\x00\n\x00", "binary": "a\x00", "picture": png, "poster": png + strings.Repeat("x", maxImage),
 	})
 	for members, want := range map[string]string{
-		`"path": "small", "offset": null, "limit": ""`: "a\n\tb\n\n[box:HOME/app/small: lines 1-2 of 2]",
-		`"path": "small", "offset": 3`:                 "error: box: offset 3 is beyond the end of HOME/app/small, which has 2 lines",
-		`"path": "empty"`:                              "[box:HOME/app/empty is empty]",
-		`"path": "long"`:                               numbers(1, 2000) + "\n" + `[box:HOME/app/long: lines 1-2000 of 2500; use offset=2001 to continue: {"workspace":"box","path":"long","offset":2001}]`,
-		`"path": "long", "offset": 2499, "limit": 9`:   "2499\n2500\n\n[box:HOME/app/long: lines 2499-2500 of 2500]",
-		`"path": "huge", "offset": 200000, "limit": 1`: "200000\n\n[box:HOME/app/huge: lines 200000-200000 of a file of 4088895 bytes; use offset=200001 …",
-		`"path": "huge", "offset": 600000`:             "600000\n\n[box:HOME/app/huge: lines 600000-600000 of 600000]",
-		`"path": "wide"`:                               "x…lines 1-50 of 60; use offset=51 …",
-		`"path": "line"`:                               "中…lines 1-1 of 2; line 1 is cut short…use offset=2 …",
-		`"path": "dos"`:                                "a\ncaf\\xe9\\x1b\n\n[…CRLF line endings; UTF-8 with a BOM; unprintable…no final newline]",
-		`"path": "utf16"`:                              "a\n\n[…; UTF-16]",
-		`"path": "binary"`:                             "error: box: HOME/app/binary is a binary file of 2 bytes…",
-		`"path": "poster"`:                             "error: …is an image of 3750010 bytes, over the limit…",
-		`"path": "missing"`:                            "error: box: read HOME/app/missing: file does not exist",
-		`"path": "."`:                                  "error: box: read HOME/app: is a directory; list it…",
+		`"path": "small", "offset": null, "limit": ""`:  "a\n\tb\n\n[box:HOME/app/small: lines 1-2 of 2]",
+		`"path": "small", "offset": 3`:                  "error: box: offset 3 is beyond the end of HOME/app/small, which has 2 lines",
+		`"path": "empty"`:                               "[box:HOME/app/empty is empty]",
+		`"path": "long"`:                                numbers(1, 2000) + "\n" + `[box:HOME/app/long: lines 1-2000 of 2500; use offset=2001 to continue: {"workspace":"box","path":"long","offset":2001}]`,
+		`"path": "long", "offset": 2499, "limit": 9`:    "2499\n2500\n\n[box:HOME/app/long: lines 2499-2500 of 2500]",
+		`"path": "huge", "offset": 200000, "limit": 1`:  "200000\n\n[box:HOME/app/huge: lines 200000-200000 of a file of 4088895 bytes; use offset=200001 …",
+		`"path": "huge", "offset": 600000`:              "600000\n\n[box:HOME/app/huge: lines 600000-600000 of 600000]",
+		`"path": "wide"`:                                "x…lines 1-29 of 60; use offset=30 …",
+		`"path": "small", "offset": -1`:                 "\tb\n\n[box:HOME/app/small: lines 2-2 of 2]",
+		`"path": "small", "offset": -9`:                 "a\n\tb\n\n[box:HOME/app/small: lines 1-2 of 2]",
+		`"path": "empty", "offset": -9`:                 "[box:HOME/app/empty is empty]",
+		`"path": "huge", "offset": -2`:                  "599999\n600000\n\n[…: lines -2 to -1, counted from the end of a file of 4088895 bytes]",
+		`"path": "huge", "offset": -100000, "limit": 2`: "500001\n500002\n\n[…use offset=-99998 …",
+		`"path": "huge", "offset": -600000, "limit": 1`: "1\n\n[…lines 1-1 of 600000; use offset=2 …",
+		`"path": "huge16", "offset": -1`:                "b\n\n[…UTF-16]",
+		`"path": "line"`:                                "中…lines 1-1 of 2; line 1 is cut short…use offset=2 …",
+		`"path": "dos"`:                                 "a\ncaf\\xe9\\x1b\n\n[…CRLF line endings; UTF-8 with a BOM; unprintable…no final newline]",
+		`"path": "utf16"`:                               "a\n\n[…; UTF-16]",
+		`"path": "binary"`:                              "error: box: HOME/app/binary is a binary file of 2 bytes…",
+		`"path": "poster"`:                              "error: …is an image of 3750010 bytes, over the limit…",
+		`"path": "missing"`:                             "error: box: read HOME/app/missing: file does not exist",
+		`"path": "."`:                                   "error: box: read HOME/app: is a directory; list it…",
 	} {
-		got := call(b, Read, members)
-		if b.expect(got, want); len(got) > maxBytes+500 {
-			t.Errorf("%s: %d bytes", members, len(got))
-		}
+		b.expect(call(b, Read, members), want)
 	}
 	if got, err := Read(t.Context(), b.Workspace, ReadArgs{Path: "picture"}, nil); string(got.Image) != png || got.MIMEType != "image/png" {
 		t.Errorf("got %+v, %v", got, err)
@@ -124,7 +185,7 @@ func TestWrite(t *testing.T) {
 	b := newBox(t, nil)
 	b.expect(call(b, Write, `"path": "~/a.txt", "content": "x"`), "Created box:HOME/a.txt (1 byte)")
 	b.expect(b.file("../a.txt"), "x")
-	b.expect(call(b, Write, `"path": "/local/project/d/e", "content": "[\"a\"]"`), "Created box:HOME/app/d/e (5 bytes)")
+	b.expect(call(b, Write, `"path": "`+b.local+`/d/e", "content": "[\"a\"]"`), "Created box:HOME/app/d/e (5 bytes)")
 	b.expect(call(b, Write, `"path": "d/e"`), "error: content is required")
 	b.expect(call(b, Write, `"path": "d/e", "content": null`), "error: content is required")
 	b.expect(call(b, Write, `"path": "d/e", "content": ["b"]`), "error: content must be one string")
@@ -138,6 +199,38 @@ func TestWrite(t *testing.T) {
 	b.expect(call(b, Write, `"content": "odd", "path": `+string(args.Encode(name))), `Created box:"HOME/app/-a b 'c' \"d\" $(echo e) *\n中文" (3 bytes)`)
 	b.expect(b.file(name), "odd")
 	b.expect(call(b, Read, `"path": `+string(args.Encode(fmt.Sprintf("%q", b.cwd+"/"+name)))), "odd\n…")
+}
+
+func TestPathsAreTakenAsTheyArePrinted(t *testing.T) {
+	t.Parallel()
+	b := newBox(t, map[string]string{"@types/a": ""})
+	for name, file := range map[string]string{
+		"box:" + b.cwd + "/NOTE.md": "NOTE.md", "remote:box:NOTE.md": "NOTE.md", "box:NOTE.md": "NOTE.md", "@NOTE.md": "NOTE.md",
+		`box:"` + b.cwd + `/a:b"`: "a:b", "a:b": "a:b", "./box:a": "box:a", "@types/b": "@types/b", "./@c": "@c",
+	} {
+		quoted := string(args.Encode(name))
+		b.expect(call(b, Write, `"path": `+quoted+`, "content": `+quoted), "…bytes)")
+		b.expect(b.file(file), name)
+	}
+	b.expect(call(b, Write, `"path": "local:a", "content": ""`), `error: …is in workspace local, but the call is to box…`)
+	for name, want := range map[string]string{b.local + "/src": "./src", "box:src": "src", "/elsewhere": "/elsewhere"} {
+		if got, err := b.SearchPath(t.Context(), name); got != want {
+			t.Errorf("%s in a search: got %s, %v", name, got, err)
+		}
+	}
+}
+
+func TestTheFileToolsWorkEverywhere(t *testing.T) {
+	eachBox(t, func(_ *testing.T, b *box) {
+		b.expect(call(b, Write, `"path": "d/f", "content": "a b\r\na\n"`), "Created box:…/app/d/f (7 bytes)")
+		b.expect(call(b, Edit, `"path": "d/f", "oldText": "a", "newText": "c"`), "error: …or set replaceAll…")
+		b.expect(call(b, Edit, `"path": "d/f", "oldText": "a", "newText": "c", "replaceAll": true`), "Edited …(2 replacements)…")
+		b.expect(call(b, Read, `"path": "d/f", "offset": -1`), "c\n\n[…lines 2-2 of 2]")
+		b.expect(call(b, Bash, `"command": "cat f; exit 3", "cwd": "d"`), "failed: c b\nc\n[box: exit status 3]")
+		b.expect(call(b, Bash, `"command": "true", "cwd": "missing"`), "error: box: the command was not run: cannot enter …")
+		b.expect(call(b, Read, `"path": "d"`), "error: …is a directory…")
+		b.expect(call(b, Write, `"path": "d/f/g", "content": ""`), "error: …not a directory. Nothing was written")
+	})
 }
 
 func TestEdit(t *testing.T) {

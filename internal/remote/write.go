@@ -35,7 +35,7 @@ func Write(ctx context.Context, w Workspace, a WriteArgs, progress Progress) (Re
 		if err := w.checkUnmasked(ctx, path, *a.Content); err != nil {
 			return Reply{}, explainWrite(err)
 		}
-		written, err := w.Host.WriteFile(ctx, path, []byte(*a.Content), 0)
+		written, err := w.files().WriteFile(ctx, path, []byte(*a.Content))
 		if err != nil {
 			return Reply{}, explainWrite(err)
 		}
@@ -43,7 +43,8 @@ func Write(ctx context.Context, w Workspace, a WriteArgs, progress Progress) (Re
 		if written.Created {
 			verb = "Created"
 		}
-		return Reply{Text: fmt.Sprintf("%s %s (%s)%s", verb, w.place(path), display.Plural(len(*a.Content), "byte"), writeNotes(path, written))}, nil
+		size := display.Plural(len(*a.Content), "byte")
+		return Reply{Text: fmt.Sprintf("%s %s (%s)%s", verb, w.place(path), size, writeNotes(path, written))}, nil
 	})
 }
 
@@ -53,13 +54,15 @@ func (w Workspace) checkUnmasked(ctx context.Context, path, content string) erro
 	if w.Redactor == nil || !strings.Contains(content, display.Mask) {
 		return nil
 	}
-	old, err := w.Host.ReadFile(ctx, path, maxEdited)
+	old, err := w.files().ReadFile(ctx, path, maxEdited)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the content holds %s, and the file could not be checked for secrets that it would replace: %w", display.Mask, err)
+		return fmt.Errorf("the content holds %s, and the file could not be checked for secrets that it would replace: %w",
+			display.Mask, err)
 	}
 	old = charset.Encoding{}.Decode(old)
 	if strings.Count(content, display.Mask) > bytes.Count(old, []byte(display.Mask)) && w.mask(path, old) != string(old) {
-		return fmt.Errorf("the content would put %s in place of secrets in %s; change the other lines with remote_edit", display.Mask, display.Path(path))
+		return fmt.Errorf("the content would put %s in place of secrets in %s; change the other lines with remote_edit",
+			display.Mask, display.Path(path))
 	}
 	return nil
 }

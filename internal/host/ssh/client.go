@@ -19,45 +19,8 @@ const (
 	drainLimit = 200 * time.Millisecond
 )
 
-// A role is what one ssh process is for.
-type role int
-
-const (
-	asMaster role = iota
-	asShell
-	asSFTP
-)
-
-// arguments returns ssh's command line. Authentication and host keys are left
-// as the user set them; only what would break a pipe to a program is overridden.
-func (c *connection) arguments(r role) []string {
-	args := []string{"-T", "-x"}
-	if file := c.host.config.ConfigFile; file != "" {
-		args = append(args, "-F", file)
-	}
-	options := []string{
-		"BatchMode=yes", "ClearAllForwardings=yes", "PermitLocalCommand=no", "RemoteCommand=none",
-		"ConnectTimeout=15", "ServerAliveInterval=5", "ServerAliveCountMax=3", "ControlPersist=no",
-	}
-	switch {
-	case c.socket == "":
-		options = append(options, "ControlPath=none")
-	case r == asMaster:
-		options = append(options, "ControlPath="+c.socket, "ControlMaster=yes")
-	default:
-		options = append(options, "ControlPath="+c.socket, "ControlMaster=no")
-	}
-	for _, option := range options {
-		args = append(args, "-o", option)
-	}
-	if r == asSFTP {
-		return append(args, "-s", "--", c.host.config.Target, "sftp")
-	}
-	return append(args, "--", c.host.config.Target, "exec /bin/sh")
-}
-
-// A client is one ssh process. Its pipes are ours to close: ssh passes them on
-// to the master, where they may outlive it.
+// A client is one ssh process, or one run of the command prefix here. Its pipes
+// are ours to close: ssh passes them on to the master, where they may outlive it.
 type client struct {
 	stdin, stdout *os.File
 	stderr        errorLog
@@ -66,8 +29,8 @@ type client struct {
 	kill          context.CancelFunc
 }
 
-// spawn starts ssh, and kills it when ctx ends.
-func (c *connection) spawn(ctx context.Context, r role) (*client, error) {
+// spawn starts a client, and ends it when ctx does.
+func (h *Host) spawn(ctx context.Context, words []string) (*client, error) {
 	inR, inW, errIn := os.Pipe()
 	outR, outW, errOut := os.Pipe()
 	errR, errW, errErr := os.Pipe()
@@ -76,21 +39,18 @@ func (c *connection) spawn(ctx context.Context, r role) (*client, error) {
 	p := &client{stdin: inW, stdout: outR, stderrEnded: make(chan struct{}), exited: make(chan struct{})}
 	ctx, p.kill = context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { closeAll(inW, outR, errR) })
-	cmd := exec.CommandContext(ctx, "ssh", c.arguments(r)...)
+	cmd := h.command(ctx, words)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, outW, errW
-	// BatchMode does not reach the ssh that talks to a jump host.
-	cmd.Env = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never")
-	detach(cmd)
 	err := errors.Join(errIn, errOut, errErr)
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
 		p.kill()
-		if c.host.life.Err() != nil {
+		if h.life.Err() != nil {
 			return nil, ErrClosed
 		}
-		return nil, &TransportError{Target: c.host.config.Target, Detail: fmt.Sprintf("starting OpenSSH's client: %v", err)}
+		return nil, &TransportError{Target: h.config.Machine(), Detail: fmt.Sprintf("starting %s: %v", words[0], err)}
 	}
 	go func() {
 		defer close(p.stderrEnded)
@@ -100,10 +60,25 @@ func (c *connection) spawn(ctx context.Context, r role) (*client, error) {
 		_ = cmd.Wait() // ssh's status cannot tell its failures from a program's
 		close(p.exited)
 	}
-	if !c.host.work(wait) {
+	if !h.work(wait) {
 		wait()
 	}
 	return p, nil
+}
+
+// command prepares a client that has no terminal to prompt on.
+func (h *Host) command(ctx context.Context, words []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	// BatchMode does not reach the ssh that talks to a jump host.
+	cmd.Env = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never")
+	cmd.WaitDelay = time.Second
+	detach(cmd)
+	if h.config.Target == "" {
+		// The process may be the shell itself. The end of its input tells it to
+		// tidy up, and what it left running on purpose must not die with it.
+		cmd.Cancel = func() error { return nil }
+	}
+	return cmd
 }
 
 func closeAll(files ...*os.File) {
@@ -148,10 +123,12 @@ func (l *errorLog) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.text = append(l.text, p...)
-	if _, after, ok := bytes.Cut(l.text, []byte(stderrMark)); ok && !l.marked {
+	_, after, found := bytes.Cut(l.text, []byte(stderrMark))
+	if found && !l.marked {
 		l.text, l.marked = after, true
 	}
-	if excess := len(l.text) - maxStderr; excess > 0 && l.marked {
+	excess := len(l.text) - maxStderr
+	if excess > 0 && l.marked {
 		l.text = l.text[:maxStderr]
 	} else if excess > 0 {
 		l.text = l.text[excess:]

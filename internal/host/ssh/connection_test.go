@@ -14,7 +14,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-	"time"
+
+	"github.com/pkg/sftp"
 
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
@@ -45,19 +46,23 @@ func TestLoginShellsWithNoisyStartUpFiles(t *testing.T) {
 			h := New(Config{Target: sshd.Direct, ConfigFile: server.ConfigFile, Cwd: "~/link"})
 			defer h.Close()
 			info, err := h.Connect(t.Context())
-			if err != nil || info.Cwd != server.Home+"/"+odd || info.Home != server.Home || !strings.HasPrefix(info.Path, server.Home+"/login-bin:") {
+			if err != nil || info.Cwd != server.Home+"/"+odd || info.Home != server.Home {
 				t.Fatalf("got %+v, %v", info, err)
 			}
+			env, err := h.Environment(t.Context())
+			if err != nil || !strings.HasPrefix(env.Path, server.Home+"/login-bin:") {
+				t.Fatalf("got %+v, %v", env, err)
+			}
 			var out strings.Builder
-			status, err := h.Shell(t.Context(), `cat file; echo "$PATH" >&2; printf %s `+Quote(odd)+"; exit 7", nil, &out)
-			if status != 7 || err != nil || out.String() != "text"+info.Path+"\n"+odd {
-				t.Errorf("got %q, %d, %v", &out, status, err)
+			exit, err := h.Shell(t.Context(), Line{Text: `cat file; echo "$PATH" >&2; printf %s ` + Quote(odd) + "; exit 7"}, &out)
+			if exit.Status != 7 || err != nil || out.String() != "text"+env.Path+"\n"+odd {
+				t.Errorf("got %q, %+v, %v", &out, exit, err)
 			}
 			if err := h.Run(t.Context(), sh("echo mine >&2; exit 1")); err == nil || err.Error() != "sh exited with status 1: mine" {
 				t.Errorf("got %v", err)
 			}
-			if data, err := h.ReadFile(t.Context(), info.Cwd+"/file", 99); string(data) != "text" {
-				t.Errorf("read %q, %v", data, err)
+			if err := stat(t, h, info.Cwd+"/file"); err != nil {
+				t.Errorf("through SFTP: %v", err)
 			}
 		})
 	}
@@ -70,7 +75,7 @@ func TestConnectionFailures(t *testing.T) {
 	if server.Logins() != 0 {
 		t.Error("connected before the first use")
 	}
-	if _, err := h.ReadFile(t.Context(), "/file", 1); !errors.Is(err, ErrNoSFTP) {
+	if err := stat(t, h, "/"); !errors.Is(err, ErrNoSFTP) {
 		t.Errorf("without SFTP: %v", err)
 	}
 	for target, want := range map[string]string{sshd.Dead: "cannot connect to dead: ", "-V": "cannot connect to -V: "} {
@@ -99,9 +104,14 @@ func TestHalfDeadLink(t *testing.T) {
 	h := dial(t, server, sshd.Relayed)
 	output(t, h, sh("true"))
 	server.Relay.Freeze()
-	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := h.Shell(ctx, "echo first >>log", nil, io.Discard)
+	sent := server.Relay.Sent()
+	go func() {
+		testenv.Await(t, "the command to be sent", func() bool { return server.Relay.Sent() > sent })
+		cancel()
+	}()
+	_, err := h.Shell(ctx, Line{Text: "echo first >>log"}, io.Discard)
 	if stop, ok := errors.AsType[*InterruptedError](err); !ok || stop.Killed {
 		t.Errorf("got %#v, want an unconfirmed interruption", err)
 	}
@@ -117,7 +127,7 @@ func TestCommandIsNotRepeatedAfterACut(t *testing.T) {
 	h := dial(t, server, sshd.Relayed)
 	b := newBeacon(t, h)
 	go func() { <-b.up; server.Relay.Cut() }()
-	if err := h.Run(t.Context(), sh("echo ran >>log; "+b.script)); !isLost(err) {
+	if err := h.Run(t.Context(), sh("echo ran >>log; "+b.script)); !IsLost(err) {
 		t.Errorf("got %v", err)
 	}
 	if got := output(t, h, sh("cat log")); got != "login\nran\n" {
@@ -131,14 +141,14 @@ func TestCloseLeavesNothing(t *testing.T) {
 	testenv.Write(t, long, "file", "")
 	t.Setenv("TMPDIR", long)
 	h := dial(t, server, sshd.Jumped)
-	if _, err := h.ReadFile(t.Context(), long+"/file", 1); err != nil {
+	if err := stat(t, h, long+"/file"); err != nil {
 		t.Fatal(err)
 	}
 	p, err := h.Start(t.Context(), sh("cat"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	socket := h.conn.socket
+	socket := h.conn.route.socket
 	if _, err := os.Stat(socket); err != nil || len(socket)+17 >= 104 || server.Logins() != 1 {
 		t.Errorf("socket %s (%v) after %d logins", socket, err, server.Logins())
 	}
@@ -150,31 +160,15 @@ func TestCloseLeavesNothing(t *testing.T) {
 	if _, err := h.Connect(t.Context()); !errors.Is(err, ErrClosed) {
 		t.Errorf("after Close: %v", err)
 	}
-	if left := processesNaming(t, server.ConfigFile); left != "" {
-		t.Errorf("still running:\n%s", left)
-	}
+	testenv.Await(t, "every ssh to end", func() bool {
+		all, err := exec.CommandContext(t.Context(), testenv.Need(t, "ps"), "-A", "-ww", "-o", "args").Output()
+		return err == nil && !strings.Contains(string(all), server.ConfigFile)
+	})
 }
 
-// processesNaming lists the command lines that hold s, once they have had time to end.
-func processesNaming(t *testing.T, s string) (found string) {
-	t.Helper()
-	for range 100 {
-		all, err := exec.CommandContext(t.Context(), testenv.Need(t, "ps"), "-A", "-ww", "-o", "args").Output()
-		if err != nil {
-			t.Fatal(err)
-		}
-		found = ""
-		for line := range strings.Lines(string(all)) {
-			if strings.Contains(line, s) {
-				found += line
-			}
-		}
-		if found == "" {
-			break
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	return found
+func stat(t *testing.T, h *Host, path string) error {
+	_, err := SFTP(t.Context(), h, func(c *sftp.Client) (fs.FileInfo, error) { return c.Stat(path) })
+	return err
 }
 
 func TestStreamFindsMessagesHoweverItIsSplit(t *testing.T) {

@@ -1,10 +1,15 @@
-// Package ssh runs programs and handles files on another machine, through the
-// system's ssh, so that the user's keys, aliases and jump hosts just work.
+// Package ssh runs programs on another machine, through the system's ssh, so
+// that the user's keys, aliases and jump hosts just work. The machine may also
+// be a container, which a command prefix enters from here or from a host.
 //
-// One ssh process owns the connection, and runs an idle remote shell that ends
-// when this process does. Every command, and SFTP, is a further session on it.
-// The account's login shell may be anything, so it is only ever told to start
-// /bin/sh, which gets its script on standard input.
+// A connection is one client process and the idle remote shell that it runs,
+// which ends when this process does. Every command, and SFTP, is a further
+// session on it. The account's login shell may be anything, so it is only ever
+// told to start /bin/sh, which gets its script on standard input. No text of
+// the user's is ever part of a script except as a quoted word.
+//
+// A command is never run twice: when the link breaks under one, the error says
+// that its outcome is unknown.
 package ssh
 
 import (
@@ -16,19 +21,36 @@ import (
 
 // A Config says how to reach a directory on another machine.
 type Config struct {
-	Target     string // as ssh takes it
-	ConfigFile string // for ssh -F; may be empty
-	Cwd        string // may begin with ~; empty is where a login starts
-	Path       string // empty is the login shell's PATH
+	Target     string   // as ssh takes it; may be empty if Exec is not
+	ConfigFile string   // for ssh -F; may be empty
+	Exec       []string // a command prefix that runs on Target, or else here
+	Cwd        string   // may begin with ~; empty is where a login starts
+
+	Path  string            // may use ~ and variables; empty is the login shell's PATH
+	Env   map[string]string // taken as it is
+	Init  string            // a shell line that runs before each [Line]
+	Ports []Port
+}
+
+// Machine names the machine in messages. It leaves out the arguments of Exec, which may hold secrets.
+func (c Config) Machine() string {
+	switch {
+	case len(c.Exec) == 0:
+		return c.Target
+	case c.Target == "":
+		return "the container (" + c.Exec[0] + ")"
+	}
+	return "the container (" + c.Exec[0] + ") on " + c.Target
 }
 
 // Info is what connecting found out.
 type Info struct {
 	Cwd  string // absolute, without symbolic links
 	Home string
-	Path string
 	// Connection is different for every connection that is ever made.
 	Connection string
+	// Borrowed says that the connection goes through a master that the user opened.
+	Borrowed bool
 }
 
 // A TransportError is a failure to reach the machine or to stay in touch with
@@ -52,6 +74,12 @@ func (e *TransportError) Error() string {
 	return msg
 }
 
+// IsLost reports whether err is a link that broke with work under way.
+func IsLost(err error) bool {
+	transport, ok := errors.AsType[*TransportError](err)
+	return ok && transport.Lost
+}
+
 // ErrClosed reports the use of a Host after Close.
 var ErrClosed = errors.New("the workspace is closed")
 
@@ -72,7 +100,10 @@ type Host struct {
 	mu      sync.Mutex
 	conn    *connection
 	found   *Info    // from the first connection
-	orphans []string // temporary files that a lost connection left behind
+	probe   *probe   // nil until a command needs the environment
+	orphans []string // temporary files that wait for a connection to remove them
+
+	ports forwarder
 }
 
 // New returns a Host without connecting to it.
@@ -81,6 +112,9 @@ func New(config Config) *Host {
 	h.life, h.end = context.WithCancel(context.Background())
 	return h
 }
+
+// Config returns what h was made from.
+func (h *Host) Config() Config { return h.config }
 
 // Connect makes sure of a connection. While there is one, it costs nothing.
 func (h *Host) Connect(ctx context.Context) (Info, error) {
@@ -130,7 +164,7 @@ func (h *Host) connect(ctx context.Context) (*connection, error) {
 
 		select {
 		case <-ctx.Done():
-			return nil, fmt.Errorf("connecting to %s: %w", h.config.Target, ctx.Err())
+			return nil, fmt.Errorf("connecting to %s: %w", h.config.Machine(), ctx.Err())
 		case <-settled:
 		}
 		if c.err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/sigrep/sigrep/internal/host"
 )
@@ -13,16 +14,55 @@ import (
 // When ctx ends, the program's process group is killed. A failure of the link
 // is a *TransportError, and the program is never run a second time.
 func (h *Host) Run(ctx context.Context, cmd host.Command) error {
-	s, err := h.open(ctx, job{Command: cmd, fed: cmd.Stdin != nil})
+	j, err := h.userJob(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	return h.run(ctx, j)
+}
+
+// A Script is one of sigrep's own shell scripts. It runs in the cwd without the
+// user's environment, so that no PATH or variable of theirs can break it.
+type Script struct {
+	Text   string
+	Args   []string
+	Stdin  io.Reader
+	Stdout io.Writer
+}
+
+// RunScript runs a script with /bin/sh, and fails as Run does.
+func (h *Host) RunScript(ctx context.Context, s Script) error {
+	return h.run(ctx, s.job())
+}
+
+func (s Script) job() job {
+	args := append([]string{"-c", s.Text, "sh"}, s.Args...)
+	return job{Command: host.Command{Name: "/bin/sh", Args: args, Stdin: s.Stdin, Stdout: s.Stdout}}
+}
+
+// userJob gives a command the user's environment, under its own changes.
+func (h *Host) userJob(ctx context.Context, cmd host.Command) (job, error) {
+	env, err := h.Environment(ctx)
+	if err != nil {
+		return job{}, err
+	}
+	cmd.Env = slices.Concat(env.login, env.configured, cmd.Env)
+	return job{Command: cmd, dir: "./" + cmd.Dir, path: env.Path}, nil
+}
+
+func (h *Host) run(ctx context.Context, j job) error {
+	j.fed = j.Stdin != nil
+	s, err := h.open(ctx, j)
 	if err != nil {
 		return err
 	}
 	running, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	if cmd.Stdin != nil {
-		go s.feed(cmd.Stdin, abort)
+	if j.fed {
+		go s.feed(j.Stdin, abort)
 	}
-	if _, err = s.wait(running); ctx.Err() == nil && errors.Is(err, context.Canceled) && running.Err() != nil {
+	_, err = s.wait(running)
+	if ctx.Err() == nil && errors.Is(err, context.Canceled) && running.Err() != nil {
 		return context.Cause(running)
 	}
 	return err
@@ -53,41 +93,6 @@ func (s *session) feed(input io.Reader, abort context.CancelCauseFunc) {
 	}
 }
 
-// An InterruptedError is a shell command whose context ended after it was sent.
-type InterruptedError struct {
-	Cause error
-	// Killed says that the machine confirmed the end of its process group.
-	Killed bool
-}
-
-func (e *InterruptedError) Error() string { return "the command was interrupted: " + e.Cause.Error() }
-func (e *InterruptedError) Unwrap() error { return e.Cause }
-
-// Shell runs a command line in the cwd with bash, or with sh where there is no
-// bash, and writes both of its output streams to out. It has no input and no
-// terminal. Shell returns its exit status when the shell exits, whatever that
-// leaves running. If ctx ends first, the error is an *InterruptedError.
-func (h *Host) Shell(ctx context.Context, command string, env []string, out io.Writer) (status int, err error) {
-	// bash would take itself for sshd's child, and read .bashrc a second time.
-	const chooseShell = `command -v bash >/dev/null && exec bash --norc -c -- "$1"; exec /bin/sh -c -- "$1" sh`
-	cmd := host.Command{Name: "/bin/sh", Args: []string{"-c", chooseShell, "sh", command}, Env: env, Stdout: out}
-	s, err := h.open(ctx, job{Command: cmd, shell: true})
-	if err != nil {
-		return 0, err
-	}
-	gone, err := s.wait(ctx)
-	if s.last == saidExit {
-		return s.status, s.writeErr
-	}
-	if exit, ok := errors.AsType[*host.ExitError](err); ok {
-		return exit.Code, nil
-	}
-	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-		err = &InterruptedError{Cause: err, Killed: gone}
-	}
-	return 0, err
-}
-
 // A Process is a running program. Reading gives its standard output, and
 // writing goes to its standard input.
 type Process struct {
@@ -106,14 +111,22 @@ type Process struct {
 func (h *Host) Start(ctx context.Context, cmd host.Command) (*Process, error) {
 	r, w := io.Pipe()
 	cmd.Stdout = w
-	s, err := h.open(ctx, job{Command: cmd, fed: true})
+	j, err := h.userJob(ctx, cmd)
+	if err != nil {
+		return nil, err
+	}
+	j.fed = true
+	s, err := h.open(ctx, j)
 	if err != nil {
 		return nil, err
 	}
 	life, cancel := context.WithCancel(h.life)
 	// Output that nobody reads must not hold up the end.
 	context.AfterFunc(life, func() { w.Close() })
-	p := &Process{Connection: s.conn.info.Connection, stdin: s.client.stdin, stdout: r, cancel: cancel, done: make(chan struct{})}
+	p := &Process{
+		Connection: s.conn.info.Connection,
+		stdin:      s.client.stdin, stdout: r, cancel: cancel, done: make(chan struct{}),
+	}
 	go func() {
 		_, p.err = s.wait(life)
 		close(p.done)

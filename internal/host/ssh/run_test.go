@@ -16,7 +16,6 @@ import (
 	"sync"
 	"testing"
 	"testing/iotest"
-	"time"
 
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/testenv"
@@ -124,7 +123,7 @@ func newBeacon(t *testing.T, h *Host) beacon {
 	t.Helper()
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	output(t, h, host.Command{Name: "mkfifo", Args: []string{pipe}})
-	b := beacon{"(trap '' HUP TERM; echo before; exec sleep 40 >" + Quote(pipe) + ") & wait", make(chan struct{}), make(chan struct{})}
+	b := beacon{"(trap '' HUP TERM; echo before; exec sleep 900 >" + Quote(pipe) + ") & wait", make(chan struct{}), make(chan struct{})}
 	go func() {
 		if f, err := os.Open(pipe); err == nil {
 			close(b.up)
@@ -138,10 +137,34 @@ func newBeacon(t *testing.T, h *Host) beacon {
 
 func (b beacon) expectDead(t *testing.T) {
 	t.Helper()
-	select {
-	case <-b.out:
-	case <-time.After(15 * time.Second):
-		t.Error("the remote process lives on")
+	testenv.Await(t, "the remote process to end", func() bool {
+		select {
+		case <-b.out:
+			return true
+		default:
+			return false
+		}
+	})
+}
+
+// timeout(1) puts itself in a process group of its own.
+func TestCancelLetsACommandTidyUpAndEndsItsOtherGroups(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, "pkill")
+	testenv.Need(t, "timeout")
+	server := sshd.New(t, sshd.Options{})
+	h := dial(t, server, sshd.Direct)
+	b := newBeacon(t, h)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go func() { <-b.up; cancel() }()
+	line := "trap 'true >tidied' TERM; timeout 900 sh -c " + Quote(b.script) + " & wait"
+	if _, err := h.Shell(ctx, Line{Text: line}, io.Discard); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	b.expectDead(t)
+	if _, err := os.Stat(server.Home + "/tidied"); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -170,14 +193,14 @@ func TestEveryEndKillsTheProcessGroup(t *testing.T) {
 			var err error
 			if end == "cancel shell" {
 				var out bytes.Buffer
-				_, err = h.Shell(ctx, b.script, nil, &out)
+				_, err = h.Shell(ctx, Line{Text: b.script}, &out)
 				if stop, ok := errors.AsType[*InterruptedError](err); !ok || !stop.Killed || out.String() != "before\n" {
 					t.Errorf("got %q, %#v", &out, err)
 				}
 			} else {
 				err = h.Run(ctx, cmd)
 			}
-			if end == "cut" && !isLost(err) || end != "cut" && !errors.Is(err, want) {
+			if end == "cut" && !IsLost(err) || end != "cut" && !errors.Is(err, want) {
 				t.Errorf("got %v", err)
 			}
 			b.expectDead(t)
@@ -210,7 +233,7 @@ func TestProcess(t *testing.T) {
 		}
 	}
 	server.Relay.Cut()
-	if err := first.Wait(); !isLost(err) {
+	if err := first.Wait(); !IsLost(err) {
 		t.Errorf("after a cut: %v", err)
 	}
 	b := newBeacon(t, h)

@@ -4,9 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/sigrep/sigrep/internal/host"
 )
 
 // keptFiles is how many files a connection's scratch directory holds.
@@ -28,9 +27,36 @@ func (h *Host) Keep(ctx context.Context, text string) (string, error) {
 	}
 	name := func(n int64) string { return fmt.Sprintf("%s/%d.log", c.scratch, n) }
 	n := c.kept.Add(1)
-	// Other users can read arguments, and could make the directory first.
-	return name(n), h.Run(ctx, host.Command{
-		Name: "/bin/sh", Args: []string{"-c", `umask 077; mkdir -p "${new%/*}" && rm -f "$old" && cat >"$new"`},
-		Env: []string{"new=" + name(n), "old=" + name(n-keptFiles), "PATH=/usr/bin:/bin:" + c.info.Path}, Stdin: strings.NewReader(text),
+	// Another user could have made the directory first.
+	return name(n), h.RunScript(ctx, Script{
+		Text:  `umask 077; mkdir -p "${1%/*}" && [ -O "${1%/*}" ] && rm -f "$2" && cat >"$1"`,
+		Args:  []string{name(n), name(n - keptFiles)},
+		Stdin: strings.NewReader(text),
 	})
+}
+
+// Discard removes a temporary file or directory that sigrep made, without
+// waiting: now if there is a connection, and otherwise on the next.
+func (h *Host) Discard(path string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.orphans = append(h.orphans, path)
+	if h.conn != nil {
+		go h.conn.removeOrphans()
+	}
+}
+
+func (c *connection) removeOrphans() {
+	h := c.host
+	h.mu.Lock()
+	orphans := slices.Clone(h.orphans)
+	h.mu.Unlock()
+	for _, orphan := range orphans {
+		if _, answered := c.tell("(rm -rf -- " + Quote(orphan) + " </dev/null >/dev/null &)"); !answered {
+			return
+		}
+		h.mu.Lock()
+		h.orphans = slices.DeleteFunc(h.orphans, func(path string) bool { return path == orphan })
+		h.mu.Unlock()
+	}
 }

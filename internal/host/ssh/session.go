@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -31,6 +32,8 @@ type session struct {
 	// These are set before ended is closed.
 	last   string // the script's last message; empty if the session broke
 	status int
+	// abandoned says that a process which the job left behind still held its output.
+	abandoned bool
 }
 
 // open sends a job on its way. Its output goes to its Stdout until s.ended.
@@ -39,24 +42,35 @@ func (h *Host) open(ctx context.Context, j job) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !path.IsAbs(j.dir) {
+		j.dir = path.Join(c.info.Cwd, j.dir)
+	}
 	leave, err := c.admit(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p, err := c.spawn(h.life, asShell)
+	life := h.life
+	if c.route.borrowed {
+		life = c.life // nothing else would end it on a silent link
+	}
+	p, err := h.spawn(life, c.route.shell(asSession))
 	if err != nil {
 		leave()
 		return nil, err
 	}
 	out := newStream(p.stdout)
-	script, err := j.script(c.info, out)
+	script, err := j.script(out)
 	if err != nil {
 		leave()
 		p.close()
 		return nil, err
 	}
-	s := &session{job: j, conn: c, client: p, started: make(chan struct{}), refused: make(chan struct{}), ended: make(chan struct{})}
-	go func() { _, _ = io.WriteString(p.stdin, script) }() // a failure shows as the end of the output
+	s := &session{
+		job: j, conn: c, client: p,
+		started: make(chan struct{}), refused: make(chan struct{}), ended: make(chan struct{}),
+	}
+	// A failure shows as the end of the output.
+	go func() { _, _ = io.WriteString(p.stdin, c.route.entry()+script) }()
 	go s.follow(out, leave)
 	return s, nil
 }
@@ -76,17 +90,41 @@ func (s *session) follow(out *stream, opened func()) {
 	s.last = word
 	s.status, _ = strconv.Atoi(number)
 	if word == saidExit && s.job.shell {
-		// The likes of >(tee log) print a little after the shell has gone.
-		defer time.AfterFunc(drainLimit, s.client.kill).Stop()
-		_, _ = out.next(s)
+		s.drain(out)
 	}
+}
+
+// drain takes what the likes of >(tee log) print a little after the shell has gone.
+func (s *session) drain(out *stream) {
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		_, _ = out.next(s)
+	}()
+	ends := func() bool {
+		select {
+		case <-drained:
+			return true
+		case <-time.After(drainLimit):
+			return false
+		}
+	}
+	if ends() {
+		return
+	}
+	// The link may just be slow. Asking takes the round trip that the end needs too.
+	status, answered := s.conn.tell(fmt.Sprintf("kill -0 -%d", s.group))
+	s.abandoned = answered && status == 0 && s.group > 1 && !ends()
+	s.client.kill()
+	<-drained
 }
 
 // Write passes output on. After a failure it discards, so that the script's
 // messages still get through.
 func (s *session) Write(p []byte) (int, error) {
 	if s.job.Stdout != nil && s.writeErr == nil {
-		if _, s.writeErr = s.job.Stdout.Write(p); s.writeErr != nil {
+		_, s.writeErr = s.job.Stdout.Write(p)
+		if s.writeErr != nil {
 			close(s.refused)
 		}
 	}
@@ -129,9 +167,11 @@ func (s *session) stop() bool {
 			s.conn.doubt()
 			return false
 		case <-started:
-			// Groups 0 and 1 would mean something else to kill.
-			if started = nil; s.job.fed && s.group > 1 {
-				return s.conn.tell(fmt.Sprintf("kill -s KILL -- -%d", s.group))
+			started = nil
+			// Groups 0 and 1 would mean something else to kill. In a container, the shell may lead no group.
+			if s.job.fed && s.group > 1 {
+				_, answered := s.conn.tell(fmt.Sprintf("kill -KILL -%d || kill -KILL %[1]d", s.group))
+				return answered
 			}
 		}
 	}
@@ -143,7 +183,7 @@ func (s *session) outcome() error {
 	case saidMissing:
 		return fmt.Errorf("%s is %w", s.job.Name, host.ErrNotInstalled)
 	case saidNoDir:
-		return fmt.Errorf("cannot enter %s: %w", s.job.dir(s.conn.info), fs.ErrNotExist)
+		return fmt.Errorf("cannot enter %s: %w", s.job.dir, fs.ErrNotExist)
 	case saidStopped:
 		return &host.ExitError{Name: s.job.Name, Code: -1}
 	case saidExit:

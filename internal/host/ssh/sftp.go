@@ -7,15 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"sync/atomic"
 	"time"
 
 	"github.com/pkg/sftp"
 )
 
-// ErrNoSFTP reports a server that runs commands but offers no SFTP.
+// ErrNoSFTP reports a container, or a server that runs commands but offers no SFTP.
 var ErrNoSFTP = errors.New("SFTP is not available")
 
 // abandonLimit is how long an operation that nobody waits for may go on before
@@ -77,17 +75,18 @@ func (h *Host) fileSession(ctx context.Context) (*fileSession, error) {
 		return nil, ctx.Err()
 	}
 	defer func() { c.files <- s }()
-	if s == nil || s.broken.Load() {
-		if s, err = c.openFiles(ctx); err != nil {
-			return nil, err
-		}
-		h.removeOrphans(s.Client)
+	if c.noSFTP || len(h.config.Exec) > 0 {
+		return nil, ErrNoSFTP
 	}
-	return s, nil
+	if s == nil || s.broken.Load() {
+		s, err = c.openFiles(ctx)
+		c.noSFTP = errors.Is(err, ErrNoSFTP)
+	}
+	return s, err
 }
 
 func (c *connection) openFiles(ctx context.Context) (*fileSession, error) {
-	p, err := c.spawn(c.life, asSFTP)
+	p, err := c.host.spawn(c.life, c.route.sftp())
 	if err != nil {
 		return nil, err
 	}
@@ -105,10 +104,10 @@ func (c *connection) openFiles(ctx context.Context) (*fileSession, error) {
 	case ctx.Err() != nil:
 		c.doubt()
 		return nil, fmt.Errorf("starting SFTP on %s: %w", c.host.config.Target, ctx.Err())
-	case !c.tell(":"):
+	case !c.answers():
 		return nil, c.lost(p)
 	}
-	return nil, fmt.Errorf("%w on %s (%s); enable `Subsystem sftp` in its sshd_config", ErrNoSFTP, c.host.config.Target, p.complaint())
+	return nil, ErrNoSFTP
 }
 
 // A filePipe carries SFTP's packets, and notes when it can do so no longer.
@@ -127,7 +126,8 @@ func (p *filePipe) Read(b []byte) (int, error) {
 			return 0, p.note(err)
 		}
 		// A length under 64 KiB, SSH_FXP_VERSION and version 3.
-		if p.greeted = bytes.HasPrefix(head, []byte{0, 0}) && bytes.HasSuffix(head, []byte{2, 0, 0, 0, 3}); !p.greeted {
+		p.greeted = bytes.HasPrefix(head, []byte{0, 0}) && bytes.HasSuffix(head, []byte{2, 0, 0, 0, 3})
+		if !p.greeted {
 			_, _ = p.in.Discard(1) // it is buffered
 		}
 	}
@@ -157,15 +157,4 @@ func (p *filePipe) note(err error) error {
 		return io.ErrUnexpectedEOF
 	}
 	return err
-}
-
-// pathError names the file in an SFTP error, in plain words.
-func pathError(op, path string, err error) error {
-	if inner, ok := errors.AsType[*os.PathError](err); ok {
-		err = inner.Err
-	}
-	if status, ok := errors.AsType[*sftp.StatusError](err); ok && status.FxCode() == sftp.ErrSSHFxFailure {
-		err = errors.New("the server gave no reason (is the disk full or read-only?)")
-	}
-	return &fs.PathError{Op: op, Path: path, Err: err}
 }

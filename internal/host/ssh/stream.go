@@ -36,8 +36,9 @@ func (s *stream) next(w io.Writer) (string, error) {
 		found := n >= 0
 		if !found {
 			n = len(data)
-			if i := bytes.LastIndexByte(data, s.mark[0]); i >= 0 && err == nil && bytes.HasPrefix(s.mark, data[i:]) {
-				n = i
+			last := bytes.LastIndexByte(data, s.mark[0])
+			if last >= 0 && err == nil && bytes.HasPrefix(s.mark, data[last:]) {
+				n = last
 			}
 		}
 		if n > 0 {
@@ -48,11 +49,11 @@ func (s *stream) next(w io.Writer) (string, error) {
 		held = len(data) - n
 		_, _ = s.in.Discard(n) // they are buffered
 		if found {
-			message, err := s.in.ReadSlice(0)
+			message, err := s.in.ReadString(0)
 			if err != nil {
 				return "", err
 			}
-			return string(message[len(s.mark) : len(message)-1]), nil
+			return message[len(s.mark) : len(message)-1], nil
 		}
 		if err != nil {
 			return "", err

@@ -12,10 +12,17 @@ type Relay struct {
 	to    string
 	delay atomic.Int64 // each way
 
+	up, down meter // from clients, and to them
+
+	mu    sync.Mutex
+	links map[*link]bool
+}
+
+// A meter counts the bytes of one direction, and can run out.
+type meter struct {
 	mu     sync.Mutex
-	links  map[*link]bool
-	budget int64 // bytes from clients until a cut; 0 is no cut
-	sent   int64
+	total  int64
+	budget int64 // bytes until a cut; 0 is no cut
 }
 
 // A link is one connection through the relay.
@@ -35,17 +42,27 @@ func (r *Relay) Freeze() { r.each(func(l *link) { l.frozen.Store(true) }) }
 
 // CutAfter closes the connection that carries the nth byte from a client,
 // counting from now, just after it. 0 calls that off.
-func (r *Relay) CutAfter(n int64) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.budget = n
-}
+func (r *Relay) CutAfter(n int64) { r.up.limit(n) }
+
+// CutAfterReceiving is CutAfter for the bytes that go to clients.
+func (r *Relay) CutAfterReceiving(n int64) { r.down.limit(n) }
 
 // Sent counts the bytes that clients have sent.
-func (r *Relay) Sent() int64 {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.sent
+func (r *Relay) Sent() int64 { return r.up.count() }
+
+// Received counts the bytes that have gone to clients.
+func (r *Relay) Received() int64 { return r.down.count() }
+
+func (m *meter) limit(n int64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.budget = n
+}
+
+func (m *meter) count() int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.total
 }
 
 func (r *Relay) each(f func(*link)) {
@@ -56,17 +73,17 @@ func (r *Relay) each(f func(*link)) {
 	}
 }
 
-// allow returns how many of a client's n bytes pass, and whether they are the last.
-func (r *Relay) allow(n int) (int, bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.sent += int64(n)
-	if r.budget == 0 {
+// allow returns how many of n bytes pass, and whether they are the last.
+func (m *meter) allow(n int) (int, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.total += int64(n)
+	if m.budget == 0 {
 		return n, false
 	}
-	n = int(min(int64(n), r.budget))
-	r.budget -= int64(n)
-	return n, r.budget == 0
+	n = int(min(int64(n), m.budget))
+	m.budget -= int64(n)
+	return n, m.budget == 0
 }
 
 func (r *Relay) serve(client net.Conn, stopping <-chan struct{}) {
@@ -83,8 +100,8 @@ func (r *Relay) serve(client net.Conn, stopping <-chan struct{}) {
 	r.mu.Lock()
 	r.links[l] = true
 	r.mu.Unlock()
-	go r.carry(l, client, server, r.allow)
-	go r.carry(l, server, client, func(n int) (int, bool) { return n, false })
+	go r.carry(l, client, server, r.up.allow)
+	go r.carry(l, server, client, r.down.allow)
 	select {
 	case <-ended:
 	case <-stopping:

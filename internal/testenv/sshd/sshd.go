@@ -1,6 +1,7 @@
 // Package sshd gives tests and benchmarks a real OpenSSH server on 127.0.0.1,
 // with throwaway keys, a home directory and a client config of its own. Nothing
-// in the user's ~/.ssh is read or written.
+// in the user's ~/.ssh is read or written. A Relay makes the link slow or cuts
+// it, and a Container is a machine with nothing but BusyBox.
 package sshd
 
 import (
@@ -39,6 +40,7 @@ type Options struct {
 type Server struct {
 	ConfigFile string // for ssh -F
 	Home       string // $HOME in a session, and where it starts
+	TempDir    string // $TMPDIR in a session
 	Relay      *Relay
 
 	dir       string
@@ -85,6 +87,7 @@ func Start(dir string, opts Options) (_ *Server, err error) {
 	s := &Server{
 		ConfigFile: filepath.Join(dir, "ssh_config"),
 		Home:       filepath.Join(dir, "home"),
+		TempDir:    filepath.Join(dir, "tmp"),
 		dir:        dir,
 		program:    program(),
 		stopping:   make(chan struct{}),
@@ -94,7 +97,7 @@ func Start(dir string, opts Options) (_ *Server, err error) {
 			s.Close()
 		}
 	}()
-	if err := os.MkdirAll(s.Home, 0o755); err != nil {
+	if err := errors.Join(os.MkdirAll(s.Home, 0o755), os.MkdirAll(s.TempDir, 0o755)); err != nil {
 		return nil, err
 	}
 	if os.Geteuid() == 0 && runtime.GOOS == "linux" {
@@ -158,10 +161,10 @@ func (s *Server) serverConfig(opts Options) string {
 	lines := append([]string{
 		fmt.Sprintf(`HostKey "%s/host_key"`, s.dir),
 		fmt.Sprintf(`AuthorizedKeysFile "%s/user_key.pub"`, s.dir),
-		fmt.Sprintf(`SetEnv "HOME=%s" "SHELL=%s"`, s.Home, shell),
+		fmt.Sprintf(`SetEnv "HOME=%s" "SHELL=%s" "TMPDIR=%s"`, s.Home, shell, s.TempDir),
 		// This stands in for an account with that home and that login shell.
 		fmt.Sprintf(`ForceCommand cd && exec '%s' -c "$SSH_ORIGINAL_COMMAND"`, shell),
-		"AuthenticationMethods publickey", "StrictModes no", "PermitUserRC no", "PermitOpen 127.0.0.1:*",
+		"AuthenticationMethods publickey", "StrictModes no", "PermitUserRC no", "PermitOpen 127.0.0.1:* localhost:*",
 	}, opts.Config...)
 	for _, server := range []string{
 		"/usr/lib/openssh/sftp-server", "/usr/libexec/sftp-server", "/usr/libexec/openssh/sftp-server",
@@ -217,6 +220,18 @@ func (s *Server) serve(c *net.TCPConn) {
 		}
 	}()
 	_ = cmd.Run() // the client reports any failure, and the log has the cause
+}
+
+// Prepend puts lines at the top of the client config, where they win over the rest.
+func (s *Server) Prepend(t testing.TB, lines ...string) {
+	t.Helper()
+	config, err := os.ReadFile(s.ConfigFile)
+	if err == nil {
+		err = os.WriteFile(s.ConfigFile, append([]byte(strings.Join(lines, "\n")+"\n"), config...), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Logins counts the connections that have reached the server, by any route.

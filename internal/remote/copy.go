@@ -1,0 +1,158 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"sync/atomic"
+
+	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/remote/transfer"
+	"github.com/sigrep/sigrep/internal/workspaces"
+)
+
+// CopyTool describes Copy.
+var CopyTool = Tool{
+	Name: "remote_copy", Title: "Copy between workspaces", Destructive: true, Idempotent: true,
+	Description: "Copy a file or a directory, of any size or kind, from one workspace to another; local is this project. " +
+		"Modes are kept, and each file is replaced atomically. " +
+		"to is the copy's own name, and a directory that is there already is added to; " +
+		"end to with / to copy into that directory instead.",
+}
+
+// CopyArgs are the arguments of Copy.
+type CopyArgs struct {
+	From string `json:"from" required:"true" doc:"WORKSPACE:PATH, such as local:dist/app.tgz." also:"source,src"`
+	To   string `json:"to" required:"true" doc:"WORKSPACE:PATH, such as web:/srv/releases/." also:"destination,dest,dst,target"`
+}
+
+// A side is the source or the destination of a copy, before any connection is made.
+type side struct {
+	alias, name string
+	machine     Workspace // unless alias is local
+}
+
+func (m *Machines) parseSide(argument, value string) (side, error) {
+	alias, name, ok := strings.Cut(strings.TrimPrefix(value, placePrefix), ":")
+	if !ok {
+		return side{}, fmt.Errorf("%s must be WORKSPACE:PATH, as in %q", argument, workspaces.Local+":"+value)
+	}
+	if alias == workspaces.Local {
+		return side{alias: alias, name: name}, nil
+	}
+	machine, err := m.Get(alias)
+	if err != nil {
+		return side{}, fmt.Errorf("%s: %w", argument, err)
+	}
+	return side{alias, name, machine}, nil
+}
+
+// Copy copies a file or a directory between two workspaces.
+func Copy(ctx context.Context, m *Machines, a CopyArgs, progress Progress) (Reply, error) {
+	from, err := m.parseSide("from", a.From)
+	if err != nil {
+		return Reply{}, err
+	}
+	to, err := m.parseSide("to", a.To)
+	if err != nil {
+		return Reply{}, err
+	}
+	if from.alias == workspaces.Local && to.alias == workspaces.Local {
+		return Reply{}, errors.New("from and to are both local; use your own shell for that")
+	}
+	if err := to.machine.checkWritable(); err != nil {
+		return Reply{}, err
+	}
+	var moved atomic.Int64
+	defer report(progress, from.alias+" to "+to.alias, func() string { return fmt.Sprintf("%d bytes\n", moved.Load()) })()
+
+	local, err := transfer.OpenLocal(m.local)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer local.Close()
+	source, err := m.endOf(ctx, from, local)
+	if err != nil {
+		return Reply{}, err
+	}
+	destination, err := m.endOf(ctx, to, local)
+	if err != nil {
+		return Reply{}, err
+	}
+	result, err := transfer.Copy(ctx, source, destination, &moved)
+	if err != nil {
+		return Reply{}, fmt.Errorf("copying from %s to %s: %w", from.alias, to.alias, explainWrite(err))
+	}
+
+	size := display.Plural(int(result.Bytes), "byte")
+	notes := describeSkips(result.Skipped)
+	if result.IsDir {
+		size = display.Plural(result.Files, "file") + ", " + size
+	} else {
+		notes = writeNotes(result.Path, result.Written)
+	}
+	text := fmt.Sprintf("Copied %s:%s to %s:%s (%s)%s",
+		from.alias, display.Path(source.Path), to.alias, display.Path(result.Path), size, notes)
+	return Reply{Text: display.Shorten(text, maxReply)}, nil
+}
+
+func (m *Machines) endOf(ctx context.Context, s side, local *transfer.Local) (end transfer.End, err error) {
+	// These name a directory by where it is, and give it no name of its own.
+	last := s.name[strings.LastIndex(s.name, "/")+1:]
+	end.Within = last == "" || last == "." || last == ".." || s.name == "~"
+	if s.alias == workspaces.Local {
+		end.Files = local
+		end.Path, err = m.local.Locate(s.name)
+		return end, err
+	}
+	end.Files = s.machine.files()
+	end.Path, err = s.machine.locate(ctx, s.name)
+	if err != nil {
+		return end, fmt.Errorf("%s: %w", s.alias, err)
+	}
+	if !strings.Contains(end.Path, "/..") {
+		end.Path = path.Clean(end.Path)
+	}
+	return end, nil
+}
+
+// skipReasons word each [transfer.Reason].
+var skipReasons = [...]string{
+	transfer.Guarded:      "protected on this machine, or git's own",
+	transfer.LinkLeaves:   "a link that could lead outside the copy",
+	transfer.BehindLink:   "a link is in its place on this machine",
+	transfer.Special:      "not a file, directory or link",
+	transfer.UnusableName: "not a usable name inside the destination",
+}
+
+// describeSkips gives a line to each reason, with the first few paths.
+func describeSkips(skipped []transfer.Skip) (notes string) {
+	const maxNamed = 10
+	for reason, words := range skipReasons {
+		count := 0
+		var names []string
+		for _, skip := range skipped {
+			if skip.Reason != transfer.Reason(reason) {
+				continue
+			}
+			count++
+			if skip.Path != "" && len(names) < maxNamed {
+				names = append(names, display.Shorten(display.Path(skip.Path).String(), 200))
+			}
+		}
+		if count == 0 {
+			continue
+		}
+		notes += fmt.Sprintf("\n[%s left out (%s)", display.Plural(count, "path"), words)
+		if len(names) > 0 {
+			notes += ": " + strings.Join(names, ", ")
+		}
+		if len(names) > 0 && len(names) < count {
+			notes += ", …"
+		}
+		notes += "]"
+	}
+	return notes
+}
