@@ -92,7 +92,8 @@ func isAutoImported(file string) bool {
 const autoImportedDirs = " composables utils stores "
 
 var exportedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^export\s+(?:(?:async\s+)?(?:function\*?|const|let|class|enum)\s+([\w$]+)|\{([^}]*)\}|default\b)`)
+	const declares = `(?:async\s+)?(?:function\*?|const|let|class|enum)`
+	return regexp.MustCompile(`(?m)^export\s+(?:` + declares + `\s+([\w$]+)|\{([^}]*)\}|default\b)`)
 })
 
 // exportedNames returns the names under which a file's exports are imported automatically.

@@ -8,10 +8,12 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
-const standardHeaders = " assert.h complex.h ctype.h dirent.h dlfcn.h errno.h fcntl.h fenv.h float.h inttypes.h iso646.h limits.h locale.h" +
-	" math.h netdb.h poll.h pthread.h sched.h setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h" +
-	" stdlib.h stdnoreturn.h string.h strings.h termios.h tgmath.h threads.h time.h uchar.h unistd.h wchar.h wctype.h" +
-	" sys/mman.h sys/resource.h sys/select.h sys/socket.h sys/stat.h sys/time.h sys/types.h sys/uio.h sys/wait.h "
+const standardHeaders = "" +
+	" assert.h complex.h ctype.h dirent.h dlfcn.h errno.h fcntl.h fenv.h float.h inttypes.h iso646.h limits.h" +
+	" locale.h math.h netdb.h poll.h pthread.h sched.h setjmp.h signal.h stdalign.h stdarg.h stdatomic.h" +
+	" stdbool.h stddef.h stdint.h stdio.h stdlib.h stdnoreturn.h string.h strings.h termios.h tgmath.h" +
+	" threads.h time.h uchar.h unistd.h wchar.h wctype.h sys/mman.h sys/resource.h sys/select.h sys/socket.h" +
+	" sys/stat.h sys/time.h sys/types.h sys/uio.h sys/wait.h "
 
 func includeRules() rules {
 	return rules{

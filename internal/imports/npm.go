@@ -209,6 +209,8 @@ func (r *Resolver) npmEntry(at request, p *npmPackage, sub string) Resolution {
 	return res
 }
 
+const otherRuntimes = " browser bun deno edge-light electron react-native react-server worker workerd "
+
 // conditions lists the files of an export in the order written, as Node tries
 // them. Those for another runtime, or another way of importing, come last.
 func conditions(export json.RawMessage, at request) []string {
@@ -227,7 +229,7 @@ func conditions(export json.RawMessage, at request) []string {
 		otherWay = "import"
 	}
 	for _, m := range membersOf(export) {
-		if m.key == otherWay || listed(" types browser bun deno edge-light electron react-native react-server worker workerd ", m.key) {
+		if m.key == otherWay || m.key == "types" || listed(otherRuntimes, m.key) {
 			others = append(others, conditions(m.value, at)...)
 		} else {
 			usual = append(usual, conditions(m.value, at)...)

@@ -128,7 +128,9 @@ func (r *Resolver) composer(manifest string) *composer {
 }
 
 func (c *composer) claims(class string) bool {
-	return slices.ContainsFunc(c.prefixes, func(p classPrefix) bool { return p.prefix != "" && strings.HasPrefix(class, p.prefix) })
+	return slices.ContainsFunc(c.prefixes, func(p classPrefix) bool {
+		return p.prefix != "" && strings.HasPrefix(class, p.prefix)
+	})
 }
 
 // composerFile returns the file in which c finds a class, or "".

@@ -142,7 +142,9 @@ func (root pythonRoot) placeOf(sub string) (string, bool) {
 func (r *Resolver) pythonRoots(from string, onlyAbove bool) (roots []pythonRoot) {
 	for dir := range upFrom(path.Dir(from)) {
 		if dir == "." || !r.has(path.Join(dir, "__init__.py")) {
-			roots = append(roots, pythonRoot{dir: dir}, pythonRoot{dir: path.Join(dir, "src")}, pythonRoot{dir: path.Join(dir, "lib")})
+			for _, below := range []string{".", "src", "lib"} {
+				roots = append(roots, pythonRoot{dir: path.Join(dir, below)})
+			}
 		}
 	}
 	if onlyAbove {

@@ -62,9 +62,10 @@ func (r *Resolver) namedModule(from, name string) []string {
 			return res.Files
 		}
 	}
-	// A top-level module, but not a package: "app.main" may name a function, and "app.css" a file.
+	// "app.main" may name a function of a top-level module, and "app.css" a file.
 	res := r.pythonAbsolute(from, parts[0])
-	if res.Status == Resolved && len(parts) == 2 && len(res.Files) > 0 && strings.Contains(string(r.read(res.Files[0])), " "+parts[1]+"(") {
+	isModule := res.Status == Resolved && len(res.Files) > 0
+	if isModule && len(parts) == 2 && strings.Contains(string(r.read(res.Files[0])), " "+parts[1]+"(") {
 		return res.Files
 	}
 	return nil

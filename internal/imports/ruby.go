@@ -175,8 +175,9 @@ func (r *Resolver) rubyLoads(s *source) {
 		s.text = keepOnly(s.text, rubyTemplateCode())
 	}
 	for name, offset := range s.matches(rubyConstantName()) {
-		isWholeString := offset > 0 && isQuote(s.text[offset-1]) && bytes.HasPrefix(s.text[offset+len(name):], s.text[offset-1:offset])
-		isDeclared := bytes.HasSuffix(s.text[:offset], []byte("class ")) || bytes.HasSuffix(s.text[:offset], []byte("module "))
+		before, after := s.text[:offset], s.text[offset+len(name):]
+		isWholeString := len(after) > 0 && isQuote(after[0]) && bytes.HasSuffix(before, after[:1])
+		isDeclared := bytes.HasSuffix(before, []byte("class ")) || bytes.HasSuffix(before, []byte("module "))
 		if isDeclared || s.hasRole(offset, syntax.RoleComment) || !s.isCode(offset) && !isWholeString {
 			continue
 		}

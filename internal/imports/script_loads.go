@@ -32,7 +32,9 @@ func (r *Resolver) scriptLoadClues(target string) []Clue {
 	const computed = `\b(import|require)\s*\(\s*($|[^'"\s]|['"][^'"]*['"]\s*\+)|import\.meta\.glob|require\.context`
 	clues := append(r.scriptClues(target), Clue{Pattern: computed}, Clue{Pattern: quote(path.Base(target))})
 	if isStylesheet(target) {
-		clues = append(clues, endsSpecifier(strings.TrimPrefix(lang.KnownAs(strings.Replace(target, "_index.", "index.", 1)), "_")))
+		// Sass knows _colors.scss as colors.
+		plain := path.Join(path.Dir(target), strings.TrimPrefix(path.Base(target), "_"))
+		clues = append(clues, endsSpecifier(lang.KnownAs(plain)))
 	}
 	return append(clues, r.autoImportClues(target)...)
 }
@@ -133,7 +135,8 @@ func contextGlob(dir string, options [][]byte) (pattern string, keeps func(file 
 }
 
 var takesModule = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\b(mock|doMock|unmock|requireActual|importActual|import|require\.resolve)\s*\(\s*|<reference path=).$`)
+	const functions = `mock|doMock|unmock|requireActual|importActual|import|require\.resolve`
+	return regexp.MustCompile(`(\b(` + functions + `)\s*\(\s*|<reference path=).$`)
 })
 
 // mentionedScripts finds the strings that name a file, as for a worker, a mock,
