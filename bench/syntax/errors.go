@@ -12,6 +12,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/syntax/embedded"
 )
 
 // fewestFiles is how many files of a language a repository needs to be held to the target.
@@ -40,8 +41,12 @@ func measureErrors(ctx context.Context, dirs []string, list bool) error {
 			if err != nil || facts.Method != syntax.MethodTreeSitter {
 				return err
 			}
-			files[facts.Language]++
-			faulty[facts.Language] += min(1, len(facts.Errors))
+			language := facts.Language
+			if embedded.IsHost(lang.IDOf(path)) {
+				language = lang.IDOf(path)
+			}
+			files[language]++
+			faulty[language] += min(1, len(facts.Errors))
 			if list && len(facts.Errors) > 0 {
 				first := facts.Errors[0].Start
 				line := bytes.TrimSpace(bytes.Split(text, []byte("\n"))[first-1])

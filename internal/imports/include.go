@@ -22,7 +22,7 @@ func includeRules() rules {
 		scan:    scanIncludes,
 		// Macros often defeat the grammar, and never hide an #include from the scanner.
 		trustScan:    true,
-		lastName:     func(_ *Resolver, target string) string { return path.Base(target) },
+		lastName:     (*Resolver).includeName,
 		loadsAnyFile: true,
 	}
 }
@@ -30,6 +30,9 @@ func includeRules() rules {
 // include looks where builds usually point the compiler, since only the build
 // knows its include path.
 func (r *Resolver) include(at request) Resolution {
+	if at.Kind == syntax.ImportModule {
+		return r.cppModule(at)
+	}
 	from, spec := at.from, at.Path
 	quoted := at.Kind == syntax.ImportInclude
 	beside := path.Join(path.Dir(from), spec)
@@ -69,19 +72,33 @@ func (r *Resolver) include(at request) Resolution {
 	return Resolution{Status: External}
 }
 
-func (*Resolver) includeClues(target string) []Clue {
+func (r *Resolver) includeName(target string) string {
+	if name, ok := r.cppModuleName(target); ok {
+		return name
+	}
+	return path.Base(target)
+}
+
+func (r *Resolver) includeClues(target string) []Clue {
+	if name, ok := r.cppModuleName(target); ok {
+		return []Clue{{Pattern: `import\s*` + quote(name)}, {Pattern: `["</]` + quote(path.Base(target)) + `[">]`}}
+	}
 	return []Clue{{Pattern: `["</]` + quote(path.Base(target)) + `[">]`}}
 }
 
 func scanIncludes(text []byte) (found []syntax.Import, ok bool) {
-	last := bytes.LastIndex(text, []byte("include"))
+	last := max(bytes.LastIndex(text, []byte("include")), bytes.LastIndex(text, []byte("import")))
 	number, offset, inComment := 0, 0, false
 	for line := range bytes.Lines(text) {
 		if offset > last {
 			break
 		}
 		number++
-		if imp, ok := includeOn(line); ok && !inComment {
+		imp, ok := includeOn(line)
+		if !ok {
+			imp, ok = cppImportOn(line)
+		}
+		if ok && !inComment {
 			imp.Line, imp.Offset = number, offset
 			found = append(found, imp)
 		}

@@ -12,11 +12,11 @@ import (
 
 func javaRules() rules {
 	return rules{
-		resolve:   (*Resolver).java,
-		clues:     (*Resolver).javaClues,
+		resolve:   (*Resolver).jvm,
+		clues:     (*Resolver).jvmClues,
 		keywords:  []string{"import"},
 		loads:     (*Resolver).javaLoads,
-		loadClues: (*Resolver).javaLoadClues,
+		loadClues: (*Resolver).jvmLoadClues,
 	}
 }
 
@@ -93,7 +93,7 @@ func (r *Resolver) javaLoads(s *source) {
 		if s.hasRole(offset, syntax.RoleComment|syntax.RoleImport) {
 			continue
 		}
-		res := r.java(request{from: s.path, Import: syntax.Import{Path: name}})
+		res := r.jvm(request{from: s.path, Import: syntax.Import{Path: name}})
 		if s.hasRole(offset, syntax.RoleString) {
 			s.addPossible(Mention, name, offset, res.Files)
 		} else if len(res.Files) > 0 {

@@ -76,7 +76,7 @@ var table = []Language{
 		Files: []string{".java"},
 	},
 	{
-		ID:           Kotlin,
+		ID: Kotlin, Family: Java, PackageNeedsNoImport: true,
 		Files:        []string{".kt", ".kts"},
 		TestSuffixes: []string{"Spec"},
 	},
@@ -103,9 +103,11 @@ var table = []Language{
 		Interpreters: []string{"php"},
 	},
 
-	{ID: Vue, Files: []string{".vue"}},
-	{ID: Svelte, Files: []string{".svelte"}},
-	{ID: Astro, Files: []string{".astro"}},
+	{ID: Vue, Family: JavaScript, Files: []string{".vue"}},
+	{ID: Svelte, Family: JavaScript, Files: []string{".svelte"}},
+	{ID: Astro, Family: JavaScript, Files: []string{".astro"}},
+	// Most of a notebook is its outputs.
+	{ID: Notebook, Family: Python, Files: []string{".ipynb"}, ParseCost: 25},
 
 	{ID: CSharp, Files: []string{".cs", ".csx"}},
 	{ID: Swift, Files: []string{".swift"}, Interpreters: []string{"swift"}},

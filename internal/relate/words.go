@@ -174,7 +174,7 @@ func mayDefine(path string, text []byte, name string) bool {
 		called := bytes.HasPrefix(text[at+len(name):], []byte("("))
 		switch {
 		case called && (ends("=") || ends("\treturn") || ends(" return") || ends(" new")):
-		case called && ends(".") && language != lang.Ruby:
+		case called && ends(".") && language != lang.Ruby && language != lang.Kotlin:
 		case called && strings.HasSuffix(path, ".c") && bytes.HasPrefix(line, []byte("\t")) && !bytes.ContainsFunc(before, isWordRune):
 		default:
 			return true

@@ -163,6 +163,7 @@ func (m *roleMap) paint(start int, role Role) {
 var overlayRoles = [...]Role{
 	grammar.Unread: RoleUnknown, grammar.Call: RoleCall, grammar.Comment: RoleComment,
 	grammar.Import: RoleImport, grammar.Export: RoleExport, grammar.Tokens: RoleCode,
+	grammar.Markup: RoleJSXText, grammar.Data: RoleString,
 }
 
 // overlaid returns m with the overlays on it, except in comments and strings.

@@ -1,9 +1,6 @@
 package syntax
 
-import (
-	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/syntax/grammar"
-)
+import "github.com/sigrep/sigrep/internal/lang"
 
 // language says how a language with a grammar is read.
 type language struct {
@@ -30,4 +27,4 @@ var languages = [...]language{
 }
 
 // HasGrammar reports whether this build parses a file with tree-sitter.
-func HasGrammar(path string) bool { return grammar.Has(lang.IDOf(path)) }
+func HasGrammar(path string) bool { return hasTree(lang.IDOf(path)) }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
-	"github.com/sigrep/sigrep/internal/syntax/grammar"
+	"github.com/sigrep/sigrep/internal/syntax/embedded"
 )
 
 // languageOf returns the language in which to read a text, or "".
@@ -25,7 +25,7 @@ func languageOf(path string, text []byte) lang.ID {
 // methodOf returns the best way that this build has to read a language, short of ctags.
 func methodOf(id lang.ID) Method {
 	switch {
-	case grammar.Has(id):
+	case hasTree(id):
 		return MethodTreeSitter
 	case id == lang.Markdown:
 		return MethodHeadings
@@ -40,6 +40,9 @@ func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
 	}
 	switch methodOf(id) {
 	case MethodTreeSitter:
+		if embedded.IsHost(id) {
+			return extractEmbedded(ctx, id, text)
+		}
 		return extract(ctx, id, text)
 	case MethodHeadings:
 		return markdownFacts(text), nil

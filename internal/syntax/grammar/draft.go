@@ -17,6 +17,8 @@ type draft struct {
 	overlays       []Overlay
 	// errors are those of the last parse, if there was one.
 	errors []Span
+	// scanned counts the bytes that group has read.
+	scanned int
 }
 
 // write replaces a span by some text, and fills the rest of it with spaces.
@@ -84,8 +86,11 @@ func (d *draft) isFaulty(s Span) bool {
 	return i < len(d.errors) && d.errors[i].Start <= s.End
 }
 
-// longestGroup bounds the search for a closing bracket, in bytes.
-const longestGroup = 16 << 10
+// longestTypeArguments is how far a "<" may be from its ">". Most are comparisons, and have none.
+const longestTypeArguments = 4 << 10
+
+// mostScans bounds how often, on average, a byte is read in search of a closing bracket.
+const mostScans = 32
 
 // group returns the span from an opening bracket to the end of its partner. It
 // knows plain strings, and no comments.
@@ -93,11 +98,15 @@ func (d *draft) group(open int) (Span, bool) {
 	opener := d.text[open]
 	closer := ")]}>"[strings.IndexByte("([{<", opener)]
 	depth := 0
-	for at := open; at < min(len(d.text), open+longestGroup); at++ {
+	for at := open; at < len(d.text) && d.scanned < mostScans*len(d.text); at++ {
+		d.scanned++
 		switch c := d.text[at]; {
 		case c == '"':
 			_, end := cprep.Next(d.text, at)
+			d.scanned += end - at
 			at = end - 1
+		case opener == '<' && at-open > longestTypeArguments:
+			return Span{}, false
 		case c == opener:
 			depth++
 		case c == closer && (c != '>' || d.text[at-1] != '='):

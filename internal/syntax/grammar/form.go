@@ -20,6 +20,9 @@ type form struct {
 	onlyAtErrors bool
 }
 
+// longestLine is that in which forms are sought. A longer one is minified, and too slow to match.
+const longestLine = 2 << 10
+
 // replacing returns a form. Its pattern is compiled when a line first has the hint.
 func replacing(hint, pattern, with string) form {
 	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
@@ -64,7 +67,7 @@ func (d *draft) find(f form) iter.Seq[Span] {
 			}
 			line := Span{d.lineStart(from + i), d.lineEnd(from + i)}
 			from = line.End + 1
-			if f.onlyAtErrors && !d.isFaulty(line) {
+			if line.End-line.Start > longestLine || f.onlyAtErrors && !d.isFaulty(line) {
 				continue
 			}
 			text := bytes.TrimSuffix(d.at(line), []byte("\r"))

@@ -113,6 +113,8 @@ const (
 	Import // all of an import
 	Export // the keyword of an export
 	Tokens // what a C macro is given or stands for, which need not be code of any form
+	Markup // the text and tags of a template
+	Data   // what a notebook holds besides its code and prose
 )
 
 // A Tree is a syntax tree, and an account of how it differs from its text.

@@ -33,15 +33,19 @@ var typeScriptForms = []form{
 	blanking("global {", `(?:^|\{)\s*(global) \{`).atErrors(),
 	blanking("static [", `(static) \[\w+: `),
 	// What may stand around import("m").Type.
-	blanking("import(", `import\([^()]*\)(?:\.[\w$]+)+((?:\[\])+)`),
+	blanking("import(", `import\([^()]*\)(?:\.[\w$]+)+((?:\[[^\[\]]*\])+)`),
 	blanking("import(", `(keyof|readonly) +import\(`),
 	blanking("import(", `import\(['"][^'"]*['"](, *\{[^()]*\})\)\.`).atErrors(),
+	// An escape in a template literal type.
+	replacing("`", `(\\)\w`, "x").atErrors(),
 	// The signature of an unnamed function.
 	replacing("export default function", `export default (function *[(<][^{]*\): [^{};]*);`, "0"),
 }
 
 var (
 	importedGeneric = blanking("import(", `import\([^()]*\)(?:\.[\w$]+)+(<)`)
+	// f<typeof import("m")>() reads as a comparison.
+	importedArgument = blanking("<typeof import(", `(<typeof import\([^()]*\)[\w.]*>)\(`)
 	// A tagged template with type arguments: sql<Row>`...`.
 	maybeTag = blanking("<", "[\\w$)](<)")
 )
@@ -55,6 +59,10 @@ func mendTypeScript(d *draft) {
 	d.replace(typeScriptForms...)
 	endSignatures(d)
 
+	for arguments := range d.find(importedArgument) {
+		d.put(arguments.Start, '(')
+		d.put(arguments.End-1, ')')
+	}
 	for open := range d.find(importedGeneric) {
 		arguments, ok := d.group(open.Start)
 		if ok {
