@@ -16,14 +16,20 @@ func TestDamagedFiles(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, file := range allSources(t) {
 		for range 40 {
-			text := slices.Clone(file.Data)
-			for range 1 + random.IntN(4) {
-				at, from := random.IntN(len(text)+1), random.IntN(len(file.Data))
-				text = slices.Replace(text, at, min(len(text), at+random.IntN(30)), file.Data[from:min(len(file.Data), from+random.IntN(30))]...)
-			}
-			checkFile(t, file.Name, text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)])
+			checkFile(t, file.Name, damaged(random, file.Data))
 		}
 	}
+}
+
+// damaged returns a copy of a text with some pieces replaced by others, and perhaps cut short.
+func damaged(random *rand.Rand, whole []byte) []byte {
+	text := slices.Clone(whole)
+	for range 1 + random.IntN(4) {
+		at, from := random.IntN(len(text)+1), random.IntN(len(whole))
+		end := min(len(text), at+random.IntN(30))
+		text = slices.Replace(text, at, end, whole[from:min(len(whole), from+random.IntN(30))]...)
+	}
+	return text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)]
 }
 
 func FuzzParse(f *testing.F) {

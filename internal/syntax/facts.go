@@ -1,10 +1,13 @@
 // Package syntax turns the text of one file into facts: its symbols, imports
 // and exports, and the role that each byte plays.
 //
-// Eleven languages are parsed with tree-sitter, Markdown is read by its
-// headings, and the rest goes to Universal Ctags if that is installed. Offsets
-// count bytes from 0 and their ranges are half open. Lines count from 1, end at
-// "\n", and their ranges include both ends.
+// A language is read by the best method that the build has for it: a
+// tree-sitter grammar, or else the built-in reader, which works from a lexer.
+// Config files are read by their keys and Markdown by its headings, and the rest
+// goes to Universal Ctags if that is installed.
+//
+// Offsets count bytes from 0 and their ranges are half open. Lines count from 1,
+// end at "\n", and their ranges include both ends.
 package syntax
 
 import "github.com/sigrep/sigrep/internal/lang"
@@ -16,6 +19,7 @@ type Method string
 const (
 	MethodTreeSitter Method = "tree-sitter"
 	MethodLexer      Method = "lexer" // the built-in reader of languages that have no grammar
+	MethodKeys       Method = "keys"
 	MethodHeadings   Method = "headings"
 	MethodCtags      Method = "ctags" // where ctags reports no end line, indentation decides it
 	MethodNone       Method = "none"
@@ -27,7 +31,7 @@ type Facts struct {
 	// language in lower case, or empty.
 	Language lang.ID
 	Method   Method
-	// Package is the Go or Java package, or the first PHP namespace.
+	// Package is the package, or the first namespace, that the file declares.
 	Package string
 	// Symbols are in source order, each before those it contains.
 	Symbols []Symbol

@@ -29,6 +29,9 @@ func TestLanguages(t *testing.T) {
 			}
 			updated := &txtar.Archive{Comment: archive.Comment}
 			for _, file := range sources(archive) {
+				if strings.Contains(want[file.Name+".facts"], " tree-sitter") && !HasGrammar("a.go") {
+					t.Skip("this build has no grammars")
+				}
 				got := describe(mustParse(t, file.Name, string(file.Data)), file.Data)
 				updated.Files = append(updated.Files, file, txtar.File{Name: file.Name + ".facts", Data: []byte(got)})
 				if !*update {
@@ -115,7 +118,7 @@ func describe(f *Facts, text []byte) string {
 	for _, r := range f.Errors {
 		fmt.Fprintf(&b, "error %d-%d\n", r.Start, r.End)
 	}
-	if f.Method == MethodTreeSitter {
+	if f.HasRoles() {
 		describeRoles(&b, f, text)
 	}
 	return b.String()

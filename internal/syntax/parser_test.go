@@ -163,7 +163,7 @@ func TestQueriesUseKnownNames(t *testing.T) {
 	}
 }
 
-const luaSample = "-- größe\r\nfunction M.open(path)\r\n  return 1\r\nend\r\n\r\nprint(1)\r\n"
+const perlSample = "# größe\r\nsub open_it {\r\n  return 1;\r\n}\r\n\r\nprint(1);\r\n"
 
 func TestCtags(t *testing.T) {
 	version, _ := exec.CommandContext(t.Context(), testenv.Need(t, "ctags"), "--version").Output()
@@ -171,24 +171,20 @@ func TestCtags(t *testing.T) {
 		t.Skip("this ctags is not Universal Ctags")
 	}
 	// Neither an option file nor the file on disk may have any effect.
-	const name = `--version "ü".lua`
-	t.Chdir(testenv.Tree(t, map[string]string{".ctags.d/a.ctags": "--languages=-Lua\n", "a.lua": "function disk() end"}))
+	const name = `--version "ü".pl`
+	t.Chdir(testenv.Tree(t, map[string]string{".ctags.d/a.ctags": "--languages=-Perl\n", "a.pl": "sub disk {}"}))
 	p := NewParser(DefaultCacheBytes)
-	for _, path := range []string{"a.lua", name, name} {
-		const want = "lua ctags\n2-4 function M.open | function M.open(path)\n"
-		if got := describe(parseWith(t, p, path, luaSample), nil); got != want {
+	for _, path := range []string{"a.pl", name, name} {
+		const want = "perl ctags\n2-4 function open_it | sub open_it\n"
+		if got := describe(parseWith(t, p, path, perlSample), nil); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
 	}
-	if facts, err := p.ParseInProcess(t.Context(), "a.lua", []byte(luaSample)); err != nil || facts.Method != MethodNone || p.Parses() != 2 {
+	if facts, err := p.ParseInProcess(t.Context(), "a.pl", []byte(perlSample)); err != nil || facts.Method != MethodNone || p.Parses() != 2 {
 		t.Errorf("declining ctags gave %v, %v after %d parses", facts, err, p.Parses())
 	}
 	if got := parseWith(t, p, "notes.unheard-of", "text").Method; got != MethodNone {
 		t.Errorf("an unknown language was read by %s", got)
-	}
-	// This goes to ctags in a build without cgo.
-	if found := parseWith(t, p, "a.go", goSample).Find("File.Close"); len(found) != 1 || found[0].Line != 17 {
-		t.Errorf("found %v", found)
 	}
 }
 
@@ -201,7 +197,7 @@ func TestOtherCtagsCountsAsAbsent(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", dir)
-	if got := parseWith(t, NewParser(0), "a.lua", luaSample).Method; got != MethodNone {
+	if got := parseWith(t, NewParser(0), "a.pl", perlSample).Method; got != MethodNone {
 		t.Errorf("got %s", got)
 	}
 }

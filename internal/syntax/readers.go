@@ -8,6 +8,8 @@ import (
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
 	"github.com/sigrep/sigrep/internal/syntax/embedded"
+	"github.com/sigrep/sigrep/internal/syntax/keys"
+	"github.com/sigrep/sigrep/internal/syntax/skim"
 )
 
 // languageOf returns the language in which to read a text, or "".
@@ -27,6 +29,10 @@ func methodOf(id lang.ID) Method {
 	switch {
 	case hasTree(id):
 		return MethodTreeSitter
+	case skim.Reads(id):
+		return MethodLexer
+	case keys.Reads(id):
+		return MethodKeys
 	case id == lang.Markdown:
 		return MethodHeadings
 	}
@@ -44,6 +50,10 @@ func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
 			return extractEmbedded(ctx, id, text)
 		}
 		return extract(ctx, id, text)
+	case MethodLexer:
+		return skimmedFacts(id, text), nil
+	case MethodKeys:
+		return keyFacts(id, text), nil
 	case MethodHeadings:
 		return markdownFacts(text), nil
 	default:

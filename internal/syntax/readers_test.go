@@ -8,9 +8,6 @@ import (
 
 func TestScriptWithoutExtension(t *testing.T) {
 	const script = "#!/usr/bin/env python3\nimport util\nutil.run()\n"
-	if !HasRoles("a.py") {
-		return
-	}
 	facts := parseWith(t, NewParser(0), "bin/deploy", script)
 	role, _ := facts.RoleAt(len(script) - len("run()\n"))
 	if facts.Family() != lang.Python || len(facts.Imports) != 1 || role != RoleCall {

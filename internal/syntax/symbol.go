@@ -19,14 +19,17 @@ const (
 	KindEnum      Kind = "enum"
 	KindMember    Kind = "member" // of an enum
 	KindField     Kind = "field"
+	KindProperty  Kind = "property" // a member that is read like a field, and may have code
 	KindType      Kind = "type"
-	KindImpl      Kind = "impl"   // a Rust impl block, named after its type
+	KindImpl      Kind = "impl"   // a Rust impl block or a Swift extension, named after its type
 	KindModule    Kind = "module" // namespaces too
 	KindMacro     Kind = "macro"
 	KindConstant  Kind = "constant"
 	KindVariable  Kind = "variable"
 	KindTest      Kind = "test" // a case or group that has a title for a name: it("works")
 	KindHeading   Kind = "heading"
+	KindKey       Kind = "key"      // of a config file; its Container is the path to it
+	KindDocument  Kind = "document" // one of several in a YAML file
 )
 
 // IsType reports whether symbols of this kind name a type.
@@ -75,13 +78,16 @@ type Symbol struct {
 }
 
 // Qualified returns "Type.Method" in every language, "group > title" for a
-// titled test, and the bare name for a heading or a symbol with no container.
+// titled test, the path of a key, and the bare name for a heading or a symbol
+// with no container.
 func (s *Symbol) Qualified() string {
 	switch {
 	case s.Container == "" || s.Kind == KindHeading:
 		return s.Name
 	case s.Kind == KindTest:
 		return s.Container + " > " + s.Name
+	case s.Kind == KindKey && s.Name[0] == '[':
+		return s.Container + s.Name
 	}
 	return s.Container + "." + s.Name
 }
@@ -135,7 +141,7 @@ func (f *Facts) Find(name string) []*Symbol {
 	var found, stand []*Symbol
 	for i := range f.Symbols {
 		s := &f.Symbols[i]
-		if s.Name != name && (s.Kind != KindTest || s.Qualified() != name) && !f.isNamed(s, parts) {
+		if s.Name != name && (s.Kind != KindTest || s.Qualified() != name) && !f.isNamed(s, parts) && !s.isKey(name) {
 			continue
 		}
 		if s.Prototype || s.Kind == KindImpl || s.Kind == KindMethod && s.Name == s.Container {
@@ -151,7 +157,7 @@ func (f *Facts) Find(name string) []*Symbol {
 }
 
 func (f *Facts) isNamed(s *Symbol, parts []string) bool {
-	if len(parts) == 0 || s.Kind == KindHeading || !strings.HasSuffix(s.Name, parts[len(parts)-1]) {
+	if len(parts) == 0 || s.Kind == KindHeading || s.Kind == KindKey || !strings.HasSuffix(s.Name, parts[len(parts)-1]) {
 		return false
 	}
 	var path []string

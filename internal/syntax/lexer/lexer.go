@@ -294,7 +294,7 @@ func (l *lexer) runOf(c byte, n int) int {
 
 // ahead returns the rest of the line, cut short so that to look at it takes constant time.
 func (l *lexer) ahead() string {
-	const farthest = 400
+	const farthest = 1000
 	rest, _, _ := strings.Cut(l.text[l.at:min(l.at+farthest, len(l.text))], "\n")
 	return rest
 }

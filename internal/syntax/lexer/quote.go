@@ -16,7 +16,7 @@ type quote struct {
 	// nests says that the opening is a bracket, which may be in the string in pairs.
 	nests bool
 
-	// hole opens code in the string, and ends with the bracket that says how that closes.
+	// hole opens code in the string, which the match of its bracket closes.
 	hole string
 	// formats says that a colon in a hole starts a format, which is not code.
 	formats bool
@@ -161,7 +161,10 @@ func (l *lexer) inHole() bool {
 		return false
 	}
 	h := l.holes[len(l.holes)-1]
-	closing := closingOf(h.quote.hole[len(h.quote.hole)-1])
+	closing := byte('}')
+	if strings.HasSuffix(h.quote.hole, "(") {
+		closing = ')'
+	}
 	isFormat := h.quote.formats && l.peek(0) == ':' && l.peek(1) != ':'
 	if l.depth > h.depth || l.peek(0) != closing && !isFormat {
 		return false

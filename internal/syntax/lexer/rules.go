@@ -47,7 +47,7 @@ func For(id lang.ID) *Rules {
 		return slashed(Rules{wordStarts: "$#", wordParts: "$", special: javaScript, quotes: quotes})
 	case lang.PHP:
 		return slashed(Rules{wordStarts: `$\`, wordParts: `\`, special: php, quotes: []quote{
-			{open: `"`, close: `"`, multiline: true},
+			{open: `"`, close: `"`, hole: "{$", dollar: true, multiline: true},
 			{open: `'`, close: `'`, multiline: true},
 		}})
 	case lang.Protobuf:
@@ -86,9 +86,19 @@ func For(id lang.ID) *Rules {
 			{open: `'`, close: `'`, multiline: true, raw: true},
 			{open: "`", close: "`", multiline: true},
 		}}
+	case lang.JSON:
+		return slashed(Rules{quotes: plainQuotes(), wordStarts: "$"})
+	case lang.TOML:
+		return &Rules{lineComments: []string{"#"}, wordParts: "-", quotes: []quote{
+			{open: `"""`, close: `"""`, multiline: true},
+			{open: `'''`, close: `'''`, multiline: true, raw: true},
+			{open: `"`, close: `"`},
+			{open: `'`, close: `'`, raw: true},
+		}}
 	case lang.SQL:
 		return &Rules{
-			lineComments: []string{"--"}, blockComment: [2]string{"/*", "*/"}, wordStarts: "@", special: sql,
+			lineComments: []string{"--"}, blockComment: [2]string{"/*", "*/"}, special: sql,
+			wordStarts: "@", wordParts: "@",
 			quotes: []quote{{open: `'`, close: `'`, multiline: true, raw: true, doubled: true}},
 		}
 	}

@@ -15,6 +15,8 @@ func shell(l *lexer) bool {
 		l.emit(Word, l.at, l.balancedEnd(1, '{'))
 	case l.has("$((") || l.has("(("):
 		l.emit(Number, l.at, l.balancedEnd(l.runOf('$', 0), '('))
+	case c == '(' && l.peek(-1) == '(' && l.peek(-2) == '$': // the same, in a string
+		l.emit(Number, l.at, l.balancedEnd(0, '('))
 	case l.has("<<<"):
 		l.emit(Punct, l.at, l.at+len("<<<"))
 	case l.has("<<"):

@@ -29,7 +29,22 @@ func cpp() *dialect {
 		static_assert noexcept requires`)
 	d.modifiers = wordsOf("static extern inline const volatile typedef template virtual explicit constexpr consteval mutable friend export")
 	d.attributes, d.typeArguments = "[", "<"
+	d.term = cppTerm
 	return d
+}
+
+// cppTerm reads the a of "T a(1)", and of ": a(1)" after a constructor's parameters, which call nothing by that name.
+func cppTerm(r *reader, w *walk, i int) int {
+	switch {
+	case !r.isName(i) || !r.is(i+1, "(") || i == w.from:
+		return 0
+	case r.isName(i - 1):
+		r.markName(i, RoleLocal)
+		return i + 1
+	case r.is(w.from, ":") && r.is(i-1, ":", ",") && !r.isCapital(i):
+		return i + 1
+	}
+	return 0
 }
 
 // cEnd ends a macro that has a line to itself and no semicolon, and a block of Objective-C.
@@ -61,7 +76,8 @@ func cStatement(r *reader, s statement) bool {
 		return true
 	case "TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TEST_CASE", "BOOST_AUTO_TEST_CASE":
 		if body := r.after(s.at + 1); body < s.to && r.is(body, "{") {
-			r.defineTest(s, one(body-2))
+			r.define(s, one(body-2), kindFunction, body).Test = true
+			r.addFunction(s.span)
 			r.statements(r.inside(body), inFunction)
 			return true
 		}

@@ -4,7 +4,7 @@ func dart() *dialect {
 	return &dialect{
 		labels: wordsOf("case default"),
 		keywords: wordsOf(`as assert await break case catch continue default do else finally for if in is new operator
-			rethrow return switch throw try while yield when const final async sync`),
+			rethrow return switch throw try while yield const final async sync`),
 		modifiers:  wordsOf("abstract base interface sealed final const static late external factory covariant required"),
 		attributes: "@",
 		definers:   map[string]Kind{"class": kindClass, "mixin": kindInterface, "enum": kindEnum},
@@ -108,7 +108,10 @@ func dartTerm(r *reader, w *walk, i int) int {
 	case "case":
 		w.inPattern = true
 	case "when":
-		w.inPattern = false
+		if w.inPattern {
+			w.inPattern = false
+			return i + 1
+		}
 	case "(":
 		body := r.after(i)
 		for r.is(body, "async", "sync", "*") {

@@ -15,7 +15,7 @@ func (r *reader) add(s statement, name span, kind Kind, headEnd int) *Definition
 		return nil
 	}
 	text, offset := unquoted(r.spelling(name))
-	if text == "" || text == "_" {
+	if text == "" || text == "_" && !r.isMember(name.from) {
 		return nil
 	}
 	if kind == kindFunction && s.kind.hasMembers() {
@@ -122,11 +122,14 @@ func (r *reader) keywordFunction(s statement) bool {
 		name++
 	}
 	end := name
-	for end < s.to && r.isPunct(end) && (end == name || r.touches(end)) {
+	for end < s.to && r.isPunct(end) && (end == name || r.touches(end) && r.afterAngles(end, s.to) == end) {
 		end++
 	}
 	if end == name && r.isWord(name) {
 		end++
+		if r.is(end, "=") && r.touches(end) && r.is(end+1, "(") { // Scala's setter, a_=
+			end++
+		}
 		// Kotlin's fun List<T>.f
 		for next := r.afterAngles(end, s.to); next+1 < s.to && r.is(next, ".", "?.") && r.isWord(next+1); {
 			name, end = next+1, next+2
@@ -197,7 +200,8 @@ func (r *reader) functionHead(head span) {
 	for ; i < head.to && r.is(i, "("); i = r.after(i) {
 		r.parameters(r.inside(i))
 	}
-	if r.typed && r.is(i, ":") { // a constructor's initializers
+	hasInitializers := r.typed && r.is(i, ":") && r.is(i-1, ")")
+	if hasInitializers || r.typesAreValues {
 		r.expression(span{i, head.to})
 	}
 }
@@ -313,7 +317,7 @@ func (r *reader) values(s statement, from int, kind Kind) bool {
 
 // afterType returns the end of the written type that a span starts with, or else its start.
 func (r *reader) afterType(s span) int {
-	if !r.is(s.from, ":") {
+	if !r.is(s.from, ":") || r.typesAreValues {
 		return s.from
 	}
 	return r.find(s, "=", "by", "get")

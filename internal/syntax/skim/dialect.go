@@ -37,6 +37,8 @@ type dialect struct {
 	selfNamed words
 	// typed says that a definition may start with its type, as "int f()" does.
 	typed bool
+	// typesAreValues says that a type is an expression, which may hold calls.
+	typesAreValues bool
 	// bodyMark starts a function's body where that is not in braces.
 	bodyMark string
 	// listsMembers says that an enum's body starts with its members, between commas.

@@ -154,11 +154,11 @@ func elixirTerm(r *reader, w *walk, i int) int {
 		return 0
 	}
 	next := i + 1
-	startsOperand := !r.isPunct(next) && !r.keywords[r.text(next)] || r.is(next, "%", "@", "&", "^") && r.touches(next+1)
+	startsOperand := !r.isPunct(next) && !r.is(next, "and", "or", "in", "when", "else") || r.is(next, "%", "@", "&", "^") && r.touches(next+1)
 	hasArguments := next < w.to && !r.startsLine(next) && !r.touches(next) && startsOperand && !r.is(next, "do")
 	isRemote := r.isMember(i) && (r.isCapital(i-2) || strings.HasPrefix(r.text(i-2), ":")) && !r.is(next, "/")
 	switch {
-	case hasArguments || isRemote || r.is(i-1, "|>") && !r.is(next, "."):
+	case hasArguments || isRemote || r.is(i-1, "|>") && !r.is(next, "."), r.is(next, ".") && r.is(next+1, "("):
 		r.markName(i, RoleCall)
 	case r.is(next, "=", "<-") && !r.isMember(i):
 		r.markName(i, RoleLocal)

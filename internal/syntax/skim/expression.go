@@ -16,6 +16,8 @@ type walk struct {
 	binds bool
 	// inArms says that an arrow is that of a switch, and not of a lambda.
 	inArms bool
+	// operand is the token after the last word that was an operator, as b is in Scala's "a b c".
+	operand int
 }
 
 // expression finds the calls, the new names and the blocks in a span.
@@ -77,7 +79,7 @@ func (r *reader) word(w *walk, i int) {
 		r.bind(w, i+1)
 	case !r.isName(i) || r.is(i-1, "@") && r.touches(i):
 	case w.inPattern:
-		if w.binds && !r.isCapital(i) && !r.isMember(i) && !r.is(i+1, "(", ".") {
+		if w.binds && !r.isCapital(i) && !r.isMember(i) && !r.is(i+1, "(", ".") && !r.isLabel(i) {
 			r.markName(i, RoleLocal)
 		}
 	case r.isCalled(w, i):
@@ -87,11 +89,14 @@ func (r *reader) word(w *walk, i int) {
 	}
 }
 
+// isLabel reports whether a name in a pattern is the label of the value after it, and not a name before its type.
+func (r *reader) isLabel(i int) bool { return r.is(i+1, ":") && !r.isCapital(i+2) && !r.startsLine(i+2) }
+
 // bind declares the name or the names at i, which follow a word such as let.
 func (r *reader) bind(w *walk, i int) {
 	switch {
 	case i >= w.to || w.inPattern:
-	case r.isOpen(i):
+	case r.is(i, "(", "[", "{"):
 		for _, name := range r.namesInPattern(r.inside(i)) {
 			r.markName(name, RoleLocal)
 		}
@@ -240,6 +245,9 @@ func (r *reader) parameters(list span) {
 func (r *reader) parameter(s statement) int {
 	r.attributeArguments(s)
 	value := r.find(s.rest(s.at), "=", `\`)
+	if r.typesAreValues {
+		value = r.find(s.rest(s.at), ":")
+	}
 	r.expression(s.rest(value))
 	head := span{s.at, value}
 	if !r.typed && r.isOpen(s.at) && s.at < value {
@@ -260,6 +268,9 @@ func (r *reader) parameterName(head span) int {
 		}
 		name = i
 		if !r.typed && colon == head.to && r.ending != atBlockEnd {
+			if r.isCapital(i) {
+				return -1 // a type alone
+			}
 			break // the type, if there is one, comes after
 		}
 	}

@@ -8,9 +8,10 @@ import (
 
 func golang() *dialect {
 	return &dialect{
-		ending:    atLineEnd,
-		labels:    wordsOf("case default"),
-		keywords:  wordsOf("case chan const defer else for func go if interface map range return select struct switch type var"),
+		ending: atLineEnd,
+		labels: wordsOf("case default"),
+		keywords: wordsOf(`case chan const defer else for func go if interface map range return select struct switch type var
+			bool byte rune string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64`),
 		binders:   wordsOf("var"),
 		isTest:    isGoTest,
 		statement: goStatement,

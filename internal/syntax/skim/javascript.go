@@ -68,6 +68,9 @@ func functionValue(r *reader, s statement, name, value int) bool {
 	if r.is(at, "async") {
 		at++
 	}
+	if r.is(at, "function") && r.isName(at+1) {
+		r.markName(at+1, RoleLocal) // the statement's name for it is the one that counts
+	}
 	at = r.afterAngles(at, s.to)
 	arrow := r.after(at)
 	if r.is(at, "(") && r.is(arrow, ":") {
@@ -164,22 +167,34 @@ func javaScriptTerm(r *reader, w *walk, i int) int {
 	switch text := r.text(i); {
 	case r.isMember(i):
 	case text == "function":
-		return functionLiteral(r, w, i)
+		return functionExpression(r, w, i)
 	case text == "new":
 		markConstructed(r, w, i+1)
 	case text == "require" || text == "import":
 		return moduleCall(r, w, i)
 	case text == "<" && r.isCapital(i+1) && r.touches(i+1) && (!r.touches(i) || !r.isWord(i-1)): // a component
 		r.markName(r.dotted(i+1, w.to).to-1, RoleCall)
-	case text == "{" && (r.isPunct(i-1) && !r.is(i-1, "=>", ";", ">") || r.is(i-1, "(", "[", "return")):
+	case text == "{" && (r.isPunct(i-1) && !r.is(i-1, "=>", ";", ">") || r.is(i-1, "(", "[", "return", "default")):
 		objectLiteral(r, r.inside(i))
 		return r.after(i)
 	}
 	return 0
 }
 
-// objectLiteral reads the methods and the values of an object.
+// functionExpression is functionLiteral for a function that may have a name.
+func functionExpression(r *reader, w *walk, i int) int {
+	end := functionLiteral(r, w, i)
+	if body := r.before(end); r.isName(i+1) && r.is(body, "{") && r.roles[i+1] == 0 {
+		r.define(statement{span: span{i, end}, head: i, at: i}, one(i+1), kindFunction, body)
+	}
+	return end
+}
+
+// objectLiteral reads the methods and the values of an object. A key names a
+// function only in an object that is the value of a statement at the top of the file.
 func objectLiteral(r *reader, body span) {
+	const topValue = 2 // the depth of the file's statements, and of the walk in one
+	isTop := r.depth <= topValue
 	if !r.descend(body) {
 		return
 	}
@@ -189,7 +204,7 @@ func objectLiteral(r *reader, body span) {
 		switch {
 		case r.isWord(s.at) && r.is(s.at+1, "(") && r.is(r.before(s.to), "{") && s.at+1 < s.to:
 			r.function(s, one(s.at))
-		case !r.isWord(s.at) || !r.is(s.at+1, ":") || !functionValue(r, s, s.at, s.at+2):
+		case !isTop || !r.isWord(s.at) || !r.is(s.at+1, ":") || !functionValue(r, s, s.at, s.at+2):
 			r.expression(item)
 		}
 	}

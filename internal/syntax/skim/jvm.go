@@ -57,7 +57,7 @@ func scalaStatement(r *reader, s statement) bool {
 		r.walk(&walk{span: s.rest(r.find(s.rest(s.at), "=", "with")), place: inFunction, isStatement: true})
 	case text == `"` && r.is(s.at+1, "in", "should", "when", "must", "can", "-") && r.is(r.before(s.to), "{"):
 		r.defineTest(s, one(s.at)) // "adds up" in { }
-		r.expression(s.rest(s.at + 1))
+		r.expression(s.rest(s.at))
 	default:
 		return false
 	}
@@ -135,7 +135,8 @@ func scalaTerm(r *reader, w *walk, i int) int {
 		r.markName(i, RoleLocal)
 	}
 	isOperator := r.isName(i) && i > w.from && !r.startsLine(i) && !r.isPunct(i-1) && (r.isName(i-1) || !r.isWord(i-1))
-	if isOperator && !r.touches(i+1) {
+	if isOperator && i != w.operand && !r.touches(i+1) {
+		w.operand = i + 1
 		return i + 1 // the b of "a b { }"
 	}
 	return 0

@@ -131,7 +131,7 @@ func objectiveCTerm(r *reader, w *walk, i int) int {
 // markSelector marks as called the first part of the selector in [receiver selector:a].
 func markSelector(r *reader, message span) {
 	for i := range r.each(message) {
-		followsOperand := i > message.from && !r.isPunct(i-1)
+		followsOperand := i > message.from && !r.isPunct(i-1) && !(r.is(i-1, ")") && r.is(i-2, "*")) // and no cast
 		if followsOperand && r.isWord(i) && (i+1 == message.to || r.is(i+1, ":")) {
 			r.markName(i, RoleCall)
 			return

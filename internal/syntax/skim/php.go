@@ -6,7 +6,7 @@ func php() *dialect {
 	return &dialect{
 		labels: wordsOf("case default"),
 		keywords: wordsOf(`and array as case catch clone declare echo else elseif empty fn for foreach function if instanceof
-			isset list match new or print return static switch throw unset use while yield`),
+			isset list match new or print return switch throw unset use while yield`),
 		modifiers:  wordsOf("public private protected static final abstract readonly var"),
 		attributes: "#",
 		definers: map[string]Kind{

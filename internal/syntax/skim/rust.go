@@ -106,5 +106,9 @@ func rustTerm(r *reader, w *walk, i int) int {
 	if r.isName(i) && (isMacro || hasTypes) {
 		r.markName(i, RoleCall)
 	}
+	if next := r.after(i + 1); r.isCapital(i) && r.is(i+1, "(") && next < w.to && r.is(next, "=>", "|", "=", "if") {
+		r.walk(&walk{span: r.inside(i + 1), place: inFunction, inPattern: true, binds: true})
+		return next
+	}
 	return 0
 }

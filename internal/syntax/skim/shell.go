@@ -138,7 +138,7 @@ func shellSource(r *reader, command span) {
 func shellTerm(r *reader, w *walk, i int) int {
 	switch {
 	case !r.isOpen(i):
-	case r.is(i-1, "=") && r.is(i, "("): // an array
+	case r.is(i, "(") && (r.is(i-1, "=") || r.is(w.from, "[[") && !r.is(i-1, "$")): // an array, or part of a test
 		r.expression(r.inside(i))
 	case r.is(i, "{") && !r.isString(i-1):
 		r.statements(r.inside(i), w.place)

@@ -45,7 +45,7 @@ func sqlStatement(r *reader, s statement) bool {
 	}
 	const farthest = 16
 	at := s.at + 1
-	for at < min(s.to, s.at+farthest) && sqlKind(r.lower(at)) == "" {
+	for at < min(s.to, s.at+farthest) && sqlKind(r.lower(at)) == "" && r.lower(at) != "for" && r.lower(at) != "on" {
 		at++
 	}
 	kind := sqlKind(r.lower(at))

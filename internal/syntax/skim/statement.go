@@ -105,6 +105,9 @@ func (r *reader) afterAttribute(i, to int) int {
 	next := i + 1
 	switch r.attributes {
 	case "[":
+		if r.is(r.after(i), "=", ".", ";") { // an index, or a list
+			return i
+		}
 		return r.after(i)
 	case "#":
 		if r.is(next, "!") {
@@ -131,6 +134,9 @@ func (r *reader) afterAttribute(i, to int) int {
 
 // attributeArguments reads the arguments of a statement's attributes, which may hold calls.
 func (r *reader) attributeArguments(s statement) {
+	if r.attributes == "#" {
+		return
+	}
 	for i := s.from; i < min(s.at, s.to); i++ {
 		if r.is(i, "(") && r.touches(i) && r.isWord(i-1) && !r.modifiers[r.text(i-1)] {
 			r.expression(r.inside(i))
@@ -188,6 +194,9 @@ func (r *reader) endOf(s statement) int {
 	for i := s.at; i < s.to; {
 		text, next := r.text(i), r.after(i)
 		switch {
+		case text == "<" && r.touches(i) && r.ending != atBlockEnd: // type arguments may have lines of their own
+			next = max(next, r.afterAngles(i, s.to))
+			i = r.before(next)
 		case text == ":" && isLabel, text == "?>":
 			return next
 		case text == ";" && (r.ending != atDedent || r.token(i).Indent <= r.token(s.at).Indent):
@@ -208,7 +217,8 @@ func (r *reader) endOf(s statement) int {
 func (r *reader) endsBefore(s statement, last, next int, assigns bool) bool {
 	if r.ending != atBlockEnd {
 		isDeeper := r.ending == atDedent && r.token(next).Indent > r.token(s.head).Indent
-		return r.startsLine(next) && !isDeeper && !r.continues(s, last, next)
+		isNewBlock := r.ending == atDedent && assigns && r.is(next, "{") && !r.isPunct(last)
+		return r.startsLine(next) && !isDeeper && (isNewBlock || !r.continues(s, last, next))
 	}
 	if !r.is(last, "{") {
 		// A member that is half typed has no semicolon yet.
@@ -229,10 +239,13 @@ func (r *reader) continues(s statement, last, next int) bool {
 	if r.bodyMark == ":" {
 		return false // only brackets carry a line on
 	}
-	if r.startsDefinition(next, s.to) && !r.is(last, "=", "=>") {
+	if r.is(last, "if", "guard", "while") && !r.isMember(last) {
+		return true
+	}
+	if r.startsDefinition(next, s.to) && !r.is(last, "=", "=>", ",") {
 		return false
 	}
-	if r.isPunct(last) && (r.is(last, ",", ".", "=", ":", "->", "=>") || !r.touches(last) && !r.is(last, ">", "...")) {
+	if r.isPunct(last) && (r.is(last, ",", ".", "=", ":", "->", "=>", "<") || !r.touches(last) && !r.is(last, ">", "...")) {
 		return true
 	}
 	isOperator := r.isPunct(next) && !r.touches(next+1) && !r.is(next, ";")

@@ -228,7 +228,7 @@ func (r *reader) mark(s span, role Role) {
 
 // markName gives a role to a token that is a word and has none.
 func (r *reader) markName(i int, role Role) {
-	if r.isWord(i) && r.roles[i] == 0 && r.text(i) != "_" {
+	if r.isWord(i) && r.roles[i] == 0 && (r.text(i) != "_" || role == RoleCall) {
 		r.roles[i] = role
 	}
 }

@@ -108,14 +108,15 @@ func (r *reader) typedDefinition(s statement) bool {
 }
 
 func (r *reader) typedFunction(s statement, d declarator) bool {
-	hasBody := r.bodyOf(s, d.stop) < s.to
+	body := r.bodyOf(s, d.stop)
+	hasBody := body < s.to
 	qualifier := ""
 	if d.name.from > s.at && r.isMember(d.name.from) && r.isWord(d.name.from-2) {
 		qualifier = r.text(d.name.from - 2)
 	}
 	isConstructor := s.name != "" && (r.text(d.name.to-1) == s.name || qualifier == s.name)
 	switch {
-	case s.local && (!hasBody || r.has(s.rest(d.stop), "?", ".", "=")):
+	case s.local && (!hasBody || r.has(span{d.stop, body}, "?", ".", "=")):
 		return false
 	case s.local && d.terms < 2:
 		return false

@@ -4,12 +4,13 @@ func zig() *dialect {
 	return &dialect{
 		keywords: wordsOf(`align and break callconv catch comptime const continue defer else enum errdefer error fn for if
 			inline linksection or orelse return struct switch try union var while packed extern`),
-		modifiers: wordsOf("pub export extern inline noinline threadlocal comptime"),
-		definers:  map[string]Kind{"fn": kindFunction, "const": kindConstant, "var": kindVariable},
-		binders:   wordsOf("const var"),
-		end:       zigEnd,
-		statement: zigStatement,
-		term:      zigTerm,
+		modifiers:      wordsOf("pub export extern inline noinline threadlocal comptime"),
+		definers:       map[string]Kind{"fn": kindFunction, "const": kindConstant, "var": kindVariable},
+		binders:        wordsOf("const var"),
+		typesAreValues: true,
+		end:            zigEnd,
+		statement:      zigStatement,
+		term:           zigTerm,
 	}
 }
 
@@ -46,7 +47,9 @@ func zigStatement(r *reader, s statement) bool {
 	if !s.kind.hasMembers() || !r.isWord(s.at) {
 		return false
 	}
-	if s.kind == kindEnum {
+	if s.local {
+		r.markName(s.at, RoleLocal)
+	} else if s.kind == kindEnum {
 		r.define(s, one(s.at), kindMember, r.lineEnd(name, s.to))
 	} else {
 		r.define(s, one(s.at), kindField, r.lineEnd(name, s.to))
@@ -61,7 +64,7 @@ func zigType(r *reader, s statement) bool {
 	if value >= s.to || !r.is(name+1, "=") {
 		return false
 	}
-	if path, ok := r.literal(value + 2); ok && r.is(value, "@import") {
+	if path, ok := r.literal(value + 2); ok && r.is(value, "@import") && !r.has(s.rest(r.after(value+1)), "(") {
 		imp := Import{Path: path, Kind: importRequire, Names: []Binding{{Name: "*", Alias: r.text(name)}}, Reexport: r.hasModifier(s, "pub")}
 		if r.is(r.after(value+1), ".") {
 			imp.Names[0].Name = r.text(r.after(value+1) + 1)
@@ -105,7 +108,7 @@ func zigTerm(r *reader, w *walk, i int) int {
 		return 0
 	}
 	if kind, body := zigContainer(r, i, w.to); kind != "" {
-		r.statements(r.inside(body), place{kind: kind})
+		r.statements(r.inside(body), place{kind: kind, local: kind == kindEnum})
 		return r.after(body)
 	}
 	if path, ok := r.literal(i + 2); ok && r.is(i, "@import") && i+1 < w.to {
