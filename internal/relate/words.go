@@ -173,6 +173,8 @@ func mayDefine(path string, text []byte, name string) bool {
 		ends := func(s string) bool { return bytes.HasSuffix(before, []byte(s)) }
 		called := bytes.HasPrefix(text[at+len(name):], []byte("("))
 		switch {
+		case !syntax.HasGrammar(path): // it is quick to read
+			return true
 		case called && (ends("=") || ends("\treturn") || ends(" return") || ends(" new")):
 		case called && ends(".") && language != lang.Ruby && language != lang.Kotlin:
 		case called && strings.HasSuffix(path, ".c") && bytes.HasPrefix(line, []byte("\t")) && !bytes.ContainsFunc(before, isWordRune):
