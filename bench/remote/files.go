@@ -18,6 +18,7 @@ func (b *bench) fileTrials() ([]trial, error) {
 	content := strings.Repeat("a line of a small source file\n", 100)
 	err := errors.Join(
 		os.WriteFile(filepath.Join(b.server.Home, "small.txt"), []byte(content), 0o644),
+		os.WriteFile(filepath.Join(b.server.Home, "private.txt"), []byte(content), 0o600),
 		os.WriteFile(filepath.Join(b.server.Home, "edited.txt"), []byte(content+"0"), 0o644),
 	)
 	if err != nil {
@@ -38,12 +39,16 @@ func (b *bench) fileTrials() ([]trial, error) {
 		{"`remote_bash`", 0, func() error {
 			return b.call("remote_bash", remote.BashArgs{Workspace: "far", Command: "cat small.txt"}, content)
 		}},
-		{"`remote_write`", 0, func() error {
+		{"`remote_write`", 5, func() error {
 			return b.call("remote_write", remote.WriteArgs{Workspace: "far", Path: "small.txt", Content: &content}, "Replaced")
 		}},
-		{"`remote_edit`", 0, func() error {
+		{"`remote_write`, a private file", 5.5, func() error {
+			return b.call("remote_write", remote.WriteArgs{Workspace: "far", Path: "private.txt", Content: &content}, "Replaced")
+		}},
+		{"`remote_edit`", 7, func() error {
 			edits++
-			a := remote.EditArgs{Workspace: "far", Path: "edited.txt", OldText: strconv.Itoa(edits - 1), NewText: new(strconv.Itoa(edits))}
+			before, after := strconv.Itoa(edits-1), strconv.Itoa(edits)
+			a := remote.EditArgs{Workspace: "far", Path: "edited.txt", OldText: before, NewText: &after}
 			return b.call("remote_edit", a, "+"+*a.NewText)
 		}},
 	}, nil

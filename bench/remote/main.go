@@ -4,6 +4,10 @@
 // if a reply is wrong or a call takes more round trips than it is allowed.
 //
 //	go run ./bench/remote
+//
+// With -copy it compares remote_copy with scp on a file of that many megabytes instead.
+//
+//	go run ./bench/remote -copy 1000 -runs 3
 package main
 
 import (
@@ -14,7 +18,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,15 +26,18 @@ import (
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
 )
 
-// A bench is a server with one workspace, "far", behind the relay.
+// A bench is a server that is two workspaces: "far" behind the relay, and "near" without it.
 type bench struct {
-	ctx     context.Context
-	sigrep  string // the binary
-	server  *sshd.Server
-	session *mcp.ClientSession
+	ctx        context.Context
+	sigrep     string // the binary
+	root       string // the local project
+	workspaces string // the file
+	server     *sshd.Server
+	session    *mcp.ClientSession
 
 	roundTrip time.Duration
 	runs      int
+	copyMB    int64
 }
 
 // A trial is one thing to time.
@@ -46,6 +52,7 @@ func main() {
 	flag.StringVar(&b.sigrep, "sigrep", "", "the `binary` to measure (default: build ./cmd/sigrep)")
 	flag.DurationVar(&b.roundTrip, "rtt", 50*time.Millisecond, "the round trip to add")
 	flag.IntVar(&b.runs, "runs", 7, "timings for each median")
+	flag.Int64Var(&b.copyMB, "copy", 0, "time a copy of this many `megabytes`")
 	flag.Parse()
 	if err := b.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "remote:", err)
@@ -67,15 +74,23 @@ func (b *bench) run() error {
 	defer os.RemoveAll(dir)
 	if b.sigrep == "" {
 		b.sigrep = filepath.Join(dir, "sigrep")
-		if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.sigrep, "./cmd/sigrep").CombinedOutput(); err != nil {
+		out, err := exec.CommandContext(ctx, "go", "build", "-o", b.sigrep, "./cmd/sigrep").CombinedOutput()
+		if err != nil {
 			return fmt.Errorf("building sigrep: %w: %s", err, out)
 		}
 	}
-	if b.server, err = sshd.Start(dir, sshd.Options{}); err != nil {
+	b.server, err = sshd.Start(dir, sshd.Options{})
+	if err != nil {
 		return err
 	}
 	defer b.server.Close()
-	if err := b.connect(dir); err != nil {
+	if err := b.configure(dir); err != nil {
+		return err
+	}
+	if b.copyMB > 0 {
+		return b.compareCopies(b.copyMB * 1e6)
+	}
+	if err := b.connect(); err != nil {
 		return err
 	}
 	defer b.session.Close()
@@ -91,19 +106,27 @@ func (b *bench) run() error {
 	return err
 }
 
-func (b *bench) connect(dir string) (err error) {
-	file := filepath.Join(dir, "workspaces.json")
-	config := fmt.Sprintf(`{"workspaces": {"far": {"desc": "Behind the relay", "target": %q, "sshConfig": %q}}}`, sshd.Relayed, b.server.ConfigFile)
-	if err := os.WriteFile(file, []byte(config), 0o600); err != nil {
-		return err
-	}
-	root := filepath.Join(dir, "local")
-	if err := os.Mkdir(root, 0o755); err != nil {
-		return err
-	}
-	cmd := exec.CommandContext(b.ctx, b.sigrep, "mcp", "--root", root, "--workspaces", file)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "HOME="+root, "XDG_CONFIG_HOME="+root), os.Stderr
-	b.session, err = mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
+func (b *bench) configure(dir string) error {
+	b.root, b.workspaces = filepath.Join(dir, "local"), filepath.Join(dir, "workspaces.json")
+	config := fmt.Sprintf(`{"workspaces": {
+		"far": {"desc": "Behind the relay", "target": %q, "sshConfig": %[3]q},
+		"near": {"desc": "On loopback", "target": %[2]q, "sshConfig": %[3]q}}}`,
+		sshd.Relayed, sshd.Direct, b.server.ConfigFile)
+	return errors.Join(os.WriteFile(b.workspaces, []byte(config), 0o600), os.Mkdir(b.root, 0o755))
+}
+
+// command returns a run of sigrep that sees none of the user's settings.
+func (b *bench) command(words ...string) *exec.Cmd {
+	cmd := exec.CommandContext(b.ctx, b.sigrep, append(words, "--root", b.root, "--workspaces", b.workspaces)...)
+	cmd.Env = append(os.Environ(), "HOME="+b.root, "XDG_CONFIG_HOME="+b.root)
+	return cmd
+}
+
+func (b *bench) connect() (err error) {
+	cmd := b.command("mcp")
+	cmd.Stderr = os.Stderr
+	client := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil)
+	b.session, err = client.Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
 	return err
 }
 
@@ -139,14 +162,15 @@ func (b *bench) measure(t trial) error {
 			times = append(times, time.Since(start))
 		}
 		// The first run only warms up.
-		medians = append(medians, slices.Sorted(slices.Values(times[1:]))[b.runs/2])
+		medians = append(medians, median(times[1:]))
 	}
 	b.server.Relay.SetRoundTrip(0)
 	trips, allowed := float64(medians[1]-medians[0])/float64(b.roundTrip), ""
 	if t.limit > 0 {
 		allowed = fmt.Sprint(t.limit)
 	}
-	fmt.Printf("| %s | %.1f ms | %.0f ms | %.1f | %s |\n", t.name, 1000*medians[0].Seconds(), 1000*medians[1].Seconds(), trips, allowed)
+	fmt.Printf("| %s | %.1f ms | %.0f ms | %.1f | %s |\n",
+		t.name, 1000*medians[0].Seconds(), 1000*medians[1].Seconds(), trips, allowed)
 	if t.limit > 0 && trips > t.limit {
 		return fmt.Errorf("%s took %.1f round trips", t.name, trips)
 	}

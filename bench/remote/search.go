@@ -39,5 +39,6 @@ func (b *bench) bareTrials() ([]trial, error) {
 }
 
 func (b *bench) search() error {
-	return b.call("signal_grep", map[string]string{"workspace": "far", "path": "src", "pattern": "needle 42"}, "complete: [workspace far] 10 matches in 10 files")
+	arguments := map[string]string{"workspace": "far", "path": "src", "pattern": "needle 42"}
+	return b.call("signal_grep", arguments, "complete: [workspace far] 10 matches in 10 files")
 }
