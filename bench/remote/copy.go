@@ -58,7 +58,8 @@ func (b *bench) compareCopies(size int64) error {
 		fmt.Printf("| %s | %.2f s | %.2f s | %.2f | %d MiB |\n",
 			way.name, median(theirs).Seconds(), median(ours).Seconds(), ratio, memory>>20)
 		if ratio > maxRatio || memory > maxMemory {
-			missed = errors.Join(missed, fmt.Errorf("%s: over %v times scp's time, or %d MiB", way.name, maxRatio, maxMemory>>20))
+			miss := fmt.Errorf("%s: over %v times scp's time, or %d MiB", way.name, maxRatio, maxMemory>>20)
+			missed = errors.Join(missed, miss)
 		}
 	}
 	return missed

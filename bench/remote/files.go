@@ -43,7 +43,8 @@ func (b *bench) fileTrials() ([]trial, error) {
 			return b.call("remote_write", remote.WriteArgs{Workspace: "far", Path: "small.txt", Content: &content}, "Replaced")
 		}},
 		{"`remote_write`, a private file", 5.5, func() error {
-			return b.call("remote_write", remote.WriteArgs{Workspace: "far", Path: "private.txt", Content: &content}, "Replaced")
+			a := remote.WriteArgs{Workspace: "far", Path: "private.txt", Content: &content}
+			return b.call("remote_write", a, "Replaced")
 		}},
 		{"`remote_edit`", 7, func() error {
 			edits++

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
@@ -61,20 +60,16 @@ func TestKilledSigrepTakesItsRemoteCommandAlong(t *testing.T) {
 	server := sshd.New(t, sshd.Options{})
 	t.Setenv("SIGREP_SSH_CONFIG", server.ConfigFile)
 	root := testenv.Tree(t, map[string]string{"w.json": `{"workspaces": {"up": {"desc": "u", "target": "direct"}}}`})
-	cmd := command(t, root, "call", "--workspaces", "w.json", "remote_bash", `{"workspace": "up", "command": "sh -c 'sleep 50; :' $HOME/job"}`)
+	cmd := command(t, root, "call", "--workspaces", "w.json", "remote_bash", `{"workspace": "up", "command": "sh -c 'sleep 900; :' $HOME/job"}`)
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	await := func(text string, running bool) {
 		t.Helper()
-		for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		testenv.Await(t, fmt.Sprint(text, " to have running = ", running), func() bool {
 			all, err := exec.CommandContext(t.Context(), testenv.Need(t, "ps"), "-A", "-ww", "-o", "args").Output()
-			if err == nil && strings.Contains(string(all), text) == running {
-				return
-			} else if time.Since(start) > 20*time.Second {
-				t.Fatalf("%s: running should be %v (%v)", text, running, err)
-			}
-		}
+			return err == nil && strings.Contains(string(all), text) == running
+		})
 	}
 	await(server.Home+"/job", true)
 	if err := cmd.Process.Kill(); err != nil || cmd.Wait() == nil {

@@ -18,7 +18,8 @@ func (a *app) trustCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trust",
 		Short: "Let this project's " + workspaces.ProjectFile + " name workspaces",
-		Long: "Let this project's " + workspaces.ProjectFile + " name workspaces, where agents may then read, write and run commands as you.\n" +
+		Long: "Let this project's " + workspaces.ProjectFile + " name workspaces, " +
+			"where agents may then read, write and run commands as you.\n" +
 			"Trust holds for this directory and this content of the file. Read it first.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -29,14 +30,16 @@ func (a *app) trustCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&revoke, "revoke", false, "stop trusting it")
-	cmd.Flags().StringVar(&sha256, "sha256", "", "trust it only if its content has this `hash`, as remote status --json gave it")
+	cmd.Flags().StringVar(&sha256, "sha256", "",
+		"trust it only if its content has this `hash`, as remote status --json gave it")
 	return cmd
 }
 
 func trust(root, sha256 string) error {
 	project, err := workspaces.OpenProject(root)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no %s to trust; run this in the project's root, or give --root", filepath.Join(root, workspaces.ProjectFile))
+		return fmt.Errorf("there is no %s to trust; run this in the project's root, or give --root",
+			filepath.Join(root, workspaces.ProjectFile))
 	} else if err != nil {
 		return err
 	}

@@ -29,7 +29,8 @@ func Diff(before, after string) string {
 	first := lines[:min(len(lines), diffLines)]
 	var shown []string
 	for _, line := range first {
-		shown = append(shown, display.Shorten(display.Escape(strings.TrimSuffix(fromChange(line, first), "\r")), diffLineBytes))
+		line = strings.TrimSuffix(fromChange(line, first), "\r")
+		shown = append(shown, display.Shorten(display.Escape(line), diffLineBytes))
 	}
 	more := len(lines) - len(shown)
 	if more > 0 {

@@ -22,7 +22,8 @@ func nearest(text []byte, old string) *MissingError {
 	places, longest := map[string]int{}, 0
 	for i, line := range wanted {
 		line = strings.TrimSpace(line)
-		if _, repeated := places[line]; !repeated {
+		_, repeated := places[line]
+		if !repeated {
 			places[line] = i
 		}
 		if len(line) > len(strings.TrimSpace(wanted[longest])) {

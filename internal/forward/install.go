@@ -53,8 +53,10 @@ func Install(ctx context.Context, machine *ssh.Host, binary string) (installed s
 	if err := machine.Run(ctx, host.Command{Name: "uname", Args: []string{"-s", "-m"}, Stdout: &uname}); err != nil {
 		return "", err
 	}
-	if ours, theirs := built["GOOS"]+"/"+built["GOARCH"], platformOf(uname.String()); ours != theirs {
-		return "", fmt.Errorf("%s is built for %s, and that machine is %s; give a sigrep for %[3]s with --binary", binary, ours, theirs)
+	ours, theirs := built["GOOS"]+"/"+built["GOARCH"], platformOf(uname.String())
+	if ours != theirs {
+		return "", fmt.Errorf("%s is built for %s, and that machine is %s; give a sigrep for %[3]s with --binary",
+			binary, ours, theirs)
 	}
 
 	installed = info.Home + installedPath
@@ -66,8 +68,8 @@ func Install(ctx context.Context, machine *ssh.Host, binary string) (installed s
 			_ = machine.Run(tidying, host.Command{Name: "rm", Args: []string{"-f", staged}}) // or the next upload does it
 		}
 	}()
-	words := []string{"-c", upload, "sh", path.Dir(installed), staged, strconv.FormatInt(stat.Size(), 10)}
-	if err := machine.Run(ctx, host.Command{Name: "/bin/sh", Args: words, Stdin: file}); err != nil {
+	words := []string{path.Dir(installed), staged, strconv.FormatInt(stat.Size(), 10)}
+	if err := machine.RunScript(ctx, ssh.Script{Text: upload, Args: words, Stdin: file}); err != nil {
 		return "", fmt.Errorf("uploading: %w", err)
 	}
 	trial, err := start(ctx, machine, staged, Hello{Protocol: Protocol})
@@ -81,6 +83,9 @@ func Install(ctx context.Context, machine *ssh.Host, binary string) (installed s
 // platformOf turns what uname -s -m prints into GOOS/GOARCH.
 func platformOf(uname string) string {
 	system, machine, _ := strings.Cut(strings.ToLower(strings.TrimSpace(uname)), " ")
-	arch := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "i386": "386", "i686": "386", "armv6l": "arm", "armv7l": "arm", "loongarch64": "loong64"}
+	arch := map[string]string{
+		"x86_64": "amd64", "aarch64": "arm64", "i386": "386", "i686": "386",
+		"armv6l": "arm", "armv7l": "arm", "loongarch64": "loong64",
+	}
 	return system + "/" + cmp.Or(arch[machine], machine)
 }

@@ -1,4 +1,8 @@
 // Package host reads files and runs programs where a tree lives.
+//
+// A Source is one such place: [Local] is this machine, and the packages below
+// this one reach others. A program is given its arguments as they are, so no
+// text of a caller's is ever read as shell code.
 package host
 
 import (

@@ -28,7 +28,8 @@ const (
 // ReadTool describes Read.
 var ReadTool = Tool{
 	Name: "remote_read", Title: "Read a remote file", ReadOnly: true, Idempotent: true,
-	Description: "Read a file in an SSH workspace. Text comes without line numbers, at most 2000 lines or 30 KiB at a time; " +
+	Description: "Read a file in an SSH workspace. Text comes without line numbers, " +
+		"at most 2000 lines or 30 KiB at a time; " +
 		"a last line in [brackets] names the file and the offset to continue from. " +
 		"PNG, JPEG, GIF and WebP files come back as images.",
 }

@@ -89,7 +89,8 @@ func Choose(config *workspaces.Config, name string) (workspaces.Workspace, error
 	w, err := config.Find(name)
 	switch {
 	case name == workspaces.Local:
-		err = fmt.Errorf("the remote tools never act on this machine; use your own file and shell tools for that; %s", choices)
+		err = fmt.Errorf("the remote tools never act on this machine; "+
+			"use your own file and shell tools for that; %s", choices)
 	case name == "" || name == "*":
 		err = fmt.Errorf("workspace must name one machine, and has no default; %s", choices)
 	case w.IsIndex():
@@ -144,7 +145,8 @@ func (w Workspace) newWarnings(env ssh.Environment) (lines string) {
 		return ""
 	}
 	for _, warning := range Warnings(w.Host, env) {
-		if _, given := w.warned.LoadOrStore(warning, true); !given {
+		_, given := w.warned.LoadOrStore(warning, true)
+		if !given {
 			lines += fmt.Sprintf("[warning for %s: %s]\n", w.Name, display.Escape(warning))
 		}
 	}

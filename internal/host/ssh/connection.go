@@ -105,7 +105,8 @@ func (c *connection) establish() (replies *stream, err error) {
 	}
 	if c.route.borrowed {
 		replies, err = c.startShell()
-		if _, failed := errors.AsType[*TransportError](err); !failed {
+		_, failed := errors.AsType[*TransportError](err)
+		if !failed {
 			return replies, err
 		}
 		c.route.borrowed = false

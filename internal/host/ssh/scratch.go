@@ -52,7 +52,8 @@ func (c *connection) removeOrphans() {
 	orphans := slices.Clone(h.orphans)
 	h.mu.Unlock()
 	for _, orphan := range orphans {
-		if _, answered := c.tell("(rm -rf -- " + Quote(orphan) + " </dev/null >/dev/null &)"); !answered {
+		_, answered := c.tell("(rm -rf -- " + Quote(orphan) + " </dev/null >/dev/null &)")
+		if !answered {
 			return
 		}
 		h.mu.Lock()

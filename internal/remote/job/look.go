@@ -71,7 +71,8 @@ func (j *Jobs) Look(ctx context.Context, id string, opts Options, out io.Writer)
 		}
 	}
 	r.finish(opts.WholeLines)
-	if reached := r.offset - int64(len(r.held)); reached != start {
+	reached := r.offset - int64(len(r.held))
+	if reached != start {
 		j.setMark(ctx, id, reached)
 	}
 	return r.Look, nil

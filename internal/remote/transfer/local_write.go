@@ -24,7 +24,8 @@ func (l *Local) destination(name string, isDir bool) (string, error) {
 	existing, missing := path.Clean(name), ""
 	for {
 		target, err := l.resolve(existing)
-		if _, absent := errors.AsType[*guard.NotFoundError](err); absent && existing != path.Dir(existing) {
+		_, absent := errors.AsType[*guard.NotFoundError](err)
+		if absent && existing != path.Dir(existing) {
 			existing, missing = path.Dir(existing), path.Join(path.Base(existing), missing)
 			continue
 		}
@@ -52,7 +53,8 @@ func (l *Local) refuses(top string, e remotefs.Entry) (Reason, bool) {
 	if e.Link != "" {
 		// Other tools would follow it, so where it leads counts too, through any links that are here.
 		_, err := l.resolve(path.Join(path.Dir(shown), e.Link))
-		if _, refused := errors.AsType[*guard.RefusedError](err); refused {
+		_, refused := errors.AsType[*guard.RefusedError](err)
+		if refused {
 			return Guarded, true
 		}
 	}

@@ -26,7 +26,8 @@ func (s *sieve) admit(e remotefs.Entry) bool {
 	}
 	reason, skip := s.judge(e)
 	if skip {
-		if _, twice := s.kept[e.Path]; !twice {
+		_, twice := s.kept[e.Path]
+		if !twice {
 			s.skipped[e.Path] = reason
 		}
 		s.result.Skipped = append(s.result.Skipped, Skip{Path: e.Path, Reason: reason})
