@@ -114,13 +114,13 @@ func (w Workspace) lookAtJob(ctx context.Context, a JobArgs, out *output) (Reply
 	text.WriteString(cmp.Or(out.text(ctx, !w.ReadOnly), "(no new output)\n"))
 	note(look.MidLine, "the last line is not finished")
 	note(look.Unrecorded, "later output was not recorded, as the log could not be written; is the disk full?")
-	note(survivors != nil, "these processes could not be ended: %s", display.Shorten(strings.Join(survivors, " "), 200))
+	note(len(survivors) > 0, "these processes could not be ended: %s", display.Shorten(strings.Join(survivors, " "), 200))
 	fmt.Fprintf(&text, "[%s: job %s %s]", w.Name, look.ID, describeJob(look.Status))
 	if look.State == job.Running || look.State == job.Lingering {
 		text.WriteString("\n" + w.followUp(look.ID))
 	}
 	failed := look.State == job.Vanished || look.State != job.Stopped && look.ExitCode != 0
-	return Reply{Text: text.String(), Failed: failed && !a.Stop || survivors != nil}, nil
+	return Reply{Text: text.String(), Failed: failed && !a.Stop || len(survivors) > 0}, nil
 }
 
 func describeJob(s job.Status) string {

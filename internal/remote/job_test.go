@@ -64,7 +64,7 @@ func TestStopEndsEveryChild(t *testing.T) {
 		// Its name tells this test's processes from all others.
 		child := fmt.Sprintf("child-%d", rand.Uint64())
 		testenv.Write(t, b.cwd, child, "true >$1; "+gate("never"))
-		id := b.startJob(strings.ReplaceAll(`trap 'echo tidied; exit' TERM
+		id := b.startJob(strings.ReplaceAll(`exec 2>/dev/null; trap 'echo tidied; exit' TERM
 			(trap '' TERM; sh CHILD deaf) &
 			(setsid sh CHILD orphan >/dev/null 2>&1 &)
 			env -i PATH="$PATH" setsid sh CHILD disguised &
@@ -72,7 +72,7 @@ func TestStopEndsEveryChild(t *testing.T) {
 		for _, name := range []string{"deaf", "orphan", "disguised", "plain"} {
 			b.awaitFile(name)
 		}
-		b.expect(call(b, Job, `"stop": true, "job": "`+id+`"`), "…tidied\n…[box: job "+id+" was stopped]")
+		b.expect(call(b, Job, `"stop": true, "job": "`+id+`"`), "tidied\n[box: job "+id+" was stopped]")
 		all, err := exec.CommandContext(t.Context(), testenv.Need(t, "ps"), "-A", "-ww", "-o", "args").Output()
 		if err != nil || strings.Contains(string(all), child) || strings.Contains(string(all), id) {
 			t.Errorf("a process lives on (%v)", err)
@@ -85,7 +85,7 @@ func TestJobWhoseChildOrSupervisorEndsApart(t *testing.T) {
 	b := newBox(t, nil)
 	id := b.startJob("(" + gate("never") + ") & echo started")
 	b.expect(b.wait(id), "started\n[box: job … has exit status 0, but processes that it started are still running]…")
-	b.expect(call(b, Job, `"stop": true, "job": "`+id+`"`), "…ended after …exit status 0]")
+	b.expect(call(b, Job, `"stop": true, "job": "`+id+`"`), "(no new output)\n[box: job "+id+" ended after …exit status 0]")
 
 	id = b.startJob("kill -KILL 0")
 	b.expect(b.wait(id), "failed: …ended with no status…")
@@ -155,7 +155,7 @@ func TestJobsLogIsPrivateBoundedAndRemoved(t *testing.T) {
 	if _, err := os.Stat(dir); err == nil {
 		t.Error("the old job is still there")
 	}
-	b.expect(call(b, Job, `"stop": true, "job": "`+running+`"`), "…was stopped]")
+	b.expect(call(b, Job, `"stop": true, "job": "`+running+`"`), "(no new output)\n[box: job "+running+" was stopped]")
 }
 
 func TestJobsOfAReadOnlyOrRedactedWorkspace(t *testing.T) {

@@ -62,7 +62,9 @@ func (h *Host) Shell(ctx context.Context, line Line, out io.Writer) (Exit, error
 		return Exit{}, err
 	}
 	gone, err := s.wait(ctx)
-	if s.last == saidExit {
+	// A shell that is process 1 of its namespace cannot be killed, and reports our SIGTERM as a status.
+	const terminated = 128 + 15
+	if s.last == saidExit && (ctx.Err() == nil || s.status != terminated) {
 		return Exit{Status: s.status, Abandoned: s.abandoned}, s.writeErr
 	}
 	if exit, ok := errors.AsType[*host.ExitError](err); ok {
