@@ -37,10 +37,12 @@ func readAll[F file](f F, b *Buffer) ([]byte, error) {
 	// The loop runs again only for a file that grows while it is read.
 	for err == nil && n == len(data) {
 		var size int64
-		if size, err = f.size(); err != nil {
+		size, err = f.size()
+		if err != nil {
 			break
 		}
-		if size = max(size, int64(n)); size > b.Limit {
+		size = max(size, int64(n))
+		if size > b.Limit {
 			return data, ErrTooLarge
 		}
 		if int(size) >= len(b.bytes) {

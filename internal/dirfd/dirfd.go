@@ -1,6 +1,14 @@
 // Package dirfd lists directories and reads files by name within an open
 // directory, never following a symlink. A path that is swapped for a link
 // during a search therefore fails to open and cannot lead anywhere else.
+//
+// There are three implementations of [Dir], and the tests run them all on Linux:
+//
+//	directDir    Linux on amd64 and arm64: system calls made directly
+//	unixDir      macOS, the BSDs and any other Linux: openat and fstatat
+//	portableDir  Windows and the rest: os.Root
+//
+// The build tag plainunix makes Linux compile what macOS does, here and in the cache.
 package dirfd
 
 import (
@@ -21,8 +29,9 @@ type Dir interface {
 	Read(name string, buf *Buffer) ([]byte, error)
 	// Stat describes an entry itself, not what it links to.
 	Stat(name string) (Stat, error)
-	// Local returns the descriptor of a directory on one of Linux's own disk or
-	// memory file systems, whose every change passes through this kernel.
+	// Local returns the descriptor of a directory on one of the system's own disk
+	// or memory file systems. There every change passes through this kernel, and
+	// a directory's Stat changes whenever its entries do.
 	Local() (fd int, ok bool)
 	Close()
 }

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux || darwin || freebsd || netbsd || openbsd
 
 package dirfd
 
@@ -18,9 +18,10 @@ import (
 	"github.com/sigrep/sigrep/internal/testenv"
 )
 
-// eachKind runs a test on this system's Dir and on the portable one.
+// eachKind runs a test on this system's Dir, and on those of other systems.
 func eachKind(t *testing.T, root string, test func(*testing.T, Dir)) {
-	for name, open := range map[string]func(string) (Dir, error){"native": Open, "portable": openPortable} {
+	kinds := map[string]func(string) (Dir, error){"native": Open, "unix": openUnix, "portable": openPortable}
+	for name, open := range kinds {
 		t.Run(name, func(t *testing.T) {
 			dir, err := open(root)
 			if err != nil {
@@ -49,7 +50,6 @@ func TestReadsAndListsWhatWasWritten(t *testing.T) {
 		files[fmt.Sprint(i, " 中\n", strings.Repeat("x", r.IntN(240)))] = string(content)
 	}
 	root := testenv.Tree(t, files)
-	stats := map[string]Stat{}
 	eachKind(t, root, func(t *testing.T, dir Dir) {
 		buf := &Buffer{Limit: limit}
 		entries, err := dir.Entries("p/", buf)
@@ -68,10 +68,13 @@ func TestReadsAndListsWhatWasWritten(t *testing.T) {
 				t.Errorf("%q: %d bytes of %d, kind %d, error %v", name, len(data), len(want), e.Kind, err)
 			}
 			stat, err := dir.Stat(name)
-			if other, ok := stats[name]; err != nil || stat.Size != int64(len(want)) || ok && other != stat {
-				t.Errorf("%q: stat %+v and %+v, error %v", name, stat, other, err)
+			plain, _ := StatPath(filepath.Join(root, name))
+			if _, ok := dir.(portableDir); ok {
+				plain.ID, plain.Changed = ID{}, plain.Modified
 			}
-			stats[name] = stat
+			if err != nil || stat.Size != int64(len(want)) || stat != plain {
+				t.Errorf("%q: stat %+v, want %+v; error %v", name, stat, plain, err)
+			}
 		}
 	})
 }
@@ -114,6 +117,28 @@ func TestOpensNothingButTheKindAskedFor(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A cache believes a directory's stat only where it is local.
+func TestTheUnixDirIsLocalWhereTheNativeOneIs(t *testing.T) {
+	root := testenv.Tree(t, map[string]string{"dir/file": ""})
+	isLocalThrough := func(open func(string) (Dir, error), parent, name string) bool {
+		cursor := Cursor{Top: func() (Dir, error) { return open(parent) }}
+		defer cursor.Close()
+		dir, err := cursor.Open(name + "/")
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, local := dir.Local()
+		return local
+	}
+	// The second crosses into another file system.
+	for parent, name := range map[string]string{root: "dir", "/": "dev"} {
+		want := isLocalThrough(Open, filepath.Join(parent, name), ".")
+		if got := isLocalThrough(openUnix, parent, name); got != want {
+			t.Errorf("%s in %s: local is %v, want %v", name, parent, got, want)
+		}
+	}
 }
 
 // A growingFile gains as much again each time that its size is asked for.

@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// A portableDir is a Dir on the standard library alone.
+// A portableDir is a Dir on the standard library alone, which Windows uses.
 type portableDir struct{ root *os.Root }
 
 func openPortable(path string) (Dir, error) {
@@ -29,7 +29,11 @@ func (d portableDir) Entries(prefix string, _ *Buffer) ([]Entry, error) {
 		return nil, err
 	}
 	defer f.Close()
-	list, err := f.ReadDir(-1)
+	return readEntries(f, prefix)
+}
+
+func readEntries(dir *os.File, prefix string) ([]Entry, error) {
+	list, err := dir.ReadDir(-1)
 	entries := make([]Entry, len(list))
 	for i, e := range list {
 		entries[i] = Entry{prefix + e.Name(), kindOfMode(e.Type())}
@@ -42,7 +46,13 @@ func (d portableDir) Stat(name string) (Stat, error) {
 	if err != nil {
 		return Stat{}, err
 	}
-	return statOf(info), nil
+	return statOfInfo(info), nil
+}
+
+// statOfInfo has neither an identity nor a change time, which fs.FileInfo does not offer.
+func statOfInfo(info fs.FileInfo) Stat {
+	modified := info.ModTime().UnixNano()
+	return Stat{Kind: kindOfMode(info.Mode()), Size: info.Size(), Modified: modified, Changed: modified}
 }
 
 // os.Root follows links that stay inside it, so OpenDir and Read check that
@@ -57,7 +67,8 @@ func (d portableDir) OpenDir(name string) (Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opened, err := root.Stat("."); err != nil || !os.SameFile(entry, opened) {
+	opened, err := root.Stat(".")
+	if err != nil || !os.SameFile(entry, opened) {
 		_ = root.Close()
 		return nil, ErrWrongKind
 	}
@@ -88,7 +99,8 @@ func (d portableDir) open(name string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opened, err := f.Stat(); err != nil || !os.SameFile(entry, opened) {
+	opened, err := f.Stat()
+	if err != nil || !os.SameFile(entry, opened) {
 		_ = f.Close()
 		return nil, errReplaced
 	}

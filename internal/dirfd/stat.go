@@ -2,8 +2,6 @@ package dirfd
 
 import (
 	"hash/maphash"
-	"io/fs"
-	"os"
 	"time"
 )
 
@@ -38,19 +36,3 @@ var versionSeed = maphash.MakeSeed()
 // Version returns a number that stands for the content within this process,
 // given that s is settled. It is never 0.
 func (s Stat) Version() uint64 { return maphash.Comparable(versionSeed, s) | 1 }
-
-// StatPath describes what a path leads to.
-func StatPath(path string) (Stat, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Stat{}, err
-	}
-	return statOf(info), nil
-}
-
-func statOf(info fs.FileInfo) Stat {
-	modified := info.ModTime().UnixNano()
-	s := Stat{Kind: kindOfMode(info.Mode()), Size: info.Size(), Modified: modified, Changed: modified}
-	s.addInode(info)
-	return s
-}

@@ -20,6 +20,16 @@ const maxWorkers = 12
 // Workers returns how many goroutines are worth starting for one search.
 func Workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
 
+// DiskWorkers is Workers for jobs that mostly open or stat files.
+func DiskWorkers() int {
+	if runtime.GOOS == "darwin" {
+		// There, more threads wait on one another in the kernel: users of ripgrep
+		// report that 12 take four times as long as 4.
+		return min(Workers(), 4)
+	}
+	return Workers()
+}
+
 // A Stack holds jobs, newest first: a tree is then walked depth first, with few
 // directories open at once. The zero value is empty.
 type Stack[J any] struct {
@@ -95,12 +105,15 @@ func (s *Stack[J]) finish(err error) {
 }
 
 // Each runs do for each index below n, in parallel and roughly in order.
-func Each(n int, do func(worker, i int) error) error {
+func Each(n int, do func(worker, i int) error) error { return EachOn(Workers(), n, do) }
+
+// EachOn is Each on at most this many workers.
+func EachOn(workers, n int, do func(worker, i int) error) error {
 	s := Stack[int]{jobs: make([]int, n)}
 	for i := range n {
 		s.jobs[i] = n - 1 - i
 	}
-	return s.Drain(min(n, Workers()), do, nil)
+	return s.Drain(min(n, workers), do, nil)
 }
 
 // A PanicError is a bug in sigrep, caught so that it fails one call only.

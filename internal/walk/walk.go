@@ -67,7 +67,7 @@ func (w *Walker) Walk(ctx context.Context, scope search.Scope, newVisitor func(*
 	for _, start := range pass.Starts {
 		jobs.Push(job{start: &start})
 	}
-	workers := make([]*worker, pool.Workers())
+	workers := make([]*worker, pool.DiskWorkers())
 	for i := range workers {
 		workers[i] = &worker{Pass: pass, jobs: jobs, buf: dirfd.Buffer{Limit: MaxIgnoreFile}}
 		workers[i].visit = newVisitor(&workers[i].seen)

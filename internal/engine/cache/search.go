@@ -70,8 +70,8 @@ func (e *Engine) search(
 		plan = planIndexing(t, batches, seen.Scanned)
 	}
 
-	readers := make([]*reader, pool.Workers())
-	err = pool.Each(len(batches), func(worker, i int) error {
+	readers := make([]*reader, pool.DiskWorkers())
+	err = pool.EachOn(len(readers), len(batches), func(worker, i int) error {
 		if readers[worker] == nil {
 			readers[worker] = e.newReader(ctx, t, q, found, plan)
 		}

@@ -80,7 +80,7 @@ type traversalWorker[T any] struct {
 }
 
 func newTraversal[T any](t *tree, pass *walk.Pass, newSelector func() selector[T]) *traversal[T] {
-	tr := &traversal[T]{tree: t, pass: pass, workers: make([]*traversalWorker[T], pool.Workers())}
+	tr := &traversal[T]{tree: t, pass: pass, workers: make([]*traversalWorker[T], pool.DiskWorkers())}
 	for i := range tr.workers {
 		v := visitor{tree: t, cursor: t.newCursor(), buf: dirfd.Buffer{Limit: walk.MaxIgnoreFile}}
 		tr.workers[i] = &traversalWorker[T]{visitor: v, choose: newSelector()}

@@ -1,3 +1,5 @@
+//go:build !plainunix
+
 package fingerprint
 
 import (

@@ -1,11 +1,10 @@
-//go:build linux && (amd64 || arm64)
+//go:build linux && (amd64 || arm64) && !plainunix
 
 package dirfd
 
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"slices"
 	"strings"
 	"syscall"
@@ -14,12 +13,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// System calls are most of a scan, so on Linux a small file costs three of
-// them (openat, pread, close) and no allocation.
-
-const openFlags = unix.O_RDONLY | unix.O_CLOEXEC | unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_NOCTTY
-
-type linuxDir struct {
+// A directDir is a unixDir with less overhead. System calls are most of a scan,
+// so it makes them itself, and allocates nothing for a file.
+type directDir struct {
 	fd int
 	// On a local disk a short read is the end of the file, which saves the read
 	// that returns nothing, and no call blocks for long, which saves telling the
@@ -29,66 +25,43 @@ type linuxDir struct {
 
 // Open opens the directory at path.
 func Open(path string) (Dir, error) {
-	fd, err := unix.Open(path, openFlags|unix.O_DIRECTORY, 0)
-	for errors.Is(err, unix.EINTR) {
-		fd, err = unix.Open(path, openFlags|unix.O_DIRECTORY, 0)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return newLinuxDir(fd), nil
+	outside := directDir{fd: unix.AT_FDCWD}
+	return outside.OpenDir(path)
 }
 
-func newLinuxDir(fd int) *linuxDir {
-	d := &linuxDir{fd: fd}
-	var fs unix.Statfs_t
-	if unix.Fstatfs(fd, &fs) == nil {
-		const zfsMagic = 0x2fc12fc1
-		switch fs.Type {
-		case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC,
-			unix.BCACHEFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, zfsMagic:
-			d.local = true
-		}
-	}
-	return d
-}
+func (d *directDir) Close() { d.close(d.fd) }
 
-func (d *linuxDir) Close() { closeFD(d.fd) }
+func (d *directDir) Local() (int, bool) { return d.fd, d.local }
 
-func (d *linuxDir) Local() (int, bool) { return d.fd, d.local }
-
-func (d *linuxDir) OpenDir(name string) (Dir, error) {
+func (d *directDir) OpenDir(name string) (Dir, error) {
 	fd, err := d.open(name, openFlags|unix.O_DIRECTORY)
 	if err != nil {
 		return nil, err
 	}
-	return newLinuxDir(fd), nil
+	return &directDir{fd, isLocal(fd)}, nil
 }
 
-func (d *linuxDir) Read(name string, buf *Buffer) ([]byte, error) {
+func (d *directDir) Read(name string, buf *Buffer) ([]byte, error) {
 	fd, err := d.open(name, openFlags)
 	if err != nil {
 		return nil, err
 	}
-	data, err := readAll(linuxFile{fd, d.local}, buf)
-	closeFD(fd)
+	data, err := readAll(directFile{unixFile{fd, d.local}}, buf)
+	d.close(fd)
 	return data, err
 }
 
-func (d *linuxDir) Stat(name string) (Stat, error) {
+func (d *directDir) Stat(name string) (Stat, error) {
 	var st unix.Stat_t
 	var room cName
 	_, err := call(d.local, unix.SYS_NEWFSTATAT, d.fd, room.of(name), unsafe.Pointer(&st), 0, unix.AT_SYMLINK_NOFOLLOW)
 	if err != nil {
 		return Stat{}, err
 	}
-	return Stat{
-		ID: ID{st.Dev, st.Ino}, Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(),
-		Kind: kindOfType(byte(st.Mode >> 12)), Linked: st.Nlink > 1,
-	}, nil
+	return statOf(&st), nil
 }
 
-func (d *linuxDir) Entries(prefix string, buf *Buffer) ([]Entry, error) {
+func (d *directDir) Entries(prefix string, buf *Buffer) ([]Entry, error) {
 	var entries []Entry
 	for {
 		records := buf.scratch()
@@ -101,7 +74,7 @@ func (d *linuxDir) Entries(prefix string, buf *Buffer) ([]Entry, error) {
 }
 
 // appendEntries decodes linux_dirent64 records. Their paths share one allocation.
-func (d *linuxDir) appendEntries(entries []Entry, prefix string, records []byte) []Entry {
+func (d *directDir) appendEntries(entries []Entry, prefix string, records []byte) []Entry {
 	const lengthAt, typeAt, nameAt = 16, 18, 19
 	count := 0
 	for at := 0; at < len(records); count++ {
@@ -133,30 +106,13 @@ func (d *linuxDir) appendEntries(entries []Entry, prefix string, records []byte)
 	return entries
 }
 
-// kindOfType reads a d_type, which is also the top four bits of a mode.
-func kindOfType(t byte) Kind {
-	switch t {
-	case unix.DT_REG:
-		return Regular
-	case unix.DT_DIR:
-		return Directory
-	case unix.DT_LNK:
-		return Symlink
-	}
-	return Special
-}
+// A directFile is a unixFile that reads as a directDir does.
+type directFile struct{ unixFile }
 
-type linuxFile struct {
-	fd    int
-	local bool
-}
-
-// fill uses pread, which fails on a FIFO that took a file's place.
-func (f linuxFile) fill(p []byte, offset int) (int, error) {
+func (f directFile) fill(p []byte, offset int) (int, error) {
 	total := 0
 	for total < len(p) {
-		// The kernel cuts a read at just under 2 GiB, which would look like the end.
-		want := min(len(p)-total, 1<<30)
+		want := min(len(p)-total, maxRead)
 		n, err := call(f.local, unix.SYS_PREAD64, f.fd, unsafe.Pointer(&p[total]), nil, uintptr(want), uintptr(offset+total))
 		total += n
 		if n == 0 || f.local && n < want {
@@ -166,18 +122,7 @@ func (f linuxFile) fill(p []byte, offset int) (int, error) {
 	return total, nil
 }
 
-func (f linuxFile) size() (int64, error) {
-	var st unix.Stat_t
-	if err := unix.Fstat(f.fd, &st); err != nil {
-		return 0, err
-	}
-	if kindOfType(byte(st.Mode>>12)) != Regular {
-		return 0, ErrWrongKind
-	}
-	return st.Size, nil
-}
-
-func (d *linuxDir) open(name string, flags uintptr) (fd int, err error) {
+func (d *directDir) open(name string, flags uintptr) (fd int, err error) {
 	var room cName
 	return call(d.local, unix.SYS_OPENAT, d.fd, room.of(name), nil, flags, 0)
 }
@@ -187,14 +132,18 @@ type cName [unix.NAME_MAX + 1]byte
 
 func (room *cName) of(name string) unsafe.Pointer {
 	terminated := room[:]
-	if len(name) >= len(room) { // some network file systems count characters
+	if len(name) >= len(room) { // a whole path, or a name on a file system that counts characters
 		terminated = make([]byte, len(name)+1)
 	}
 	copy(terminated, name)
 	return unsafe.Pointer(&terminated[0])
 }
 
-func closeFD(fd int) {
+func (d *directDir) close(fd int) {
+	if !d.local {
+		_ = unix.Close(fd) // it may wait for a server
+		return
+	}
 	_, _, _ = unix.RawSyscall(unix.SYS_CLOSE, uintptr(fd), 0, 0)
 }
 
@@ -213,10 +162,8 @@ func call(quick bool, trap uintptr, fd int, p, q unsafe.Pointer, a, b uintptr) (
 		case 0:
 			return int(n), nil
 		case unix.EINTR:
-		case unix.ELOOP, unix.ENOTDIR, unix.EISDIR, unix.ESPIPE, unix.ENXIO:
-			return 0, ErrWrongKind
 		default:
-			return 0, errno
+			return 0, translate(errno)
 		}
 	}
 }
