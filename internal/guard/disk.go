@@ -20,15 +20,21 @@ type Disk interface {
 	Open(path string) (dirfd.Dir, error)
 }
 
-// NewOn returns the guard of a directory on any machine, given its path as the
-// user wrote it and as it is without symlinks.
-func NewOn(disk Disk, alias, resolved string, opts Options) (g *Guard, err error) {
-	g = &Guard{disk: disk, root: filepath.ToSlash(resolved), alias: filepath.ToSlash(alias), allowOutside: opts.AllowOutside}
-	opts.Protect, opts.Unprotect = g.Anchor(opts.Protect), g.Anchor(opts.Unprotect)
-	if g.policy, err = newPolicy(disk, opts); err != nil {
+// NewOn returns the guard of a directory on another machine, given its path as the
+// user wrote it and as it is without symlinks. Paths there are POSIX paths, even
+// when this machine runs Windows.
+func NewOn(disk Disk, alias, resolved string, opts Options) (*Guard, error) {
+	return newGuard(disk, posix, alias, resolved, opts)
+}
+
+func newGuard(disk Disk, syntax pathSyntax, alias, resolved string, opts Options) (*Guard, error) {
+	g := &Guard{disk: disk, syntax: syntax, alias: syntax.slashed(alias), allowOutside: opts.AllowOutside}
+	g.root = g.listed(syntax.slashed(resolved))
+	if err := g.setPolicy(opts); err != nil {
 		return nil, err
 	}
-	if why := g.refusedAsRoot(g.root); why != "" {
+	why := g.refusedAsRoot(g.root)
+	if why != "" {
 		return nil, fmt.Errorf("%s cannot be the root: it is %s; choose a project directory", alias, why)
 	}
 	return g, nil

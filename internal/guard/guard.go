@@ -2,6 +2,11 @@
 //
 // A path is shown in one form: slash-separated, relative to the root, and "."
 // for the root itself. A path outside the root, where that is allowed, is absolute.
+// Its names are spelled as their directories list them, whatever was typed.
+//
+// [Guard.Check] judges a shown path by its text. [Guard.Resolve] takes a typed path
+// to a shown one that exists and has passed, and the Open methods follow no
+// symlink, so what is opened is what was judged.
 package guard
 
 import (
@@ -9,7 +14,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 )
@@ -27,6 +31,7 @@ type Guard struct {
 	alias        string // the root as it was given, which may pass through a symlink
 	allowOutside bool
 	disk         Disk
+	syntax       pathSyntax
 	policy
 }
 
@@ -42,10 +47,11 @@ func New(root string, opts Options) (*Guard, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("the root %s cannot be used: %w", alias, err)
 	}
-	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+	info, err := os.Stat(resolved)
+	if err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("the root %s is not a directory", alias)
 	}
-	return NewOn(localDisk{}, alias, resolved, opts)
+	return newGuard(localDisk{}, localSyntax(), alias, resolved, opts)
 }
 
 // Root returns the root's absolute path, free of symlinks and slash-separated.
@@ -58,13 +64,21 @@ func (g *Guard) Confined() *Guard {
 	return &confined
 }
 
+// IsAbs reports whether a path is absolute on the machine that holds the root.
+// A shown path is absolute when it lies outside the root.
+func (g *Guard) IsAbs(name string) bool { return g.syntax.isAbs(g.syntax.slashed(name)) }
+
 // Abs returns the absolute path of a shown path.
 func (g *Guard) Abs(shown string) string {
-	if filepath.IsAbs(shown) {
+	if g.syntax.isAbs(shown) {
 		return shown
 	}
-	return path.Join(g.root, shown)
+	return g.syntax.join(g.root, shown)
 }
+
+// Parent returns the directory that holds an absolute path. The top of a file
+// system, or of a drive, is its own parent.
+func (g *Guard) Parent(abs string) string { return g.syntax.parent(abs) }
 
 // Shown returns the form in which a clean absolute path is shown.
 func (g *Guard) Shown(abs string) string {
@@ -74,25 +88,10 @@ func (g *Guard) Shown(abs string) string {
 	return abs
 }
 
-// Anchor returns the user's patterns, in which one that spells out a path under
-// the root or the home directory is joined by its form from the root.
-func (g *Guard) Anchor(patterns []string) (anchored []string) {
-	for _, pattern := range patterns {
-		anchored = append(anchored, pattern)
-		if !filepath.IsAbs(pattern) && !strings.HasPrefix(pattern, "~/") {
-			continue
-		}
-		if shown, err := g.Locate(pattern); err == nil {
-			anchored = append(anchored, "/"+strings.TrimPrefix(shown, "/"))
-		}
-	}
-	return anchored
-}
-
 // CheckRoot returns an error if the root's own path is protected. It is for a
 // root that was not configured, but taken from a path to search.
 func (g *Guard) CheckRoot() error {
-	if g.protected.Covers(strings.TrimPrefix(g.root, "/"), true) {
+	if g.covers(g.root, true) {
 		return &RefusedError{g.root, isProtected}
 	}
 	return nil
@@ -103,7 +102,7 @@ const isProtected = "is protected, as it may hold secrets; the user can allow it
 // Check returns an error unless the shown path may be shown. It does not touch
 // the disk, so it also serves for paths from git history or another engine.
 func (g *Guard) Check(shown string, isDir bool) error {
-	abs := path.Clean(g.Abs(shown))
+	abs := g.syntax.clean(g.Abs(shown))
 	_, inside := within(g.root, abs)
 	if !inside && !g.allowOutside {
 		return g.outside(shown)
@@ -115,7 +114,7 @@ func (g *Guard) Check(shown string, isDir bool) error {
 	if why != "" {
 		return &RefusedError{shown, "is " + why + ", which is never searched"}
 	}
-	if g.protected.Covers(strings.TrimPrefix(g.Shown(abs), "/"), isDir) {
+	if g.covers(g.Shown(abs), isDir) {
 		return &RefusedError{shown, isProtected}
 	}
 	return nil
@@ -124,7 +123,11 @@ func (g *Guard) Check(shown string, isDir bool) error {
 // Hides is the quick form of Check for a walk: it judges one entry of a
 // directory that has already passed.
 func (g *Guard) Hides(abs string, isDir bool) bool {
-	return g.refusedItself(abs) != "" || g.protected.Match(strings.TrimPrefix(g.Shown(abs), "/"), isDir)
+	shown := strings.TrimLeft(g.Shown(abs), "/")
+	if g.refusedItself(abs) != "" || g.protected.Match(shown, isDir) {
+		return true
+	}
+	return !isASCII(shown) && (g.refusedItself(fold(abs)) != "" || g.protected.Match(fold(shown), isDir))
 }
 
 // A RefusedError is a path that the guard will not show.

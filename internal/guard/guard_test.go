@@ -40,29 +40,9 @@ func symlink(t *testing.T, target, link string) {
 	}
 }
 
-func newGuard(t *testing.T, root string, opts Options) *Guard {
-	t.Helper()
-	g, err := New(root, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g
-}
-
-// expect takes for each name its shown path, or ! and a part of its error.
-func expect(t *testing.T, g *Guard, outcomes map[string]string) {
-	t.Helper()
-	for name, want := range outcomes {
-		target, err := g.Resolve(name)
-		if part, fails := strings.CutPrefix(want, "!"); fails && (err == nil || !strings.Contains(err.Error(), part)) || !fails && target.Path != want {
-			t.Errorf("Resolve(%.40q) = %q, %v; want %q", name, target.Path, err, want)
-		}
-	}
-}
-
 func TestResolve(t *testing.T) {
 	base := layout(t)
-	g := newGuard(t, base+"/alias", Options{Protect: []string{"vault/"}, Unprotect: []string{"ca.pem"}})
+	g := mustNew(t, base+"/alias", Options{Protect: []string{"vault/"}, Unprotect: []string{"ca.pem"}})
 	expect(t, g, map[string]string{
 		"": ".", "./src/": "src", "../root/src": "src", base + "/root/src": "src", base + "/alias/src": "src",
 		"toSrc/a.go": "src/a.go", "src/up/src": "src", ".env.example": ".env.example", "ca.pem": "ca.pem", `"new\nline"`: "new\nline",
@@ -86,7 +66,7 @@ func TestResolve(t *testing.T) {
 func TestARefusalDoesNotSayWhatExists(t *testing.T) {
 	base := layout(t)
 	for _, allowOutside := range []bool{false, true} {
-		g := newGuard(t, base+"/root", Options{AllowOutside: allowOutside})
+		g := mustNew(t, base+"/root", Options{AllowOutside: allowOutside})
 		why := func(name string) string {
 			_, err := g.Resolve(name)
 			refused, ok := errors.AsType[*RefusedError](err)
@@ -113,7 +93,7 @@ func TestAllowOutside(t *testing.T) {
 	testenv.Write(t, home, "notes", "")
 	testenv.Write(t, base, "root/dotfiles/kube/config", "")
 	symlink(t, base+"/root/dotfiles/kube", home+"/.kube")
-	g := newGuard(t, base+"/root", Options{AllowOutside: true, Unprotect: []string{".aws", "credentials"}})
+	g := mustNew(t, base+"/root", Options{AllowOutside: true, Unprotect: []string{".aws", "credentials"}})
 	expect(t, g, map[string]string{
 		"../out/a": base + "/out/a", "~/notes": home + "/notes", "../alias/src": "src", "toOut/a": "!leads outside",
 		"~/.aws/credentials": "!credential store", "dotfiles/kube/config": "!credential store",
@@ -144,7 +124,7 @@ func TestRefusedRoots(t *testing.T) {
 
 func TestADirectorySwappedForALinkDoesNotOpen(t *testing.T) {
 	base := layout(t)
-	g := newGuard(t, base+"/root", Options{})
+	g := mustNew(t, base+"/root", Options{})
 	for _, swapped := range []string{"/root/src", "/root"} {
 		if _, err := g.Resolve("."); err != nil {
 			t.Fatal(err)

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
@@ -22,16 +21,15 @@ func (g *Guard) OpenParent(shown string) (dir dirfd.Dir, name string, err error)
 	if err := g.Check(shown, false); err != nil {
 		return nil, "", err
 	}
-	dir, err = g.open(path.Dir(shown))
+	dir, err = g.open(g.Parent(g.Abs(shown)))
 	return dir, path.Base(shown), err
 }
 
 func (g *Guard) open(shown string) (dirfd.Dir, error) {
 	// The root is opened anew each time, since it may have been replaced.
-	top, rest := g.root, g.Shown(path.Clean(g.Abs(shown)))
-	if filepath.IsAbs(rest) {
-		top = filepath.VolumeName(rest) + "/"
-		rest = rest[len(top):]
+	top, rest := g.root, g.Shown(g.syntax.clean(g.Abs(shown)))
+	if g.syntax.isAbs(rest) {
+		top, rest = g.syntax.split(rest)
 	}
 	dir, err := g.disk.Open(top)
 	for name := range strings.SplitSeq(rest, "/") {

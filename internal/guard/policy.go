@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 )
 
 // Names are compared in either case, because on macOS and Windows .ENV opens .env.
+// spelling.go has the rest of that story.
 
 var defaultProtected = []string{
 	".env", ".env.*", "!.env*.example", "!.env*.sample", "!.env*.template",
@@ -46,23 +46,35 @@ type policy struct {
 	linkedStores []string
 }
 
-func newPolicy(disk Disk, opts Options) (p policy, err error) {
-	patterns := slices.Concat(defaultProtected, opts.Protect)
-	for _, pattern := range opts.Unprotect {
+func (g *Guard) setPolicy(opts Options) (err error) {
+	patterns := slices.Concat(defaultProtected, g.Anchor(withSlashes(opts.Protect)))
+	for _, pattern := range g.Anchor(opts.Unprotect) {
 		patterns = append(patterns, "!"+pattern)
 	}
-	if p.protected, err = ignore.Compile(patterns, true); err != nil {
-		return p, fmt.Errorf("protected patterns: %w", err)
+	g.protected, err = ignore.Compile(withFolded(patterns), true)
+	if err != nil {
+		return fmt.Errorf("protected patterns: %w", err)
 	}
-	if home, err := disk.UserHomeDir(); err == nil {
-		for _, store := range credentialStores {
-			target, err := disk.EvalSymlinks(filepath.Join(home, store))
-			if target = filepath.ToSlash(target); err == nil && !hasTail(target, store) {
-				p.linkedStores = append(p.linkedStores, target)
-			}
+	if home, err := g.disk.UserHomeDir(); err == nil {
+		g.findLinkedStores(g.syntax.slashed(home))
+	}
+	return nil
+}
+
+func (g *Guard) findLinkedStores(home string) {
+	for _, store := range credentialStores {
+		target, err := g.disk.EvalSymlinks(g.syntax.join(home, store))
+		target = g.syntax.slashed(target)
+		if err == nil && !hasTail(target, store) {
+			g.linkedStores = append(g.linkedStores, target)
 		}
 	}
-	return p, nil
+}
+
+// covers reports whether a shown path, or a directory above it, is protected.
+func (p *policy) covers(shown string, isDir bool) bool {
+	shown = strings.TrimLeft(shown, "/")
+	return p.protected.Covers(shown, isDir) || !isASCII(shown) && p.protected.Covers(fold(shown), isDir)
 }
 
 // IsGitDir reports whether the last name of path is git's own.
@@ -73,38 +85,42 @@ func (p *policy) refusedItself(abs string) (what string) {
 	if IsGitDir(abs) {
 		return "part of git's internals"
 	}
-	if slices.ContainsFunc(otherStores, func(name string) bool { return hasTail(abs, name) }) {
+	endsWith := func(tail string) bool { return hasTail(abs, tail) }
+	if slices.ContainsFunc(otherStores, endsWith) {
 		return "part of a version control system's internals"
 	}
-	if slices.Contains(p.linkedStores, abs) || slices.ContainsFunc(credentialStores, func(s string) bool { return hasTail(abs, s) }) {
+	isLinked := slices.ContainsFunc(p.linkedStores, func(store string) bool { return foldsAlike(abs, store) })
+	if isLinked || slices.ContainsFunc(credentialStores, endsWith) {
 		return "in a credential store"
 	}
 	return ""
 }
 
-// refused is refusedItself for abs and every directory above it.
-func (p *policy) refused(abs string) (what string) {
-	local := withoutVolume(abs)
+// refused is refusedItself for abs and every directory above it, in any spelling.
+func (g *Guard) refused(abs string) (what string) {
+	abs = fold(abs)
+	local := g.withoutVolume(abs)
 	for _, area := range systemAreas {
 		if _, ok := within(area, local); ok {
 			return "in a system area"
 		}
 	}
 	for end := len(abs); end > 0 && what == ""; end = strings.LastIndexByte(abs[:end], '/') {
-		what = p.refusedItself(abs[:end])
+		what = g.refusedItself(abs[:end])
 	}
 	return what
 }
 
-func (p *policy) refusedAsRoot(abs string) (what string) {
-	if slices.Contains(wideRoots, strings.TrimSuffix(withoutVolume(abs), "/")) {
+func (g *Guard) refusedAsRoot(abs string) (what string) {
+	if slices.Contains(wideRoots, strings.TrimSuffix(g.withoutVolume(fold(abs)), "/")) {
 		return "a system-wide directory"
 	}
-	return p.refused(abs)
+	return g.refused(abs)
 }
 
-func withoutVolume(abs string) string {
-	return strings.ToLower(abs[len(filepath.VolumeName(abs)):])
+// withoutVolume returns abs as the lists of system directories write it.
+func (g *Guard) withoutVolume(abs string) string {
+	return strings.ToLower(abs[len(g.syntax.volume(abs)):])
 }
 
 // hasTail reports whether the last names of path are tail.

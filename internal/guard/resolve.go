@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,9 +42,20 @@ func (e *NotFoundError) Error() string {
 
 func (e *NotFoundError) Unwrap() error { return fs.ErrNotExist }
 
-// Locate turns a path that a caller typed into its shown form by its text
-// alone. It undoes the quotes that replies put around an unusual name.
+// Locate turns a path that a caller typed into its shown form. The path need not
+// exist, and no symlink in it is followed.
 func (g *Guard) Locate(name string) (string, error) {
+	shown, err := g.locate(name)
+	// The spelling of a refused path would say whether it exists.
+	if err != nil || g.Check(shown, false) != nil {
+		return shown, err
+	}
+	return g.Shown(g.listed(g.Abs(shown))), nil
+}
+
+// locate is Locate with the names as they were typed. It undoes the quotes that
+// replies put around an unusual name.
+func (g *Guard) locate(name string) (string, error) {
 	if len(name) > maxPathBytes {
 		return "", fmt.Errorf("a path of %d bytes is over the limit of %d", len(name), maxPathBytes)
 	}
@@ -55,20 +65,20 @@ func (g *Guard) Locate(name string) (string, error) {
 	if strings.ContainsRune(name, 0) {
 		return "", fmt.Errorf("path %q holds a NUL byte", name)
 	}
-	if home, err := g.disk.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
+	if home, err := g.disk.UserHomeDir(); err == nil && strings.HasPrefix(g.syntax.slashed(name), "~/") {
 		name = home + name[1:]
 	}
-	abs := path.Clean(g.Abs(filepath.ToSlash(name)))
-	if rel, ok := within(g.alias, abs); ok && g.Shown(abs) == abs {
-		return rel, nil
+	abs, err := g.syntax.absolute(g.root, name)
+	if err != nil {
+		return "", err
 	}
-	return g.Shown(abs), nil
+	return g.show(abs), nil
 }
 
 // Resolve follows a path that a caller typed to what it names. Both the name
 // and its target must pass the guard.
 func (g *Guard) Resolve(name string) (Target, error) {
-	shown, err := g.Locate(name)
+	shown, err := g.locate(name)
 	if err != nil {
 		return Target{}, err
 	}
@@ -77,7 +87,7 @@ func (g *Guard) Resolve(name string) (Target, error) {
 		return Target{}, err
 	}
 	// Likewise for where its links lead, whether or not anything is there.
-	if err := g.checkTarget(name, shown, Target{Path: g.Shown(g.destination(g.Abs(shown)))}); err != nil {
+	if err := g.checkTarget(name, shown, Target{Path: g.show(g.destination(g.Abs(shown)))}); err != nil {
 		return Target{}, err
 	}
 	resolved, err := g.disk.EvalSymlinks(g.Abs(shown))
@@ -95,7 +105,7 @@ func (g *Guard) Resolve(name string) (Target, error) {
 	if err != nil {
 		return Target{}, fmt.Errorf("path %q cannot be read: %s", name, Cause(err))
 	}
-	target := Target{g.Shown(filepath.ToSlash(resolved)), kind.IsDir()}
+	target := Target{g.Shown(g.listed(g.syntax.slashed(resolved))), kind.IsDir()}
 	if err := g.checkTarget(name, shown, target); err != nil {
 		return Target{}, err
 	}
@@ -105,9 +115,17 @@ func (g *Guard) Resolve(name string) (Target, error) {
 	return target, nil
 }
 
+// show is Shown for a path that may spell the root in another way, as a link can.
+func (g *Guard) show(abs string) string {
+	if rel, ok := g.belowRoot(abs); ok {
+		return rel
+	}
+	return abs
+}
+
 // checkTarget judges what the shown path leads to.
 func (g *Guard) checkTarget(name, shown string, target Target) error {
-	if filepath.IsAbs(target.Path) && !filepath.IsAbs(shown) {
+	if g.IsAbs(target.Path) && !g.IsAbs(shown) {
 		// Even where outside paths are allowed, they have to be asked for as such.
 		return &RefusedError{name, "is a symlink that leads outside the root " + g.root}
 	}
@@ -120,21 +138,21 @@ func (g *Guard) checkTarget(name, shown string, target Target) error {
 // destination follows the symlinks in abs as far as they can be followed, and
 // reads the rest by its text.
 func (g *Guard) destination(abs string) string {
-	done := filepath.VolumeName(abs) + "/"
-	rest := abs[len(done):]
+	done, rest := g.syntax.split(abs)
 	for links := 0; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
-		link, err := g.disk.Readlink(path.Join(done, name))
+		link, err := g.disk.Readlink(g.syntax.join(done, name))
 		if err != nil || links == maxLinks {
-			done = path.Join(done, name)
+			done = g.syntax.join(done, name)
 			continue
 		}
-		if links++; filepath.IsAbs(link) {
-			done = filepath.VolumeName(link) + "/"
-			link = link[len(done):]
+		links++
+		link = g.syntax.slashed(link)
+		if g.syntax.isAbs(link) {
+			done, link = g.syntax.split(link)
 		}
-		rest = filepath.ToSlash(link) + "/" + rest
+		rest = link + "/" + rest
 	}
 	return done
 }
@@ -151,7 +169,7 @@ func (g *Guard) checkAs(name, shown string, isDir bool) error {
 // nearest mends a missing path one name at a time. sameName reports that the
 // result differs only in Unicode normal form, so that it is the path meant.
 func (g *Guard) nearest(shown string) (found string, sameName bool) {
-	if filepath.IsAbs(shown) {
+	if g.IsAbs(shown) {
 		return "", false
 	}
 	sameName = true

@@ -17,14 +17,19 @@ import (
 func Need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
-	if err == nil {
-		return path
+	if err != nil {
+		Lacks(t, program, err.Error())
 	}
+	return path
+}
+
+// Lacks ends a test that needs something of the machine and cannot have it, as [Need] does.
+func Lacks(t testing.TB, what, why string) {
+	t.Helper()
 	if os.Getenv("CI") == "true" {
-		t.Fatalf("%s is required in CI: %v", program, err)
+		t.Fatalf("%s is required in CI: %s", what, why)
 	}
-	t.Skipf("%s is not installed", program)
-	return ""
+	t.Skipf("%s is not available: %s", what, why)
 }
 
 // Tree makes a temporary directory holding files, keyed by slash-separated path.

@@ -52,7 +52,7 @@ func (p *Pass) repeats(r, outer *repo) bool {
 	if r.bare {
 		return false
 	}
-	return outer.store == r.store || !filepath.IsAbs(p.guard.Shown(filepath.ToSlash(r.store)))
+	return outer.store == r.store || !p.guard.IsAbs(p.guard.Shown(filepath.ToSlash(r.store)))
 }
 
 // countAbsent counts the files in scope below a place that a sparse checkout left out.
@@ -96,7 +96,7 @@ func (p *Pass) leadsToDir(abs string) bool {
 
 // hasGit reports whether the directory at abs is the top of a working tree.
 func (p *Pass) hasGit(abs string) bool {
-	_, err := p.guard.Disk().Type(path.Join(abs, ".git"))
+	_, err := p.guard.Disk().Type(withSlash(abs) + ".git")
 	return err == nil
 }
 

@@ -3,7 +3,6 @@ package walk
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
@@ -98,7 +97,7 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 	// Below a start outside the root, the scope judges absolute paths, even where
 	// the walk passes through the root.
 	cut := 0
-	if !filepath.IsAbs(at.start) {
+	if !p.guard.IsAbs(at.start) {
 		cut = len(p.guard.Root()) + 1
 	}
 	if p.hasGlobs {

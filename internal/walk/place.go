@@ -2,7 +2,6 @@ package walk
 
 import (
 	"context"
-	"path"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
@@ -93,12 +92,9 @@ func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Pla
 
 // topOf returns the repository that holds abs, or else the tree it is part of.
 func (p *Pass) topOf(abs string) (top string, isGit bool) {
-	for dir := abs; strings.Contains(dir, "/"); dir = path.Dir(dir) {
+	for dir, below := abs, ""; dir != below; dir, below = p.guard.Parent(dir), dir {
 		if p.hasGit(dir) {
 			return dir, true
-		}
-		if dir == "/" {
-			break
 		}
 	}
 	if p.guard.Shown(abs) == abs {
