@@ -1,8 +1,8 @@
 // Package relate finds how files and symbols bear on each other: imports and
 // importers, the uses of a definition, and the tests that may exercise it.
 //
-// It reads syntax and follows imports, but checks no types. A text search picks
-// the files worth parsing, and whatever was not read is recorded in Gaps.
+// A text search picks the files worth parsing, and package resolve says what the
+// names in them mean. Whatever was not read is recorded in Gaps.
 package relate
 
 import (
@@ -36,6 +36,8 @@ type Options struct {
 	Named    guard.Target
 	Encoding charset.Encoding
 	MaxFiles int // 0 is DefaultMaxFiles
+	// Resolves says that names are sure to be resolved, which spares parsing some files twice.
+	Resolves bool
 }
 
 // An Explorer answers one question, and sees each file in one state. It
@@ -54,8 +56,8 @@ type Explorer struct {
 	broken      map[string]int
 	unsupported map[string]bool
 	holders     map[string][]string
-	includes    map[string][]string
 	names       *names
+	stopped     bool // the resolver was refused a search
 
 	// held keeps the texts that a search found, since reading one from git's
 	// history costs a process.
@@ -74,8 +76,9 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 	e := &Explorer{
 		ctx: ctx, tree: tree, parser: parser, opts: opts,
 		files: map[string]*File{}, texts: map[string][]byte{}, unparsed: map[string]bool{}, broken: map[string]int{},
-		holders: map[string][]string{}, includes: map[string][]string{}, unsupported: map[string]bool{}, names: newNames(),
+		holders: map[string][]string{}, unsupported: map[string]bool{},
 	}
+	e.forget()
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
 		var seen search.Coverage
 		e.paths, seen = e.list(search.Scope{Ignored: opts.Scope.Ignored})
@@ -124,11 +127,13 @@ type Gaps struct {
 	Broken map[string]int
 	// Unsupported lists the code that had to be understood and has no grammar.
 	Unsupported []string
+	// Stopped says that resolving names took more searches than one question may make.
+	Stopped bool
 }
 
 // Gaps returns what the answers so far left out, or the error that spoiled them.
 func (e *Explorer) Gaps() (Gaps, error) {
-	return Gaps{e.seen, len(e.unparsed), e.broken, slices.Sorted(maps.Keys(e.unsupported))}, e.err
+	return Gaps{e.seen, len(e.unparsed), e.broken, slices.Sorted(maps.Keys(e.unsupported)), e.stopped}, e.err
 }
 
 // fail keeps the first error. The deadline is not one: it makes an answer partial.
@@ -202,7 +207,10 @@ func (e *Explorer) Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts, err := e.parser.Parse(e.ctx, path, text)
+	facts, err := e.parse(e.ctx, path, text)
+	if err == nil && !facts.HasSymbols() {
+		facts, err = e.parser.Parse(e.ctx, path, text)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -123,20 +123,31 @@ func nearestFirst(paths []string, near string) {
 // load parses files in parallel and returns them in order. If the limit does
 // not allow all, it takes the first. It leaves a tenth of the limit and of the
 // time for the files that imports then lead to.
-func (e *Explorer) load(paths []string) []*File {
+func (e *Explorer) load(paths []string) []*File { return e.loadFor(paths, e.parse) }
+
+// parse is the usual way to parse a file for this question.
+func (e *Explorer) parse(ctx context.Context, path string, text []byte) (*syntax.Facts, error) {
+	if e.opts.Resolves {
+		return e.parser.ParseScopes(ctx, path, text)
+	}
+	return e.parser.ParseInProcess(ctx, path, text)
+}
+
+// loadFor is load with another way to parse.
+func (e *Explorer) loadFor(paths []string, parse parseFunc) []*File {
 	ctx := e.ctx
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*9/10)
 		defer cancel()
 	}
-	return e.loadWith(ctx, paths, e.opts.MaxFiles/10, e.parser.ParseInProcess)
+	return e.loadWith(ctx, paths, e.opts.MaxFiles/10, parse)
 }
 
 // file parses one more file, and returns nil if it cannot.
 func (e *Explorer) file(path string) *File {
 	if _, done := e.files[path]; !done {
-		e.loadWith(e.ctx, []string{path}, 0, e.parser.ParseInProcess)
+		e.loadWith(e.ctx, []string{path}, 0, e.parse)
 	}
 	return e.files[path]
 }

@@ -155,14 +155,17 @@ func (e *Explorer) edges(f *File) (edges []Edge) {
 // resolveInScope resolves a path that starts at a name in scope, such as an
 // enum, and not at a module. If that fails too, it returns failed.
 func (e *Explorer) resolveInScope(f *File, imp syntax.Import, failed imports.Resolution) imports.Resolution {
-	found := e.imported(f, imp)
+	found := e.names.Imported(f.Path, imp)
 	switch {
 	case len(found) == 0:
 		return failed
-	case found[0].symbol != nil:
-		return imports.Resolution{Status: imports.Resolved, Files: []string{found[0].file.Path}}
+	case found[0].Def.InTree():
+		return imports.Resolution{Status: imports.Resolved, Files: []string{found[0].Def.File.Path}}
 	}
-	return found[0].module
+	if res := found[0].Module(); res.Status != imports.Unresolved {
+		return res
+	}
+	return failed
 }
 
 // maxClues is where one search for every clue costs more than it spares.

@@ -17,6 +17,7 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/resolve"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/testenv"
@@ -70,9 +71,9 @@ func usesOfTarget(t *testing.T, e *Explorer) (places []string) {
 
 func TestARepeatedQuestionParsesNothing(t *testing.T) {
 	parser, tree := newParser(t), newTree(t, manyCallers())
-	first := usesOfTarget(t, New(t.Context(), tree, parser, Options{}))
+	first := usesOfTarget(t, New(t.Context(), tree, parser, Options{Resolves: true}))
 	parses := parser.Parses()
-	second := usesOfTarget(t, New(t.Context(), tree, parser, Options{}))
+	second := usesOfTarget(t, New(t.Context(), tree, parser, Options{Resolves: true}))
 	if len(first) != 80 || !slices.Equal(first, second) || parses != 41 || parser.Parses() != parses {
 		t.Errorf("%d and then %d uses, with %d and then %d parses", len(first), len(second), parses, parser.Parses())
 	}
@@ -83,7 +84,7 @@ func TestTheParseLimitIsKeptAndRepeatable(t *testing.T) {
 	var first []string
 	for range 5 {
 		parser := newParser(t)
-		e := New(t.Context(), tree, parser, Options{MaxFiles: 20})
+		e := New(t.Context(), tree, parser, Options{MaxFiles: 20, Resolves: true})
 		uses := usesOfTarget(t, e)
 		gaps, err := e.Gaps()
 		if first == nil {
@@ -137,7 +138,7 @@ func TestReexportsAgreeWithReachability(t *testing.T) {
 		}
 		e := New(t.Context(), newTree(t, files), parser, Options{})
 		for _, from := range rng.Perm(n) {
-			if found := e.exported(e.file(fmt.Sprintf("m%d.ts", from)), "target"); len(found) > 0 != reaches[from] {
+			if found := e.definitionsMeant(e.file(fmt.Sprintf("m%d.ts", from)), []string{"target"}, 0); len(found) > 0 != reaches[from] {
 				t.Fatalf("seed %d: from m%d found %d definitions, with edges %v", seed, from, len(found), edges)
 			}
 		}
@@ -160,7 +161,7 @@ func TestMayDefinePassesEveryDefinition(t *testing.T) {
 			}
 			for i := range facts.Symbols {
 				s := &facts.Symbols[i]
-				if !isNamed(s) || strings.ContainsFunc(s.Name, func(r rune) bool { return !isWordRune(r) }) || !holds(f.Data[s.Start:s.End], s.Name) {
+				if !isNamed(s) || strings.ContainsFunc(s.Name, func(r rune) bool { return !resolve.IsWordRune(r) }) || !holds(f.Data[s.Start:s.End], s.Name) {
 					continue
 				}
 				if checked++; !mayDefine(f.Name, f.Data[s.Start:s.End], s.Name) {

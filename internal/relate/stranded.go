@@ -103,7 +103,8 @@ func (e *Explorer) resolverWith(gone map[string]Move) *imports.Resolver {
 func (e *Explorer) importersBy(r *imports.Resolver, targets []string) []Edge {
 	resolver, answers := e.resolver, e.names
 	defer func() { e.resolver, e.names = resolver, answers }()
-	e.resolver, e.names = func() *imports.Resolver { return r }, newNames()
+	e.resolver = func() *imports.Resolver { return r }
+	e.forget()
 	return e.Importers(targets, nil)
 }
 
@@ -119,16 +120,13 @@ func (e *Explorer) stillLeads(now *imports.Resolver, was Edge) (imports.Resoluti
 	if res.Status != imports.Resolved || res.Why != "" && res.Why != was.Why {
 		return res, res.Status == imports.Standard
 	}
-	exists := func(m meaning) bool { return !m.outside() }
 	// Where a path goes on into a module, the module that is left may lack the rest.
 	switch {
 	case f == nil:
 	case len(res.Rest) > len(was.Rest):
-		module := res
-		module.Rest = res.Rest[:len(res.Rest)-len(was.Rest)]
-		return res, slices.ContainsFunc(e.named(module), exists)
+		return res, e.names.Offers(f.Path, res, res.Rest[:len(res.Rest)-len(was.Rest)]...)
 	case was.submodule:
-		return res, slices.ContainsFunc(e.members(e.named(res), was.Names[0].Name), exists)
+		return res, e.names.Offers(f.Path, res, was.Names[0].Name)
 	}
 	return res, true
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/resolve"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -26,7 +27,7 @@ func (e *Explorer) rankSources(paths []string) []Source {
 	}
 	for _, f := range files {
 		seen := map[string]bool{}
-		for word := range bytes.FieldsFuncSeq(f.Text, func(r rune) bool { return !isWordRune(r) }) {
+		for word := range bytes.FieldsFuncSeq(f.Text, func(r rune) bool { return !resolve.IsWordRune(r) }) {
 			if definers[string(word)] > 0 && !seen[string(word)] {
 				seen[string(word)] = true
 				mentions[string(word)]++
@@ -104,7 +105,7 @@ func isPublic(f *File, s *syntax.Symbol) bool {
 	case lang.Rust:
 		return strings.HasPrefix(s.Signature, "pub") || s.Kind == syntax.KindMacro
 	case lang.C:
-		return !isStatic(Definition{f, s})
+		return !isFileLocal(Definition{f, s})
 	}
 	return !strings.HasPrefix(s.Name, "_") && !strings.HasPrefix(s.Name, "#") && !strings.Contains(s.Signature, "private ")
 }

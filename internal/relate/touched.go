@@ -92,7 +92,7 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 		owner := parent(t.File, t.Symbol)
 		t.ByName = t.Absent && t.How == Removed && !t.Member() && (owner == nil || owner.Kind != syntax.KindImpl) || t.File.Method != syntax.MethodTreeSitter
 		t.Uses = slices.DeleteFunc(uses, func(u Use) bool {
-			return !u.Link.Linked() && (!t.ByName || u.Link == Elsewhere || u.IsProse() || u.Foreign || isProperty(t.Target, u))
+			return !u.Link.Linked() && (!t.ByName || u.Link == Elsewhere || u.IsProse() || u.Foreign)
 		})
 		for _, u := range t.Uses {
 			tests.add(t.Target, u)
@@ -126,14 +126,6 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	slices.SortStableFunc(c.Touches, func(a, b *Touch) int { return urgency(b) - urgency(a) })
 	c.Tests = tests.sorted("")
 	return c
-}
-
-// isProperty reports whether a use names part of this or self in another file,
-// which is no way to reach a top-level definition.
-func isProperty(t *Target, u Use) bool {
-	ref := referenceAt(u.File, u.Offset, u.Name)
-	return u.File.Path != t.File.Path && t.Symbol.Container == "" && u.Role != syntax.RoleUnknown &&
-		!ref.static && len(ref.qualifiers) > 0 && (ref.qualifiers[0] == "this" || ref.qualifiers[0] == "self")
 }
 
 // touches compares the two sides of one file.

@@ -3,7 +3,7 @@ package relate
 import (
 	"bytes"
 	"cmp"
-	"go/token"
+	"context"
 	"maps"
 	"path"
 	"regexp"
@@ -13,9 +13,41 @@ import (
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/resolve"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
+
+// A Class says how a use of a name bears on a definition.
+type Class = resolve.Class
+
+// The classes, weakest first. Only Possible is a guess.
+const (
+	Text     = resolve.Text
+	Other    = resolve.Other
+	Possible = resolve.Possible
+	Dispatch = resolve.Dispatch
+	Linked   = resolve.Linked
+)
+
+// A Link says how near to its target a use is, if more than the name ties them.
+type Link int
+
+// The links, weakest first.
+const (
+	Elsewhere Link = iota // the name means something else
+	NameOnly
+	ByImport
+	ByPackage
+	ByFile
+)
+
+// Linked reports whether more than the name ties a use to its target.
+func (l Link) Linked() bool { return l >= ByImport }
+
+func (l Link) String() string {
+	return [...]string{"something else", "name only", "import", "same package", "same file"}[l]
+}
 
 // A Use is a line that holds a target's name, or an alias of it.
 type Use struct {
@@ -24,20 +56,21 @@ type Use struct {
 	Name      string
 	Role      syntax.Role
 	Candidate bool // syntax cannot tell this call from a conversion
+	Class     Class
 	Link      Link
-	// Unchecked marks a linked use of a member through a value, whose type may be another.
+	// Of is the target's definition that a linked use means, which tells overloads apart.
+	Of Definition
+	// Unchecked marks a call that is dispatched.
 	Unchecked bool
 	// Override marks the declaration of a method that overrides the target, or that it overrides.
 	Override bool
-	// Foreign marks an unlinked use in another language.
+	// Foreign marks a possible use in another language.
 	Foreign bool
 	In      *syntax.Symbol // the definition around it, or nil
 }
 
 // IsProse reports whether the use is in a comment, a string or a document.
-func (u Use) IsProse() bool {
-	return u.Role.Has(prose) || u.Role == syntax.RoleUnknown && !lang.IsSource(u.File.Path)
-}
+func (u Use) IsProse() bool { return u.Class == Text }
 
 // InTest reports whether the use is in test code.
 func (u Use) InTest() bool {
@@ -51,6 +84,39 @@ func (e *Explorer) Uses(t *Target) []Use {
 	return e.uses([]*Target{t}, nil)[0]
 }
 
+// A seeker looks for the uses of one target.
+type seeker struct {
+	*Explorer
+	target *Target
+	judge  *resolve.Target
+	// words are the names under which the target is offered, its own first.
+	words []string
+	// aliases are the further names that single files have for it.
+	aliases map[*File][]string
+}
+
+func (e *Explorer) newSeeker(t *Target) *seeker {
+	s := &seeker{Explorer: e, target: t, words: []string{t.name()}, aliases: map[*File][]string{}}
+	var defs []resolve.Def
+	for _, d := range t.All() {
+		if def := e.defOf(d); def.ID != 0 {
+			defs = append(defs, def)
+		}
+	}
+	switch {
+	case len(defs) > 0:
+		s.judge = e.names.NewTarget(defs)
+	case t.Symbol.Kind == syntax.KindModule && e.names.File(t.File.Path) != nil:
+		s.judge = e.names.NewModuleTarget(e.names.File(t.File.Path), t.Symbol.Line)
+	default:
+		s.judge = e.names.NewAbsentTarget(isMember(t.File, t.Symbol))
+	}
+	if t.Constructs() != nil {
+		s.words = []string{lastName(t.Symbol.Container)}
+	}
+	return s
+}
+
 // uses finds the uses of each target, in the files that keep passes, or all if it is nil.
 func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) bool) [][]Use {
 	all := make([][]Use, len(targets))
@@ -58,90 +124,86 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 		return all
 	}
 	e.resolver() // while there is time
-	targets = slices.Clone(targets)
-	for i, t := range targets {
-		if class := t.Constructs(); class != nil {
-			targets[i] = &Target{Definition: Definition{t.File, class}}
-		}
-	}
+	seekers := make([]*seeker, len(targets))
 	words := map[string]bool{}
-	for _, t := range targets {
-		words[t.name()] = true
+	for i, t := range targets {
+		seekers[i] = e.newSeeker(t)
+		words[seekers[i].words[0]] = true
 	}
 	files := map[string]*File{}
-	gather := func(paths []string) {
-		if keep != nil {
-			paths, _ = e.sift(paths, func(file string, text []byte) bool {
-				return keep(file, text) || mayPassOn(targets, file, text)
-			})
-		}
-		nearestFirst(paths, targets[0].File.Path)
-		if len(paths) > e.opts.MaxFiles-len(e.files) {
-			likely, rest := e.sift(paths, e.mayLink(targets))
-			paths = slices.Concat(likely, rest)
-		}
-		for _, f := range e.load(paths) {
+	paths := e.holdingInScope(slices.Sorted(maps.Keys(words))...)
+	// An export under another name has users that never spell the first.
+	for searched := map[string]bool{}; len(paths) > 0; {
+		for _, f := range e.loadUsers(paths, targets, keep) {
 			files[f.Path] = f
 		}
-	}
-	gather(e.holdingInScope(slices.Sorted(maps.Keys(words))...))
-	for _, t := range targets {
-		if t.File.Method == syntax.MethodCtags {
-			kin := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(p string) bool { return path.Ext(p) != path.Ext(t.File.Path) })
-			for _, f := range e.loadTagged(kin) {
-				files[f.Path] = f
-			}
-		}
-	}
-	// An export under another name has users that never spell the first.
-	for searched := map[string]bool{}; ; {
-		var more []string
-		for _, f := range sortedFiles(files) {
-			for _, name := range e.renamedExports(f, targets) {
-				if name == syntax.Default && !searched["\x00"+f.Path] {
-					searched["\x00"+f.Path] = true
-					more = append(more, e.matchingClues([]string{f.Path})...)
-				} else if name != syntax.Default && !words[name] {
-					words[name] = true
-					more = append(more, e.holdingInScope(name)...)
+		paths = nil
+		for _, s := range seekers {
+			for _, offer := range s.findAliases(sortedFiles(files)) {
+				switch {
+				case offer.name == syntax.Default && !searched[offer.path]:
+					searched[offer.path] = true
+					paths = append(paths, e.matchingClues([]string{offer.path})...)
+				case offer.name != syntax.Default && !words[offer.name]:
+					words[offer.name] = true
+					paths = append(paths, e.holdingInScope(offer.name)...)
 				}
 			}
 		}
-		if more == nil {
-			break
-		}
-		slices.Sort(more)
-		gather(slices.Compact(more))
+		slices.Sort(paths)
+		paths = slices.Compact(paths)
 	}
+	e.tagKin(targets, files)
 	sorted := sortedFiles(files)
-	for i, t := range targets {
-		if e.fail(e.ctx.Err()); e.ctx.Err() != nil {
-			break
-		}
-		l := e.newLinker(t, sorted)
-		aliases := l.aliases(sorted)
+	for i, s := range seekers {
 		for _, f := range sorted {
-			all[i] = append(all[i], l.usesIn(f, aliases)...)
+			all[i] = append(all[i], s.usesIn(f)...)
 		}
 	}
 	return all
+}
+
+// loadUsers parses the files that may use any of the targets, the likeliest first.
+func (e *Explorer) loadUsers(paths []string, targets []*Target, keep func(path string, text []byte) bool) []*File {
+	if keep != nil {
+		paths, _ = e.sift(paths, func(file string, text []byte) bool { return keep(file, text) || mayRename(targets, file, text) })
+	}
+	nearestFirst(paths, targets[0].File.Path)
+	if len(paths) > e.opts.MaxFiles-len(e.files) {
+		likely, rest := e.sift(paths, e.mayLink(targets))
+		paths = slices.Concat(likely, rest)
+	}
+	return e.loadFor(paths, func(ctx context.Context, file string, text []byte) (*syntax.Facts, error) {
+		family := lang.FamilyOf(file)
+		if family == "" || slices.ContainsFunc(targets, func(t *Target) bool { return t.File.Family() == family }) {
+			return e.parser.ParseScopes(ctx, file, text)
+		}
+		return e.parser.ParseInProcess(ctx, file, text)
+	})
+}
+
+// tagKin runs ctags on the files that are in the language of a target that only it can read.
+func (e *Explorer) tagKin(targets []*Target, files map[string]*File) {
+	for _, t := range targets {
+		if t.File.Method != syntax.MethodCtags {
+			continue
+		}
+		isOther := func(file string) bool { return path.Ext(file) != path.Ext(t.File.Path) }
+		for _, f := range e.loadTagged(slices.DeleteFunc(slices.Sorted(maps.Keys(files)), isOther)) {
+			files[f.Path] = f
+		}
+	}
 }
 
 var renamingExport = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`export(?:\s*\{[^}]*\b(?:as|default)\b|\s+default\b|s(?:\.\w+)?\s*=)|pub[^;\n]* use [^;]* as `)
 })
 
-// mayPassOn reports whether other files may owe their link with a target to this
-// one: a C header with a prototype, or a module that exports it under another name.
-func mayPassOn(targets []*Target, file string, text []byte) bool {
+// mayRename reports whether a file may offer a target to others under another name.
+func mayRename(targets []*Target, file string, text []byte) bool {
 	family := lang.FamilyOf(file)
-	if family == lang.C {
-		return isHeader(file) && slices.ContainsFunc(targets, func(t *Target) bool {
-			return t.File.family() == lang.C && !isStatic(t.Definition) && mayDefine(file, text, t.name())
-		})
-	}
-	return slices.ContainsFunc(targets, func(t *Target) bool { return t.File.family() == family && !t.Member() }) &&
-		(family == lang.Python && lang.Stem(file) == "__init__" || (family == lang.JavaScript || family == lang.Rust) && renamingExport().Match(text))
+	isKin := slices.ContainsFunc(targets, func(t *Target) bool { return t.File.Family() == family && !t.Member() })
+	return isKin && (lang.KnownAs(file) != lang.Stem(file) || renamingExport().Match(text))
 }
 
 func sortedFiles(files map[string]*File) []*File {
@@ -150,28 +212,19 @@ func sortedFiles(files map[string]*File) []*File {
 
 // mayLink returns a quick test that every file with a linked use passes.
 func (e *Explorer) mayLink(targets []*Target) func(file string, text []byte) bool {
+	// A name of a package is spelled only in the package, and where that is imported.
 	importEnds := make([][]byte, len(targets))
 	for i, t := range targets {
-		if t.File.family() == lang.Go && token.IsExported(t.Symbol.Name) {
+		if rules := lang.NamingOf(t.File.Family()); rules != nil && rules.PackageNames && !t.Member() {
 			importEnds[i] = []byte(e.resolver().GoPathEnd(path.Dir(t.File.Path)) + `"`)
 		}
 	}
 	return func(file string, text []byte) bool {
-		family := lang.FamilyOf(file)
 		for i, t := range targets {
+			isBeside := path.Dir(file) == path.Dir(t.File.Path)
 			switch {
-			case t.File.family() == lang.JavaScript && imports.EmbedsScript(file):
-				return true
-			case family != t.File.family() || !lang.IsSource(file):
-			case family == lang.Go:
-				if (path.Dir(file) == path.Dir(t.File.Path) || importEnds[i] != nil && bytes.Contains(text, importEnds[i])) && holds(text, t.name()) {
-					return true
-				}
-			case family == lang.C:
-				if (file == t.File.Path || !isStatic(t.Definition) || bytes.Contains(text, []byte(path.Base(t.File.Path)))) && holds(text, t.name()) {
-					return true
-				}
-			default:
+			case isForeign(t.File, file, text):
+			case importEnds[i] == nil || isBeside || bytes.Contains(text, importEnds[i]):
 				return true
 			}
 		}
@@ -179,112 +232,172 @@ func (e *Explorer) mayLink(targets []*Target) func(file string, text []byte) boo
 	}
 }
 
-// renamedExports returns the other names under which f offers any of the targets.
-func (e *Explorer) renamedExports(f *File, targets []*Target) (names []string) {
-	isTarget := func(found []meaning) bool {
-		return slices.ContainsFunc(definitions(found), func(d Definition) bool {
-			return slices.ContainsFunc(targets, func(t *Target) bool { return t.is(d) })
-		})
+// isForeign reports whether a file is in a language that cannot name what a target's file defines.
+func isForeign(target *File, file string, text []byte) bool {
+	language := lang.Detect(file, text)
+	switch {
+	case language == nil:
+		return path.Ext(file) != path.Ext(target.Path)
+	case target.Family() == "":
+		return language.ID != lang.IDOf(target.Path)
 	}
-	for _, x := range f.Exports {
-		if (x.Name != x.Local || x.Name == syntax.Default) && f.family() == lang.JavaScript && isTarget(e.exported(f, x.Name)) {
-			names = append(names, x.Name)
-		}
-	}
-	for _, imp := range f.Imports {
-		for _, b := range imp.Names {
-			passedOn := imp.Reexport || lang.Stem(f.Path) == "__init__"
-			if passedOn && (b.Alias != "" || b.Name == syntax.Default) && isTarget(e.follow(f, imp, b)) {
-				names = append(names, b.Local())
-			} else if imp.Reexport && imp.Kind == syntax.ImportRequire && b.Local() == syntax.Wildcard && isTarget(e.exported(f, syntax.Default)) {
-				names = append(names, syntax.Default) // module.exports = require("./a")
-			}
-		}
-	}
-	return names
+	rules := lang.NamingOf(target.Family())
+	return language.Family != target.Family() && (rules == nil || !rules.ExplicitExports || !imports.EmbedsScript(file))
 }
 
-// aliases returns the other names by which any of the files knows the target.
-func (l *linker) aliases(files []*File) (names []string) {
-	if l.target.Member() && l.target.File.family() != lang.Rust {
-		return nil
-	}
-	known := []string{l.target.name(), syntax.Default, syntax.Wildcard}
-	for _, f := range files {
-		known = append(known, l.renamedExports(f, []*Target{l.target})...)
-	}
-	names = slices.Clone(known[3:])
-	for _, f := range files {
-		for _, imp := range f.Imports {
-			for _, b := range imp.Names {
-				isModule := b.Name == syntax.Wildcard && imp.Kind != syntax.ImportRequire
-				if b.Alias != "" && !isModule && slices.Contains(known, b.Name) && l.judge(f, l.follow(f, imp, b)).Linked() {
-					names = append(names, b.Alias)
+// An offer is a name under which a file passes a target on.
+type offer struct{ path, name string }
+
+// findAliases records the other names that some files have for the target, and returns those that they offer.
+func (s *seeker) findAliases(files []*File) (offers []offer) {
+	for count := 0; count < len(s.words); {
+		count = len(s.words)
+		for _, f := range files {
+			if f.Family() != s.target.File.Family() || len(f.Imports)+len(f.Exports) == 0 || s.names.File(f.Path) == nil {
+				continue
+			}
+			own, offered := s.judge.Aliases(s.names.File(f.Path), s.words)
+			s.aliases[f] = own
+			for _, name := range offered {
+				offers = append(offers, offer{f.Path, name})
+				if !slices.Contains(s.words, name) {
+					s.words = append(s.words, name)
 				}
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return slices.Contains(known[:3], name) })
+	return offers
 }
 
 // usesIn returns one use for each line of f that has any, the most telling.
-func (l *linker) usesIn(f *File, aliases []string) (uses []Use) {
-	t := l.target
-	for i, name := range append([]string{t.name()}, aliases...) {
+func (s *seeker) usesIn(f *File) (uses []Use) {
+	names := slices.Concat(s.words, s.aliases[f], []string{s.target.name()})
+	for i, name := range names {
+		if slices.Contains(names[:i], name) || name == syntax.Default && i > 0 {
+			continue
+		}
 		lines := search.LineCounter{Text: f.Text}
 		for at := range occurrences(f.Text, name) {
-			if l.fail(l.ctx.Err()); l.ctx.Err() != nil {
-				break
-			}
-			if isFragment(f, at, name) {
-				continue
+			if s.ctx.Err() != nil {
+				s.fail(s.ctx.Err())
+				return nil
 			}
 			u := Use{Place: Place{f, lines.Number(at)}, Offset: at, Name: name, In: f.Enclosing(at)}
-			u.Role, u.Candidate = f.RoleOf(at, at+len(name))
-			if u.Role.Has(syntax.RoleImport) && inQuotes(f.Text, at) {
-				u.Role = syntax.RoleString
+			// Under another name, only what leads to the target is of interest.
+			mayLead := f.Method != syntax.MethodTreeSitter && i < len(s.words) || slices.Contains(s.aliases[f], name)
+			if s.classify(&u) && (i == 0 || u.Class == Linked || u.Class == Possible && mayLead && !u.Foreign) {
+				uses = append(uses, u)
 			}
-			if u.Role.Has(syntax.RoleDeclaration | syntax.RoleUnknown) {
-				if d := (Definition{f, symbolAt(f, at)}); t.is(d) && isNamed(d.Symbol) {
-					if !slices.ContainsFunc(t.All(), func(o Definition) bool { return o.File.Path == f.Path && o.Symbol.NameOffset == at }) {
-						t.Others = append(t.Others, d)
-					}
-					continue
-				}
-			}
-			if u.Link = l.link(f, at, name, u.Role); i > 0 && !u.Link.Linked() {
-				continue
-			}
-			// The definition may repeat its name: exports.f = function f.
-			if u.Link == Elsewhere && u.Role.Has(syntax.RoleDeclaration) && f == t.File && u.Line == t.Symbol.Line {
-				continue
-			}
-			u.Unchecked, u.Override = l.unchecked, l.override
-			// The definition settles what syntax could not.
-			if u.Candidate && u.Link.Linked() && t.Symbol.Kind.IsType() && f.family() == lang.Go {
-				u.Role, u.Candidate = syntax.RoleCode, false
-			} else if u.Link.Linked() && t.Symbol.Kind.IsFunction() && f.family() == lang.Go {
-				u.Candidate = false
-			}
-			u.Foreign = f.family() != t.File.family() && !u.Link.Linked()
-			if u.Role == syntax.RoleUnknown {
-				l.noteErrors(f, u.Line, u.Line)
-			}
-			uses = append(uses, u)
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b Use) int {
-		return cmp.Or(a.Line-b.Line, b.weight()-a.weight(), int(a.Role.Primary())-int(b.Role.Primary()))
+		return cmp.Or(a.Line-b.Line, int(b.Class)-int(a.Class), int(a.Role.Primary())-int(b.Role.Primary()))
 	})
 	return slices.CompactFunc(uses, func(a, b Use) bool { return a.Line == b.Line })
 }
 
-func (u Use) weight() int {
-	if u.IsProse() {
-		return -1
+// classify fills in a use, and reports false if it is a definition of the target, or no use of the name.
+func (s *seeker) classify(u *Use) bool {
+	t, f := s.target, u.File
+	u.Role, u.Candidate = f.RoleOf(u.Offset, u.Offset+len(u.Name))
+	if u.Role.Has(syntax.RoleImport) && inQuotes(f.Text, u.Offset) {
+		u.Role = syntax.RoleString
 	}
-	return int(u.Link)
+	isOwn := func(d Definition) bool { return d.File.Path == f.Path && d.Symbol.NameOffset == u.Offset }
+	if s.files[t.File.Path] == t.File && slices.ContainsFunc(t.All(), isOwn) {
+		return false
+	}
+	u.Foreign = isForeign(t.File, f.Path, f.Text)
+	var verdict resolve.Verdict
+	var resolved *resolve.File
+	if !u.Foreign && u.Role != syntax.RoleComment && f.HasRoles() {
+		resolved = s.names.File(f.Path)
+	}
+	if resolved != nil {
+		if isFragment(resolved, u.Offset, u.Name) {
+			return false
+		}
+		verdict = s.judge.Judge(resolved, u.Offset, u.Name)
+	}
+	symbol := symbolAt(f, u.Offset)
+	switch {
+	case symbol != nil && symbol.Kind.IsType() && t.Constructs() != nil && verdict.Class <= Other && symbol.Name == s.words[0]:
+		return false // the class of a constructor
+	case verdict.Class == Text && (u.Role.Has(prose) || u.Role == syntax.RoleUnknown && lang.Detect(f.Path, f.Text) == nil && u.Foreign || lang.IsProse(f.Path)):
+		u.Foreign = false
+	case verdict.Class == Text && symbol != nil && t.isLike(Definition{f, symbol}):
+		t.Others = append(t.Others, Definition{f, symbol})
+		return false
+	case verdict.Class == Text:
+		verdict.Class = Possible
+	case verdict.Class == Linked && verdict.Declares && symbol != nil && s.isFurther(Definition{f, symbol}):
+		t.Others = append(t.Others, Definition{f, symbol})
+		return false
+	case verdict.Class != Dispatch && u.Role.Has(syntax.RoleDeclaration) && f == t.File && u.Line == t.Symbol.Line:
+		return false // the definition repeats its name: exports.f = function f
+	case u.Role.Has(prose):
+		u.Role = syntax.RoleCode // a type in quotes
+	}
+	u.Class, u.Override = verdict.Class, verdict.Class == Dispatch && verdict.Declares
+	u.Unchecked = u.Class == Dispatch && !u.Override
+	u.Link = s.linkOf(u)
+	if verdict.Of.InTree() {
+		u.Of = s.definitionOf(verdict.Of)
+	}
+	// The definition settles what syntax could not.
+	if u.Candidate && u.Class == Linked {
+		u.Candidate = false
+		if t.Symbol.Kind.IsType() {
+			u.Role = syntax.RoleCode
+		}
+	}
+	if u.Role == syntax.RoleUnknown {
+		s.noteErrors(f, u.Line, u.Line)
+	}
+	return true
+}
+
+// isFurther reports whether a declaration of the target is one more definition, and not a prototype or a constructor.
+func (s *seeker) isFurther(d Definition) bool {
+	t := s.target
+	isElsewhere := d.Symbol.Prototype && (d.File != t.File || d.Symbol.Container != t.Symbol.Container || isPlaceholder(d))
+	return !isElsewhere && d.Symbol.Kind.IsType() == t.Symbol.Kind.IsType()
+}
+
+// isFragment reports whether a word is only part of a name, as in Ruby's valid? or JavaScript's $store.
+func isFragment(f *resolve.File, at int, word string) bool {
+	for _, id := range f.References(max(at-1, 0), at+1) {
+		e := &f.Exprs[id]
+		if len(e.Name) > len(word) && strings.Trim(e.Name, "$?!#") == word {
+			return true
+		}
+	}
+	for _, longer := range []string{word + "?", word + "!", word + "$", "$" + word, "#" + word} {
+		for _, id := range f.Named(longer) {
+			if start := int(f.Decls[id].At); start == at || start == at-1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *seeker) linkOf(u *Use) Link {
+	own, f := s.target.File, u.File
+	switch {
+	case u.Class == Other:
+		return Elsewhere
+	case u.Class < Dispatch:
+		return NameOnly
+	case f.Path == own.Path:
+		return ByFile
+	}
+	rules := lang.NamingOf(own.Family())
+	isBeside := path.Dir(f.Path) == path.Dir(own.Path)
+	if f.Package == own.Package && (rules.Reach == lang.Package && isBeside || rules.Separator != "" && f.Package != "") {
+		return ByPackage
+	}
+	return ByImport
 }
 
 // inQuotes reports whether an offset in an import statement is in its quoted path.

@@ -76,6 +76,7 @@ func (f *Facts) footprint() int64 {
 	const bookkeeping = 200
 	n := bookkeeping + int(unsafe.Sizeof(*f)) + sliceBytes(f.Symbols) + sliceBytes(f.Imports) + sliceBytes(f.Exports) +
 		sliceBytes(f.Errors) + sliceBytes(f.functions) + sliceBytes(f.roles.starts) + sliceBytes(f.roles.roles)
+	n += f.Scopes.Bytes()
 	for i := range f.Symbols {
 		s := &f.Symbols[i]
 		n += len(s.Name) + len(s.Container) + len(s.Signature)

@@ -74,7 +74,7 @@ func (r *reader) read(ctx context.Context, parsed *grammar.Tree) (*extractor, er
 	tree, text := parsed.Tree, parsed.Text
 	x := &extractor{
 		reader: r, Tree: tree,
-		facts:        &Facts{Language: r.name, Method: MethodTreeSitter},
+		facts:        &Facts{Language: r.name, Method: MethodTreeSitter, source: source{r, parsed}},
 		parsed:       parsed,
 		lines:        newLineTable(text),
 		roles:        make([]Role, len(tree.Nodes)),

@@ -10,7 +10,10 @@
 // end at "\n", and their ranges include both ends.
 package syntax
 
-import "github.com/sigrep/sigrep/internal/lang"
+import (
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
 
 // Method says how facts were found, and so how much they can tell.
 type Method string
@@ -40,6 +43,10 @@ type Facts struct {
 	// Errors are the lines that did not parse, in order. Facts near them may be missing.
 	Errors []LineRange
 
+	// Scopes is set only by ParseScopes.
+	Scopes *scopes.Table
+
+	source    source
 	roles     roleMap
 	functions []function
 }

@@ -91,6 +91,7 @@ func (p *Parser) cached(ctx context.Context, reader string, text []byte, read fu
 	facts, err = read(limited)
 	switch {
 	case err == nil:
+		facts.source = source{}
 		p.cache.put(key, facts)
 		return facts, nil
 	case ctx.Err() != nil:

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/relate"
+	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/tools"
+)
+
+// An asker puts questions to one checkout.
+type asker struct {
+	tree   search.Tree
+	parser *syntax.Parser
+}
+
+func newAsker(root string) (*asker, error) {
+	settings := config.Default()
+	settings.Root, settings.Cache = root, "off"
+	tree, err := tools.OpenLocal(settings)
+	return &asker{tree, syntax.NewParser(4 * syntax.DefaultCacheBytes)}, err
+}
+
+// classes returns the class of each line that impact shows for a label's definition.
+func (a *asker) classes(ctx context.Context, l label) (map[place]string, error) {
+	e := relate.New(ctx, a.tree, a.parser, relate.Options{Resolves: true})
+	f, err := e.Open(l.definition.path)
+	if err != nil {
+		return nil, err
+	}
+	targets := e.FindAt(f, l.definition.line, "")
+	if len(targets) != 1 {
+		return nil, errors.New("no single definition is there")
+	}
+	classes := map[place]string{}
+	for _, u := range e.Uses(targets[0]) {
+		classes[place{u.File.Path, u.Line}] = u.Class.String()
+	}
+	_, err = e.Gaps()
+	return classes, err
+}

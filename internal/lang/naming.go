@@ -1,0 +1,104 @@
+package lang
+
+// Naming holds the rules by which a family of languages binds its names. It is
+// shared, and must not be changed.
+type Naming struct {
+	// Prelude names the file that declares the standard types.
+	Prelude string
+	// Separator joins the parts of an import that is a path of names, which
+	// code may also spell out in place. It is empty if imports name files.
+	Separator string
+	// Reach says which other files a file sees without naming what it takes from them.
+	Reach Reach
+	// Declares matches the lines on which another file may declare a name, or add
+	// members to it. The name is written as "§".
+	Declares string
+	// Manifest is the file in the directory below which a type can be given
+	// members, if that takes a block that names the type.
+	Manifest string
+	// Providers is the file whose fixtures serve its directory and those below.
+	Providers string
+	// Constructor is the name of a constructor, if that is not its class's.
+	Constructor string
+	// Sequence is the standard type whose members a tuple has.
+	Sequence string
+
+	// ImplicitSelf says that a class's members are names within it.
+	ImplicitSelf bool
+	// ClassBodyNames says that they are so only in the class's body, outside its methods.
+	ClassBodyNames bool
+	// ExplicitExports says that a module offers only what it exports.
+	ExplicitExports bool
+	// PackageNames says that an import without a name binds that of its package.
+	PackageNames bool
+	// ModuleValues says that a module can be passed around as a value.
+	ModuleValues bool
+	// Overloads says that functions of one name are different functions.
+	Overloads bool
+	// WithoutOverloads is the language of the family, if any, in which they are not.
+	WithoutOverloads ID
+	// Structural says that a type may stand for an interface that it does not name.
+	Structural bool
+	// ExactSignatures says that it must then have the same parameter and result types.
+	ExactSignatures bool
+	// NeedsReceiver says that only a function with a receiver can be called on a value.
+	NeedsReceiver bool
+	// OpenClasses says that any file may declare a class again, and add to it.
+	OpenClasses bool
+	// LastSuperFirst says that a supertype hides those written before it.
+	LastSuperFirst bool
+	// BareCalls says that naming a function calls it.
+	BareCalls bool
+	// Pointers says that any value may be indexed, as the start of an array.
+	Pointers bool
+}
+
+// A Reach is a set of files whose top-level names need no import.
+type Reach uint8
+
+// The sets.
+const (
+	OwnFile  Reach = iota
+	Package        // the files of its directory that are in its package
+	Included       // the files that it includes, and failing those any file
+	Program        // every file
+)
+
+var namings = map[ID]*Naming{
+	Go: {
+		Prelude: "prelude.go", Reach: Package, PackageNames: true, Structural: true, ExactSignatures: true,
+		Declares: `\b(func|type|var|const)[\s(]+(\([^)]*\)\s*|[^()]*\)\s*)?(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)`,
+	},
+	JavaScript: {
+		Prelude: "prelude.ts", Sequence: "Array", ExplicitExports: true, ModuleValues: true, Structural: true,
+		Constructor: "constructor",
+	},
+	Python: {
+		Prelude: "prelude.py", Sequence: "Sequence", Providers: "conftest.py", ClassBodyNames: true, ModuleValues: true,
+		Constructor: "__init__",
+	},
+	Rust: {
+		Prelude: "prelude.rs", Separator: "::", Manifest: "Cargo.toml", NeedsReceiver: true,
+		Declares: `\bimpl\b.*§|^\s*(for|>)\s.*§|macro_rules!\s*§`,
+	},
+	Java: {
+		Prelude: "prelude.java", Separator: ".", Reach: Package, ImplicitSelf: true, Overloads: true,
+		Declares: `\b(class|interface|enum|record)\s+§`,
+	},
+	C: {
+		Prelude: "prelude.cpp", Reach: Included, ImplicitSelf: true, Overloads: true, WithoutOverloads: C, Pointers: true,
+		Declares: `^(\w.*[\s*&:])?§\s*\(|\b(struct|class|union|enum)\s+(\w+\s+)?§\s*(final\s*)?(\{|:|$)`,
+	},
+	Ruby: {
+		Prelude: "prelude.rb", Reach: Program, ImplicitSelf: true, ModuleValues: true, OpenClasses: true,
+		LastSuperFirst: true, BareCalls: true, Constructor: "initialize",
+		Declares: `\b(class|module|def|alias)\s+[\w:.]*§|\b(attr_\w+|alias_method|define_method|scope)\b.*:§|§\s*(\|\|)?=[^=~>]`,
+	},
+	PHP: {
+		Prelude: "prelude.php", Separator: `\`, Reach: Program, LastSuperFirst: true, Constructor: "__construct",
+		Declares: `\b(class|interface|trait|enum|function|const)\s+&?§|\bdefine\(.§`,
+	},
+}
+
+// NamingOf returns the rules of a family, or nil if its names cannot be resolved.
+func NamingOf(family ID) *Naming { return namings[family] }

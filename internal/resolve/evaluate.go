@@ -1,0 +1,465 @@
+package resolve
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
+
+// valueOf evaluates an expression.
+func (r *Resolver) valueOf(f *File, id scopes.ExprID) *value {
+	if id == 0 {
+		return nil
+	}
+	return f.values.get(r, id, func() *value { return r.evaluate(f, id) })
+}
+
+func (r *Resolver) evaluate(f *File, id scopes.ExprID) *value {
+	e := &f.Exprs[id]
+	args := f.List(e.Args)
+	switch e.Op {
+	case scopes.Name, scopes.Member, scopes.Qualified:
+		return r.valueOfReference(f, id)
+	case scopes.Key, scopes.Assign:
+		return r.valueOf(f, e.X)
+	case scopes.Call:
+		return r.valueOfCall(f, id)
+	case scopes.New:
+		if e.X == 0 {
+			return r.expected(f, id)
+		}
+		return r.construct(r.typeOf(f, e.X), siteOf(f, id))
+	case scopes.Cast:
+		return r.valueOfCast(f, e)
+	case scopes.Index:
+		return r.valueOfIndex(f, id)
+	case scopes.Step:
+		return r.step(r.valueOf(f, e.X), e.Name)
+	case scopes.Item:
+		return r.valueOfItem(f, e)
+	case scopes.Either:
+		return either(r.valuesOf(f, args)...)
+	case scopes.Wider:
+		return r.wider(r.valuesOf(f, args))
+	case scopes.Tuple:
+		return tupleOf(f, r.valuesOf(f, args))
+	case scopes.Builtin:
+		return r.valueOfBuiltin(f, e)
+	case scopes.Self:
+		return r.valueOfSelf(f, e.Scope)
+	case scopes.Super:
+		return r.valueOfSuper(f, e.Scope)
+	case scopes.SelfType:
+		return staticOf(r.typeOf(f, id))
+	case scopes.Import:
+		return r.valueOfImport(f, e)
+	case scopes.Declared:
+		return r.valueOfMeaning(Meaning{Def: Def{f, scopes.DeclID(e.N)}})
+	case scopes.Nothing:
+		return nothingValue
+	}
+	return nil
+}
+
+func (r *Resolver) valuesOf(f *File, ids []scopes.ExprID) []*value {
+	values := make([]*value, len(ids))
+	for i, id := range ids {
+		values[i] = r.valueOf(f, id)
+	}
+	return values
+}
+
+func tupleOf(f *File, items []*value) *value {
+	t := compound(tuple, items...)
+	t.from = f
+	return t
+}
+
+func (r *Resolver) valueOfReference(f *File, id scopes.ExprID) *value {
+	e, found := &f.Exprs[id], r.meaningsOf(f, id)
+	if e.Op == scopes.Name && len(found) > 0 && found[0].Def.kind() >= scopes.Param && found[0].Def.File == f {
+		if narrowed := r.narrowed(f, e, e.Name, found); narrowed != nil {
+			return narrowed
+		}
+		if !found[0].Def.parent().isClass() {
+			found = reaching(found, e)
+		}
+	}
+	if holder := &f.Exprs[e.X]; e.Op == scopes.Member && (holder.Op == scopes.Name || holder.Op == scopes.Self) && f.rules.ModuleValues {
+		// A test may name a field, as it is written.
+		if narrowed := r.narrowed(f, e, string(f.text[min(holder.At, e.At):e.At])+e.Name, nil); narrowed != nil {
+			return narrowed
+		}
+	}
+	v := r.valueOfMeanings(found)
+	if !isCallee(f, id) && f.rules.BareCalls && v.is(function) && !v.def.Is(scopes.Lambda) {
+		return r.apply(v, site{})
+	}
+	return v
+}
+
+// narrowed returns the type that a test around a use gives a variable, or nil.
+func (r *Resolver) narrowed(f *File, use *scopes.Expr, name string, found []Meaning) *value {
+	var latest *scopes.Decl
+	for scope := use.Scope; ; scope = f.Scopes[scope].Parent {
+		for _, id := range f.declaredIn(scope, name) {
+			d := &f.Decls[id]
+			if d.Kind == scopes.Narrowing && d.From <= use.At && use.At < d.Until && (latest == nil || d.From > latest.From) {
+				latest = d
+			}
+		}
+		if scope == 0 || len(found) > 0 && scope == found[0].Def.Decl().Scope {
+			break
+		}
+	}
+	assignedSince := func(m Meaning) bool { return latest.From < m.Def.Decl().From && m.Def.Decl().From <= use.At }
+	if latest == nil || slices.ContainsFunc(found, assignedSince) {
+		return nil
+	}
+	t := r.typeOf(f, latest.Type)
+	if t.is(tuple) {
+		return either(t.args...)
+	}
+	return t
+}
+
+// reaching returns the assignments whose value a use may see: the last one that
+// is sure to have run, and those after it. One with a written type stays first.
+func reaching(found []Meaning, use *scopes.Expr) []Meaning {
+	if len(found) < 2 {
+		return found
+	}
+	var seen []Meaning
+	for _, m := range found {
+		d := m.Def.Decl()
+		switch {
+		case d.From > use.At:
+		case use.At < d.Until:
+			seen = append(slices.DeleteFunc(seen, func(m Meaning) bool { return m.Def.Decl().Type == 0 }), m)
+		default:
+			seen = append(seen, m)
+		}
+	}
+	if len(seen) == 0 {
+		return found
+	}
+	return seen
+}
+
+// valueOfMeanings returns the value of a name that may mean any of several things.
+func (r *Resolver) valueOfMeanings(found []Meaning) *value {
+	found = prefer(found, func(m Meaning) bool {
+		return !m.Def.Is(scopes.Getter) == !slices.ContainsFunc(found, isGetter) || m.Def.kind() != scopes.Function
+	})
+	var functions, written, inferred []*value
+	for _, m := range found {
+		v := r.valueOfMeaning(m)
+		switch {
+		case m.Def.kind() == scopes.Function && v.is(function) && v.def == m.Def:
+			functions = append(functions, v)
+		case m.Def.Decl().Type != 0 && v != nil:
+			written = append(written, v)
+		default:
+			inferred = append(inferred, v)
+		}
+	}
+	if len(written) > 0 {
+		// An assignment may say more than the written type, and never less.
+		inferred = slices.DeleteFunc(inferred, func(v *value) bool { return v == nil })
+	}
+	switch len(functions) {
+	case 0:
+	case 1:
+		written = append(written, functions[0])
+	default:
+		written = append(written, compound(overloaded, functions...))
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return either(append(written, inferred...)...)
+}
+
+func isGetter(m Meaning) bool { return m.Def.Is(scopes.Getter) }
+
+func (r *Resolver) valueOfMeaning(m Meaning) *value {
+	d := m.Def
+	switch d.kind() {
+	case 0:
+		if m.value.is(module) && m.value.res.Status != imports.Resolved && !isOutside(m.value.res) {
+			return nil
+		}
+		return m.value
+	case scopes.Class:
+		if d.Is(scopes.Literal) {
+			return instanceOf(d)
+		}
+		return staticOf(instanceOf(d))
+	case scopes.Variant:
+		return instanceOf(d)
+	case scopes.Module:
+		return &value{kind: namespace, def: d, from: d.File}
+	case scopes.Alias, scopes.TypeParam:
+		return staticOf(r.applyType(m, nil))
+	case scopes.Function:
+		fn := functionOf(d, m.env)
+		fn.unbound = m.unbound
+		if d.Is(scopes.Getter) {
+			return r.apply(fn, site{})
+		}
+		return fn
+	case scopes.Param, scopes.Variable:
+		v := r.substitute(r.declValue(d), m.env)
+		if d.File.rules.ClassBodyNames && v.is(instance) && d.parent().isClass() && !d.Is(scopes.Implicit) {
+			return r.step(v, roleGet)
+		}
+		return v
+	}
+	return nil
+}
+
+// declValue returns the value of a variable or a parameter.
+func (r *Resolver) declValue(d Def) *value {
+	return r.declValues.get(r, d, func() *value {
+		v := r.writtenOrGiven(d)
+		if d.kind() == scopes.Variable && d.File.hasAttached(d.name()) && !d.parent().isClass() {
+			return compound(intersection, staticOf(instanceOf(d)), v)
+		}
+		return v
+	})
+}
+
+func (r *Resolver) writtenOrGiven(d Def) *value {
+	f, decl := d.File, d.Decl()
+	if t := r.typeOf(f, decl.Type); t != nil {
+		return t
+	}
+	switch {
+	case decl.Is(scopes.Receiver):
+		return r.valueOfSelf(f, decl.Scope)
+	case decl.Is(scopes.Injected) && r.provider(d).ID != 0:
+		return r.step(r.apply(functionOf(r.provider(d), nil), site{}), scopes.RoleYield)
+	case decl.Kind == scopes.Param:
+		if v := r.contextualParam(d); v != nil {
+			return v
+		}
+		// A default says nothing of what else is passed.
+		return either(r.valueOf(f, decl.Value), nil)
+	}
+	if decl.Value != 0 && f.Exprs[decl.Value].Op != scopes.Nothing {
+		return r.valueOf(f, decl.Value)
+	}
+	return r.assigned(d)
+}
+
+// assigned returns what is later assigned to a variable that was declared empty.
+func (r *Resolver) assigned(d Def) *value {
+	f := d.File
+	var values []*value
+	for _, id := range f.Named(d.name()) {
+		a := &f.Decls[id]
+		if a.Kind != scopes.Assignment {
+			continue
+		}
+		if found := r.lookup(f, a.Scope, a.Name, a.At, scopes.Anything); len(found) > 0 && found[0].Def == d {
+			values = append(values, r.valueOf(f, a.Value))
+		}
+	}
+	if len(values) == 0 {
+		return r.valueOf(f, d.Decl().Value)
+	}
+	return either(values...)
+}
+
+func (f *File) hasAttached(name string) bool {
+	if f.attachedTo == nil {
+		f.attachedTo = map[string]bool{}
+		for i := range f.Decls {
+			if owner := f.Decls[i].Owner; owner != 0 && f.rules.ExplicitExports {
+				f.attachedTo[f.Exprs[owner].Name] = true
+			}
+		}
+	}
+	return name != "" && f.attachedTo[name]
+}
+
+// valueOfSelf returns what self is in a scope: an instance, or in a static method its class.
+func (r *Resolver) valueOfSelf(f *File, scope scopes.ScopeID) *value {
+	inMethod, isStatic := false, false
+	for ; scope != 0; scope = f.Scopes[scope].Parent {
+		d := f.opener(scope)
+		var self *value
+		switch {
+		case d.kind() == scopes.Function && d.Decl().Owner != 0:
+			isStatic = d.Is(scopes.Static)
+			self = r.selfOf(r.ownerOf(d))
+		case d.kind() == scopes.Function && !d.Is(scopes.Lambda):
+			if owner := d.parent(); !owner.isClass() && owner.kind() != scopes.Extension {
+				return nil
+			}
+			inMethod, isStatic = true, d.Is(scopes.Static)
+			continue
+		case d.kind() == scopes.Extension:
+			self = r.extended(d, d.Decl().Type)
+			isStatic = isStatic || d.Is(scopes.Static)
+		case d.isClass() && d.Is(scopes.Literal) && !inMethod:
+			continue
+		case d.isClass():
+			self = r.selfOf(d)
+			isStatic = isStatic || !inMethod && f.rules.OpenClasses
+		default:
+			continue
+		}
+		if isStatic {
+			return staticOf(self)
+		}
+		return self
+	}
+	return nil
+}
+
+func (r *Resolver) selfOf(class Def) *value {
+	switch class.kind() {
+	case 0:
+		return nil
+	case scopes.Module:
+		return r.valueOfMeaning(Meaning{Def: class})
+	}
+	self := r.generic(class)
+	self.self, self.open = true, true
+	return self
+}
+
+// valueOfSuper returns self as its supertypes see it.
+func (r *Resolver) valueOfSuper(f *File, scope scopes.ScopeID) *value {
+	self := r.valueOfSelf(f, scope)
+	if self.is(static) {
+		self = self.args[0]
+	}
+	if !self.is(instance) {
+		return nil
+	}
+	supers := r.supertypes(self)
+	if root := r.builtin(f, rootClass); root != nil {
+		supers = append(slices.Clip(supers), root)
+	}
+	if len(supers) == 0 {
+		return nil
+	}
+	return compound(intersection, supers...)
+}
+
+func (r *Resolver) valueOfCast(f *File, e *scopes.Expr) *value {
+	written := f.List(e.Args)[0]
+	t := r.typeOf(f, written)
+	if !t.is(instance) || len(t.args) > 0 || len(r.typeParams(t.def)) == 0 {
+		return t
+	}
+	// A pattern leaves out the type arguments that the value has.
+	return r.withArgumentsOf(t.def, r.valueOf(f, e.X))
+}
+
+// withArgumentsOf returns the instance of a class or variant that a value is matched as.
+func (r *Resolver) withArgumentsOf(class Def, v *value) *value {
+	whole := class
+	if class.kind() == scopes.Variant {
+		whole = class.parent()
+	}
+	for _, choice := range v.choices() {
+		if same := r.viewAs(choice, whole); same != nil {
+			return instanceOf(class, same.args...)
+		}
+	}
+	return instanceOf(class)
+}
+
+func (r *Resolver) valueOfIndex(f *File, id scopes.ExprID) *value {
+	e := &f.Exprs[id]
+	return r.each(r.valueOf(f, e.X), func(v *value) *value {
+		switch v.kindOf() {
+		case static, module:
+			return staticOf(r.typeOf(f, id))
+		case function, overloaded:
+			return r.withTypeArguments(v, r.typesOf(f, f.List(e.Args)))
+		case tuple:
+			if i, err := strconv.Atoi(r.digitsOf(f, e)); err == nil {
+				return v.arg(i)
+			}
+		}
+		if item := r.step(v, scopes.RoleIndex); item != nil || !f.rules.Pointers || !v.is(instance) || !v.def.InTree() {
+			return item
+		}
+		return v
+	})
+}
+
+// digitsOf returns the number that an index is written as, or "".
+func (r *Resolver) digitsOf(f *File, index *scopes.Expr) string {
+	args := f.List(index.Args)
+	if len(args) != 1 || f.Exprs[args[0]].Op != scopes.Builtin {
+		return ""
+	}
+	text := f.text[f.Exprs[args[0]].At:]
+	end := slices.IndexFunc(text, func(b byte) bool { return b < '0' || b > '9' })
+	return string(text[:max(end, 0)])
+}
+
+// valueOfItem returns what one place of a pattern takes from a value.
+func (r *Resolver) valueOfItem(f *File, e *scopes.Expr) *value {
+	whole := r.valueOf(f, e.X)
+	if variant := f.List(e.Args); len(variant) > 0 {
+		t := r.typeOf(f, variant[0])
+		if !t.is(instance) {
+			return nil
+		}
+		matched := r.withArgumentsOf(t.def, whole)
+		return r.valueOfMeanings(r.ownMembers(matched, strconv.Itoa(int(e.N)), scopes.Anything))
+	}
+	return r.each(whole, func(v *value) *value {
+		if v.is(tuple) {
+			return v.arg(int(e.N))
+		}
+		return r.step(v, scopes.RoleElement)
+	})
+}
+
+// sampledItems is how many items of a literal list decide the type of its elements.
+const sampledItems = 6
+
+func (r *Resolver) valueOfBuiltin(f *File, e *scopes.Expr) *value {
+	items := f.List(e.Args)
+	switch {
+	case e.N == scopes.OfType:
+		return r.builtin(f, e.Name, r.typesOf(f, items)...)
+	case len(items) == 0:
+		return r.builtin(f, e.Name, r.typesOf(f, f.List(e.TypeArgs))...)
+	}
+	values := r.valuesOf(f, items[:min(len(items), sampledItems)])
+	for i := range values {
+		if item := &f.Exprs[items[i]]; item.Op == scopes.Spread {
+			values[i] = r.step(r.valueOf(f, item.X), scopes.RoleElement)
+		}
+	}
+	if bare := r.builtin(f, e.Name); bare.is(instance) && len(r.typeParams(bare.def)) == 1 {
+		values = []*value{either(values...)}
+	}
+	return r.builtin(f, e.Name, values...)
+}
+
+// wider returns the type of arithmetic on two values.
+func (r *Resolver) wider(operands []*value) *value {
+	for _, v := range operands {
+		if len(r.roleOf(v, scopes.RoleText)) > 0 {
+			return v
+		}
+	}
+	if len(operands) != 2 || !operands[0].is(instance) || !operands[1].is(instance) {
+		return nil
+	}
+	if r.viewAs(operands[0], operands[1].def) != nil {
+		return operands[1]
+	}
+	return operands[0]
+}

@@ -1,0 +1,575 @@
+package resolve
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
+
+// A Class says how a use of a name bears on a definition. Only Possible is a guess.
+type Class uint8
+
+// The classes, weakest first.
+const (
+	Text     Class = iota // a comment, a string or prose
+	Other                 // it is resolved to something else
+	Possible              // it is not resolved
+	Dispatch              // it is an interface or base member that the definition implements, or the reverse
+	Linked                // it is the definition
+)
+
+func (c Class) String() string {
+	return [...]string{"text", "other", "possible", "dispatch", "linked"}[c]
+}
+
+// A Verdict is the class of one use.
+type Verdict struct {
+	Class Class
+	// Of is the target's declaration that a linked use means.
+	Of Def
+	// Declares says that the name is being declared: again if it is linked, or
+	// as an overrider or what is overridden if it is a dispatch.
+	Declares bool
+}
+
+func stronger(a, b Verdict) Verdict {
+	if b.Class > a.Class {
+		return b
+	}
+	return a
+}
+
+// A Target is the declarations of one symbol, ready to have uses judged.
+type Target struct {
+	r    *Resolver
+	defs []Def
+	// class is set if they are its constructors, which are used by its name.
+	class Def
+	// file is set in their place for a module that is declared by naming its file.
+	file    string
+	related map[Def]Class
+	// wasMember is all that is known of a target that has no declaration.
+	wasMember bool
+}
+
+// NewTarget returns the target that some declarations make.
+func (r *Resolver) NewTarget(defs []Def) *Target {
+	t := &Target{r: r, defs: defs, related: map[Def]Class{}}
+	if len(defs) > 0 && r.IsConstructor(defs[0]) {
+		t.class = r.ownerOf(defs[0])
+	}
+	return t
+}
+
+// NewAbsentTarget returns the target of a symbol that is not declared in the tree, as after a change removes it.
+func (r *Resolver) NewAbsentTarget(isMember bool) *Target {
+	t := r.NewTarget(nil)
+	t.wasMember = isMember
+	return t
+}
+
+// NewModuleTarget returns the target of a module that the import at a line of f declares.
+func (r *Resolver) NewModuleTarget(f *File, line int) *Target {
+	t := r.NewTarget(nil)
+	for _, imp := range f.facts.Imports {
+		if found := r.moduleAt(f, imp); imp.Line == line && len(found) > 0 {
+			t.file = found[0].file()
+		}
+	}
+	return t
+}
+
+// file returns the one file of a meaning that is a module, or "".
+func (m Meaning) file() string {
+	if m.value.is(module) && len(m.value.res.Files) == 1 {
+		return m.value.res.Files[0]
+	}
+	return ""
+}
+
+// IsConstructor reports whether a declaration is run by naming its class.
+func (r *Resolver) IsConstructor(d Def) bool {
+	return d.kind() == scopes.Function && slices.Contains(d.File.Named(scopes.RoleConstructor), d.ID)
+}
+
+// Judge classes the name that is written at an offset of f. It returns Text if
+// there is no name there that code refers to or declares.
+func (t *Target) Judge(f *File, at int, name string) Verdict {
+	t.r.begin()
+	if role, _ := f.facts.RoleAt(at); role.Has(syntax.RoleImport) {
+		if verdict, ok := t.judgeImport(f, at, name); ok {
+			return verdict
+		}
+	}
+	var verdict Verdict
+	for _, id := range f.References(at, at+1) {
+		if written := f.Exprs[id].Name; written == name || lastPart(written) == name {
+			verdict = stronger(verdict, t.judgeReference(f, id))
+		} else {
+			verdict = stronger(verdict, Verdict{Class: Other})
+		}
+	}
+	for _, id := range slices.Concat(f.Named(name), f.Named(scopes.RoleConstructor)) {
+		if d := (Def{f, id}); int(d.Decl().At) == at && d.kind() <= scopes.Macro {
+			verdict = stronger(t.judgeDeclaration(d), verdict)
+		}
+	}
+	if f.rules.Reach == lang.Included && verdict.Class != Linked {
+		return stronger(verdict, t.judgePreprocessed(f, at, name, verdict.Class != Text))
+	}
+	return verdict
+}
+
+// judgePreprocessed classes a name that a preprocessor may replace, or that is
+// among the tokens of a macro and so not in the tree.
+func (t *Target) judgePreprocessed(f *File, at int, name string, inTree bool) Verdict {
+	role, _ := f.facts.RoleAt(at)
+	before := bytes.TrimRight(f.text[max(at-40, 0):at], " ")
+	only := scopes.Macros
+	switch {
+	case role.Has(syntax.RoleComment|syntax.RoleString) || len(t.defs) == 0 || role.Has(syntax.RoleDeclaration) && !inTree:
+		return Verdict{}
+	case t.first().kind() == scopes.Macro:
+	case inTree || bytes.HasSuffix(before, []byte(".")) || bytes.HasSuffix(before, []byte(">")) || bytes.HasSuffix(before, []byte(":")):
+		return Verdict{}
+	case t.first().isClass() || t.first().kind() == scopes.Alias:
+		only = scopes.Types
+	default:
+		only = scopes.Anything
+	}
+	for _, m := range t.r.lookup(f, f.ScopeAt(at), name, int32(at), only) {
+		if own := t.find(m.Def); own.ID != 0 {
+			return Verdict{Class: Linked, Of: own}
+		}
+	}
+	return Verdict{}
+}
+
+// find returns the target's declaration that is the same as one, or the zero Def.
+func (t *Target) find(d Def) Def {
+	if slices.Contains(t.defs, d) {
+		return d
+	}
+	for _, own := range t.defs {
+		if t.r.Same(own, d) {
+			return own
+		}
+	}
+	return Def{}
+}
+
+func (t *Target) first() Def {
+	if t.class.ID != 0 {
+		return t.class
+	}
+	if len(t.defs) == 0 {
+		return Def{}
+	}
+	return t.defs[0]
+}
+
+// isMember reports whether the target is reached through a class or its instances.
+func (t *Target) isMember() bool {
+	d := t.first()
+	return t.wasMember || d.Decl().Owner != 0 || d.parent().isClass() || d.parent().kind() == scopes.Extension
+}
+
+func (t *Target) judgeDeclaration(d Def) Verdict {
+	r := t.r
+	if own := t.find(d); own.ID != 0 {
+		return Verdict{Class: Linked, Of: own, Declares: d.kind() != scopes.Variable || d.Is(scopes.Prototype)}
+	}
+	switch {
+	case d.Is(scopes.Injected) && d.kind() == scopes.Param && t.first().Is(scopes.Provider):
+		if provider := r.provider(d); provider.ID != 0 {
+			return t.judgeDef(provider)
+		}
+		return Verdict{Class: Possible} // a plugin may bring it
+	case r.IsConstructor(d) && t.class.ID == 0 && t.find(r.ownerOf(d)).ID != 0:
+		return Verdict{Class: Linked, Of: t.find(r.ownerOf(d)), Declares: true}
+	}
+	if class := t.relation(d); class == Dispatch {
+		return Verdict{Class: class, Declares: true}
+	}
+	return Verdict{Class: Other}
+}
+
+// relation says whether one of a member and the target may run in place of the other.
+func (t *Target) relation(d Def) Class {
+	class, known := t.related[d]
+	if known {
+		return class
+	}
+	best := no
+	for _, own := range t.defs {
+		if t.isMember() && t.r.ownerOf(d).ID != 0 || d.implementsBlock() {
+			best = max(best, t.r.dispatches(own, d), t.r.dispatches(d, own))
+		}
+	}
+	class = [...]Class{no: Other, maybe: Possible, yes: Dispatch}[best]
+	t.related[d] = class
+	return class
+}
+
+func (t *Target) judgeDef(d Def) Verdict {
+	if own := t.find(d); own.ID != 0 {
+		return Verdict{Class: Linked, Of: own}
+	}
+	if t.class.ID != 0 && t.r.Same(t.class, d) {
+		return Verdict{Class: Linked, Of: t.defs[0]}
+	}
+	return Verdict{Class: t.relation(d)}
+}
+
+func (t *Target) judgeReference(f *File, id scopes.ExprID) Verdict {
+	r, e := t.r, &f.Exprs[id]
+	if target := t.first(); target.ID != 0 && !admits(e.Only, target.Decl()) && (t.class.ID == 0 || !admits(e.Only, t.defs[0].Decl())) {
+		return Verdict{Class: Other}
+	}
+	found, sure := r.chosen(f, id)
+	if len(found) == 0 {
+		found = unknownMeaning
+	}
+	var verdict Verdict
+	for _, m := range found {
+		verdict = stronger(verdict, t.judgeMeaning(f, id, m))
+	}
+	if verdict.Class == Linked && t.class.ID != 0 && f.rules.Overloads {
+		return t.judgeConstruction(f, id)
+	}
+	if verdict.Class > Possible && !sure && slices.ContainsFunc(found, func(m Meaning) bool { return t.judgeDef(m.Def).Class < Dispatch }) {
+		return Verdict{Class: Possible}
+	}
+	return verdict
+}
+
+// judgeConstruction tells the constructors of a class apart.
+func (t *Target) judgeConstruction(f *File, id scopes.ExprID) Verdict {
+	call := callOf(f, id)
+	if call == 0 {
+		return Verdict{Class: Possible} // a declaration or a reference may construct it
+	}
+	chosen, sure := t.r.choose(t.r.callables(staticOf(instanceOf(t.class))), siteOf(f, call))
+	verdict := Verdict{Class: Other}
+	for _, fn := range chosen {
+		own := t.find(fn.def)
+		switch {
+		case own.ID != 0 && sure:
+			return Verdict{Class: Linked, Of: own}
+		case own.ID != 0:
+			verdict.Class = Possible
+		}
+	}
+	return verdict
+}
+
+// chosen returns the meanings of a reference without the overloads that its
+// call rules out, and whether that leaves no choice between overloads.
+func (r *Resolver) chosen(f *File, id scopes.ExprID) (found []Meaning, sure bool) {
+	found = r.meaningsOf(f, id)
+	if len(found) < 2 || found[0].Def.kind() != scopes.Function || !f.rules.Overloads && !found[0].Def.implementsBlock() {
+		return found, true
+	}
+	var s site
+	if call := callOf(f, id); call != 0 {
+		s = siteOf(f, call)
+	}
+	var overloads []*value
+	for _, m := range found {
+		if v := r.valueOfMeaning(m); v.is(function) {
+			overloads = append(overloads, v)
+		}
+	}
+	if s.file == nil {
+		overloads = r.fittingSignature(overloads, r.signatureOf(r.expected(f, id)))
+	}
+	kept, sure := r.choose(overloads, s)
+	return slices.DeleteFunc(slices.Clone(found), func(m Meaning) bool {
+		return m.Def.kind() == scopes.Function && !slices.ContainsFunc(kept, func(fn *value) bool { return fn.def == m.Def })
+	}), sure
+}
+
+// fittingSignature keeps the overloads that can be passed as a function with some parameters.
+func (r *Resolver) fittingSignature(overloads []*value, wanted *value) []*value {
+	if wanted == nil {
+		return overloads
+	}
+	kept := slices.DeleteFunc(slices.Clone(overloads), func(fn *value) bool {
+		count := len(r.paramsOf(fn))
+		if fn.unbound {
+			count++
+		}
+		return count != len(r.paramsOf(wanted))
+	})
+	if len(kept) == 0 {
+		return overloads
+	}
+	return kept
+}
+
+func (t *Target) judgeMeaning(f *File, id scopes.ExprID, m Meaning) Verdict {
+	switch {
+	case m.Def.ID != 0:
+		verdict := t.judgeDef(m.Def)
+		if verdict.Class == Other && m.Def.kind() == scopes.Variable {
+			return t.judgeVariable(m.Def)
+		}
+		if receiver, ok := m.env.lookup(Def{}); ok && verdict.Class == Dispatch && !t.mayReach(receiver, m.Def) {
+			return Verdict{Class: Other}
+		}
+		return verdict
+	case m.beyond != nil:
+		return Verdict{Class: t.judgeBeyond(m.beyond)}
+	case m.value.is(module) && m.value.res.Status == imports.Resolved:
+		if t.file != "" && m.file() == t.file {
+			return Verdict{Class: Linked}
+		}
+		return Verdict{Class: Other}
+	case m.value.is(module) && isOutside(m.value.res):
+		return Verdict{Class: t.judgeOutside(m.value)}
+	}
+	return Verdict{Class: t.judgeUnknown(f, id)}
+}
+
+// mayReach reports whether a member that a receiver inherits can stand for the
+// target. It cannot if the target is in a sibling of the receiver's class.
+func (t *Target) mayReach(receiver *value, member Def) bool {
+	r, owner := t.r, t.r.ownerOf(t.first())
+	if !receiver.is(instance) || receiver.def.Is(scopes.Interface|scopes.Embeds) || !owner.isClass() || owner.Is(scopes.Interface) {
+		return true
+	}
+	return r.Same(receiver.def, r.ownerOf(member)) || r.isSubtype(owner, receiver.def) != no || r.isSubtype(receiver.def, owner) != no
+}
+
+// judgeVariable classes a variable that is not the target, but may hold it.
+func (t *Target) judgeVariable(d Def) Verdict {
+	r, f, given := t.r, d.File, d.Decl().Value
+	if !d.InTree() || given == 0 || len(t.defs) == 0 || !r.enter() {
+		return Verdict{Class: Other}
+	}
+	defer r.leave()
+	e := &f.Exprs[given]
+	switch {
+	case d.Is(scopes.Unpacked):
+		return t.judgeReference(f, given)
+	case !f.rules.ModuleValues:
+	case (e.Op == scopes.Name || e.Op == scopes.Member) && e.Name == t.first().name():
+		// It passes the target on under its own name.
+		verdict := t.judgeReference(f, given)
+		if verdict.Class == Linked && !d.parent().Is(scopes.Literal) {
+			return Verdict{Class: Possible}
+		}
+		return verdict
+	case t.wraps(f, given) && (d.name() == syntax.Default || d.Decl().Scope == 0 || d.parent().isClass()):
+		return Verdict{Class: Possible}
+	}
+	return Verdict{Class: Other}
+}
+
+// wraps reports whether an expression passes the target to a call, as guard(Card) does.
+func (t *Target) wraps(f *File, id scopes.ExprID) bool {
+	e := &f.Exprs[id]
+	if e.Op == scopes.Cast {
+		e = &f.Exprs[e.X]
+	}
+	if e.Op != scopes.Call || !t.r.enter() {
+		return false
+	}
+	defer t.r.leave()
+	return slices.ContainsFunc(f.List(e.Args), func(arg scopes.ExprID) bool {
+		if f.Exprs[arg].Op == scopes.Name {
+			return slices.ContainsFunc(t.r.meaningsOf(f, arg), func(m Meaning) bool { return t.find(m.Def).ID != 0 })
+		}
+		return t.wraps(f, arg)
+	})
+}
+
+// judgeBeyond classes a member that a value can only have from outside the tree.
+func (t *Target) judgeBeyond(receiver *value) Class {
+	r, target := t.r, t.first()
+	if !t.isMember() || target.ID == 0 {
+		return Other
+	}
+	owner, rules := r.ownerOf(target), target.File.rules
+	switch {
+	case rules.NeedsReceiver && (target.implementsBlock() || owner.Is(scopes.Interface) || receiver.is(foreign) && len(receiver.args) > 0):
+		return Possible // an interface may be implemented for any type, and a wrapper may pass calls on
+	case !owner.isClass():
+		return Possible
+	case receiver.is(instance) && receiver.def.InTree():
+		if r.isSubtype(owner, receiver.def) != no {
+			return Dispatch
+		}
+		if rules.Overloads || rules.NeedsReceiver {
+			return Other
+		}
+		return Possible // it may be a mixin, or be given the member at run time
+	}
+	class := Other
+	for _, super := range r.lineage(owner) {
+		if r.sameClass(super, receiver) && !owner.Is(scopes.Embeds) {
+			return Dispatch
+		}
+		if !rules.NeedsReceiver && (super == nil || !super.def.InTree() && (super.is(foreign) || receiver.is(foreign))) {
+			class = Possible
+		}
+	}
+	if receiver.is(foreign) && (rules.Structural || rules.ModuleValues && len(receiver.args) > 0) {
+		return Possible
+	}
+	return class
+}
+
+// judgeOutside classes a name that an import takes from outside the tree.
+func (t *Target) judgeOutside(outside *value) Class {
+	target := t.first()
+	switch {
+	case target.ID == 0:
+	case target.implementsBlock() || target.File.rules.NeedsReceiver && target.parent().Is(scopes.Interface):
+		return Possible
+	case outside.res.Status == imports.External:
+		// The path may lead back into the tree in a way that only the build knows.
+		parts := strings.FieldsFunc(outside.name, func(r rune) bool { return strings.ContainsRune(`./:\`, r) })
+		if slices.Contains(parts[:max(len(parts)-1, 0)], lang.KnownAs(target.File.Path)) {
+			return Possible
+		}
+	}
+	return Other
+}
+
+// judgeUnknown classes a reference that was not resolved, which its form may still rule out.
+func (t *Target) judgeUnknown(f *File, id scopes.ExprID) Class {
+	e, target := &f.Exprs[id], t.first()
+	switch {
+	case e.Op == scopes.Member && f.Exprs[e.X].Op == scopes.Self && !t.isMember() && !f.rules.OpenClasses:
+		return Other
+	case target.ID == 0:
+	case e.Op == scopes.Key && target.kind() != scopes.Variable && target.kind() != scopes.Variant && !target.Is(scopes.Abstract):
+		return Other
+	case e.Op == scopes.Name && t.isMember() && !f.rules.ImplicitSelf && target.kind() != scopes.Variant && !t.isExported():
+		return Other
+	case e.Op == scopes.Member && !t.isMember() && !f.rules.ModuleValues && t.r.isValue(f, e.X):
+		return Other
+	case e.Op == scopes.Member && !t.isMember() && f.Exprs[e.X].Op != scopes.Import && t.r.valueOf(f, e.X).defOf().isClass() && !f.rules.ExplicitExports && !f.rules.OpenClasses:
+		return Other
+	}
+	return Possible
+}
+
+// isExported reports whether a member of a literal may be imported by its name.
+func (t *Target) isExported() bool { return t.first().parent().Is(scopes.Literal) }
+
+// isValue reports whether an expression is sure to be no module or type.
+func (r *Resolver) isValue(f *File, id scopes.ExprID) bool {
+	switch e := &f.Exprs[id]; e.Op {
+	case 0:
+		return false
+	case scopes.Name, scopes.Member:
+		found := r.meaningsOf(f, id)
+		return len(found) > 0 && found[0].Def.kind() >= scopes.Param || e.Op == scopes.Member && r.isValue(f, e.X)
+	case scopes.Index, scopes.Step:
+		return r.isValue(f, e.X)
+	}
+	return true
+}
+
+// judgeImport classes a name in an import statement, if one is there.
+func (t *Target) judgeImport(f *File, at int, name string) (Verdict, bool) {
+	start := -1
+	for _, imp := range f.facts.Imports {
+		if imp.Offset <= at {
+			start = max(start, imp.Offset)
+		}
+	}
+	// Each path in a list has a line of its own, as a rule.
+	line := f.lineAt(int32(at))
+	onLine := func(imp syntax.Import) bool { return imp.Offset == start && imp.Line == line }
+	byLine := f.rules.Separator != "" && slices.ContainsFunc(f.facts.Imports, onLine)
+	var found []Meaning
+	inPath := false
+	for i := range f.facts.Imports {
+		imp := &f.facts.Imports[i]
+		if imp.Offset != start || byLine && imp.Line != line {
+			continue
+		}
+		for _, b := range t.r.namesOf(f, imp) {
+			if b.Name == name || b.Alias == name {
+				found = merge(found, t.r.follow(f, binding{imp, b}))
+			}
+		}
+		inPath = inPath || slices.Contains(strings.FieldsFunc(imp.Path, func(r rune) bool { return !IsWordRune(r) }), name)
+		if separator := f.rules.Separator; separator != "" {
+			parts := strings.Split(imp.Path, separator)
+			if i := slices.Index(parts, name); i >= 0 {
+				start := *imp
+				start.Path, start.Names = strings.Join(parts[:i+1], separator), nil
+				found = merge(found, t.r.moduleAt(f, start))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return Verdict{Class: Other}, inPath
+	}
+	var verdict Verdict
+	for _, m := range found {
+		verdict = stronger(verdict, t.judgeMeaning(f, 0, m))
+	}
+	if verdict.Class == Possible && t.isMember() && f.rules.Separator == "" && !t.isExported() {
+		verdict.Class = Other
+	}
+	return verdict, true
+}
+
+// Aliases returns the other names that a file has for the target: those that it
+// uses itself, and those that it offers to other files. known are the names by
+// which the target is offered so far.
+func (t *Target) Aliases(f *File, known []string) (own, offered []string) {
+	r := t.r
+	r.begin()
+	leads := func(found []Meaning) bool {
+		return slices.ContainsFunc(found, func(m Meaning) bool { return m.Def.ID != 0 && t.judgeMeaning(f, 0, m).Class >= Possible })
+	}
+	name := t.first().name()
+	for i := range f.facts.Imports {
+		imp := &f.facts.Imports[i]
+		for _, b := range imp.Names {
+			isWhole := b.Name == syntax.Default || b.Name == syntax.Wildcard && imp.Kind == syntax.ImportRequire
+			mayLead := isWhole && slices.Contains(known, syntax.Default) || b.Alias != "" && slices.Contains(known, b.Name)
+			if !mayLead || b.Local() == name || b.Local() == "_" {
+				continue
+			}
+			found := r.follow(f, binding{imp, b})
+			if b.Local() == syntax.Wildcard {
+				// The module is another's, and so is its default.
+				if leads(r.walk(found, syntax.Default)) {
+					offered = append(offered, syntax.Default)
+				}
+				continue
+			}
+			if !leads(found) {
+				continue
+			}
+			own = append(own, b.Local())
+			if imp.Reexport || lang.KnownAs(f.Path) != lang.Stem(f.Path) && !f.rules.ExplicitExports {
+				offered = append(offered, b.Local())
+			}
+		}
+	}
+	if !f.rules.ExplicitExports {
+		return own, offered
+	}
+	for _, x := range f.facts.Exports {
+		mayLead := x.Local == "" || slices.Contains(known, x.Local) || slices.Contains(own, x.Local)
+		if mayLead && (x.Name != x.Local || x.Name == syntax.Default) && x.Name != name || x.Name == syntax.Default && mayLead {
+			if leads(r.exportedByName(f, x.Name)) {
+				offered = append(offered, x.Name)
+			}
+		}
+	}
+	return own, offered
+}

@@ -1,0 +1,490 @@
+package resolve
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
+
+// roleAny is the member that stands for every name, as in a record of strings.
+const roleAny = "_any_"
+
+// member returns what a name means after a value and a dot.
+func (r *Resolver) member(v *value, name string, only scopes.Only) []Meaning {
+	if !r.enter() {
+		return unknownMeaning
+	}
+	defer r.leave()
+	switch v.kindOf() {
+	case nothing:
+		return nil
+	case union:
+		var found []Meaning
+		for _, choice := range v.args {
+			found = merge(found, r.member(choice, name, only))
+		}
+		return found
+	case intersection:
+		return r.memberOfAny(v.args, nil, name, only)
+	case parameter:
+		return r.memberOfAny(r.boundsOf(v.def), v, name, only)
+	case module:
+		return r.moduleMember(v, name, only)
+	case prefix:
+		return r.extendPath(v, name)
+	case namespace:
+		return r.namespaceMember(v, name, only)
+	case foreign:
+		return []Meaning{{beyond: v}}
+	case tuple:
+		if i, err := strconv.Atoi(name); err == nil {
+			return []Meaning{{value: v.arg(i)}}
+		}
+		return r.member(r.asSequence(v), name, only)
+	case static:
+		return r.staticMember(v.args[0], name, only)
+	case function:
+		if found := r.ownMembers(instanceOf(v.def), name, only); len(found) > 0 {
+			return found
+		}
+	case instance:
+		return r.instanceMember(v, name, only, false)
+	}
+	return unknownMeaning
+}
+
+// memberOfAny returns the member of the first type that has it. self, if set,
+// is the type parameter that the types are the bounds of.
+func (r *Resolver) memberOfAny(types []*value, self *value, name string, only scopes.Only) []Meaning {
+	var rest []Meaning
+	for _, t := range types {
+		found := r.member(t, name, only)
+		if !slices.ContainsFunc(found, isFound) {
+			rest = merge(rest, found)
+			continue
+		}
+		if self == nil {
+			return found
+		}
+		found = slices.Clone(found)
+		for i := range found {
+			found[i].env = append(env{{Def{}, self}}, found[i].env...)
+		}
+		return found
+	}
+	if len(rest) == 0 {
+		return unknownMeaning
+	}
+	return rest
+}
+
+func (r *Resolver) boundsOf(param Def) []*value {
+	var bounds []*value
+	for _, super := range param.Decl().Supers {
+		if t := r.typeOf(param.File, super); !t.is(parameter) || t.def != param {
+			bounds = append(bounds, t)
+		}
+	}
+	return bounds
+}
+
+// asSequence returns a tuple as a list of any of its items.
+func (r *Resolver) asSequence(t *value) *value {
+	if t.from == nil {
+		return nil
+	}
+	return r.builtin(t.from, t.from.rules.Sequence, either(t.args...))
+}
+
+func (r *Resolver) namespaceMember(v *value, name string, only scopes.Only) []Meaning {
+	f, inner := v.def.File, v.def.Decl().Inner
+	found := r.offered(f, inner, name, anywhere, only)
+	switch {
+	case len(found) > 0:
+		return found
+	case f.isPrelude:
+		return []Meaning{{beyond: v}}
+	case f.rules.Reach >= lang.Included && v.from != nil:
+		return r.global(v.from, r.pathOfScope(f, inner), name, only)
+	case f.rules.Separator != "" && name == "super":
+		return r.resolveSpelled(f, inner, name)
+	}
+	return nil
+}
+
+func (r *Resolver) staticMember(t *value, name string, only scopes.Only) []Meaning {
+	var found []Meaning
+	switch t.kindOf() {
+	case instance:
+		found = r.instanceMember(t, name, only, true)
+	case foreign:
+		return r.outsideMember(&value{kind: module, res: t.res, name: t.name, from: t.from}, name, only)
+	default:
+		found = r.member(t, name, only)
+	}
+	found = slices.Clone(found)
+	for i := range found {
+		found[i].unbound = !found[i].Def.Is(scopes.Static)
+	}
+	return found
+}
+
+// instanceMember finds a member in a class, its supertypes, what it points to, and the root of all classes.
+func (r *Resolver) instanceMember(v *value, name string, only scopes.Only, isStatic bool) []Meaning {
+	f := v.def.File
+	found, beyond := r.inheritedMember(v, name, only, isStatic)
+	if len(found) == 0 && name != scopes.RoleDeref && name != roleAny && name != scopes.RoleConstructor {
+		if target, _ := r.inheritedMember(v, scopes.RoleDeref, scopes.Anything, false); len(target) > 0 && !isStatic {
+			return r.member(r.valueOfMeanings(target), name, only)
+		}
+		if root := r.builtin(f, rootClass); root.is(instance) {
+			found, _ = r.inheritedMember(root, name, only, isStatic)
+		}
+		if len(found) == 0 && !scopes.IsRole(name) {
+			found, _ = r.inheritedMember(v, roleAny, scopes.Anything, false)
+		}
+	}
+	if len(found) == 0 {
+		return beyond
+	}
+	for i := range found {
+		found[i].env = append(env{{Def{}, v}}, found[i].env...)
+	}
+	return found
+}
+
+// inheritedMember finds a member in a class and its supertypes. If there is
+// none, beyond says what is known of the supertypes that are not in the tree.
+func (r *Resolver) inheritedMember(v *value, name string, only scopes.Only, isStatic bool) (found, beyond []Meaning) {
+	rules := v.def.File.rules
+	pick := func(class *value) []Meaning {
+		own := r.ownMembers(class, name, only)
+		if rules.NeedsReceiver && !isStatic && only == scopes.Functions {
+			own = slices.DeleteFunc(own, func(m Meaning) bool { return !hasReceiver(m.Def) })
+		}
+		if !rules.Overloads {
+			own = prefer(own, func(m Meaning) bool { return m.Def.Is(scopes.Static) == isStatic })
+		}
+		return likeliest(own, only)
+	}
+	found = pick(v)
+	if isSettled(found, rules) || name == scopes.RoleConstructor && rules.Overloads {
+		return found, nil
+	}
+	if v.def.File.isPrelude {
+		beyond = []Meaning{{beyond: v}}
+	}
+	for _, super := range r.supertypes(v) {
+		switch {
+		case super.is(foreign) || super.is(instance) && super.def.File.isPrelude && !v.def.File.rules.NeedsReceiver:
+			beyond = merge(beyond, []Meaning{{beyond: v}})
+		case !super.is(instance) && !super.is(function):
+			beyond = merge(beyond, unknownMeaning)
+		}
+		if super.is(instance) {
+			found = r.inherit(found, pick(super), rules)
+		}
+		if isSettled(found, rules) {
+			break
+		}
+	}
+	return found, beyond
+}
+
+// isSettled reports whether no supertype can change what was found.
+func isSettled(found []Meaning, rules *lang.Naming) bool {
+	if len(found) == 0 {
+		return false
+	}
+	d := found[0].Def
+	return !d.Is(scopes.Implicit) && (d.kind() != scopes.Function || !collectsOverloads(rules))
+}
+
+// collectsOverloads reports whether a class has the overloads of its supertypes beside its own.
+func collectsOverloads(rules *lang.Naming) bool {
+	return rules.Overloads && rules.Reach == lang.Package
+}
+
+// inherit adds a supertype's members to those that were found below it.
+func (r *Resolver) inherit(found, inherited []Meaning, rules *lang.Naming) []Meaning {
+	switch {
+	case len(found) == 0:
+		return inherited
+	case len(inherited) == 0:
+		return found
+	case found[0].Def.Is(scopes.Implicit) && (inherited[0].Def.kind() != scopes.Function || inherited[0].Def.Is(scopes.Getter)):
+		return inherited // it was only assigned to
+	case !collectsOverloads(rules):
+		return found
+	}
+	below := found
+	for _, m := range inherited {
+		overrides := func(own Meaning) bool {
+			return r.sameParameters(functionOf(own.Def, own.env), functionOf(m.Def, m.env))
+		}
+		if m.Def.InTree() && !m.Def.Is(scopes.Private) && !slices.ContainsFunc(below, overrides) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+func hasReceiver(fn Def) bool {
+	params := fn.Decl().Params
+	return len(params) > 0 && fn.File.Decls[params[0]].Is(scopes.Receiver)
+}
+
+// ownMembers returns the members of a class that it does not inherit.
+func (r *Resolver) ownMembers(v *value, name string, only scopes.Only) []Meaning {
+	class := v.def
+	f, e := class.File, r.envOf(v)
+	var found []Meaning
+	if class.isClass() {
+		for _, part := range partsInFile(class) {
+			found = append(found, membersIn(part, name, only, e)...)
+		}
+	}
+	if len(found) == 0 && f.rules.OpenClasses && class.InTree() && !scopes.IsRole(name) {
+		found = r.global(f, joinPath(r.pathOf(class), class.name()), name, only)
+	}
+	if len(found) == 0 && class.name() != "" {
+		found = r.attachedMembers(v, name, only)
+	}
+	for _, extension := range r.extensionsOf(class, len(found) == 0) {
+		found = append(found, membersIn(extension, name, only, r.envOfExtension(extension, v))...)
+	}
+	found = prefer(found, func(m Meaning) bool {
+		return !m.Def.Is(scopes.Implicit) || m.Def.Decl().Type != 0 || f.rules.ClassBodyNames
+	})
+	return prefer(found, func(m Meaning) bool { return !m.Def.implementsBlock() })
+}
+
+// implementsBlock reports whether d is in a block that makes a class implement an interface.
+func (d Def) implementsBlock() bool {
+	return d.ID != 0 && d.parent().kind() == scopes.Extension && len(d.parent().Decl().Supers) > 0
+}
+
+// partsInFile returns a class, and the others of its name in its scope that merge with it.
+func partsInFile(class Def) []Def {
+	parts, f := []Def{class}, class.File
+	if class.name() == "" || !class.Is(scopes.Interface) && !f.rules.OpenClasses && !f.rules.ExplicitExports {
+		return parts
+	}
+	for _, id := range f.declaredIn(class.Decl().Scope, class.name()) {
+		if other := (Def{f, id}); other != class && (other.isClass() || other.kind() == scopes.Module) {
+			parts = append(parts, other)
+		}
+	}
+	return parts
+}
+
+func membersIn(block Def, name string, only scopes.Only, e env) []Meaning {
+	var found []Meaning
+	for _, id := range block.File.declaredIn(block.Decl().Inner, name) {
+		d := &block.File.Decls[id]
+		isParameter := d.Kind == scopes.Param || d.Kind == scopes.TypeParam && !d.Is(scopes.Abstract)
+		if !isParameter && admits(only, d) && (d.Kind != scopes.Alias || !d.Is(scopes.Unpacked)) {
+			found = append(found, Meaning{Def: Def{block.File, id}, env: e})
+		}
+	}
+	return found
+}
+
+// members yields the declarations in the scope that d opens.
+func (d Def) members() iter.Seq[Def] {
+	return func(yield func(Def) bool) {
+		f, inner := d.File, d.Decl().Inner
+		for id := d.ID + 1; int(id) < len(f.Decls) && f.Decls[id].At < f.Scopes[inner].End; id++ {
+			if f.Decls[id].Scope == inner && !yield(Def{f, id}) {
+				return
+			}
+		}
+	}
+}
+
+// attachedMembers returns the members that are declared outside a class, and name it as their owner.
+func (r *Resolver) attachedMembers(v *value, name string, only scopes.Only) []Meaning {
+	class := v.def
+	var found []Meaning
+	collect := func(f *File) {
+		for _, id := range f.Named(name) {
+			d := Def{f, id}
+			if d.Decl().Owner != 0 && admits(only, d.Decl()) && r.Same(r.ownerOf(d), class) {
+				found = append(found, Meaning{Def: d, env: r.unify(r.typeOf(f, d.Decl().Owner), v, nil, false)})
+			}
+		}
+	}
+	collect(class.File)
+	if len(found) == 0 && class.InTree() && class.File.rules.PackageNames && !class.Is(scopes.Interface) {
+		for f := range r.declaring(class.File, r.siblings(class.File), name) {
+			if f != class.File && r.mentionOf(f, f.Path, class.name()) != absent {
+				collect(f)
+			}
+		}
+	}
+	return found
+}
+
+// ownerOf returns the class that a declaration is a member of, or the zero Def.
+func (r *Resolver) ownerOf(d Def) Def {
+	if d.ID == 0 {
+		return Def{}
+	}
+	f, written := d.File, d.Decl().Owner
+	if written == 0 {
+		parent := d.parent()
+		if parent.kind() != scopes.Extension {
+			if parent.isClass() && d.kind() != scopes.Param {
+				return parent
+			}
+			return Def{}
+		}
+		d, written = parent, parent.Decl().Type
+	}
+	return r.owners.get(r, d, func() Def {
+		if t := r.extended(d, written); t.is(instance) || t.is(namespace) {
+			return t.def
+		}
+		// Any function or variable may be given members.
+		for _, m := range r.meaningsOf(f, written) {
+			if m.Def.kind() == scopes.Variable || m.Def.kind() == scopes.Function {
+				return m.Def
+			}
+		}
+		return Def{}
+	})
+}
+
+// extended returns the type that an extension or an attached member adds to.
+func (r *Resolver) extended(d Def, written scopes.ExprID) *value {
+	f := d.File
+	if written == 0 && d.kind() == scopes.Extension {
+		return r.valueOfSelf(f, d.Decl().Scope).arg(0)
+	}
+	if f.rules.ExplicitExports {
+		if found := r.meaningsOf(f, written); len(found) > 0 && !found[0].Def.isClass() {
+			return nil
+		}
+	}
+	return r.typeOf(f, written)
+}
+
+// extensionsOf returns the blocks that add to a class: those in its own file,
+// and if everywhere is set, those in the rest of its unit too.
+func (r *Resolver) extensionsOf(class Def, everywhere bool) []Def {
+	f := class.File
+	if !class.isClass() || class.name() == "" || f.rules.Manifest == "" && !f.rules.OpenClasses {
+		return nil
+	}
+	found := r.extensionsIn(f, class)
+	if !everywhere || f.isPrelude || f.rules.Manifest == "" {
+		return found
+	}
+	return append(slices.Clip(found), r.extensions.get(r, class, func() []Def {
+		var more []Def
+		files := r.tree.Holding(f.facts.Family(), r.unitOf(f), class.name())
+		for other := range r.declaring(f, files, class.name()) {
+			if other != f {
+				more = append(more, r.extensionsIn(other, class)...)
+			}
+		}
+		return more
+	})...)
+}
+
+func (r *Resolver) extensionsIn(f *File, class Def) []Def {
+	if f.extensions == nil {
+		f.extensions = map[string][]Def{}
+		for id := range scopes.DeclID(len(f.Decls)) {
+			if d := (Def{f, id}); d.kind() == scopes.Extension {
+				name := lastPart(spelling(f, d.Decl().Type))
+				if d.Decl().Type == 0 {
+					name = d.parent().name()
+				}
+				f.extensions[name] = append(f.extensions[name], d)
+			}
+		}
+	}
+	var found []Def
+	for _, d := range f.extensions[class.name()] {
+		if t := r.extended(d, d.Decl().Type); t.is(instance) && r.Same(t.def, class) {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// unitOf returns the directory of the nearest manifest above a file.
+func (r *Resolver) unitOf(f *File) string {
+	nearest := "."
+	for _, manifest := range r.tree.Imports().Named(f.rules.Manifest) {
+		dir := manifest[:len(manifest)-len(f.rules.Manifest)]
+		if len(dir) > len(nearest) && len(f.Path) > len(dir) && f.Path[:len(dir)] == dir {
+			nearest = dir[:len(dir)-1]
+		}
+	}
+	return nearest
+}
+
+// envOfExtension returns the type arguments that an extension has for an instance.
+func (r *Resolver) envOfExtension(extension Def, v *value) env {
+	return r.unify(r.extended(extension, extension.Decl().Type), v, nil, false)
+}
+
+// roleOf returns the declarations of the member of a value that has a role.
+func (r *Resolver) roleOf(v *value, role string) []Meaning {
+	return r.implicitMember(v, role, scopes.Anything)
+}
+
+// step returns what the member with a role gives, or its result if it is a function.
+func (r *Resolver) step(v *value, role string) *value {
+	switch {
+	case v == nil || v.kind == nothing:
+		return v
+	case v.kind == union:
+		return r.each(v, func(choice *value) *value { return r.step(choice, role) })
+	case v.kind == tuple && (role == scopes.RoleElement || role == scopes.RoleIndex):
+		return either(v.args...)
+	case role == scopes.RoleCall:
+		return r.apply(v, site{})
+	}
+	if found := r.roleOf(v, role); len(found) > 0 {
+		return r.resultOfRole(found)
+	}
+	switch role {
+	case scopes.RoleElement:
+		iterator := r.resultOfRole(r.roleOf(v, scopes.RoleIterate))
+		return r.resultOfRole(r.roleOf(iterator, role))
+	case scopes.RoleAwait, scopes.RoleYield, scopes.RoleArrow, roleGet:
+		if v.kind != foreign || len(v.args) == 0 || role == roleGet {
+			return v
+		}
+	}
+	return nil
+}
+
+// roleGet is the member of a field's value that is read in its place.
+const roleGet = "_get_"
+
+func (r *Resolver) resultOfRole(found []Meaning) *value {
+	if len(found) == 0 {
+		return nil
+	}
+	v := r.valueOfMeanings(found)
+	if found[0].Def.kind() == scopes.Function {
+		return r.apply(v, site{})
+	}
+	return v
+}
+
+// each returns the union of what a function gives for each choice of a value.
+func (r *Resolver) each(v *value, give func(*value) *value) *value {
+	var results []*value
+	for _, choice := range v.choices() {
+		results = append(results, give(choice))
+	}
+	return either(results...)
+}

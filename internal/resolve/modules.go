@@ -1,0 +1,462 @@
+package resolve
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
+
+// A Step is an import or an export that a name passes through.
+type Step struct {
+	Path string
+	Line int
+	syntax.Binding
+	// From is the import's path, and empty where the file offers a name of its own.
+	From     string
+	Reexport bool
+	Next     *Step
+}
+
+// via puts a step in front of the way to each meaning.
+func via(step Step, found []Meaning) []Meaning {
+	found = slices.Clone(found)
+	for i := range found {
+		first := step
+		first.Next = found[i].Via
+		found[i].Via = &first
+	}
+	return found
+}
+
+// after puts a whole way in front of the way to each meaning.
+func after(way *Step, found []Meaning) []Meaning {
+	if way == nil {
+		return found
+	}
+	return via(*way, after(way.Next, found))
+}
+
+// A binding is one name of one import.
+type binding struct {
+	imp *syntax.Import
+	syntax.Binding
+}
+
+func (b binding) step(f *File) Step {
+	return Step{Path: f.Path, Line: b.imp.Line, Binding: b.Binding, From: b.imp.Path, Reexport: b.imp.Reexport}
+}
+
+// bindingsIn returns the imports in a scope that bind a name, which may be the wildcard.
+func (r *Resolver) bindingsIn(f *File, scope scopes.ScopeID, name string) []binding {
+	if f.bindings != nil {
+		return f.bindings[scopeName{scope: scope, name: name}]
+	}
+	f.bindings = map[scopeName][]binding{}
+	for i := range f.facts.Imports {
+		imp := &f.facts.Imports[i]
+		key := scopeName{scope: importScope(f, imp)}
+		for _, b := range r.namesOf(f, imp) {
+			// Importing a.b binds a.
+			key.name, _, _ = strings.Cut(b.Local(), ".")
+			f.bindings[key] = append(f.bindings[key], binding{imp, b})
+		}
+	}
+	return f.bindings[scopeName{scope: scope, name: name}]
+}
+
+func importScope(f *File, imp *syntax.Import) scopes.ScopeID {
+	scope := f.ScopeAt(imp.Offset)
+	for scope != 0 && (f.opener(scope).Is(scopes.Literal) || int(f.Scopes[scope].Start) == imp.Offset) {
+		scope = f.Scopes[scope].Parent
+	}
+	return scope
+}
+
+// namesOf returns the names that an import binds, also if it spells none.
+func (r *Resolver) namesOf(f *File, imp *syntax.Import) []syntax.Binding {
+	switch {
+	case imp.Names != nil:
+		return imp.Names
+	case imp.Kind == syntax.ImportMod:
+		return []syntax.Binding{{Name: syntax.Wildcard, Alias: imp.Path}}
+	case f.rules.PackageNames:
+		name := r.tree.Imports().GoName(imp.Path, r.tree.Imports().Resolve(f.Path, *imp))
+		return []syntax.Binding{{Name: syntax.Wildcard, Alias: name}}
+	}
+	return nil
+}
+
+// imported returns what the imports of a scope bind to a name.
+func (r *Resolver) imported(f *File, scope scopes.ScopeID, name string, only scopes.Only) []Meaning {
+	if f.rules.Reach == lang.Program && f.rules.Separator == "" {
+		return nil // loading a file binds nothing that was not in reach
+	}
+	var found []Meaning
+	for _, b := range r.bindingsIn(f, scope, name) {
+		if !b.imp.Reexport || !f.rules.ExplicitExports {
+			found = merge(found, admitted(r.follow(f, b), only))
+		}
+	}
+	return found
+}
+
+func admitted(found []Meaning, only scopes.Only) []Meaning {
+	refused := func(m Meaning) bool { return m.Def.ID != 0 && !admits(only, m.Def.Decl()) }
+	if slices.ContainsFunc(found, refused) {
+		return slices.DeleteFunc(slices.Clone(found), refused)
+	}
+	return found
+}
+
+// anyNamespace stands for an import, which takes a name in every namespace.
+const anyNamespace = scopes.Labels + 1
+
+// follow returns what one binding of an import stands for.
+func (r *Resolver) follow(f *File, b binding) []Meaning {
+	return f.followed.get(r, b, func() []Meaning {
+		imp := *b.imp
+		if top, _, dotted := strings.Cut(b.Alias, "."); dotted {
+			imp.Path = top
+		}
+		found := r.moduleAt(f, imp)
+		switch {
+		case f.rules.Separator != "":
+		case b.Name != syntax.Wildcard:
+			found = r.walk(found, b.Name)
+		case imp.Kind == syntax.ImportRequire && b.Alias != "":
+			found = r.required(found)
+		}
+		if len(found) == 0 {
+			found = unknownMeaning
+		}
+		return via(b.step(f), found)
+	})
+}
+
+// required adds to a module the one value that it exports in place of names.
+func (r *Resolver) required(modules []Meaning) []Meaning {
+	whole := slices.DeleteFunc(slices.Clone(r.walk(modules, syntax.Default)), func(m Meaning) bool { return m.Def.ID == 0 })
+	return merge(whole, modules)
+}
+
+// moduleAt returns what the path of an import names.
+func (r *Resolver) moduleAt(f *File, imp syntax.Import) []Meaning {
+	scope := importScope(f, &imp)
+	if imp.Kind == syntax.ImportUse && f.rules.Reach == lang.OwnFile {
+		// The path may start at anything in scope, such as an enum.
+		parts := strings.Split(imp.Path, f.rules.Separator)
+		if found := r.inModuleAround(f, scope, parts[0]); len(found) > 0 {
+			return r.walk(found, parts[1:]...)
+		}
+	}
+	return r.resolvePath(f, scope, imp)
+}
+
+// inModuleAround finds a type or module that is named within the module around a scope.
+func (r *Resolver) inModuleAround(f *File, scope scopes.ScopeID, name string) []Meaning {
+	for ; ; scope = f.Scopes[scope].Parent {
+		found := r.offered(f, scope, name, anywhere, scopes.Types)
+		if slices.ContainsFunc(found, isFound) {
+			return found
+		}
+		if scope == 0 || f.opener(scope).kind() == scopes.Module {
+			return nil
+		}
+	}
+}
+
+// resolvePath asks the import resolver for a path, and follows its end into the file.
+func (r *Resolver) resolvePath(f *File, scope scopes.ScopeID, imp syntax.Import) []Meaning {
+	if f.isPrelude {
+		return nil
+	}
+	res := r.tree.Imports().Resolve(f.Path, imp, modulesAround(f, scope)...)
+	separator := f.rules.Separator
+	if res.Status != imports.Resolved && separator != "" && f.rules.Reach == lang.Program {
+		parts := strings.Split(strings.TrimPrefix(imp.Path, separator), separator)
+		last := len(parts) - 1
+		if found := r.global(f, strings.Join(parts[:last], "."), parts[last], anyNamespace); len(found) > 0 {
+			return found
+		}
+	}
+	rest, name := res.Rest, imp.Path
+	if isOutside(&res) && separator != "" {
+		parts := strings.Split(imp.Path, separator)
+		name, rest = parts[0], parts[1:]
+	}
+	res.Rest = nil
+	return r.walk([]Meaning{{value: &value{kind: module, res: &res, name: name, from: f}}}, rest...)
+}
+
+func isOutside(res *imports.Resolution) bool {
+	return res.Status == imports.Standard || res.Status == imports.External
+}
+
+// modulesAround names the modules that are written around a scope, outermost first.
+func modulesAround(f *File, scope scopes.ScopeID) []string {
+	var names []string
+	for ; scope != 0; scope = f.Scopes[scope].Parent {
+		if opener := f.opener(scope); opener.kind() == scopes.Module {
+			names = slices.Insert(names, 0, opener.name())
+		}
+	}
+	return names
+}
+
+// walk follows a path of names from each of some modules or types.
+func (r *Resolver) walk(found []Meaning, names ...string) []Meaning {
+	for _, name := range names {
+		var next []Meaning
+		for _, m := range found {
+			if m.Def.kind() != scopes.Function || len(found) == 1 {
+				next = merge(next, after(m.Via, r.member(r.valueOfMeaning(m), name, anyNamespace)))
+			}
+		}
+		found = next
+	}
+	return found
+}
+
+// startPath reads a name that is in no scope as the start of a path that is spelled out.
+func (r *Resolver) startPath(f *File, e *scopes.Expr) []Meaning {
+	if f.rules.Separator == "" || f.Exprs[e.Parent].Op != scopes.Member || f.rules.Reach == lang.Program {
+		return nil
+	}
+	if f.rules.Reach == lang.Package {
+		return []Meaning{{value: &value{kind: prefix, name: e.Name, from: f}}}
+	}
+	return r.resolveSpelled(f, e.Scope, e.Name)
+}
+
+// qualified returns what a name means after the path of a namespace. The path
+// starts at the root, at an import, or else in the file's own namespace.
+func (r *Resolver) qualified(f *File, e *scopes.Expr) []Meaning {
+	separator, namespace := f.rules.Separator, &f.Exprs[e.X]
+	if e.X == 0 {
+		return r.resolveSpelled(f, e.Scope, e.Name)
+	}
+	path := namespace.Name + separator + e.Name
+	if !bytes.HasSuffix(f.text[:namespace.At], []byte(separator)) {
+		first, rest, _ := strings.Cut(path, separator)
+		path = strings.TrimPrefix(f.facts.Package+separator+path, separator)
+		for _, b := range r.bindingsIn(f, 0, first) {
+			path = b.imp.Path + separator + rest
+		}
+	}
+	return r.resolveSpelled(f, e.Scope, path)
+}
+
+// resolveSpelled returns what a path means that code spells in place of importing it.
+func (r *Resolver) resolveSpelled(f *File, scope scopes.ScopeID, path string) []Meaning {
+	return r.resolvePath(f, scope, syntax.Import{Kind: syntax.ImportUse, Path: path})
+}
+
+// extendPath adds a name to the start of a path.
+func (r *Resolver) extendPath(start *value, name string) []Meaning {
+	f := start.from
+	path := start.name + f.rules.Separator + name
+	found := r.resolvePath(f, 0, syntax.Import{Kind: syntax.ImportPackage, Path: path})
+	if len(found) > 0 && (found[0].Def.ID != 0 || found[0].value.is(module) && found[0].value.res.Status == imports.Standard) {
+		return found
+	}
+	return []Meaning{{value: &value{kind: prefix, name: path, from: f}}}
+}
+
+// moduleMember returns what a file or a package offers under a name.
+func (r *Resolver) moduleMember(m *value, name string, only scopes.Only) []Meaning {
+	res := m.res
+	switch {
+	case isOutside(res):
+		return r.outsideMember(m, name, only)
+	case res.Status != imports.Resolved:
+		return []Meaning{{value: m}}
+	case res.Dir != "" && len(res.Files) > 0:
+		return meaningsOfDefs(r.inPackage(res.Dir, res.Files, name), only)
+	}
+	var found []Meaning
+	if len(res.Files) > 0 {
+		f := r.File(res.Files[0])
+		switch {
+		case f == nil:
+			return unknownMeaning
+		case f.rules.ExplicitExports:
+			return likeliest(admitted(r.exported(f, name), only), only)
+		}
+		found = r.offered(f, 0, name, anywhere, only)
+		if len(found) == 0 && f.rules.Separator != "" && f.rules.Reach == lang.OwnFile {
+			// It may be the module above, or a macro that was put at the root.
+			found = r.resolveSpelled(f, 0, name)
+			found = slices.DeleteFunc(found, func(m Meaning) bool { return !m.value.is(module) || m.value.res.Status != imports.Resolved })
+		}
+	}
+	if slices.ContainsFunc(found, isFound) {
+		return found
+	}
+	if inner, ok := r.tree.Imports().Submodule(*res, name); ok {
+		return []Meaning{{value: &value{kind: module, res: &inner, name: m.name + "." + name, from: m.from}}}
+	}
+	return found
+}
+
+func meaningsOfDefs(defs []Def, only scopes.Only) []Meaning {
+	var found []Meaning
+	for _, d := range defs {
+		if admits(only, d.Decl()) {
+			found = append(found, Meaning{Def: d})
+		}
+	}
+	return found
+}
+
+// exported returns what a module with explicit exports offers under a name.
+func (r *Resolver) exported(f *File, name string) []Meaning {
+	if found := r.exportedByName(f, name); len(found) > 0 {
+		return found
+	}
+	if found := r.throughWildcards(f, 0, name, anyNamespace); len(found) > 0 {
+		return found
+	}
+	// The one value of a CommonJS module has its names, and is its default.
+	if whole := r.exportedByName(f, syntax.Default); len(whole) > 0 && name != syntax.Default {
+		return slices.DeleteFunc(slices.Clone(r.walk(whole, name)), func(m Meaning) bool { return m.Def.ID == 0 })
+	}
+	return nil
+}
+
+func (r *Resolver) exportedByName(f *File, name string) []Meaning {
+	return f.exported.get(r, name, func() []Meaning {
+		var found []Meaning
+		for _, x := range f.facts.Exports {
+			if x.Name != name {
+				continue
+			}
+			behind := r.behindExport(f, x)
+			if x.Local != x.Name && x.Local != "" || len(behind) > 0 && behind[0].Via != nil {
+				behind = via(Step{Path: f.Path, Line: x.Line, Binding: syntax.Binding{Name: x.Local, Alias: x.Name}}, behind)
+			}
+			found = merge(found, behind)
+		}
+		for _, b := range r.bindingsIn(f, 0, name) {
+			if b.imp.Reexport {
+				found = merge(found, r.follow(f, b))
+			}
+		}
+		return found
+	})
+}
+
+func (r *Resolver) behindExport(f *File, x syntax.Export) []Meaning {
+	// A member of an exported object is declared on the line of its export.
+	for _, name := range []string{x.Local, x.Name, "exports"} {
+		for _, id := range f.Named(name) {
+			d := Def{f, id}
+			isWritten := d.parent().Is(scopes.Literal) && f.Exprs[d.Decl().Value].Op != scopes.Name || x.Local == "" && d.Decl().Scope == 0
+			if isWritten && f.lineAt(d.Decl().At) == x.Line {
+				return []Meaning{{Def: d}}
+			}
+		}
+	}
+	if found := r.explicit(f, 0, cmp.Or(x.Local, x.Name), anywhere, anyNamespace); len(found) > 0 {
+		return found
+	}
+	return unknownMeaning
+}
+
+// throughWildcards finds a name in the modules whose every name a scope takes
+// or passes on. It visits each module once, whatever cycles they form.
+func (r *Resolver) throughWildcards(f *File, scope scopes.ScopeID, name string, only scopes.Only) []Meaning {
+	if len(r.bindingsIn(f, scope, syntax.Wildcard)) == 0 && len(f.declaredIn(scope, roleUsing)) == 0 {
+		return nil
+	}
+	start := scopeName{f, scope, name, only}
+	return r.wildcarded.get(r, start, func() []Meaning {
+		type visit struct {
+			scopeName
+			way []Step
+		}
+		seen := map[scopeName]bool{start: true}
+		for queue := []visit{{scopeName: start}}; len(queue) > 0; queue = queue[1:] {
+			at := queue[0]
+			for _, source := range r.wildcardSources(at.file, at.scope, name) {
+				way := at.way
+				if source.Via != nil {
+					way = append(slices.Clip(way), *source.Via)
+				}
+				found, inner := r.behindWildcard(r.valueOfMeaning(source), name, only)
+				if len(found) > 0 {
+					for _, step := range slices.Backward(way) {
+						found = via(step, found)
+					}
+					return found
+				}
+				if inner.file != nil && !seen[inner] {
+					seen[inner] = true
+					queue = append(queue, visit{inner, way})
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// roleUsing is the name of a declaration that brings in every name of a namespace.
+const roleUsing = "_using_"
+
+// wildcardSources returns the modules that a scope takes every name from. Those
+// that spell the name come first, which spares parsing the others.
+func (r *Resolver) wildcardSources(f *File, scope scopes.ScopeID, name string) []Meaning {
+	var first, rest []Meaning
+	for _, b := range r.bindingsIn(f, scope, syntax.Wildcard) {
+		if name == syntax.Default && b.imp.Kind == syntax.ImportESM {
+			continue
+		}
+		for _, m := range r.follow(f, b) {
+			if m.value.is(module) && len(m.value.res.Files) == 1 && r.mentionOf(f, m.value.res.Files[0], name) == absent {
+				rest = append(rest, m)
+			} else {
+				first = append(first, m)
+			}
+		}
+	}
+	for _, id := range f.declaredIn(scope, roleUsing) {
+		first = append(first, r.meaningsOf(f, f.Decls[id].Value)...)
+	}
+	return append(first, rest...)
+}
+
+// behindWildcard returns what a module itself has under a name, and the scope
+// whose own wildcards are to be tried next.
+func (r *Resolver) behindWildcard(source *value, name string, only scopes.Only) ([]Meaning, scopeName) {
+	next := scopeName{name: name, only: only}
+	switch {
+	case source.is(namespace) && source.def.File.rules.Reach == lang.OwnFile:
+		next.file, next.scope = source.def.File, source.def.Decl().Inner
+	case source.is(module) && source.res.Status != imports.Resolved:
+		return nil, next // it may or may not have the name
+	case source.is(module) && source.res.Dir == "" && len(source.res.Files) == 1:
+		next.file = r.File(source.res.Files[0])
+	default:
+		return r.implicitMember(source, name, only), next
+	}
+	switch {
+	case next.file == nil:
+		return nil, next
+	case next.file.rules.ExplicitExports:
+		return r.exportedByName(next.file, name), next
+	}
+	return r.explicit(next.file, next.scope, name, anywhere, only), next
+}
+
+// valueOfImport returns the module that a call loads, or with no path the file's own.
+func (r *Resolver) valueOfImport(f *File, e *scopes.Expr) *value {
+	if e.Name == "" {
+		return &value{kind: module, res: &imports.Resolution{Status: imports.Resolved, Files: []string{f.Path}}, from: f}
+	}
+	return r.valueOfMeanings(r.required(r.moduleAt(f, syntax.Import{Kind: syntax.ImportRequire, Path: e.Name})))
+}

@@ -1,0 +1,369 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
+
+// A certainty is the answer to a question that the tree may not settle.
+type certainty uint8
+
+const (
+	no certainty = iota
+	maybe
+	yes
+)
+
+// A fit says whether an argument suits a parameter, and if it surely does, how far it is converted.
+type fit struct {
+	certainty
+	cost int
+}
+
+// The costs of conversions. A supertype costs its distance.
+const (
+	costOfNull      = 20
+	costOfRoot      = 50
+	costOfBoxing    = 100
+	costOfVariadics = 1000
+)
+
+// A candidate is an overload, and how the arguments of a call fit it.
+type candidate struct {
+	fn     *value
+	params []*value
+	fits   []fit
+}
+
+// choose returns the overloads that a call may mean, and whether that is one function.
+func (r *Resolver) choose(overloads []*value, s site) (chosen []*value, sure bool) {
+	if len(overloads) < 2 || s.file == nil {
+		return overloads, r.allSame(overloads)
+	}
+	counted := slices.DeleteFunc(slices.Clone(overloads), func(fn *value) bool { return !r.takes(fn, s) })
+	if len(counted) == 0 {
+		return overloads, r.allSame(overloads)
+	}
+	if r.allSame(counted) && counted[0].def.File.rules.Overloads || len(counted) == 1 {
+		return counted, true
+	}
+	var fitting []candidate
+	for _, fn := range counted {
+		c := r.tryOverload(fn, s)
+		if !slices.ContainsFunc(c.fits, func(f fit) bool { return f.certainty == no }) {
+			fitting = append(fitting, c)
+		}
+		// Where overloads are only signatures of one function, the first that fits is the one.
+		isSure := !slices.ContainsFunc(c.fits, func(f fit) bool { return f.certainty != yes })
+		if isSure && !fn.def.File.rules.Overloads && !fn.def.implementsBlock() {
+			break
+		}
+	}
+	if len(fitting) == 0 {
+		return counted, r.allSame(counted)
+	}
+	for _, c := range fitting {
+		beaten := func(other candidate) bool { return r.beats(other, c) && !r.beats(c, other) }
+		if !c.fn.def.File.rules.Overloads && !c.fn.def.implementsBlock() || !slices.ContainsFunc(fitting, beaten) {
+			chosen = append(chosen, c.fn)
+		}
+	}
+	return chosen, r.allSame(chosen)
+}
+
+func (r *Resolver) allSame(functions []*value) bool {
+	return !slices.ContainsFunc(functions, func(fn *value) bool { return !r.Same(fn.def, functions[0].def) })
+}
+
+// takes reports whether a function takes the number of arguments that a call has.
+func (r *Resolver) takes(fn *value, s site) bool {
+	if slices.ContainsFunc(s.args, func(arg scopes.ExprID) bool { return s.file.Exprs[arg].Op == scopes.Spread }) {
+		return true
+	}
+	least, most := 0, 0
+	for _, param := range r.paramsOf(fn) {
+		switch {
+		case param.Is(scopes.Variadic | scopes.Keywords):
+			most += len(s.args)
+		case param.Is(scopes.Optional):
+			most++
+		default:
+			least++
+			most++
+		}
+	}
+	return least <= len(s.args) && len(s.args) <= most
+}
+
+func (r *Resolver) tryOverload(fn *value, s site) candidate {
+	c := candidate{fn: fn}
+	params := r.paramsOf(fn)
+	isVariadic := len(params) > 0 && params[len(params)-1].Is(scopes.Variadic)
+	for written, arg := range r.pairs(fn, s) {
+		param, v := r.substitute(written, fn.env), r.valueOf(s.file, arg)
+		f := r.fitOf(v, param, fn.def.File)
+		if isVariadic && len(s.args) == len(params) && len(c.fits) == len(params)-1 && f.certainty != yes {
+			// The rest may be passed as one list.
+			list := r.substitute(r.declValue(params[len(params)-1]), fn.env)
+			if whole := r.fitOf(v, list, fn.def.File); whole.certainty > f.certainty {
+				param, f = list, whole
+			}
+		}
+		c.params, c.fits = append(c.params, param), append(c.fits, f)
+	}
+	// The last fit stands for the call as a whole.
+	whole := fit{certainty: yes}
+	if isVariadic {
+		whole.cost = costOfVariadics
+	}
+	c.params, c.fits = append(c.params, nil), append(c.fits, whole)
+	return c
+}
+
+// beats reports whether an overload is sure to be at least as good as another.
+func (r *Resolver) beats(a, b candidate) bool {
+	if len(a.fits) != len(b.fits) {
+		return false
+	}
+	last := len(a.fits) - 1
+	sparesVariadics := a.fits[last].cost < b.fits[last].cost
+	for i, own := range a.fits {
+		other := b.fits[i]
+		switch {
+		case i < last && r.sameType(a.params[i], b.params[i]) == yes:
+		case own.certainty != yes:
+			return false
+		case sparesVariadics:
+		case own.cost > 0 && (other.certainty != yes || own.cost > other.cost):
+			return false
+		}
+	}
+	return true
+}
+
+// fitOf says how a value suits a parameter of a function in f.
+func (r *Resolver) fitOf(v, param *value, f *File) fit {
+	if v == nil || param == nil || !r.enter() {
+		return fit{certainty: maybe}
+	}
+	defer r.leave()
+	switch {
+	case v.kind == union:
+		worst := fit{certainty: yes}
+		for _, choice := range v.args {
+			next := r.fitOf(choice, param, f)
+			if next.certainty != yes && !f.rules.Overloads {
+				next.certainty = maybe
+			}
+			worst = fit{min(worst.certainty, next.certainty), max(worst.cost, next.cost)}
+		}
+		return worst
+	case param.kind == union:
+		best := fit{}
+		for _, choice := range param.args {
+			if next := r.fitOf(v, choice, f); next.certainty > best.certainty {
+				best = next
+			}
+		}
+		return best
+	case param.kind == parameter:
+		if v.kind == parameter && v.def == param.def {
+			return fit{certainty: yes}
+		}
+		if bounds := r.boundsOf(param.def); len(bounds) > 0 {
+			return r.fitOf(v, bounds[0], f)
+		}
+		return r.fitOfRoot(v)
+	case param.kind == instance && r.isRoot(param.def):
+		return r.fitOfRoot(v)
+	case v.kind == nothing:
+		if r.has(param, scopes.RolePrimitive) && !f.rules.Pointers {
+			return fit{}
+		}
+		return fit{yes, costOfNull}
+	case v.kind == parameter:
+		if bounds := r.boundsOf(v.def); len(bounds) == 1 {
+			return r.fitOf(bounds[0], param, f)
+		}
+		return fit{certainty: maybe}
+	case v.kind == function || v.kind == overloaded:
+		return r.fitOfFunction(v, param)
+	case param.kind == function && r.has(v, scopes.RoleFinal):
+		return fit{}
+	}
+	return r.fitOfInstance(v, param, f)
+}
+
+func (r *Resolver) has(v *value, role string) bool {
+	return v.is(instance) && v.def.File.isPrelude && len(r.roleOf(v, role)) > 0
+}
+
+func (r *Resolver) isRoot(class Def) bool {
+	return class.File.isPrelude && r.viewAs(r.builtin(class.File, rootClass), class) != nil
+}
+
+func (r *Resolver) fitOfRoot(v *value) fit {
+	switch {
+	case r.has(v, scopes.RolePrimitive):
+		return fit{yes, costOfBoxing + costOfRoot}
+	case v.kind == function || v.kind == overloaded:
+		return fit{certainty: maybe}
+	}
+	return fit{yes, costOfRoot}
+}
+
+func (r *Resolver) fitOfFunction(v, param *value) fit {
+	wanted := r.signatureOf(param)
+	switch {
+	case wanted == nil && param.is(instance) && (r.has(param, scopes.RoleFinal) || param.def.File.rules.Overloads && !param.def.Is(scopes.Interface) && !param.def.File.rules.Pointers):
+		return fit{}
+	case wanted != nil && v.kind == function && v.def.Is(scopes.Lambda) && v.def.File.rules.Overloads:
+		if len(r.paramsOf(wanted)) != len(r.paramsOf(v)) {
+			return fit{}
+		}
+		return fit{yes, 1}
+	}
+	return fit{certainty: maybe}
+}
+
+func (r *Resolver) fitOfInstance(v, param *value, f *File) fit {
+	if !v.is(instance) && !v.is(foreign) || !param.is(instance) && !param.is(foreign) {
+		return fit{certainty: maybe}
+	}
+	if distance, ok := r.distance(v, param); ok {
+		if len(v.args) == 1 && len(param.args) == 1 && r.has(v, scopes.RoleFinal) && r.has(v, scopes.RoleElement) {
+			return r.fitOf(v.args[0], param.args[0], f) // an array
+		}
+		return fit{yes, distance}
+	}
+	if r.has(v, scopes.RoleConverts) {
+		if distance, ok := r.distance(r.step(v, scopes.RoleConverts), param); ok {
+			return fit{yes, costOfBoxing + distance}
+		}
+	}
+	isNominal := f.rules.Overloads || f.rules.NeedsReceiver
+	switch {
+	case r.has(v, scopes.RoleFinal) && r.has(param, scopes.RoleFinal) && !f.rules.Pointers:
+		return fit{}
+	case !isNominal:
+		return fit{certainty: maybe}
+	case f.rules.Pointers && (len(r.callables(staticOf(param))) > 0 || !param.is(instance) || !param.def.InTree() && !v.def.InTree()):
+		return fit{certainty: maybe} // it may be converted implicitly
+	case r.has(v, scopes.RoleFinal) && !param.is(foreign) || r.has(param, scopes.RoleFinal):
+		return fit{}
+	case v.is(foreign) || !v.def.InTree():
+		// What is outside the tree cannot extend what is in it.
+		if param.is(instance) && param.def.InTree() || v.is(instance) && param.is(instance) {
+			return fit{}
+		}
+		return fit{certainty: maybe}
+	}
+	for _, super := range r.lineage(v.def) {
+		if super == nil || !super.def.InTree() && !param.def.InTree() && (super.is(foreign) || param.is(foreign)) {
+			return fit{certainty: maybe}
+		}
+	}
+	return fit{}
+}
+
+// distance returns how far among a value's supertypes a type is.
+func (r *Resolver) distance(v, t *value) (int, bool) {
+	if r.sameClass(v, t) {
+		return 0, true
+	}
+	if !v.is(instance) {
+		return 0, false
+	}
+	i := slices.IndexFunc(r.lineage(v.def), func(super *value) bool { return r.sameClass(super, t) })
+	return i + 1, i >= 0
+}
+
+// sameClass reports whether two values are instances of one class, in the tree or outside it.
+func (r *Resolver) sameClass(a, b *value) bool {
+	if a.is(foreign) && b.is(foreign) {
+		return a.name == b.name
+	}
+	return a.is(instance) && b.is(instance) && r.Same(a.def, b.def)
+}
+
+// sameType compares two written types.
+func (r *Resolver) sameType(a, b *value) certainty {
+	if a == nil || b == nil || !r.enter() {
+		return maybe
+	}
+	defer r.leave()
+	switch {
+	case a.kind == parameter || b.kind == parameter:
+		if a.kind == b.kind && a.def == b.def {
+			return yes
+		}
+		return maybe
+	case a.kind != b.kind:
+		return no
+	case a.kind == function:
+		return r.sameSignature(a, b)
+	case a.kind == instance && a.def.name() == "" && b.def.name() == "":
+		return maybe
+	case (a.kind == instance || a.kind == foreign) && !r.sameClass(a, b), a.kind == tuple && len(a.args) != len(b.args):
+		return no
+	}
+	same := yes
+	for i := range min(len(a.args), len(b.args)) {
+		same = min(same, r.sameType(a.args[i], b.args[i]))
+	}
+	return same
+}
+
+// sameSignature compares the parameters and the results of two functions.
+func (r *Resolver) sameSignature(a, b *value) certainty {
+	if (a.def.Decl().Type == 0) != (b.def.Decl().Type == 0) {
+		return no
+	}
+	same := r.compareParameters(a, b, func(t *value) *value { return t })
+	if same == no || a.def.Decl().Type == 0 {
+		return same
+	}
+	return min(same, r.sameType(r.substitute(r.resultOf(a.def), a.env), r.substitute(r.resultOf(b.def), b.env)))
+}
+
+// sameParameters reports whether one function could override or define the other.
+func (r *Resolver) sameParameters(a, b *value) bool {
+	erased := func(t *value) *value {
+		if t.is(instance) && !r.has(t, scopes.RoleFinal) && !t.def.File.rules.Pointers {
+			return instanceOf(t.def)
+		}
+		return t
+	}
+	if r.compareParameters(a, b, erased) == no {
+		return false
+	}
+	// A type that is not known is still another than one that is spelled differently.
+	ours, theirs := r.paramsOf(a), r.paramsOf(b)
+	for i := range ours {
+		x, y := r.substitute(r.declValue(ours[i]), a.env), r.substitute(r.declValue(theirs[i]), b.env)
+		if x.is(parameter) != y.is(parameter) && a.def.parent() == b.def.parent() {
+			return false
+		}
+		if (x == nil || y == nil) && !x.is(parameter) && !y.is(parameter) && writtenName(ours[i]) != writtenName(theirs[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func writtenName(d Def) string { return lastPart(spelling(d.File, d.Decl().Type)) }
+
+func (r *Resolver) compareParameters(a, b *value, view func(*value) *value) certainty {
+	ours, theirs := r.paramsOf(a), r.paramsOf(b)
+	if len(ours) != len(theirs) {
+		return no
+	}
+	same := yes
+	for i := range ours {
+		x := r.substitute(r.typeOf(ours[i].File, ours[i].Decl().Type), a.env)
+		y := r.substitute(r.typeOf(theirs[i].File, theirs[i].Decl().Type), b.env)
+		same = min(same, r.sameType(view(x), view(y)))
+	}
+	return same
+}

@@ -1,0 +1,80 @@
+package resolve
+
+import (
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
+
+// The classes of a prelude that the evaluator asks for.
+const (
+	rootClass   = "_root_"   // has the members of every instance
+	futureClass = "_future_" // wraps the result of an async function
+)
+
+// prelude returns the file that declares the standard types of f's language, or nil.
+func (r *Resolver) prelude(f *File) *File {
+	name := f.rules.Prelude
+	p, known := r.preludes[name]
+	if known {
+		return p
+	}
+	if text := scopes.Prelude(name); text != nil {
+		p = newFile(name, text, r.tree.Prelude(name, text))
+	}
+	if p != nil {
+		p.isPrelude = true
+	}
+	r.preludes[name] = p
+	return p
+}
+
+// inPrelude finds a standard name. One that is a keyword is declared with a
+// final "_", and the cases of a standard enum need no qualifier.
+func (r *Resolver) inPrelude(f *File, name string, only scopes.Only) []Meaning {
+	p := r.prelude(f)
+	if p == nil {
+		return nil
+	}
+	for _, spelling := range []string{name, name + "_"} {
+		if found := r.declared(p, 0, spelling, anywhere, only); len(found) > 0 {
+			return found
+		}
+	}
+	for _, id := range p.Named(name) {
+		if p.Decls[id].Kind == scopes.Variant {
+			return []Meaning{{Def: Def{p, id}}}
+		}
+	}
+	return nil
+}
+
+// builtin returns a standard type with some type arguments.
+func (r *Resolver) builtin(f *File, name string, args ...*value) *value {
+	found := r.inPrelude(f, name, scopes.Types)
+	if len(found) == 0 {
+		return nil
+	}
+	return r.applyType(found[0], args)
+}
+
+// outsideMember returns a member of something outside the tree. The prelude may
+// declare it as module_Name, as Name if it is standard, or as Name_external.
+func (r *Resolver) outsideMember(outside *value, name string, only scopes.Only) []Meaning {
+	spellings := []string{name + "_external"}
+	if outside.res.Status == imports.Standard {
+		spellings = []string{lastPart(outside.name) + "_" + name, name}
+	}
+	for _, spelling := range spellings {
+		if found := r.inPrelude(outside.from, spelling, only); len(found) > 0 {
+			return found
+		}
+	}
+	member := *outside
+	member.name += "." + name
+	return []Meaning{{value: &member}}
+}
+
+// lastPart returns the last name of a path.
+func lastPart(path string) string { return path[strings.LastIndexAny(path, `./:\`)+1:] }

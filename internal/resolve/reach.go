@@ -1,0 +1,346 @@
+package resolve
+
+import (
+	"bytes"
+	"iter"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/syntax/scopes"
+)
+
+// This file finds the names that a file sees in other files without importing them.
+
+// IsWordRune reports whether a name may hold a character in any language.
+func IsWordRune(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+// Occurrences yields the offsets at which name is a whole word of text.
+func Occurrences(text []byte, name string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; name != ""; at += len(name) {
+			i := bytes.Index(text[at:], []byte(name))
+			if i < 0 {
+				return
+			}
+			at += i
+			before, _ := utf8.DecodeLastRune(text[:at])
+			after, _ := utf8.DecodeRune(text[at+len(name):])
+			if !IsWordRune(before) && !IsWordRune(after) && !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+func (f *File) lineAt(offset int32) int { return 1 + bytes.Count(f.text[:offset], []byte("\n")) }
+
+// A mention says how a text holds a name.
+type mention uint8
+
+const (
+	absent mention = iota
+	used
+	mayDeclare
+)
+
+// mentionOf reads a file as text, to spare parsing one that cannot declare a name.
+func (r *Resolver) mentionOf(from *File, file, name string) mention {
+	key := fileName{file, name}
+	found, known := r.mentions[key]
+	if known {
+		return found
+	}
+	if r.patterns[from.rules] == nil {
+		r.patterns[from.rules] = regexp.MustCompile(from.rules.Declares)
+	}
+	const window = 200
+	text := r.tree.Text(file)
+	for at := range Occurrences(text, name) {
+		before, rest := text[max(at-window, 0):at], text[at+len(name):]
+		before = before[bytes.LastIndexAny(before, "\n;")+1:]
+		rest, _, _ = bytes.Cut(rest[:min(len(rest), window/10)], []byte("\n"))
+		found = used
+		if r.patterns[from.rules].Match(slices.Concat(before, []byte("§"), bytes.TrimSuffix(rest, []byte("\r")))) {
+			found = mayDeclare
+			break
+		}
+	}
+	r.mentions[key] = found
+	return found
+}
+
+// declaring yields those of some files that may declare a name.
+func (r *Resolver) declaring(from *File, files []string, name string) iter.Seq[*File] {
+	return func(yield func(*File) bool) {
+		for _, file := range files {
+			if r.mentionOf(from, file, name) != mayDeclare {
+				continue
+			}
+			if f := r.File(file); f != nil && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// siblings returns the files of a file's language in its directory.
+func (r *Resolver) siblings(f *File) []string {
+	return r.tree.Imports().FilesIn(path.Dir(f.Path), path.Ext(f.Path))
+}
+
+// inOwnPackage finds a top-level name in the other files of f's package.
+func (r *Resolver) inOwnPackage(f *File, name string, only scopes.Only) []Meaning {
+	if f.rules.Separator != "" && only != scopes.Functions {
+		// Where the path of a name is that of its file, the package may span directories.
+		spelled := strings.TrimPrefix(f.facts.Package+f.rules.Separator+name, f.rules.Separator)
+		res := r.tree.Imports().Resolve(f.Path, syntax.Import{Kind: syntax.ImportPackage, Path: spelled})
+		if res.Status == imports.Resolved && len(res.Rest) == 1 {
+			if other := r.File(res.Files[0]); other != nil && other.facts.Package == f.facts.Package {
+				return r.declared(other, 0, name, anywhere, only)
+			}
+		}
+	}
+	defs := slices.Clone(r.inPackage(path.Dir(f.Path)+"/", r.siblings(f), name))
+	defs = slices.DeleteFunc(defs, func(d Def) bool { return d.File.facts.Package != f.facts.Package })
+	return meaningsOfDefs(defs, only)
+}
+
+// inPackage finds a top-level name in the files of a package.
+func (r *Resolver) inPackage(key string, files []string, name string) []Def {
+	return r.packaged.get(r, fileName{key, name}, func() []Def {
+		var found []Def
+		if len(files) == 0 || lang.NamingOf(lang.FamilyOf(files[0])) == nil {
+			return nil
+		}
+		for f := range r.declaring(&File{rules: lang.NamingOf(lang.FamilyOf(files[0]))}, files, name) {
+			for _, m := range r.declared(f, 0, name, anywhere, scopes.Anything) {
+				found = append(found, m.Def)
+			}
+		}
+		return found
+	})
+}
+
+// included returns the files that one includes, directly or not, nearest first.
+func (r *Resolver) included(start string) []string {
+	key := start + "\x00"
+	if all, known := r.includes[key]; known {
+		return all
+	}
+	all, seen := []string{start}, map[string]bool{start: true}
+	for i := 0; i < len(all); i++ {
+		for _, next := range r.includesOf(all[i]) {
+			if !seen[next] {
+				seen[next] = true
+				all = append(all, next)
+			}
+		}
+	}
+	r.includes[key] = all[1:]
+	return all[1:]
+}
+
+// Includes reports whether one file is another, or includes it through any number of steps.
+func (r *Resolver) Includes(file, other string) bool {
+	return file == other || slices.Contains(r.included(file), other)
+}
+
+func (r *Resolver) includesOf(file string) []string {
+	files, known := r.includes[file]
+	if known {
+		return files
+	}
+	scanned, _ := imports.Scan(file, r.tree.Text(file))
+	for _, imp := range scanned {
+		res := r.tree.Imports().Resolve(file, imp)
+		if res.Status == imports.Resolved || len(res.Files) == 1 {
+			files = append(files, res.Files...)
+		}
+	}
+	r.includes[file] = files
+	return files
+}
+
+// maxParts bounds the files that are read for one class, which a namespace of
+// a whole program can be.
+const maxParts = 8
+
+// global finds a name within a path of namespaces, in the files within f's reach.
+func (r *Resolver) global(f *File, within, name string, only scopes.Only) []Meaning {
+	var found []Meaning
+	parts := 0
+	for other := range r.inReach(f, name) {
+		here := r.declaredWithin(other, within, name, only, f.rules.Reach == lang.Included)
+		found = append(found, here...)
+		if len(here) == 0 || here[0].Def.kind() == scopes.Function || here[0].Def.Is(scopes.Prototype) {
+			continue
+		}
+		parts++
+		if !f.rules.OpenClasses && f.rules.Reach == lang.Included || parts == maxParts {
+			break
+		}
+	}
+	return found
+}
+
+func (r *Resolver) inReach(f *File, name string) iter.Seq[*File] {
+	if f.isPrelude {
+		return slices.Values([]*File{f})
+	}
+	if f.rules.Reach != lang.Included {
+		return r.declaring(f, r.holding(f, name), name)
+	}
+	return func(yield func(*File) bool) {
+		if !yield(f) {
+			return
+		}
+		for _, file := range r.included(f.Path) {
+			if r.mentionOf(f, file, name) == absent {
+				continue
+			}
+			if other := r.File(file); other != nil && !yield(other) {
+				return
+			}
+		}
+	}
+}
+
+// holding returns the files of f's family that hold a name, with those that are named after it first.
+func (r *Resolver) holding(f *File, name string) []string {
+	files := slices.Clone(r.tree.Holding(f.facts.Family(), ".", strings.TrimRight(name, "?!=")))
+	rank := func(file string) int {
+		if strings.EqualFold(strings.ReplaceAll(lang.Stem(file), "_", ""), name) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return rank(a) - rank(b) })
+	return files
+}
+
+// declaredWithin returns a file's declarations of a name that have a path of namespaces.
+func (r *Resolver) declaredWithin(f *File, within, name string, only scopes.Only, private bool) []Meaning {
+	var found []Meaning
+	for _, id := range f.Named(name) {
+		d := Def{f, id}
+		hidden := d.Is(scopes.Private) && !private || d.Decl().Owner != 0 && !d.isClass() && !f.rules.OpenClasses
+		if hidden || d.kind() == scopes.Param || d.kind() == scopes.TypeParam || !admits(only, d.Decl()) || r.pathOf(d) != within {
+			continue
+		}
+		if d.kind() == scopes.Alias && d.Is(scopes.Unpacked) {
+			found = append(found, r.meaningsOf(f, d.Decl().Value)...)
+		} else {
+			found = append(found, Meaning{Def: d})
+		}
+	}
+	return found
+}
+
+// anywhereInProgram finds a name that no included file declares, if only one file defines it.
+func (r *Resolver) anywhereInProgram(f *File, name string, only scopes.Only) []Meaning {
+	if f.isPrelude {
+		return nil
+	}
+	var found []Meaning
+	for other := range r.declaring(f, r.holding(f, name), name) {
+		here := r.declaredWithin(other, "", name, only, false)
+		here = slices.DeleteFunc(here, func(m Meaning) bool { return m.Def.Is(scopes.Prototype) })
+		if len(here) > 0 && len(found) > 0 {
+			return unknownMeaning
+		}
+		found = append(found, here...)
+	}
+	return found
+}
+
+// local is the path of what is declared in a function or a block.
+const local = "\x00"
+
+// pathOf returns the names of the namespaces and classes around a declaration, joined by dots.
+func (r *Resolver) pathOf(d Def) string {
+	around := r.pathOfScope(d.File, d.Decl().Scope)
+	switch {
+	case d.Decl().Owner == 0:
+		return around
+	case d.isClass() && d.File.rules.OpenClasses:
+		// Finding the owner would mean finding this class's siblings, and so on.
+		return joinPath(around, spelling(d.File, d.Decl().Owner))
+	}
+	if owner := r.ownerOf(d); owner.ID != 0 {
+		return joinPath(r.pathOf(owner), owner.name())
+	}
+	return joinPath(around, spelling(d.File, d.Decl().Owner))
+}
+
+func (r *Resolver) pathOfScope(f *File, scope scopes.ScopeID) string {
+	if scope == 0 {
+		return strings.ReplaceAll(f.facts.Package, `\`, ".")
+	}
+	opener := f.opener(scope)
+	switch {
+	case !opener.isClass() && opener.kind() != scopes.Module && opener.kind() != scopes.Extension:
+		return local
+	case opener.Is(scopes.Spills) || opener.kind() == scopes.Extension:
+		return r.pathOfScope(f, f.Scopes[scope].Parent)
+	}
+	return joinPath(r.pathOf(opener), opener.name())
+}
+
+func joinPath(around, name string) string {
+	if around == "" {
+		return name
+	}
+	return around + "." + name
+}
+
+// spelling returns the names of a path expression, joined by dots.
+func spelling(f *File, id scopes.ExprID) string {
+	var names []string
+	for ; id != 0; id = f.Exprs[id].X {
+		if name := f.Exprs[id].Name; name != "" {
+			names = append(names, name)
+		}
+	}
+	slices.Reverse(names)
+	return strings.Join(names, ".")
+}
+
+// provider finds the function whose result a test framework passes to a parameter.
+func (r *Resolver) provider(param Def) Def {
+	f, user := param.File, param.parent()
+	pick := func(found []Meaning) Def {
+		for _, m := range found {
+			if m.Def.Is(scopes.Provider) && m.Def != user {
+				return m.Def
+			}
+		}
+		return Def{}
+	}
+	var found []Meaning
+	if class := user.parent(); class.isClass() {
+		found = r.member(r.generic(class), param.name(), scopes.Anything)
+	}
+	if d := pick(slices.Concat(found, r.offered(f, 0, param.name(), anywhere, scopes.Anything))); d.ID != 0 {
+		return d
+	}
+	for dir := path.Dir(f.Path); ; dir = path.Dir(dir) {
+		file := path.Join(dir, f.rules.Providers)
+		if slices.Contains(r.tree.Imports().Named(f.rules.Providers), file) && r.File(file) != nil {
+			if d := pick(r.offered(r.File(file), 0, param.name(), anywhere, scopes.Anything)); d.ID != 0 {
+				return d
+			}
+		}
+		if dir == path.Dir(dir) {
+			return Def{}
+		}
+	}
+}
