@@ -95,7 +95,16 @@ func askServer(ctx context.Context, p *project, command []string, settings strin
 	x := &index{}
 	names := map[string]bool{}
 	counts := map[string]int{}
+	written := map[string]int{}
+	for _, words := range a.words {
+		for _, w := range words {
+			written[w.name]++
+		}
+	}
 	for _, d := range shuffled(all, seed) {
+		if written[d.Name] == 1 {
+			continue // as the name of a test is, which has no use
+		}
 		counts[d.Kind]++
 		if counts[d.Kind] <= candidates*sampleSizes[d.Kind] {
 			names[d.Name] = true
