@@ -15,9 +15,11 @@ type Clue struct{ Pattern, Under string }
 // Clues returns patterns of which every file that imports target matches one.
 func (r *Resolver) Clues(target string) (clues []Clue) {
 	for _, name := range r.namesOf(target) {
-		if language := rulesFor(lang.FamilyOf(name)); language.clues != nil {
+		language := rulesFor(lang.FamilyOf(name))
+		if language.clues != nil {
 			clues = append(clues, language.clues(r, name)...)
-		} else {
+		}
+		if isData(name) {
 			// Scripts import styles and data, and C includes tables.
 			clues = slices.Concat(clues, r.scriptClues(name), r.includeClues(name))
 		}
@@ -29,7 +31,7 @@ func (r *Resolver) Clues(target string) (clues []Clue) {
 func (r *Resolver) LoadClues(target string) (clues []Clue) {
 	for _, name := range r.namesOf(target) {
 		family := lang.FamilyOf(name)
-		if family == "" {
+		if isData(name) {
 			clues = append(clues, r.scriptLoadClues(name)...)
 			clues = append(clues, Clue{Pattern: embedDirective})
 		} else if language := rulesFor(family); language.loadClues != nil {

@@ -17,12 +17,13 @@ const (
 	FullName syntax.ImportKind = "full-name" // a name that is spelled out in full, and needs no import
 	Computed syntax.ImportKind = "computed"  // an import whose path is put together at run time
 	Mention  syntax.ImportKind = "mention"   // a string that names a file or a module
+	Declared syntax.ImportKind = "declared"  // a name that another file of a namespace or module declares
 	Embed    syntax.ImportKind = "embed"     // a file that the compiler or bundler takes in whole
 )
 
 // IsLoad reports whether a kind of import is a load.
 func IsLoad(kind syntax.ImportKind) bool {
-	return slices.Contains([]syntax.ImportKind{Autoload, FullName, Computed, Mention, Embed}, kind)
+	return slices.Contains([]syntax.ImportKind{Autoload, FullName, Computed, Mention, Embed, Declared}, kind)
 }
 
 // A Load is a place where a file brings in another, and where that leads. One

@@ -29,6 +29,11 @@ type rules struct {
 	loadClues func(r *Resolver, target string) []Clue
 	// loadsAnyFile says that the family's files bring in data and other languages.
 	loadsAnyFile bool
+	// alsoData says that other languages load the family's files, as they do a file of no family.
+	alsoData bool
+
+	// sees is [Resolver.Sees].
+	sees func(r *Resolver, from string, offset int, target, name string) bool
 
 	// install resolves an import among the dependencies that are installed under the root.
 	install func(r *Resolver, at request) Resolution
@@ -81,6 +86,24 @@ func rulesFor(family lang.ID) rules {
 		return rubyRules()
 	case lang.PHP:
 		return phpRules()
+	case lang.CSharp, lang.Scala:
+		return namespaceRules((*Resolver).namespace)
+	case lang.Swift:
+		return namespaceRules((*Resolver).swift)
+	case lang.Dart:
+		return dartRules()
+	case lang.Elixir:
+		return elixirRules()
+	case lang.Zig:
+		return pathRules((*Resolver).zig, "import")
+	case lang.Lua:
+		return pathRules((*Resolver).lua, "require")
+	case lang.Shell:
+		return pathRules((*Resolver).shell, "source")
+	case lang.Protobuf:
+		return pathRules((*Resolver).protobuf, "import")
+	case lang.HCL:
+		return pathRules((*Resolver).hcl, "source")
 	case settings:
 		return settingsRules()
 	}
@@ -113,6 +136,7 @@ func MayImport(targets []string) func(from string, text []byte) bool {
 	families := map[lang.ID]bool{}
 	for _, target := range targets {
 		families[lang.FamilyOf(target)] = true
+		families[""] = families[""] || isData(target)
 		if !lang.IsSource(target) || EmbedsScript(target) {
 			families[importerFamily(target)] = true
 		}
@@ -123,6 +147,12 @@ func MayImport(targets []string) func(from string, text []byte) bool {
 	}
 }
 
+// isData reports whether a file is one that other languages may load.
+func isData(file string) bool {
+	family := lang.FamilyOf(file)
+	return family == "" || rulesFor(family).alsoData
+}
+
 // Inside names the modules that are written around an import and bear on where
 // it leads, outermost first.
 func Inside(file string, facts *syntax.Facts, imp syntax.Import) []string {
@@ -130,6 +160,13 @@ func Inside(file string, facts *syntax.Facts, imp syntax.Import) []string {
 		return nil
 	}
 	return modulesAround(facts, imp.Offset)
+}
+
+// Sees reports whether a name that target declares at its top needs no qualifier
+// at an offset of from. It knows only languages that have no grammar.
+func (r *Resolver) Sees(from string, offset int, target, name string) bool {
+	sees := rulesOf(from).sees
+	return from == target || sees != nil && sees(r, from, offset, target, name)
 }
 
 // Keywords returns the words that begin an import in a file's language.

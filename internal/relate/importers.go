@@ -78,6 +78,7 @@ func (e *Explorer) Imports(paths []string) (edges []Edge) {
 	for _, f := range parsed {
 		e.noteHiddenImports(f)
 	}
+	e.considerDeclarers(parsed)
 	probing := e.probing()
 	for _, f := range append(parsed, scanned...) {
 		own := e.edges(f)
@@ -95,6 +96,33 @@ func (e *Explorer) Imports(paths []string) (edges []Edge) {
 		edges = append(edges, own...)
 	}
 	return edges
+}
+
+// considerDeclarers shows the resolver the files that declare the types which
+// some files name, in the languages where no import says which those are.
+func (e *Explorer) considerDeclarers(files []*File) {
+	const namesInClue = 150
+	var names, clues []string
+	extensions := map[string]bool{}
+	for _, f := range files {
+		names = append(names, imports.TypesNamed(f.Path, f.Text)...)
+		extensions[path.Ext(f.Path)] = true
+	}
+	slices.Sort(names)
+	for some := range slices.Chunk(slices.Compact(names), namesInClue) {
+		clues = append(clues, imports.DeclarerClue(some))
+	}
+	var mu sync.Mutex
+	var declarers []string
+	e.grep(e.opts.Scope, clues, match.Options{}, func(hit *search.Hit) {
+		if extensions[path.Ext(hit.Path)] {
+			e.hold(hit)
+			mu.Lock()
+			defer mu.Unlock()
+			declarers = append(declarers, hit.Path)
+		}
+	})
+	e.resolver().Consider(declarers...)
 }
 
 // loads returns a file's loads. facts may be nil.
