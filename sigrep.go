@@ -11,7 +11,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // Options are the settings of the flags with the same names. A zero field takes
@@ -43,7 +43,7 @@ type Options struct {
 // A Toolbox is the tools of one root, and the results that their cursors refer
 // to. It is safe for concurrent use.
 type Toolbox struct {
-	box *tools.Toolbox
+	box *toolbox.Toolbox
 }
 
 // Open checks the options and returns their tools. It reads none of the tree.
@@ -56,9 +56,9 @@ func Open(opts Options) (*Toolbox, error) {
 	s.Budget, s.MaxFileSize = cmp.Or(int64(opts.Budget), s.Budget), cmp.Or(opts.MaxFileSize, s.MaxFileSize)
 	s.Timeout, s.MaxDepth, s.Log = cmp.Or(opts.Timeout, s.Timeout), opts.MaxDepth, opts.Log
 	s.Cache, s.CacheMemory = cmp.Or(opts.Cache, s.Cache), cmp.Or(opts.CacheMemory, s.CacheMemory)
-	open := tools.NewLocal
+	open := toolbox.NewLocal
 	if s.Workspaces = opts.Workspaces; s.Workspaces != "" {
-		open = tools.New
+		open = toolbox.New
 	}
 	box, err := open(s)
 	if err != nil {
@@ -97,7 +97,7 @@ func (t *Toolbox) Guidance() string { return t.box.Guidance() }
 // WithProgress returns a context whose calls report on work that takes long, such
 // as the latest output of remote_bash.
 func WithProgress(ctx context.Context, progress func(message string)) context.Context {
-	return tools.WithProgress(ctx, progress)
+	return toolbox.WithProgress(ctx, progress)
 }
 
 // A Reply is a tool's answer.

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/engine/local"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
-	"github.com/sigrep/sigrep/internal/tools"
 )
 
 // An asker puts questions to one checkout.
@@ -20,7 +20,7 @@ type asker struct {
 func newAsker(root string) (*asker, error) {
 	settings := config.Default()
 	settings.Root, settings.Cache = root, "off"
-	tree, err := tools.OpenLocal(settings)
+	tree, err := local.Open(settings)
 	return &asker{tree, syntax.NewParser(4 * syntax.DefaultCacheBytes)}, err
 }
 

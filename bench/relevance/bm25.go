@@ -9,10 +9,10 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/engine/local"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/rank/words"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/tools"
 )
 
 // A document is a file as a bag of words. Identifiers are split, and nothing is stemmed.
@@ -26,7 +26,7 @@ type document struct {
 func eachText(ctx context.Context, dir string, visit func(*search.Hit)) error {
 	settings := config.Default()
 	settings.Root = dir
-	tree, err := tools.OpenLocal(settings)
+	tree, err := local.Open(settings)
 	if err != nil {
 		return err
 	}

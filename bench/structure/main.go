@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/sigrep/sigrep/internal/config"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/engine/local"
 )
 
 func main() {
@@ -36,7 +36,7 @@ func main() {
 func run(ctx context.Context, binary, goSource string, dirs []string) error {
 	settings := config.Default()
 	settings.Root, settings.Cache = goSource, "off"
-	tree, err := tools.OpenLocal(settings)
+	tree, err := local.Open(settings)
 	if err != nil {
 		return err
 	}

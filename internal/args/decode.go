@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/fuzzy"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Decode reads a call's arguments into the struct that v points to.
@@ -36,11 +37,11 @@ func Decode(raw json.RawMessage, v any) error {
 	if len(d.unknown) == 0 {
 		return err
 	}
-	msg := "unknown argument " + strings.Join(d.unknown, ", ")
+	unknown := message.Join(message.Commas, d.unknown...)
 	if err != nil {
-		return fmt.Errorf("%s; also, %w", msg, err)
+		return message.UnknownArgumentsAnd.Err(unknown, err)
 	}
-	return fmt.Errorf("%s. Corrected call: %s", msg, Encode(v))
+	return message.UnknownArguments.Err(unknown, message.Call{Arguments: v})
 }
 
 func parse(data []byte) (v any, err error) {
@@ -60,7 +61,7 @@ func isAbsent(v any) bool {
 }
 
 type decoder struct {
-	unknown []string
+	unknown []message.Message
 }
 
 func (d *decoder) set(dst reflect.Value, f field, given any) error {
@@ -213,9 +214,9 @@ func (d *decoder) correctNames(object map[string]any, fields []field) {
 		}
 		if ok && isAbsent(object[meant]) {
 			object[meant] = object[key]
-			d.unknown = append(d.unknown, fmt.Sprintf("%q (use %q)", key, meant))
+			d.unknown = append(d.unknown, message.UseInstead.With(strconv.Quote(key), strconv.Quote(meant)))
 		} else {
-			d.unknown = append(d.unknown, strconv.Quote(key))
+			d.unknown = append(d.unknown, message.Of(strconv.Quote(key)))
 		}
 	}
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/request"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // maxArguments bounds a call's JSON when it comes from standard input.
@@ -64,13 +65,13 @@ type output struct {
 // callTool prints a tool's reply, and returns its first result.
 func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessage, out output) (first *reply.Result, err error) {
 	a.settings.Cache = "off" // no later call would gain by it
-	box, err := tools.New(a.settings)
+	box, err := toolbox.New(a.settings)
 	if err != nil {
 		return nil, err
 	}
 	defer box.Close()
 	for {
-		answer, err := withProgress("working", func() (*tools.Reply, error) { return box.Call(ctx, "", name, arguments) })
+		answer, err := withProgress("working", func() (*toolbox.Reply, error) { return box.Call(ctx, "", name, arguments) })
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +100,7 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 }
 
 // signalGrep prints signal_grep's reply about the paths that a person typed.
-func (a *app) signalGrep(ctx context.Context, call tools.SignalArgs, typed []string, out output) (*reply.Result, error) {
+func (a *app) signalGrep(ctx context.Context, call request.Args, typed []string, out output) (*reply.Result, error) {
 	var root string
 	for i, name := range typed {
 		place, err := a.locate(name)
@@ -133,11 +134,11 @@ func (f *changesFlags) add(cmd *cobra.Command) {
 }
 
 // args returns nil if none of the flags was given.
-func (f *changesFlags) args() *tools.ChangesArgs {
+func (f *changesFlags) args() *request.Changes {
 	if *f == (changesFlags{}) {
 		return nil
 	}
-	changes := &tools.ChangesArgs{}
+	changes := &request.Changes{}
 	if f.base != "HEAD" {
 		changes.Base = f.base
 	}

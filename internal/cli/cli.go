@@ -14,7 +14,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/display"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // The exit statuses are grep's.
@@ -38,10 +38,10 @@ func Main() int {
 	// A second signal then ends a process that is blocked on its output.
 	context.AfterFunc(ctx, stop)
 	if err := a.command().ExecuteContext(ctx); err != nil {
-		if _, fromTool := errors.AsType[*tools.Failure](err); fromTool && strings.Contains(err.Error(), "\n") {
+		if _, fromTool := errors.AsType[*toolbox.Failure](err); fromTool && strings.Contains(err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, err) // a failed command's output, already safe to show
 		} else if ctx.Err() == nil {
-			warn("%v", err)
+			warn("%s", a.style().Words(err))
 		}
 		return exitTrouble
 	}

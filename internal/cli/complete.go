@@ -9,7 +9,7 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/cache"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -79,7 +79,7 @@ func listOf(choices func() []string) cobra.CompletionFunc {
 }
 
 func toolNames() (names []string) {
-	for _, tool := range tools.Catalog() {
+	for _, tool := range toolbox.Catalog() {
 		names = append(names, cobra.CompletionWithDesc(tool.Name, tool.Title))
 	}
 	return names

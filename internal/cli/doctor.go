@@ -13,8 +13,9 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/cache"
 	"github.com/sigrep/sigrep/internal/engine/cache/notify"
+	"github.com/sigrep/sigrep/internal/engine/local"
+	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/tools"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -75,7 +76,7 @@ func (a *app) checkWorkspaces() bool {
 }
 
 func (a *app) checkTree(ctx context.Context) error {
-	tree, err := tools.OpenCached(a.settings)
+	tree, err := local.OpenCached(a.settings)
 	if err != nil {
 		return err
 	}
@@ -99,7 +100,8 @@ func (a *app) checkTree(ctx context.Context) error {
 		finding("inotify", fmt.Sprintf("%d watches a user, of which a server takes at most %d, one a directory; %d instances; %d queued events",
 			limits.Watches, limits.Watches/cache.WatchShare, limits.Instances, limits.QueuedEvents))
 	}
-	for _, note := range seen.Notes {
+	for _, said := range seen.Notes {
+		note := reply.Style{Budget: int(a.settings.Budget)}.Words(said)
 		finding("note", note)
 	}
 	return nil

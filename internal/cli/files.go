@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/query"
+	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -34,10 +35,7 @@ func (a *app) filesCommand() *cobra.Command {
 			if !agent && !asJSON && flags.changes.args() == nil {
 				return a.listFiles(cmd.Context(), pattern, scope, paths)
 			}
-			call, err := flags.call(scope)
-			if err != nil {
-				return err
-			}
+			call := flags.call(scope)
 			call.Mode, call.Pattern = "files", pattern
 			return a.searchAsAgent(cmd.Context(), call, paths, output{json: asJSON, allPages: !agent})
 		},
@@ -50,19 +48,19 @@ func (a *app) filesCommand() *cobra.Command {
 func (a *app) listFiles(ctx context.Context, pattern string, scope search.Scope, typed []string) error {
 	clock := newClock(ctx, a.settings.Timeout, os.Stdout)
 	defer clock.stop()
-	return a.logged(ctx, "files", pattern, func(total *search.Coverage) error {
-		return a.eachOperand(ctx, typed, func(o *operand) error {
+	return a.logged(ctx, "files", pattern, func(total *query.Outcome) error {
+		return a.eachOperand(ctx, request.Args{}, typed, func(o *operand) error {
 			scope.Targets = o.targets
 			score, err := query.NewScorer(pattern, false, o.targets)
 			if err != nil {
 				return err
 			}
-			paths, seen, err := query.RankPaths(clock, o.tree, scope, score)
+			paths, seen, err := query.RankPaths(clock, o.Tree, scope, score)
 			if err != nil {
 				return err
 			}
 			seen.Matched = len(paths)
-			total.Add(&seen)
+			total.Seen.Add(&seen)
 			var out []byte
 			for _, path := range paths {
 				out = append(append(out, o.show(path).String()...), '\n')

@@ -9,14 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sigrep/sigrep/internal/mode/find"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/request"
 )
 
 func (a *app) findCommand() *cobra.Command {
 	var flags scopeFlags
 	var agent, asJSON bool
-	var given tools.SignalArgs
+	var given request.Args
 	cmd := &cobra.Command{
 		Use:   "find WORDS [PATH...]",
 		Short: "Find code by describing it",
@@ -29,10 +30,7 @@ func (a *app) findCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			call, err := flags.call(scope)
-			if err != nil {
-				return err
-			}
+			call := flags.call(scope)
 			call.Mode, call.Pattern, call.Limit, call.Encoding = "find", operands[0], given.Limit, given.Encoding
 			paths := operands[1:]
 			if !strings.Contains(call.Pattern, " ") && slices.ContainsFunc(paths, func(p string) bool { return !a.exists(p) && !strings.Contains(p, "/") }) {
@@ -40,7 +38,7 @@ func (a *app) findCommand() *cobra.Command {
 			}
 			out := output{json: asJSON}
 			if !agent && !asJSON {
-				out = output{allPages: true, reword: a.withoutCursors(cmp.Or(call.Limit, tools.FindPageSize))}
+				out = output{allPages: true, reword: a.withoutCursors(cmp.Or(call.Limit, find.PageSize))}
 			}
 			result, err := a.signalGrep(cmd.Context(), call, paths, out)
 			if err == nil && len(result.Files) == 0 {
@@ -49,7 +47,7 @@ func (a *app) findCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().IntVar(&given.Limit, "limit", 0, fmt.Sprintf("show this `number` of places, up to 100 (default %d)", tools.FindPageSize))
+	cmd.Flags().IntVar(&given.Limit, "limit", 0, fmt.Sprintf("show this `number` of places, up to 100 (default %d)", find.PageSize))
 	cmd.Flags().StringVarP(&given.Encoding, "encoding", "E", "", "read files in this `encoding`")
 	flags.add(cmd)
 	addAgentFlags(cmd, &agent, &asJSON)

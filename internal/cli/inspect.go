@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/request"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
 	var changes changesFlags
-	call, out := tools.SignalArgs{Mode: "inspect"}, output{allPages: true}
+	call, out := request.Args{Mode: "inspect"}, output{allPages: true}
 	cmd := &cobra.Command{
 		Use:   "inspect [PATH[:LINE]] [LINE | SYMBOL]",
 		Short: "Print a whole definition, by line or by name",
@@ -35,14 +35,14 @@ func (a *app) inspectCommand() *cobra.Command {
 	return cmd
 }
 
-func addPlaceFlags(cmd *cobra.Command, call *tools.SignalArgs) {
+func addPlaceFlags(cmd *cobra.Command, call *request.Args) {
 	cmd.Flags().IntVar(&call.Line, "line", 0, "a line `number` in the definition")
 	cmd.Flags().StringVar(&call.Symbol, "symbol", "", "the definition's `name`, such as Store.List")
 	cmd.Flags().StringVarP(&call.Encoding, "encoding", "E", "", "read files in this `encoding`")
 }
 
 // readPlace reads PATH[:LINE] [LINE | SYMBOL] into a call, and returns the path if there is one.
-func (a *app) readPlace(operands []string, call *tools.SignalArgs) (paths []string) {
+func (a *app) readPlace(operands []string, call *request.Args) (paths []string) {
 	if len(operands) == 0 {
 		return nil
 	}

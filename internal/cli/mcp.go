@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/server"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if forwarded {
 				return server.ServeForwarded(cmd.Context(), version(), os.Stdin, os.Stdout)
 			}
-			box, err := tools.New(a.settings)
+			box, err := toolbox.New(a.settings)
 			if err != nil {
 				return err
 			}

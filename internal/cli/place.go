@@ -8,9 +8,12 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/engine/local"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/mode"
+	"github.com/sigrep/sigrep/internal/request"
+	"github.com/sigrep/sigrep/internal/route"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/tools"
 )
 
 // A place is a path that a person typed, and the root under which it is searched.
@@ -64,7 +67,7 @@ func (a *app) isDir(typed string) bool {
 
 // An operand is one typed path, ready to search.
 type operand struct {
-	tree    *tools.Local
+	mode.Files
 	targets []guard.Target // nil for the root, when no path was typed
 	typed   string
 }
@@ -81,46 +84,59 @@ func (o *operand) show(path string) display.Path {
 	return display.Path(strings.TrimRight(filepath.ToSlash(o.typed), "/") + "/" + search.Below(o.targets[0].Path, path))
 }
 
-// eachOperand calls do for each typed path, or for the root if there is none. A
-// path that cannot be searched is reported, and the others still are.
-func (a *app) eachOperand(ctx context.Context, typed []string, do func(*operand) error) error {
+// eachOperand calls do for each typed path, or for the root if there is none, in
+// the files that a call's arguments choose. A path that cannot be searched is
+// reported, and the others still are.
+func (a *app) eachOperand(ctx context.Context, call request.Args, typed []string, do func(*operand) error) error {
 	if len(typed) == 0 {
-		tree, err := tools.OpenLocal(a.settings)
+		files, err := a.openFiles(ctx, a.settings.Root, call)
 		if err != nil {
 			return err
 		}
-		return do(&operand{tree: tree})
+		return do(&operand{Files: files})
 	}
-	trees := map[string]*tools.Local{}
+	opened := map[string]mode.Files{} // by root
 	for _, name := range typed {
-		o, err := a.open(ctx, name, trees)
+		o, err := a.open(ctx, call, name, opened)
 		if err != nil {
-			warn("%v", err)
+			warn("%s", a.style().Words(err))
 			a.status = exitTrouble
-		} else if err := do(o); err != nil {
+			continue
+		}
+		if err := do(o); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a *app) open(ctx context.Context, typed string, trees map[string]*tools.Local) (*operand, error) {
+func (a *app) open(ctx context.Context, call request.Args, typed string, opened map[string]mode.Files) (*operand, error) {
 	p, err := a.locate(typed)
 	if err != nil {
 		return nil, err
 	}
-	if trees[p.root] == nil {
-		settings := a.settings
-		settings.Root = p.root
-		if trees[p.root], err = tools.OpenLocal(settings); err != nil {
+	files, ok := opened[p.root]
+	if !ok {
+		if files, err = a.openFiles(ctx, p.root, call); err != nil {
 			return nil, err
 		}
+		opened[p.root] = files
 	}
-	o := &operand{tree: trees[p.root], typed: typed}
-	target, err := o.tree.Resolve(ctx, display.Path(p.path).Input())
+	o := &operand{Files: files, typed: typed}
+	target, err := o.Tree.Resolve(ctx, display.Path(p.path).Input())
 	// "." is where one is, not a place named: its own ignore rules stand.
 	if typed != "." {
 		o.targets = []guard.Target{target}
 	}
 	return o, err
+}
+
+func (a *app) openFiles(ctx context.Context, root string, call request.Args) (mode.Files, error) {
+	settings := a.settings
+	settings.Root = root
+	tree, err := local.Open(settings)
+	if err != nil {
+		return mode.Files{}, err
+	}
+	return mode.OpenFiles(ctx, route.LocalRoot(tree), &settings, call)
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
-	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -45,10 +46,10 @@ const (
 // A printer writes each file's matches as one block. It is safe for concurrent use.
 type printer struct {
 	layout
-	style   reply.Style
-	write   func([]byte) error
-	notUTF8 atomic.Bool
-	buffers sync.Pool // of *[]byte
+	redactor *redact.Redactor // nil shows everything
+	write    func([]byte) error
+	notUTF8  atomic.Bool
+	buffers  sync.Pool // of *[]byte
 
 	mu      sync.Mutex
 	started bool
@@ -59,7 +60,7 @@ type block struct {
 	*printer
 	path   string
 	text   []byte
-	source reply.Source
+	source quote.Text
 	out    []byte
 	locked bool
 	err    error
@@ -84,7 +85,7 @@ func (p *printer) print(path display.Path, hit *search.Hit) error {
 	case countsOnly:
 		b.out = fmt.Appendf(b.out, "%s:%d\n", b.path, len(hit.Lines))
 	default:
-		b.source = p.style.Source(hit.Path, hit.Text)
+		b.source = quote.NewText(hit.Path, hit.Text, p.redactor, 0)
 		b.addLines(hit)
 	}
 	b.flush()

@@ -2,18 +2,20 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"strings"
+	"encoding/json"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sigrep/sigrep/internal/calllog"
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/mode"
+	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/tools"
 )
 
 // scopeFlags choose files, as rg's flags of the same names do.
@@ -53,44 +55,51 @@ func (f *scopeFlags) scope(cmd *cobra.Command, settings *config.Settings) (scope
 }
 
 // call returns the arguments of signal_grep for a scope.
-func (f *scopeFlags) call(scope search.Scope) (tools.SignalArgs, error) {
-	call := tools.SignalArgs{
-		Glob: slices.Concat(scope.Globs, scope.Types), Exclude: scope.Excludes,
+func (f *scopeFlags) call(scope search.Scope) request.Args {
+	call := request.Args{
+		Glob: scope.Globs, Type: f.types, Exclude: scope.Excludes,
 		Ignored: scope.Ignored, MaxDepth: scope.MaxDepth, Changes: f.changes.args(),
 	}
 	if scope.SkipHidden {
 		call.Hidden = new(false)
 	}
-	if scope.Types != nil && slices.ContainsFunc(scope.Globs, func(g string) bool { return !strings.HasPrefix(g, "!") }) {
-		return call, errors.New("the tool's reply cannot combine --glob with --type; put the extension in the glob")
-	}
-	return call, nil
+	return call
 }
 
 // report says on standard error what a search did not see, and sets the exit status.
-func (a *app) report(seen *search.Coverage, found bool) {
-	r := reply.New("")
-	reply.Style{Budget: int(a.settings.Budget)}.Disclose(r, seen, tools.LimitsOf(a.settings))
-	if !r.Complete {
-		warn("partial: %s", strings.Join(r.Reasons, ", "))
+func (a *app) report(found *query.Outcome) {
+	seen := found.Seen
+	disclosed := mode.Disclose(seen, &a.settings)
+	mode.DiscloseSyntax(disclosed, found.Syntax)
+	style := a.style()
+	if disclosed.Reasons != nil {
+		warn("partial: %s", style.Words(message.Join(message.Commas, disclosed.Reasons...)))
 	}
-	for _, note := range r.Notes {
-		warn("%s", note)
+	for _, note := range disclosed.Notes {
+		warn("%s", style.Words(note))
 	}
+	skipped := seen.SkippedByName()
 	switch {
-	case !found && seen.Skipped[search.Ignored] > 0:
-		warn("nothing found; skipped %s (--no-ignore searches ignored files; node_modules and excluded directories must be named)", reply.SkipList(r.Skipped))
-	case !found && len(r.Skipped) > 0:
-		warn("nothing found; skipped %s", reply.SkipList(r.Skipped))
+	case seen.Matched > 0:
+	case seen.Skipped[search.Ignored] > 0:
+		warn("nothing found; skipped %s (--no-ignore searches ignored files; node_modules and excluded directories must be named)",
+			reply.SkipList(skipped))
+	case len(skipped) > 0:
+		warn("nothing found; skipped %s", reply.SkipList(skipped))
 	}
-	a.status = max(a.status, statusOf(r, found))
+	a.status = max(a.status, statusOf(seen.TimedOut, skipped, seen.Matched > 0))
+}
+
+// style returns the rules for words that are meant for a person at a shell.
+func (a *app) style() reply.Style {
+	return reply.Style{Budget: int(a.settings.Budget), Shell: func(call json.RawMessage) string { return string(call) }}
 }
 
 // statusOf returns the exit status of a search. A file over the size limit is
 // the user's own choice, and no trouble.
-func statusOf(r *reply.Result, found bool) int {
+func statusOf(timedOut bool, skipped map[string]int, found bool) int {
 	switch {
-	case r.TimedOut || r.Skipped[search.Unreadable.String()]+r.Skipped[search.TooSlow.String()] > 0:
+	case timedOut || skipped[search.Unreadable.String()]+skipped[search.TooSlow.String()] > 0:
 		return exitTrouble
 	case !found:
 		return exitNothing
@@ -99,17 +108,19 @@ func statusOf(r *reply.Result, found bool) int {
 }
 
 // logged runs a search for a person, and writes its record to the log.
-func (a *app) logged(ctx context.Context, tool, pattern string, run func(seen *search.Coverage) error) error {
-	log, err := tools.OpenLog(a.settings.Log)
+func (a *app) logged(ctx context.Context, tool, pattern string, run func(total *query.Outcome) error) error {
+	log, err := calllog.Open(a.settings.Log)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	record := tools.Record{Tool: tool, Pattern: pattern, Started: time.Now()}
-	err = run(&record.Seen)
+	record := calllog.Record{Tool: tool, Pattern: pattern, Started: time.Now()}
+	var total query.Outcome
+	err = run(&total)
+	record.Seen = total.Seen
 	log.Write(ctx, record, err)
 	if err == nil {
-		a.report(&record.Seen, record.Seen.Matched > 0)
+		a.report(&total)
 	}
 	return err
 }

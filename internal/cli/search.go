@@ -11,11 +11,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/match"
-	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/tools"
 )
 
 // searchFlags are rg's everyday flags, with rg's meanings.
@@ -55,19 +53,11 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !f.agent && !f.json && f.roles == nil && f.changes.args() == nil {
-				return a.printMatches(cmd.Context(), f, scope, paths)
+			call := f.toolCall(cmd.Flags(), scope)
+			if f.agent || f.json {
+				return a.searchAsAgent(cmd.Context(), call, paths, output{json: f.json})
 			}
-			call, err := f.toolCall(cmd.Flags(), scope)
-			if err != nil {
-				return err
-			}
-			// A person who asks for roles or changes still wants every match.
-			out := output{json: f.json, allPages: !f.agent && !f.json && f.form == everyLine}
-			if out.allPages {
-				call.Mode = "matches"
-			}
-			return a.searchAsAgent(cmd.Context(), call, paths, out)
+			return a.printMatches(cmd.Context(), f, call, scope, paths)
 		},
 	}
 	f.add(cmd)
@@ -133,13 +123,16 @@ func (f *searchFlags) settle(flags *pflag.FlagSet) error {
 }
 
 // toolCall returns the flags as arguments of signal_grep.
-func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) (tools.SignalArgs, error) {
-	call, err := f.call(scope)
+func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) request.Args {
+	call := f.call(scope)
 	call.Literal, call.Word, call.Multiline = f.options.Literal, f.options.Word, f.options.Multiline
 	call.Encoding, call.Roles = f.encoding, f.roles
-	if call.Pattern = f.patterns[0]; len(f.patterns) > 1 && call.Literal {
-		call.Pattern, call.AnyOf = "", f.patterns
-	} else if len(f.patterns) > 1 {
+	switch {
+	case len(f.patterns) == 1:
+		call.Pattern = f.patterns[0]
+	case call.Literal:
+		call.AnyOf = f.patterns
+	default:
 		call.Pattern = "(?:" + strings.Join(f.patterns, ")|(?:") + ")"
 	}
 	if f.options.Case != match.Smart {
@@ -151,48 +144,13 @@ func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) (tools.
 	if f.form != everyLine {
 		call.Mode = "summary"
 	}
-	return call, err
+	return call
 }
 
-func (a *app) searchAsAgent(ctx context.Context, call tools.SignalArgs, paths []string, out output) error {
+func (a *app) searchAsAgent(ctx context.Context, call request.Args, paths []string, out output) error {
 	result, err := a.signalGrep(ctx, call, paths, out)
 	if err == nil {
-		a.status = statusOf(result, result.TotalFiles > 0)
+		a.status = statusOf(result.TimedOut, result.Skipped, result.TotalFiles > 0)
 	}
 	return err
-}
-
-// printMatches streams every match, each file's together, in the order found.
-func (a *app) printMatches(ctx context.Context, f *searchFlags, scope search.Scope, typed []string) (err error) {
-	q := search.Query{Scope: scope, FirstLine: f.form == namesOnly}
-	if q.Pattern, err = match.Compile(f.patterns, f.options); errors.Is(err, match.ErrNeedsMultiline) {
-		return fmt.Errorf("%w; add -U", err)
-	} else if _, invalid := errors.AsType[*match.SyntaxError](err); invalid {
-		return fmt.Errorf("%w; -F finds the text as it is", err)
-	} else if err != nil {
-		return err
-	}
-	if q.Encoding, err = charset.Lookup(f.encoding); err != nil {
-		return err
-	}
-	clock := newClock(ctx, a.settings.Timeout, os.Stdout)
-	defer clock.stop()
-	p := &printer{layout: f.layout, write: clock.write}
-	if a.settings.Redact {
-		if p.style.Redactor, err = redact.New(a.settings.RedactPatterns); err != nil {
-			return fmt.Errorf("redact-pattern: %w", err)
-		}
-	}
-	return a.logged(ctx, "search", strings.Join(f.patterns, "|"), func(total *search.Coverage) error {
-		err := a.eachOperand(ctx, typed, func(o *operand) error {
-			q.Targets = o.targets
-			seen, err := o.tree.Search(clock, q, func(hit *search.Hit) error { return p.print(o.show(hit.Path), hit) })
-			total.Add(&seen)
-			return err
-		})
-		if p.notUTF8.Load() {
-			total.Note(`\xNN is a byte that is not UTF-8; -E names the files' encoding`)
-		}
-		return err
-	})
 }

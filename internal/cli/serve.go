@@ -8,7 +8,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/server"
 	"github.com/sigrep/sigrep/internal/server/httpd"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func (a *app) serveCommand() *cobra.Command {
 				a.settings.Root = dir
 			}
 			a.settings.NoSSH = !settings.RemoteTools
-			box, err := tools.New(a.settings)
+			box, err := toolbox.New(a.settings)
 			if err != nil {
 				return err
 			}

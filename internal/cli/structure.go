@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/request"
 )
 
 func (a *app) structureCommands() []*cobra.Command {
@@ -44,17 +44,14 @@ func (a *app) structureCommands() []*cobra.Command {
 func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
 	var flags scopeFlags
 	var agent, asJSON bool
-	var given tools.SignalArgs
+	var given request.Args
 	cmd.Args = cobra.MaximumNArgs(2)
 	cmd.RunE = func(cmd *cobra.Command, operands []string) error {
 		scope, err := flags.scope(cmd, &a.settings)
 		if err != nil {
 			return err
 		}
-		call, err := flags.call(scope)
-		if err != nil {
-			return err
-		}
+		call := flags.call(scope)
 		call.Mode, call.Line, call.Symbol = cmd.Name(), given.Line, given.Symbol
 		call.Encoding, call.MaxFilesToParse = given.Encoding, given.MaxFilesToParse
 		// A symbol may come alone, or first as a pattern does in search.

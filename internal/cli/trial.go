@@ -7,7 +7,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/engine/cache"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // tryServer returns what would stop a server with these settings from starting. It creates no file.
@@ -19,7 +19,7 @@ func tryServer(s config.Settings) error {
 		}
 		s.Log = ""
 	}
-	box, err := tools.New(s)
+	box, err := toolbox.New(s)
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,11 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/sigrep/sigrep/internal/calllog"
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -78,12 +79,12 @@ func (f *fixture) file() string {
 	return filepath.Join(testenv.Tree(f.t, map[string]string{"workspaces.json": string(data)}), "workspaces.json")
 }
 
-func (f *fixture) open(root string, change func(*config.Settings)) *tools.Toolbox {
+func (f *fixture) open(root string, change func(*config.Settings)) *toolbox.Toolbox {
 	settings := config.Default()
 	if settings.Root, settings.Workspaces = root, f.file(); change != nil {
 		change(&settings)
 	}
-	box, err := tools.New(settings)
+	box, err := toolbox.New(settings)
 	f.must(err)
 	f.t.Cleanup(func() { _ = box.Close() })
 	return box
@@ -99,11 +100,11 @@ func (f *fixture) must(err error) {
 // An answer is a reply or an error, and the engine that the log would name.
 type answer struct {
 	text, engine string
-	*tools.Reply
+	*toolbox.Reply
 }
 
-func call(t *testing.T, box *tools.Toolbox, tool, arguments string) (a answer) {
-	ctx := tools.WithObserver(t.Context(), func(r tools.Record, _ *tools.Reply) { a.engine = r.Seen.Engine })
+func call(t *testing.T, box *toolbox.Toolbox, tool, arguments string) (a answer) {
+	ctx := toolbox.WithObserver(t.Context(), func(r calllog.Record, _ *toolbox.Reply) { a.engine = r.Seen.Engine })
 	var err error
 	if a.Reply, err = box.Call(ctx, "", tool, []byte(arguments)); err != nil {
 		a.text = "ERROR " + err.Error()

@@ -15,7 +15,7 @@ import (
 
 // Protocol must be equal at both ends. It goes up with any change to the types
 // here, to a search tool's arguments, to reply.Result or to what the guard hides.
-const Protocol = 1
+const Protocol = 2
 
 // The tools.
 const (
@@ -43,11 +43,10 @@ type Request struct {
 	Timeout       time.Duration
 }
 
-// A Response is the result of a Request, or its error.
+// A Response is the result of a Request, or its failure.
 type Response struct {
-	Result *reply.Result
-	Error  string
-	// For the log.
-	Mode, Pattern, ErrorToLog string
-	Seen                      search.Coverage
+	Result  *reply.Result
+	Failure *reply.Failure
+	// Seen is for the log.
+	Seen search.Coverage
 }

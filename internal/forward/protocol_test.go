@@ -12,12 +12,13 @@ import (
 	"testing"
 
 	"github.com/sigrep/sigrep/internal/forward"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // shapes has a digest of what each protocol sends. A released row never changes.
 var shapes = map[int]string{
 	1: "f37f1647403f2501",
+	2: "96da848c6229a0a5",
 }
 
 // Two builds with one protocol number would silently drop each other's new fields.
@@ -26,7 +27,7 @@ func TestTheProtocolChangesWithItsShape(t *testing.T) {
 	for _, message := range []any{forward.Hello{}, forward.Request{}, forward.Response{}} {
 		describe(digest, reflect.TypeOf(message), map[reflect.Type]bool{})
 	}
-	for _, tool := range tools.Catalog() {
+	for _, tool := range toolbox.Catalog() {
 		if strings.HasPrefix(tool.Name, "remote_") {
 			continue
 		}

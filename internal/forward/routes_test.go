@@ -15,7 +15,7 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // scenarios are run in order. $CURSOR is the latest cursor, $NEXT the latest
@@ -107,7 +107,7 @@ var (
 
 // play runs the scenarios in a workspace, and returns each reply's text and
 // structured form without what may differ: cursors and the workspace's name.
-func play(t *testing.T, box *tools.Toolbox, root, name string) (replies []string, engine string) {
+func play(t *testing.T, box *toolbox.Toolbox, root, name string) (replies []string, engine string) {
 	var cursor, next string
 	for _, s := range scenarios {
 		arguments := strings.NewReplacer("$CURSOR", cursor, "$ROOT", root, "$NEXT", next).Replace(s.arguments)

@@ -16,14 +16,14 @@ import (
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
-func search(t *testing.T, box *tools.Toolbox, workspace string) answer {
+func search(t *testing.T, box *toolbox.Toolbox, workspace string) answer {
 	return call(t, box, "signal_grep", fmt.Sprintf(`{"workspace":%q,"pattern":"needle","mode":"matches","limit":2}`, workspace))
 }
 
-func resume(t *testing.T, box *tools.Toolbox, workspace, cursor string) answer {
+func resume(t *testing.T, box *toolbox.Toolbox, workspace, cursor string) answer {
 	return call(t, box, "signal_grep", fmt.Sprintf(`{"workspace":%q,"cursor":%q}`, workspace, cursor))
 }
 

@@ -19,6 +19,8 @@ import (
 // A Spec is what to look for: either Pattern or Terms.
 type Spec struct {
 	Pattern string
+	// Others are further patterns, of which a line may match any instead.
+	Others []string
 	match.Options
 	// Terms are literal, and at most 64. A line matches if it has any of them.
 	Terms []string
@@ -40,7 +42,7 @@ type Plan struct {
 func (s Spec) Compile() (p *Plan, err error) {
 	p = &Plan{Spec: s}
 	if s.Terms == nil {
-		p.pattern, err = match.Compile([]string{s.Pattern}, s.Options)
+		p.pattern, err = match.Compile(append([]string{s.Pattern}, s.Others...), s.Options)
 		return p, err
 	}
 	opts := s.Options

@@ -10,13 +10,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
 // A Reading is something else that a pattern may have been meant as.
 type Reading struct {
 	*Plan
-	Why string // completes "searched PATTERN ..."
+	Why message.Message // completes "searched PATTERN ..."
 }
 
 // Regex spells the reading as a regex that needs no option for case or plain text.
@@ -33,45 +34,51 @@ func (s Spec) Readings(fixedCase bool) (readings []Reading) {
 	if s.Terms != nil {
 		return nil
 	}
-	add := func(why string, change func(*Spec)) {
+	add := func(why message.Message, change func(*Spec)) {
 		other := s
 		change(&other)
 		same := func(o Spec) bool { return o.Pattern == other.Pattern && o.Options == other.Options }
-		if plan, err := other.Compile(); err == nil && !same(s) && !slices.ContainsFunc(readings, func(r Reading) bool { return same(r.Spec) }) {
+		known := same(s) || slices.ContainsFunc(readings, func(r Reading) bool { return same(r.Spec) })
+		if plan, err := other.Compile(); err == nil && !known {
 			readings = append(readings, Reading{plan, why})
 		}
 	}
 	asWritten, err := s.Compile()
 	if errors.Is(err, match.ErrNeedsMultiline) {
-		add("across lines (multiline)", func(o *Spec) { o.Multiline = true })
+		add(message.AcrossLines.With(), func(o *Spec) { o.Multiline = true })
 	}
 	isRegex := !s.Literal && regexp.QuoteMeta(s.Pattern) != s.Pattern
 	if isRegex {
 		if strings.Contains(s.Pattern, `\|`) && !strings.Contains(s.Pattern, `\|\|`) {
-			add(`reading grep's \| as |`, func(o *Spec) { o.Pattern = strings.ReplaceAll(s.Pattern, `\|`, "|") })
+			add(message.GrepBar.With(), func(o *Spec) { o.Pattern = strings.ReplaceAll(s.Pattern, `\|`, "|") })
 		}
 		if extended, differs := fromBasic(s.Pattern); differs {
-			add("reading it as grep's basic syntax", func(o *Spec) { o.Pattern = extended })
+			add(message.BasicSyntax.With(), func(o *Spec) { o.Pattern = extended })
 		}
-		add("as plain text", func(o *Spec) { o.Literal = true })
+		add(message.AsPlainText.With(), func(o *Spec) { o.Literal = true })
 	}
 	if !fixedCase {
 		if err == nil && !asWritten.pattern.IgnoresCase() {
-			add("ignoring case", func(o *Spec) { o.Case = match.Insensitive })
+			add(message.IgnoringCase.With(), func(o *Spec) { o.Case = match.Insensitive })
 		}
 		// Then each of the readings so far, in any case.
 		for _, r := range readings {
 			if !r.pattern.IgnoresCase() {
-				add(r.Why+" and ignoring case", func(o *Spec) { o.Pattern, o.Options, o.Case = r.Pattern, r.Options, match.Insensitive })
+				add(message.AndIgnoringCase.With(r.Why), func(o *Spec) {
+					o.Pattern, o.Options = r.Pattern, r.Options
+					o.Case = match.Insensitive
+				})
 			}
 		}
 	}
 	spellings, style := respell(s.Pattern)
 	for _, spelling := range spellings {
 		if fixedCase {
-			add("in "+style, func(o *Spec) { o.Pattern = spelling })
+			add(message.InStyle.With(style), func(o *Spec) { o.Pattern = spelling })
 		} else {
-			add("in "+style+", ignoring case", func(o *Spec) { o.Pattern, o.Case = spellings[0], match.Insensitive })
+			add(message.InStyleIgnoringCase.With(style), func(o *Spec) {
+				o.Pattern, o.Case = spellings[0], match.Insensitive
+			})
 		}
 	}
 	// A reading that matches every line would answer nothing.
@@ -110,7 +117,8 @@ func fromBasic(basic string) (extended string, differs bool) {
 			out.WriteString(basic[i:end])
 			i = end - 1
 		case c == '\\' && i+1 < len(basic):
-			if i++; strings.IndexByte(swapped, basic[i]) >= 0 {
+			i++
+			if strings.IndexByte(swapped, basic[i]) >= 0 {
 				differs = true
 			} else {
 				out.WriteByte('\\')

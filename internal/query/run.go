@@ -6,36 +6,54 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/match"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 // Env is what running a plan takes besides a tree and a scope.
 type Env struct {
-	Style           reply.Style
 	Parser          *syntax.Parser
 	MaxFilesToParse int
-	// Capacity is how many matches to keep.
-	Capacity int
+	// Capacity is how many matches Run keeps, and Width the most bytes of each.
+	Capacity, Width int
+}
+
+// A Count is the matching lines, and their files, of one term or role.
+type Count struct {
+	Name         string
+	Count, Files int
 }
 
 // An Outcome is everything that one search found out.
 type Outcome struct {
-	*snapshot.Matches
-	Seen search.Coverage
+	*Matches // nil from Stream
+	Seen     search.Coverage
 	// Terms counts each term in the result. Roles counts the lines of each role,
 	// before the filter.
-	Terms, Roles []reply.Count
+	Terms, Roles []Count
 	Syntax       SyntaxGaps
 }
 
-// Run searches the scope of q, whose Pattern it sets.
+// Run searches the scope of q, whose Pattern it sets, and keeps the first matches.
 func (p *Plan) Run(ctx context.Context, tree search.Engine, q search.Query, env Env) (*Outcome, error) {
-	r := &run{Plan: p, ctx: ctx, env: env, collector: snapshot.NewCollector(env.Capacity, env.Style)}
+	collector := NewCollector(env.Capacity, env.Width)
+	outcome, err := p.Stream(ctx, tree, q, env, collector.Add)
+	if err != nil {
+		return nil, err
+	}
+	outcome.Matches = collector.Finish()
+	return outcome, nil
+}
+
+// A Sink is given each file with matches, from several goroutines at once. Tags
+// is nil, or has one item for each of the hit's lines.
+type Sink func(hit *search.Hit, tags []Tag) error
+
+// Stream is Run for a caller that takes the matches as they come.
+func (p *Plan) Stream(ctx context.Context, tree search.Engine, q search.Query, env Env, sink Sink) (*Outcome, error) {
+	r := &run{Plan: p, ctx: ctx, env: env, sink: sink}
 	for _, term := range p.Terms {
-		r.outcome.Terms = append(r.outcome.Terms, reply.Count{Name: term})
+		r.outcome.Terms = append(r.outcome.Terms, Count{Name: term})
 	}
 	q = p.Query(q)
 	if p.All {
@@ -52,16 +70,15 @@ func (p *Plan) Run(ctx context.Context, tree search.Engine, q search.Query, env 
 	if err != nil {
 		return nil, err
 	}
-	r.outcome.Matches = r.collector.Finish()
 	return &r.outcome, nil
 }
 
 type run struct {
 	*Plan
-	ctx       context.Context
-	env       Env
-	collector *snapshot.Collector
-	workers   sync.Pool // of *termWorker
+	ctx     context.Context
+	env     Env
+	sink    Sink
+	workers sync.Pool // of *termWorker
 
 	mu      sync.Mutex
 	outcome Outcome
@@ -74,17 +91,17 @@ func (r *run) everyTerm() termSet { return ^termSet(0) >> (64 - len(r.terms)) }
 
 func (r *run) addText(hit *search.Hit) error {
 	if r.terms == nil {
-		return r.collector.Add(hit, nil)
+		return r.sink(hit, nil)
 	}
 	terms, all, err := r.termsByLine(hit)
 	if err != nil || r.All && all != r.everyTerm() {
 		return err
 	}
-	return r.add(hit, terms, make([]snapshot.Tag, len(terms)))
+	return r.add(hit, terms, make([]Tag, len(terms)))
 }
 
 // add counts the terms of each of the hit's lines, and keeps the hit.
-func (r *run) add(hit *search.Hit, terms []termSet, tags []snapshot.Tag) error {
+func (r *run) add(hit *search.Hit, terms []termSet, tags []Tag) error {
 	var counts [64]int
 	for i, set := range terms {
 		tags[i].Term = int8(bits.TrailingZeros64(uint64(set)) % 64)
@@ -92,7 +109,7 @@ func (r *run) add(hit *search.Hit, terms []termSet, tags []snapshot.Tag) error {
 			counts[bits.TrailingZeros64(uint64(set))]++
 		}
 	}
-	if err := r.collector.Add(hit, tags); err != nil {
+	if err := r.sink(hit, tags); err != nil {
 		return err
 	}
 	r.mu.Lock()

@@ -5,9 +5,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -31,14 +29,16 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 		_, all, err := r.termsByLine(hit)
 		return err != nil || all == r.everyTerm()
 	})
-	if r.outcome.Seen = seen; err != nil || len(found.Paths) == 0 {
+	r.outcome.Seen = seen
+	if err != nil || len(found.Paths) == 0 {
 		return err
 	}
 	gaps, room := &r.outcome.Syntax, r.env.MaxFilesToParse
 	q.Only = []string{}
 	for _, p := range found.Paths {
 		if r.needsParser(p) {
-			if room--; room < 0 {
+			room--
+			if room < 0 {
 				gaps.OverLimit = append(gaps.OverLimit, p)
 				continue
 			}
@@ -46,13 +46,15 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 		q.Only = append(q.Only, p)
 	}
 	for _, name := range syntax.RoleNames() {
-		r.outcome.Roles = append(r.outcome.Roles, reply.Count{Name: name})
+		r.outcome.Roles = append(r.outcome.Roles, Count{Name: name})
 	}
+	q.FirstLine = false // the first match may have another role
 	again, err := tree.Search(r.ctx, q, r.addSyntax)
-	if r.outcome.Seen.Revisit(&again); again.TimedOut {
+	r.outcome.Seen.Revisit(&again)
+	if again.TimedOut {
 		r.outcome.Seen.Scanned = again.Scanned
 	}
-	r.outcome.Roles = slices.DeleteFunc(r.outcome.Roles, func(c reply.Count) bool { return c.Count == 0 || r.Roles == 0 })
+	r.outcome.Roles = slices.DeleteFunc(r.outcome.Roles, func(c Count) bool { return c.Count == 0 || r.Roles == 0 })
 	slices.Sort(gaps.NoGrammar)
 	slices.Sort(gaps.Broken)
 	slices.Sort(gaps.Flawed)
@@ -69,7 +71,7 @@ func (r *run) needsParser(file string) bool {
 type occurrence struct {
 	line     int // an index into the hit's lines
 	term     termSet
-	tag      snapshot.Tag
+	tag      Tag
 	function syntax.Function
 }
 
@@ -80,6 +82,11 @@ func (r *run) addSyntax(hit *search.Hit) error {
 			facts = parsed
 		} else if r.ctx.Err() != nil {
 			return r.ctx.Err()
+		} else {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.outcome.Seen.Miss(search.NotParsed, hit.Path, err.Error())
+			return nil
 		}
 	}
 	all, err := r.occurrences(hit, facts)
@@ -103,7 +110,7 @@ func (r *run) addSyntax(hit *search.Hit) error {
 
 	var lines []match.Span
 	var terms []termSet
-	var tags []snapshot.Tag
+	var tags []Tag
 	for i, o := range kept {
 		if r.Roles != 0 {
 			o.tag.Role &= r.Roles
@@ -114,7 +121,8 @@ func (r *run) addSyntax(hit *search.Hit) error {
 		terms[len(terms)-1] |= o.term
 		tags[len(tags)-1] = telling(tags[len(tags)-1], o.tag)
 	}
-	if hit.Lines = lines; len(lines) == 0 {
+	hit.Lines = lines
+	if len(lines) == 0 {
 		return nil
 	}
 	return r.add(hit, terms, tags)
@@ -149,14 +157,14 @@ func (r *run) occurrences(hit *search.Hit, facts *syntax.Facts) ([]occurrence, e
 }
 
 // RoleOfLine returns the most telling role among the occurrences in one line.
-func RoleOfLine(facts *syntax.Facts, occurrences []match.Span) (tag snapshot.Tag) {
+func RoleOfLine(facts *syntax.Facts, occurrences []match.Span) (tag Tag) {
 	for _, span := range occurrences {
 		tag = telling(tag, tagOf(facts, span))
 	}
 	return tag
 }
 
-func tagOf(facts *syntax.Facts, span match.Span) (tag snapshot.Tag) {
+func tagOf(facts *syntax.Facts, span match.Span) (tag Tag) {
 	if facts.Method == syntax.MethodTreeSitter {
 		tag.Role, tag.Candidate = facts.RoleOf(span.Start, span.End)
 		return tag
@@ -172,7 +180,7 @@ func tagOf(facts *syntax.Facts, span match.Span) (tag snapshot.Tag) {
 
 // telling returns the tag whose role says more: a declaration before a call,
 // and that before a comment.
-func telling(a, b snapshot.Tag) snapshot.Tag {
+func telling(a, b Tag) Tag {
 	if a.Role == 0 || b.Role.Primary() < a.Role.Primary() {
 		return b
 	}
@@ -211,4 +219,12 @@ func (r *run) account(file string, facts *syntax.Facts, all []occurrence) {
 	default:
 		gaps.NoGrammar = append(gaps.NoGrammar, file)
 	}
+}
+
+// Add folds in the gaps of another part of the same search.
+func (g *SyntaxGaps) Add(part SyntaxGaps) {
+	g.OverLimit = append(g.OverLimit, part.OverLimit...)
+	g.NoGrammar = append(g.NoGrammar, part.NoGrammar...)
+	g.Broken = append(g.Broken, part.Broken...)
+	g.Flawed = append(g.Flawed, part.Flawed...)
 }

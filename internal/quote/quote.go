@@ -1,10 +1,115 @@
-// Package quote ties positions to the text that they were found in.
+// Package quote is the one way from a file's bytes to text in a reply.
+//
+// A quotation is a path, the digest of the text, and a span in it: a [Line], or
+// a [Phrase] such as a name or a signature. Whoever finds something makes
+// quotations, and cannot get text out of them. A [Reader] does that, by reading
+// the file, checking its digest, masking its secrets and cutting to length, in
+// that order.
+//
+// So a secret is judged with the whole file in view however a reply cuts it,
+// and an old position is never paired with new text. A quotation also keeps
+// what it looked like when it was found, which is shown without a second read
+// when nothing is to be masked.
 package quote
 
-import "github.com/zeebo/xxh3"
+import (
+	"errors"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/search"
+)
 
 // A Digest identifies a file's decoded text. Positions are good for that text only.
 type Digest uint64
 
 // DigestOf returns the digest of a text.
 func DigestOf(text []byte) Digest { return Digest(xxh3.Hash(text)) }
+
+// A File is one state of a file.
+type File struct {
+	Path   string
+	Digest Digest
+	held   *[]byte
+}
+
+// FileOf returns the state of a file in the call's tree that has this text.
+func FileOf(path string, text []byte) File { return File{Path: path, Digest: DigestOf(text)} }
+
+// Held returns a file that carries its text, because it cannot be read from the
+// call's tree: an old version, say, or a commit's message.
+func Held(path string, text []byte) File { return File{path, DigestOf(text), &text} }
+
+// A Line is a quotation of one line, or of a window on a long one.
+type Line struct {
+	File File
+	Span match.Span
+
+	focus match.Span // what a window is centred on
+	bare  bool       // the span leaves out the indent, so a column would mislead
+	found Row
+}
+
+// Number returns the line's number.
+func (l *Line) Number() int { return l.found.Number }
+
+// Column returns where the match is in a line that is cut, or 0.
+func (l *Line) Column() int { return l.found.Column }
+
+// IsCut reports whether the line is too long for one row.
+func (l *Line) IsCut() bool { return l.found.Cut }
+
+// Len returns the bytes of text that the quotation holds.
+func (l *Line) Len() int { return len(l.found.Text) }
+
+// Matches quotes matching lines, given in order, each long one as a window on
+// its first match. A row takes at most width bytes.
+func Matches(f File, text []byte, spans []match.Span, matcher *match.Matcher, width int) ([]Line, error) {
+	plain := Text{text: text, width: width}
+	lines := make([]Line, len(spans))
+	counter := search.LineCounter{Text: text}
+	var cutSpans []match.Span
+	var cutLines []*Line
+	for i, span := range spans {
+		lines[i] = Line{File: f, Span: span, found: plain.Line(counter.Number(span.Start), span, match.Span{})}
+		if lines[i].IsCut() {
+			cutSpans = append(cutSpans, span)
+			cutLines = append(cutLines, &lines[i])
+		}
+	}
+	if cutSpans == nil {
+		return lines, nil
+	}
+	found, err := matcher.Occurrences(text, cutSpans, 1)
+	for i, first := range found {
+		if len(first) > 0 {
+			line := cutLines[i]
+			line.focus = first[0]
+			line.found = plain.Line(line.Number(), line.Span, line.focus)
+		}
+	}
+	if errors.Is(err, match.ErrTooSlow) {
+		return lines, nil // the lines did match; their windows are only not centred
+	}
+	return lines, err
+}
+
+// Around quotes the line that holds focus, without its indent.
+func Around(f File, text []byte, number int, focus match.Span, width int) Line {
+	span := search.LineAt(text, focus.Start)
+	for span.Start < focus.Start && (text[span.Start] == ' ' || text[span.Start] == '\t') {
+		span.Start++
+	}
+	found := Text{text: text, width: width}.Line(number, span, focus)
+	found.Column = 0
+	return Line{File: f, Span: span, focus: focus, bare: true, found: found}
+}
+
+// Size returns the bytes of text that a held file carries.
+func (f File) Size() int {
+	if f.held == nil {
+		return 0
+	}
+	return len(*f.held)
+}

@@ -146,6 +146,8 @@ func (e *Explorer) miss(path string, err error) {
 		e.seen.TimedOut, e.unparsed[path] = true, true
 	case errors.Is(err, context.Canceled):
 		e.fail(err)
+	case errors.Is(err, syntax.ErrTooComplex), errors.Is(err, syntax.ErrTooLarge):
+		e.seen.Miss(search.NotParsed, path, err.Error())
 	case !errors.Is(err, fs.ErrNotExist):
 		e.seen.Failed(path, err)
 	}

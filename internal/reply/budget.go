@@ -1,12 +1,15 @@
 package reply
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
-	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/quote"
 )
 
 // MaxLines is the most lines in a reply: some clients cut the middle out of more.
@@ -14,17 +17,26 @@ const MaxLines = 200
 
 // A Style is the rules that one call's reply follows.
 type Style struct {
-	Budget   int              // bytes of text
-	Redactor *redact.Redactor // nil shows everything
+	Budget int // bytes of text
 	// Lines, unless 0, is a lower limit than MaxLines.
 	Lines int
 	// Workspace, unless empty, is named in the reply and in each call that it offers.
 	Workspace string
+	// Quotes reads what is quoted from files. Without it, that is withheld.
+	Quotes *quote.Reader
+	// Shell, unless nil, spells a call as a command, for a reader who has only a
+	// shell. It returns "" for a call that no command can make.
+	Shell func(call json.RawMessage) string
+
+	withholds bool // the words are for the log
 }
 
+func (s Style) lines() int { return cmp.Or(s.Lines, MaxLines) }
+
 // Fits reports whether r's text is within the budget.
-func (s Style) Fits(r *Result) bool {
-	text := s.render(r)
+func (s Style) Fits(r *Result) bool { return s.holds(s.render(r)) }
+
+func (s Style) holds(text string) bool {
 	return len(text) <= s.Budget && strings.Count(text, "\n") < s.lines()
 }
 
@@ -38,14 +50,14 @@ func (s Style) Fit(n int, page func(rows int) *Result) *Result {
 	}
 	rows := sort.Search(n, func(rows int) bool { return rows > 0 && !s.Fits(page(rows)) }) - 1
 	r := page(max(rows, min(n, 1)))
-	for !s.Fits(r) && shed(r) {
+	for !s.Fits(r) && s.shed(r) {
 		continue
 	}
 	return r
 }
 
 // shed drops the least important thing that r holds, if there is any.
-func shed(r *Result) bool {
+func (s Style) shed(r *Result) bool {
 	if len(r.Matches) > 0 {
 		r.Matches = slices.Clone(r.Matches)
 		m := &r.Matches[len(r.Matches)-1]
@@ -60,12 +72,14 @@ func shed(r *Result) bool {
 			return dropLast(&r.Matches)
 		}
 	}
-	if dropLast(&r.Directories) || dropLast(&r.Hints) || dropLast(&r.Roles) || dropLast(&r.Notes) {
+	if dropLast(&r.Directories) || dropLast(&r.Hints) || dropLast(&r.Roles) {
 		return true
 	}
-	const tooManyTerms = "the budget cut the list of terms"
-	if len(r.Terms) > 0 && !slices.Contains(r.Reasons, tooManyTerms) {
-		r.Partial(tooManyTerms)
+	if dropLast(&r.Notes) {
+		return dropLast(&r.NoteCodes)
+	}
+	if len(r.Terms) > 0 && !hasCode(r.ReasonCodes, message.TermsCut) {
+		s.Partial(r, message.TermsCut.With())
 	}
 	return dropLast(&r.Terms)
 }
@@ -80,7 +94,7 @@ func dropLast[T any](list *[]T) bool {
 // resort the longest lines are cut, but not the one that says how to go on.
 func (s Style) Text(r *Result) string {
 	text := s.render(r)
-	if len(text) <= s.Budget && strings.Count(text, "\n") < s.lines() {
+	if s.holds(text) {
 		return text
 	}
 	lines := strings.Split(text, "\n")
@@ -94,14 +108,4 @@ func (s Style) Text(r *Result) string {
 		return out.String() + last
 	}
 	return cut(sort.Search(s.Budget, func(width int) bool { return len(cut(width)) > s.Budget }) - 1)
-}
-
-// Error renders a failure. A long one loses its middle, as the cause comes first
-// and the remedy last.
-func (s Style) Error(err error) string {
-	text := display.Escape(s.labelMessage(err.Error()))
-	if len(text) <= s.Budget {
-		return text
-	}
-	return display.Shorten(text, s.Budget/2) + strings.ToValidUTF8(text[len(text)-s.Budget/2:], "")
 }

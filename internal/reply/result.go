@@ -1,17 +1,22 @@
-// Package reply is the only place where results become text, so the budget,
-// the escaping and the redaction are each enforced once.
+// Package reply is the only place where results become text, so the budget and
+// the escaping are each enforced once.
 //
-// A tool builds a Result, taking every piece of source text from a Source, and
-// has Style.Fit choose how many rows it may hold. The text is rendered from the
-// Result alone, so the structured form holds just what the text shows.
+// A [Result] is one page of an answer, as the structured form gives it. A
+// [Style] is the rules of one call: it turns a message into a [Sentence], chooses
+// with [Style.Fit] how many rows a page may hold, and renders it. A view is the
+// way to set out one kind of result.
+//
+// The text is rendered from the Result alone, so the structured form has the
+// same rows, and a result from another machine reads like one from this.
 package reply
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/quote"
 )
 
 // The views of signal_grep. The other tools' views are in rows.go.
@@ -27,7 +32,11 @@ type Result struct {
 	// Complete says that the totals cover the whole scope and nothing was dropped.
 	Complete bool     `json:"complete"`
 	Reasons  []string `json:"reasons"`
-	View     string   `json:"view"`
+	// ReasonCodes has an item for each of Reasons, as NoteCodes has for Notes.
+	ReasonCodes []Sentence `json:"reasonCodes"`
+	// Status is the first line of the text, but for the workspace.
+	Status Sentence `json:"status,omitzero"`
+	View   string   `json:"view"`
 	// TimedOut says that the deadline is among the reasons.
 	TimedOut bool `json:"timedOut,omitempty"`
 	// Workspace is where the result is from, unless that is simply this machine.
@@ -43,7 +52,8 @@ type Result struct {
 	Offset int `json:"offset,omitempty"`
 	Rows   int `json:"rows,omitempty"`
 	// Scope says what was searched, when that is not simply the files named.
-	Scope string `json:"scope,omitempty"`
+	Scope     string   `json:"scope,omitempty"`
+	ScopeCode Sentence `json:"scopeCode,omitzero"`
 
 	Terms       []Count     `json:"terms,omitempty"`
 	Roles       []Count     `json:"roles,omitempty"`
@@ -55,10 +65,11 @@ type Result struct {
 	Structure   *Structure  `json:"structure,omitempty"`
 	Ranking     []Ranked    `json:"ranking,omitempty"`
 
-	Skipped map[string]int `json:"skipped"`
-	Repair  *Repair        `json:"repair,omitempty"`
-	Notes   []string       `json:"notes,omitempty"`
-	Hints   []Hint         `json:"hints,omitempty"`
+	Skipped   map[string]int `json:"skipped"`
+	Repair    *Repair        `json:"repair,omitempty"`
+	Notes     []string       `json:"notes,omitempty"`
+	NoteCodes []Sentence     `json:"noteCodes,omitempty"`
+	Hints     []Hint         `json:"hints,omitempty"`
 
 	Cursor string          `json:"cursor,omitempty"`
 	Next   json.RawMessage `json:"next,omitempty"`
@@ -86,17 +97,7 @@ type File struct {
 }
 
 // A Line is a line of source, made safe to show.
-type Line struct {
-	Number int    `json:"line"`
-	Text   string `json:"text"`
-	// Cut marks a window on a long line. Column is where the match is in it.
-	Cut    bool `json:"cut,omitempty"`
-	Column int  `json:"column,omitempty"`
-	// Continued marks a further piece of a long line that is shown whole.
-	Continued bool `json:"continued,omitempty"`
-	// NotUTF8 marks a line with bytes that are shown as \xNN.
-	NotUTF8 bool `json:"notUtf8,omitempty"`
-}
+type Line = quote.Row
 
 // A Match is a matching line.
 type Match struct {
@@ -139,6 +140,8 @@ type Excerpt struct {
 	// Ahead holds the lines asked for that lie beyond this page.
 	Ahead        []Line `json:"ahead,omitempty"`
 	SourceCursor string `json:"sourceCursor,omitempty"`
+	// Next is the call that sends that cursor.
+	Next json.RawMessage `json:"next,omitempty"`
 }
 
 // A Repair says that the pattern was read another way.
@@ -146,43 +149,61 @@ type Repair struct {
 	Pattern string `json:"pattern"`
 	Why     string `json:"why"`
 	// Invalid is what is wrong with the pattern as written, if anything is.
-	Invalid string `json:"invalid,omitempty"`
+	Invalid     string   `json:"invalid,omitempty"`
+	WhyCode     Sentence `json:"whyCode"`
+	InvalidCode Sentence `json:"invalidCode,omitzero"`
 }
 
 // A Hint is a way to go on, with the arguments of the call if there is one.
 type Hint struct {
-	Text string          `json:"text"`
-	Call json.RawMessage `json:"call,omitempty"`
+	Text     string          `json:"text"`
+	Call     json.RawMessage `json:"call,omitempty"`
+	TextCode Sentence        `json:"textCode"`
 }
 
 // New returns a complete result with nothing in it.
-func New(view string) *Result {
+func (s Style) New(view string) *Result {
 	return &Result{
-		Complete: true, View: view,
-		Reasons: []string{}, Files: []File{}, Matches: []Match{}, Symbols: []Symbol{}, Skipped: map[string]int{},
+		Complete: true, View: view, Workspace: s.Workspace,
+		Reasons: []string{}, ReasonCodes: []Sentence{}, Skipped: map[string]int{},
+		Files: []File{}, Matches: []Match{}, Symbols: []Symbol{},
 	}
 }
 
 // Clone returns a copy that can be appended to without changing r.
 func (r *Result) Clone() *Result {
 	c := *r
-	c.Reasons, c.Notes, c.Hints = slices.Clip(c.Reasons), slices.Clip(c.Notes), slices.Clip(c.Hints)
-	c.Files, c.Matches, c.Symbols = slices.Clip(c.Files), slices.Clip(c.Matches), slices.Clip(c.Symbols)
+	c.Reasons, c.ReasonCodes = slices.Clip(c.Reasons), slices.Clip(c.ReasonCodes)
+	c.Notes, c.NoteCodes = slices.Clip(c.Notes), slices.Clip(c.NoteCodes)
+	c.Hints, c.Files = slices.Clip(c.Hints), slices.Clip(c.Files)
+	c.Matches, c.Symbols = slices.Clip(c.Matches), slices.Clip(c.Symbols)
 	return &c
 }
 
-// Partial records a reason why the result is not complete, in a few words.
-func (r *Result) Partial(format string, a ...any) {
+// Partial records a reason why a result is not complete.
+func (s Style) Partial(r *Result, reason message.Message) {
+	said := s.Say(reason)
 	r.Complete = false
-	r.Reasons = append(r.Reasons, fmt.Sprintf(format, a...))
+	r.Reasons = append(r.Reasons, s.word(said))
+	r.ReasonCodes = append(r.ReasonCodes, said)
 }
 
 // Note adds a line that the reader should know.
-func (r *Result) Note(format string, a ...any) {
-	r.Notes = append(r.Notes, fmt.Sprintf(format, a...))
+func (s Style) Note(r *Result, note message.Message) {
+	said := s.Say(note)
+	r.Notes = append(r.Notes, s.word(said))
+	r.NoteCodes = append(r.NoteCodes, said)
 }
 
-// Hint adds a way to go on; call may be nil.
-func (r *Result) Hint(call json.RawMessage, format string, a ...any) {
-	r.Hints = append(r.Hints, Hint{fmt.Sprintf(format, a...), call})
+// Hint adds a way to go on. The call may be the zero Call.
+func (s Style) Hint(r *Result, hint message.Message, call message.Call) {
+	said := s.Say(hint)
+	r.Hints = append(r.Hints, Hint{Text: s.word(said), Call: s.Call(call), TextCode: said})
+}
+
+// HasNote reports whether r has a note with this code.
+func (r *Result) HasNote(code message.Code) bool { return hasCode(r.NoteCodes, code) }
+
+func hasCode(sentences []Sentence, code message.Code) bool {
+	return slices.ContainsFunc(sentences, func(said Sentence) bool { return said.Code == code })
 }

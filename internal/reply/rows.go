@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // The views of grep_search. That of glob_search is ViewFiles.
@@ -16,7 +17,7 @@ const (
 
 // renderPlain writes bare rows, and then notes in brackets.
 func (s Style) renderPlain(r *Result) string {
-	w := &writer{}
+	w := &writer{Style: s}
 	switch r.View {
 	case ViewContent:
 		for _, m := range r.Matches {
@@ -40,7 +41,7 @@ func (s Style) renderPlain(r *Result) string {
 	}
 
 	if r.Workspace != "" {
-		w.line("%s", tagOf(r.Workspace))
+		w.line("%s", s.Words(message.InWorkspace.With(r.Workspace)))
 	}
 	if !r.Complete {
 		w.line("[partial: %s]", strings.Join(r.Reasons, ", "))
@@ -57,11 +58,11 @@ func (s Style) renderPlain(r *Result) string {
 	}
 	switch {
 	case len(r.Next) > s.Budget/4:
-		w.line(`[%s; next: the same call with "offset":%d]`, showing(r, shown, ""), r.Offset+shown)
+		w.line(`[%s; next: the same call with "offset":%d]`, s.Words(showing(r, shown)), r.Offset+shown)
 	case r.Next != nil:
-		w.line("[%s; next: %s]", showing(r, shown, ""), r.Next)
+		w.line("[%s; next: %s]", s.Words(showing(r, shown)), r.Next)
 	case r.Offset > 0:
-		w.line("[%s]", showing(r, shown, ""))
+		w.line("[%s]", s.Words(showing(r, shown)))
 	}
 	return strings.Join(w.lines, "\n")
 }
@@ -70,7 +71,8 @@ func writeLineNotes(w *writer, matches []Match) {
 	var cut []Match
 	notUTF8 := false
 	for _, m := range matches {
-		if notUTF8 = notUTF8 || m.NotUTF8; m.Cut {
+		notUTF8 = notUTF8 || m.NotUTF8
+		if m.Cut {
 			cut = append(cut, m)
 		}
 	}

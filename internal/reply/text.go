@@ -6,30 +6,36 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
 // A view writes the body of a reply, and returns what its first line should say
 // about how much was found and how much is shown.
-type view func(w *writer, r *Result) (headline string)
+type view func(w *writer, r *Result) (headline message.Message)
 
+// views holds each view but that of a Structure, which any mode may fill.
 var views = map[string]view{
 	ViewMatches: viewMatches,
 	ViewSummary: viewSummary,
 	ViewFiles:   viewFiles,
 	ViewInspect: viewInspect,
 	ViewFind:    viewFind,
-	ViewOutline: viewStructure,
-	ViewImports: viewStructure,
-	ViewTests:   viewStructure,
-	ViewImpact:  viewStructure,
 
 	ViewWorkspaces: viewWorkspaces,
+}
+
+func viewOf(r *Result) view {
+	if r.Structure != nil {
+		return viewStructure
+	}
+	return views[r.View]
 }
 
 // A writer collects lines. Each is escaped as a whole, so nothing that a view
 // is given can begin a line of its own.
 type writer struct {
+	Style
 	lines []string
 	// What the rows so far call for a note about.
 	cut, notUTF8 bool
@@ -44,7 +50,8 @@ func (w *writer) source(prefix string, l Line, tags ...string) {
 	if l.Column > 0 {
 		tags = append(tags, fmt.Sprintf("column %d", l.Column))
 	}
-	if tags = slices.DeleteFunc(tags, func(t string) bool { return t == "" }); len(tags) > 0 {
+	tags = slices.DeleteFunc(tags, func(t string) bool { return t == "" })
+	if len(tags) > 0 {
 		w.line("%s%s  [%s]", prefix, l.Text, strings.Join(tags, ", "))
 	} else {
 		w.line("%s%s", prefix, l.Text)
@@ -54,67 +61,81 @@ func (w *writer) source(prefix string, l Line, tags ...string) {
 
 // render writes the status line, the view, the notes and the ways to go on.
 func (s Style) render(r *Result) string {
-	if r = s.Label(r); r.Plain {
+	if r.Plain {
 		return s.renderPlain(r)
 	}
-	body := &writer{}
-	headline := views[r.View](body, r)
+	body := &writer{Style: s}
+	headline := viewOf(r)(body, r)
 
-	w := &writer{}
-	w.line("%s", statusLine(r, headline))
+	w := &writer{Style: s}
+	w.line("%s", s.Words(statusLine(r, headline)))
 	w.lines = append(w.lines, body.lines...)
 	if body.cut {
-		w.line("note: … marks a long line that was cut; inspect that line to read all of it")
+		w.line("note: %s", s.Words(message.LongLineCut.With()))
 	}
 	if body.notUTF8 {
-		w.line(`note: \xNN is a byte that is not UTF-8; set "encoding" to decode such files`)
+		w.line("note: %s", s.Words(message.NotUTF8.With()))
 	}
-	for _, note := range r.Notes {
-		w.line("note: %s", note)
+	for _, note := range r.NoteCodes {
+		w.line("note: %s", s.word(note))
 	}
 	if skipped := SkipList(r.Skipped); skipped != "" {
 		w.line("skipped: %s", skipped)
 	}
 	for _, hint := range r.Hints {
-		w.line("%s", s.hintLine(hint))
+		if line := s.hintLine(hint); line != "" {
+			w.line("%s", line)
+		}
 	}
-	if r.Next != nil {
-		w.line("next: %s", r.Next)
+	if r.Next != nil && s.spell(r.Next) != "" {
+		w.line("next: %s", s.spell(r.Next))
 	}
 	return strings.Join(w.lines, "\n")
 }
 
-func statusLine(r *Result, headline string) string {
-	status := "complete: "
-	if !r.Complete {
-		status = "partial: " + strings.Join(r.Reasons, ", ") + "; "
+// Finish returns a copy of a page that has its status line as a sentence.
+func (s Style) Finish(r *Result) *Result {
+	r = r.Clone()
+	if !r.Plain {
+		anywhere := *r
+		anywhere.Workspace = ""
+		r.Status = s.Say(statusLine(&anywhere, viewOf(r)(&writer{Style: s}, r)))
+	}
+	return r
+}
+
+func statusLine(r *Result, headline message.Message) message.Message {
+	if r.Scope != "" {
+		headline = message.Aside.With(headline, r.ScopeCode)
+	}
+	repair := r.Repair
+	switch {
+	case repair != nil && repair.Invalid != "":
+		headline = message.RepairedInvalid.With(message.Term(repair.Pattern), repair.WhyCode, headline, repair.InvalidCode)
+	case repair != nil:
+		headline = message.Repaired.With(message.Term(repair.Pattern), repair.WhyCode, headline)
 	}
 	if r.Workspace != "" {
-		status += tagOf(r.Workspace) + " "
+		headline = message.Join(message.Spaces, message.InWorkspace.With(r.Workspace), headline)
 	}
-	if r.Repair != nil {
-		status += "nothing matched as written"
-		if r.Repair.Invalid != "" {
-			status += " (" + r.Repair.Invalid + ")"
-		}
-		status += fmt.Sprintf(", so searched %s %s: ", Quote(r.Repair.Pattern), r.Repair.Why)
+	if r.Complete {
+		return message.Complete.With(headline)
 	}
-	if r.Scope != "" {
-		headline += " (" + r.Scope + ")"
-	}
-	return status + headline
+	return message.Partial.With(message.Join(message.Commas, r.ReasonCodes...), headline)
 }
 
+// hintLine returns "" for a hint that its reader could not follow.
 func (s Style) hintLine(h Hint) string {
+	text := s.word(h.TextCode)
 	// A call with a very long pattern would crowd out the answer.
 	if h.Call == nil || len(h.Call) > s.Budget/2 {
-		return h.Text
+		return text
 	}
-	return h.Text + ": " + string(h.Call)
+	if call := s.spell(h.Call); call != "" {
+		return text + ": " + call
+	}
+	return ""
 }
-
-// Quote sets off a pattern or a term, without doubling its backslashes.
-func Quote(s string) string { return "`" + display.Shorten(s, 100) + "`" }
 
 // SkipList writes counts by cause: "3 ignored, 1 binary".
 func SkipList(skipped map[string]int) string {
@@ -128,12 +149,17 @@ func SkipList(skipped map[string]int) string {
 }
 
 // showing says which of a listing's rows are on this page.
-func showing(r *Result, shown int, noun string) string {
-	switch {
-	case shown == r.Rows && shown > 0:
-		return "all " + noun + "shown"
-	case shown == 0:
-		return "no more to show"
+func showing(r *Result, shown int) message.Message {
+	return showingAs(r, shown, message.AllShown, message.Showing)
+}
+
+// showingAs is showing with the codes for all the rows and for some of them.
+func showingAs(r *Result, shown int, all, some message.Code) message.Message {
+	switch shown {
+	case 0:
+		return message.NoMoreToShow.With()
+	case r.Rows:
+		return all.With()
 	}
-	return fmt.Sprintf("showing %s%d-%d of %d", noun, r.Offset+1, r.Offset+shown, r.Rows)
+	return some.With(r.Offset+1, r.Offset+shown, r.Rows)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // ViewFind is the view of a ranking.
@@ -28,7 +29,7 @@ type Ranked struct {
 //
 //	#1 client/retry.go:40-72 Client.backoff  [retries, back]
 //	  42: func (c *Client) backoff(attempt int) time.Duration {
-func viewFind(w *writer, r *Result) string {
+func viewFind(w *writer, r *Result) message.Message {
 	for _, place := range r.Ranking {
 		where := fmt.Sprintf("%s:%d", place.Path, place.Line)
 		if place.EndLine > place.Line {
@@ -40,19 +41,18 @@ func viewFind(w *writer, r *Result) string {
 		}
 	}
 	w.cut = false // an excerpt is plainly not the whole
-	const caveat = "a ranking, not a full list: "
-	switch shown := len(r.Ranking); {
+	shown := len(r.Ranking)
+	switch {
 	case r.Rows == 0 && r.Complete:
-		return "no file has any of the words"
+		return message.NoFileHasTheWords.With()
 	case r.Rows == 0:
-		return "nothing to rank"
+		return message.NothingToRank.With()
 	case shown == 0:
-		return "no more to show"
+		return message.NoMoreToShow.With()
 	case shown == 1:
-		return caveat + fmt.Sprintf("place %d, of %s", r.Offset+1, display.Plural(r.TotalFiles, "candidate file"))
+		return message.RankedOne.With(r.Offset+1, r.TotalFiles)
 	case r.Offset > 0:
-		return caveat + fmt.Sprintf("places %d-%d, of %s", r.Offset+1, r.Offset+shown, display.Plural(r.TotalFiles, "candidate file"))
-	default:
-		return caveat + fmt.Sprintf("the best %d of %s", shown, display.Plural(r.TotalFiles, "candidate file"))
+		return message.RankedLater.With(r.Offset+1, r.Offset+shown, r.TotalFiles)
 	}
+	return message.RankedBest.With(shown, r.TotalFiles)
 }

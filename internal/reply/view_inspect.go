@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // viewInspect shows source. A line that was asked for has a colon after its
 // number, the others a dash, and a further piece of a long line a plus.
-func viewInspect(w *writer, r *Result) string {
+func viewInspect(w *writer, r *Result) message.Message {
 	unfinished := 0
 	for _, e := range r.Excerpts {
 		heading := fmt.Sprintf("%s:%d-%d %s", e.Path, e.Line, e.EndLine, e.What)
@@ -33,25 +34,31 @@ func viewInspect(w *writer, r *Result) string {
 			w.line("%s", display.Ellipsis)
 			w.source(fmt.Sprintf("%d: ", l.Number), l)
 		}
-		if e.SourceCursor != "" {
-			if unfinished++; len(r.Excerpts) > 1 {
-				w.line("more: %s", callIn(r.Workspace, fmt.Appendf(nil, `{"sourceCursor":%q}`, e.SourceCursor)))
-			}
+		if e.SourceCursor == "" {
+			continue
+		}
+		unfinished++
+		if len(r.Excerpts) > 1 && w.spell(e.Next) != "" {
+			w.line("more: %s", w.spell(e.Next))
 		}
 	}
-	places := display.Plural(len(r.Excerpts), "place")
-	if len(r.Excerpts) == 1 && len(r.Excerpts[0].Lines) > 0 {
-		e := r.Excerpts[0]
+	return inspectHeadline(r.Excerpts, unfinished)
+}
+
+func inspectHeadline(excerpts []Excerpt, unfinished int) message.Message {
+	if len(excerpts) == 1 && len(excerpts[0].Lines) > 0 {
+		e := excerpts[0]
 		first, last := e.Lines[0], e.Lines[len(e.Lines)-1]
-		switch inPart := unfinished > 0 || first.Number > e.Line || first.Continued; {
+		inPart := unfinished > 0 || first.Number > e.Line || first.Continued
+		switch {
 		case inPart && e.Line == e.EndLine:
-			return fmt.Sprintf("%s, showing part of line %d", places, e.Line)
+			return message.ShowingPartOfLine.With(1, e.Line)
 		case inPart:
-			return fmt.Sprintf("%s, showing lines %d-%d of %d-%d", places, first.Number, last.Number, e.Line, e.EndLine)
+			return message.ShowingLines.With(1, first.Number, last.Number, e.Line, e.EndLine)
 		}
 	}
 	if unfinished > 0 {
-		return fmt.Sprintf("%s, %d shown in part", places, unfinished)
+		return message.ShownInPart.With(len(excerpts), unfinished)
 	}
-	return places + ", shown whole"
+	return message.ShownWhole.With(len(excerpts))
 }

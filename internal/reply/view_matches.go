@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // viewMatches lists matches under their files:
@@ -12,7 +13,7 @@ import (
 //	store/store.go
 //	   11- // List returns every item.
 //	#2 12: func (s *Store) List() []Item {  [declaration of Store.List]
-func viewMatches(w *writer, r *Result) string {
+func viewMatches(w *writer, r *Result) message.Message {
 	writeCounts(w, r)
 	notes := map[display.Path]string{}
 	for _, f := range r.Files {
@@ -32,18 +33,18 @@ func viewMatches(w *writer, r *Result) string {
 	}
 	switch {
 	case r.TotalMatches == 0:
-		return "no matches"
+		return message.NoMatches.With()
 	case r.Rows == r.TotalMatches:
-		return totals(r) + ", " + showing(r, len(r.Matches), "")
+		return message.Join(message.Commas, totals(r), showing(r, len(r.Matches)))
 	}
-	return fmt.Sprintf("%s; this listing has %d, %s", totals(r), r.Rows, showing(r, len(r.Matches), ""))
+	return message.PartOfListing.With(totals(r), r.Rows, showing(r, len(r.Matches)))
 }
 
 // viewSummary says where a broad result lies, without listing it.
-func viewSummary(w *writer, r *Result) string {
+func viewSummary(w *writer, r *Result) message.Message {
 	writeCounts(w, r)
 	if r.TotalMatches == 0 {
-		return "no matches"
+		return message.NoMatches.With()
 	}
 	if len(r.Directories) > 0 {
 		w.line("mostly in:")
@@ -61,21 +62,21 @@ func viewSummary(w *writer, r *Result) string {
 	for _, m := range r.Matches {
 		w.source(fmt.Sprintf("#%d %s:%d: ", m.Index, m.Path, m.Number), m.Line, describe(m))
 	}
-	return totals(r) + "; summary, " + showing(r, len(r.Files), "files ")
+	return message.Summarised.With(totals(r), showingAs(r, len(r.Files), message.AllFilesShown, message.ShowingFiles))
 }
 
-func viewFiles(w *writer, r *Result) string {
+func viewFiles(w *writer, r *Result) message.Message {
 	for _, f := range r.Files {
 		w.line("%s%s", f.Path, aside(f.Note))
 	}
 	if r.TotalFiles == 0 {
-		return "no files"
+		return message.NoFiles.With()
 	}
-	return display.Plural(r.TotalFiles, "file") + ", " + showing(r, len(r.Files), "")
+	return message.Join(message.Commas, message.Files.With(r.TotalFiles), showing(r, len(r.Files)))
 }
 
-func totals(r *Result) string {
-	return display.Plural(r.TotalMatches, "match") + " in " + display.Plural(r.TotalFiles, "file")
+func totals(r *Result) message.Message {
+	return message.MatchesInFiles.With(r.TotalMatches, r.TotalFiles)
 }
 
 func writeContext(w *writer, indent int, lines []Line) {
@@ -91,9 +92,9 @@ func writeCounts(w *writer, r *Result) {
 	var absent []string
 	for _, t := range r.Terms {
 		if t.Count == 0 {
-			absent = append(absent, Quote(t.Name))
+			absent = append(absent, quoteTerm(t.Name))
 		} else {
-			w.line("  %d %s (%s)", t.Count, Quote(t.Name), display.Plural(t.Files, "file"))
+			w.line("  %d %s (%s)", t.Count, quoteTerm(t.Name), display.Plural(t.Files, "file"))
 		}
 	}
 	if len(absent) > 0 {

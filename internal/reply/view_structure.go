@@ -7,40 +7,31 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
-// The views that show how code is put together.
-const (
-	ViewOutline = "outline"
-	ViewImports = "imports"
-	ViewTests   = "tests"
-	ViewImpact  = "impact"
-)
-
-// A Structure is a page of one of those views.
+// A Structure is a page of a report on how code is put together.
 type Structure struct {
 	// Found says what the whole result holds.
-	Found   string  `json:"found"`
-	Entries []Entry `json:"entries"`
+	Found     string   `json:"found"`
+	FoundCode Sentence `json:"foundCode"`
+	Entries   []Entry  `json:"entries"`
 }
 
-// An EntryType decides how an entry is laid out.
-type EntryType string
-
-// The types of entry, with an example of each.
+// The types of entry, which package report describes.
 const (
-	EntrySymbol     EntryType = "symbol"     //   #2 12-20 func (s *Store) List()
-	EntryDefinition EntryType = "definition" // #1 store.go:12-20 func (s *Store) List()
-	EntryUse        EntryType = "use"        // #3 31: items := s.List()  [in serve], below its path
-	EntryStep       EntryType = "step"       // index.ts:4: export { List } from "./store"
-	EntryImport     EntryType = "import"     // 3: ./store -> src/store.ts {List}
-	EntryFile       EntryType = "file"       // api.go (note): #3 serve:31,35
-	EntryNames      EntryType = "names"      // label: fs, path
+	entrySymbol     = "symbol"
+	entryDefinition = "definition"
+	entryUse        = "use"
+	entryStep       = "step"
+	entryImport     = "import"
+	entryFile       = "file"
+	entryNames      = "names"
 )
 
 // An Entry is one row of a Structure.
 type Entry struct {
-	Type    EntryType    `json:"type"`
+	Type    string       `json:"type"`
 	Section string       `json:"section,omitempty"`
 	Index   int          `json:"index,omitempty"` // what matchIndex takes
 	Path    display.Path `json:"path,omitempty"`
@@ -89,65 +80,68 @@ func (it Item) String() string {
 	return number(it.Index) + s + aside(it.Note)
 }
 
-func viewStructure(w *writer, r *Result) string {
+func viewStructure(w *writer, r *Result) message.Message {
 	var previous Entry
 	for _, e := range r.Structure.Entries {
 		if e.Section != previous.Section && e.Section != "" {
 			w.line("%s:", e.Section)
 		}
-		if e.Type == EntryUse && (previous.Type != EntryUse || e.Path != previous.Path || e.Section != previous.Section) {
+		if e.Type == entryUse && (previous.Type != entryUse || e.Path != previous.Path || e.Section != previous.Section) {
 			w.line("%s", e.Path)
 		}
 		writeEntry(w, e)
 		previous = e
 	}
-	if shown := len(r.Structure.Entries); shown < r.Rows {
-		return r.Structure.Found + "; " + showing(r, shown, "rows ")
+	found, shown := message.Of(r.Structure.FoundCode), len(r.Structure.Entries)
+	if shown < r.Rows {
+		return message.Join(message.Semicolons, found, showingAs(r, shown, message.AllShown, message.ShowingRows))
 	}
-	return r.Structure.Found
+	return found
 }
 
 func writeEntry(w *writer, e Entry) {
 	indent := strings.Repeat("  ", min(e.Depth, 12))
 	switch e.Type {
-	case EntrySymbol:
+	case entrySymbol:
 		w.source(fmt.Sprintf("%s%s%s ", indent, number(e.Index), e.lines()), e.Line, e.Note)
-	case EntryDefinition:
+	case entryDefinition:
 		if e.Call != nil {
-			w.source(fmt.Sprintf("%s%s ", number(e.Index), e.Call), e.Line, e.Note)
+			w.source(fmt.Sprintf("%s%s ", number(e.Index), w.spell(e.Call)), e.Line, e.Note)
 		} else {
 			w.source(fmt.Sprintf("%s%s:%s ", number(e.Index), e.Path, e.lines()), e.Line, e.Note)
 		}
-	case EntryUse:
+	case entryUse:
 		var in string
 		if e.Name != "" {
 			in = "in " + e.Name
 		}
 		w.source(fmt.Sprintf("%s%d: ", number(e.Index), e.Number), e.Line, in, e.Note)
-	case EntryStep:
+	case entryStep:
 		w.source(fmt.Sprintf("%s%s:%d: ", number(e.Index), e.Path, e.Number), e.Line, e.Note)
-	case EntryImport:
+	case entryImport:
 		s := e.Name
 		if e.Path != "" && s != "" {
 			s += " -> "
 		}
-		if s += e.Path.String(); e.Number > 0 {
+		s += e.Path.String()
+		if e.Number > 0 {
 			s = fmt.Sprintf("%d: %s", e.Number, s)
 		}
 		if len(e.Items) > 0 {
 			s += " {" + e.list() + "}"
 		}
 		w.line("%s%s", s, aside(e.Note))
-	case EntryFile:
+	case entryFile:
 		s := e.Path.String()
 		if e.Number > 0 {
 			s += ":" + strconv.Itoa(e.Number)
 		}
-		if s += aside(e.Note); len(e.Items) > 0 {
+		s += aside(e.Note)
+		if len(e.Items) > 0 {
 			s += ": " + e.list()
 		}
 		w.line("%s%s", number(e.Index), s)
-	case EntryNames:
+	case entryNames:
 		w.line("%s%s: %s", indent, e.Name, e.list())
 	}
 }
@@ -179,14 +173,14 @@ func number(index int) string {
 
 // SetEntries gives r a page of a structure, and repeats its files, symbols and
 // uses under the keys that every result has.
-func (r *Result) SetEntries(found string, entries []Entry) {
-	r.Structure = &Structure{found, append([]Entry{}, entries...)}
+func (s Style) SetEntries(r *Result, found Sentence, entries []Entry) {
+	r.Structure = &Structure{Found: s.word(found), FoundCode: found, Entries: append([]Entry{}, entries...)}
 	files := map[display.Path]int{}
 	for _, e := range entries {
 		uses := len(r.Matches)
 		use := Match{Index: e.Index, Path: e.Path, Line: e.Line, Role: e.Role, Candidate: e.Candidate, Symbol: e.Name}
 		switch {
-		case e.Type == EntrySymbol || e.Type == EntryDefinition:
+		case e.Type == entrySymbol || e.Type == entryDefinition:
 			r.Symbols = append(r.Symbols, Symbol{Name: e.Name, Kind: e.Kind, Path: e.Path, Line: e.Number, EndLine: e.EndLine})
 		case e.Role != "":
 			r.Matches = append(r.Matches, use)

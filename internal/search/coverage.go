@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Cause is why something in scope was not searched.
@@ -26,6 +28,8 @@ const (
 	Unreadable
 	TooDeep
 	TooSlow
+	// NotParsed is a file that was read, but whose syntax was needed and could not be had.
+	NotParsed
 	// Absent is a tracked file that a sparse checkout left out.
 	Absent
 	// Unavailable is a part of the scope that no path names, such as a server.
@@ -36,7 +40,7 @@ const (
 func (c Cause) String() string {
 	return [NumCauses]string{
 		"ignored", "binary", "protected", "symlink", "worktree", "bare",
-		"tooLarge", "unreadable", "tooDeep", "tooSlow", "absent", "unavailable",
+		"tooLarge", "unreadable", "tooDeep", "tooSlow", "notParsed", "absent", "unavailable",
 	}[c]
 }
 
@@ -51,9 +55,10 @@ type Coverage struct {
 	Skipped  [NumCauses]int
 	Missed   [NumCauses][]Miss // the first by path, for the causes that make a search partial
 	TimedOut bool
-	Notes    []string // anything else that the reader should know
-	Entries  int      // directory entries looked at, in scope or not
-	Cache    CacheUse
+	// Notes are anything else that the reader should know.
+	Notes   []message.Message `json:"-"`
+	Entries int               // directory entries looked at, in scope or not
+	Cache   CacheUse
 	// Revisions says which state of each repository was seen, if that was an
 	// index's and not the present one.
 	Revisions []string
@@ -85,8 +90,8 @@ func (c *Coverage) Miss(cause Cause, path, why string) {
 }
 
 // Note adds a note, unless it is there already.
-func (c *Coverage) Note(note string) {
-	if !slices.Contains(c.Notes, note) {
+func (c *Coverage) Note(note message.Message) {
+	if !slices.ContainsFunc(c.Notes, note.Equal) {
 		c.Notes = append(c.Notes, note)
 	}
 }
@@ -157,4 +162,15 @@ func (c *Coverage) trim(cause Cause) {
 	missed := c.Missed[cause]
 	slices.SortFunc(missed, func(a, b Miss) int { return strings.Compare(a.Path, b.Path) })
 	c.Missed[cause] = missed[:min(len(missed), maxMissed)]
+}
+
+// SkippedByName returns the counts of the paths that were skipped, by the names of their causes.
+func (c *Coverage) SkippedByName() map[string]int {
+	skipped := map[string]int{}
+	for cause := range NumCauses {
+		if c.Skipped[cause] > 0 && cause != Unavailable {
+			skipped[cause.String()] = c.Skipped[cause]
+		}
+	}
+	return skipped
 }

@@ -12,14 +12,14 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/forward"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 var errNotOpen = errors.New("there has been no handshake")
 
 // ServeForwarded answers the calls that another sigrep forwards, until it leaves.
 func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Writer) error {
-	var opened atomic.Pointer[tools.Toolbox]
+	var opened atomic.Pointer[toolbox.Toolbox]
 	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, nil)
 	addForwarded(server, forward.ToolOpen, func(_ context.Context, hello forward.Hello) (any, error) {
 		if hello.Protocol != forward.Protocol {
@@ -28,7 +28,7 @@ func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Wr
 		if hello.Settings == nil {
 			return nil, nil
 		}
-		box, err := tools.NewForwarded(hello)
+		box, err := toolbox.NewForwarded(hello)
 		if err == nil && !opened.CompareAndSwap(nil, box) {
 			err = errors.Join(errors.New("there has been a handshake already"), box.Close())
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/sigrep/sigrep/internal/server"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -36,7 +36,7 @@ func TestRemoteToolsOverMCP(t *testing.T) {
 		"index": {"desc": "Everything", "zoekt": "http://127.0.0.1:1"}}}`, sshd.Direct, cwd))
 	settings := config.Default()
 	settings.Root, settings.Workspaces, settings.Log = t.TempDir(), filepath.Join(home, "w.json"), filepath.Join(home, "log")
-	box, err := tools.New(settings)
+	box, err := toolbox.New(settings)
 	must(err)
 	defer box.Close()
 

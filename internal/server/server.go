@@ -9,7 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 const instructions = "Search this project with signal_grep: it answers small questions whole, summarises broad ones, " +
@@ -17,9 +17,9 @@ const instructions = "Search this project with signal_grep: it answers small que
 
 // New returns an MCP server of the toolbox's tools. With structured, each reply
 // carries its result as structuredContent too.
-func New(box *tools.Toolbox, version string, structured bool) *mcp.Server {
+func New(box *toolbox.Toolbox, version string, structured bool) *mcp.Server {
 	opts := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
-	if slices.ContainsFunc(box.Tools(), func(t tools.Tool) bool { return t.Name == "signal_grep" }) {
+	if slices.ContainsFunc(box.Tools(), func(t toolbox.Tool) bool { return t.Name == "signal_grep" }) {
 		opts.Instructions = instructions
 	}
 	opts.Instructions = strings.TrimSpace(opts.Instructions + "\n\n" + box.Guidance())
@@ -58,7 +58,7 @@ func withProgress(ctx context.Context, req *mcp.CallToolRequest) context.Context
 		return ctx
 	}
 	var sent atomic.Int64
-	return tools.WithProgress(ctx, func(message string) {
+	return toolbox.WithProgress(ctx, func(message string) {
 		// If the client has gone, the call ends with ctx.
 		_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(sent.Add(1)), Message: message})
 	})

@@ -1,14 +1,19 @@
 // Package snapshot keeps results in memory between calls, and names places in
 // them with cursors.
+//
+// An entry is one stored result, and belongs to one session. A cursor is the
+// entry's random ID and a [Mark], a place in it. No cursor opens another
+// session's entry, and the entries never hold much more than the store's capacity.
 package snapshot
 
 import (
 	"container/list"
 	"crypto/rand"
-	"errors"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -22,7 +27,7 @@ const (
 
 // ErrUnknownCursor covers every way in which a cursor can be wrong, so that it
 // says nothing about other sessions.
-var ErrUnknownCursor = errors.New("unknown cursor: it is mistyped, or its result has expired or belongs to another session; search again without it")
+var ErrUnknownCursor error = &message.Error{Message: message.Message{Code: message.UnknownCursor}}
 
 // A Store holds values of type T within a memory cap, dropping the least
 // recently used. It is safe for concurrent use.

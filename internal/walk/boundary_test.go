@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -135,7 +136,7 @@ func TestAnotherUsersRepositoryIsNotRead(t *testing.T) {
 	look{}.expect(t, root, "kept.o")
 	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
 	seen := look{}.expect(t, root, "")
-	if len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "safe.directory") {
+	if len(seen.Notes) != 1 || !strings.Contains(fmt.Sprint(seen.Notes[0]), "safe.directory") {
 		t.Errorf("Notes = %q", seen.Notes)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/ignore"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -46,7 +47,7 @@ type view struct {
 	// files without a load of their paths.
 	endings []byte
 	dirs    []string // the paths of the entries that are directories, with a trailing slash
-	note    string
+	note    message.Message
 }
 
 // A verdict is what a walk does with an entry, whatever its scope.
@@ -133,7 +134,7 @@ func (p *Pass) judge(ctx context.Context, v *view, at *Place, e dirfd.Entry) ver
 	if ignored {
 		tracked, err := at.repo.tracks(ctx, e.Path, isDir)
 		if err != nil && ctx.Err() == nil {
-			v.note = "tracked files that match an ignore rule were skipped too, as git could not list them: " + err.Error()
+			v.note = message.TrackedFilesUnknown.With(err.Error())
 		}
 		if !tracked {
 			return skipped + verdict(search.Ignored)

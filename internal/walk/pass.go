@@ -90,7 +90,7 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 		return
 	}
 	v := p.view(ctx, c, &at)
-	if v.note != "" {
+	if !v.note.IsZero() {
 		seen.Note(v.note)
 	}
 	seen.Entries += len(c.Entries)

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -158,7 +159,7 @@ func TestWithoutGitSaysWhatItCannotKnow(t *testing.T) {
 	root := tree(t, ".gitignore=*.o", "a.o", "a.c")
 	testenv.Git(t, root, "init", "-q")
 	t.Setenv("PATH", t.TempDir())
-	if seen := (look{}).expect(t, root, "a.c"); len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "git is not installed") {
+	if seen := (look{}).expect(t, root, "a.c"); len(seen.Notes) != 1 || !strings.Contains(fmt.Sprint(seen.Notes[0]), "git is not installed") {
 		t.Errorf("notes %q", seen.Notes)
 	}
 }

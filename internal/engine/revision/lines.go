@@ -12,6 +12,7 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -78,7 +79,7 @@ func (f *lineFilter) flush(ctx context.Context) error {
 		}
 		side, coarse := f.tree.diff(hit.Text, f.encoding.Decode(raw))
 		if coarse {
-			f.seen.Note("some files changed too much to align, so unchanged lines in them may count as changed")
+			f.seen.Note(message.TooChangedToAlign.With())
 		}
 		counter := search.LineCounter{Text: hit.Text}
 		isUnchanged := func(line match.Span) bool { return !side.Contains(counter.Number(line.Start)) }

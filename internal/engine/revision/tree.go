@@ -9,6 +9,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -123,6 +124,17 @@ func (r Repository) hiddenIn(ctx context.Context, set *changes.Set, spec changes
 		}
 	}
 	return hidden, nil
+}
+
+// In returns the same tree, read through another view of its repository.
+func (t *Tree) In(repo Repository) *Tree {
+	return &Tree{Selection: t.Selection, Set: t.Set, repo: repo, here: t.here.in(repo), there: t.there.in(repo)}
+}
+
+func (s *side) in(repo Repository) *side {
+	files := *s.fileSet
+	files.repo = repo
+	return &side{fileSet: &files, changes: s.changes}
 }
 
 // OtherSide returns the tree of the same changes from their other side.
@@ -266,7 +278,7 @@ func (t *Tree) addPassedOver(seen *search.Coverage) {
 		seen.Miss(search.Worktree, dir, "")
 	}
 	if n := len(t.Set.Unopened); n > 0 {
-		seen.Note(fmt.Sprintf("changes inside submodules and nested repositories are not included (%d here)", n))
+		seen.Note(message.SubmodulesLeftOut.With(n))
 	}
 }
 

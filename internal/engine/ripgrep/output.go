@@ -23,7 +23,7 @@ type reportedLine struct {
 	text   string
 }
 
-type message struct {
+type event struct {
 	Type string `json:"type"`
 	Data struct {
 		Path       anyBytes `json:"path"`
@@ -55,7 +55,7 @@ func (o *output) Write(p []byte) (int, error) {
 }
 
 func (o *output) handle(record []byte) error {
-	var m message
+	var m event
 	if err := json.Unmarshal(record, &m); err != nil {
 		return fmt.Errorf("the ripgrep engine failed: rg printed something that is not JSON (%w); use --engine native", err)
 	}

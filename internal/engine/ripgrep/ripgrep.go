@@ -19,6 +19,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -61,7 +62,7 @@ func (e Engine) Search(ctx context.Context, q search.Query, found func(*search.H
 	}
 	if errors.Is(err, host.ErrNotInstalled) && seen.Scanned == 0 {
 		seen, err = e.Base.Search(ctx, q, found)
-		seen.Note("ripgrep (rg) is not installed, so the " + seen.Engine + " engine was used")
+		seen.Note(message.RipgrepMissing.With(seen.Engine))
 	}
 	err = seen.Absorb(err)
 	return seen, err

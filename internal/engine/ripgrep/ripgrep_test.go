@@ -19,6 +19,7 @@ import (
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/testenv"
 )
@@ -114,7 +115,7 @@ func TestFallsBackWhenRipgrepIsMissing(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	rows, seen := enginetest.Search(t, e, enginetest.Query(t, "foo", match.Options{}))
 	if len(rows) != 2 || seen.Engine != native.Name || len(seen.Notes) != 1 ||
-		!strings.Contains(seen.Notes[0], "not installed") {
+		seen.Notes[0].Code != message.RipgrepMissing {
 		t.Errorf("rows %q, %+v", rows, seen)
 	}
 }

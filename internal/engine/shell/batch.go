@@ -120,9 +120,6 @@ func (h *Host) run(ctx context.Context, steps []step, each func(i int, o outcome
 	if err = cmp.Or(out.err, err); err == nil && out.done < len(steps) {
 		err = fmt.Errorf("the remote shell ended after %d of %d steps", out.done, len(steps))
 	}
-	if err != nil && out.err == nil && ctx.Err() == nil {
-		memoryOf(ctx).fail(err)
-	}
 	return err
 }
 

@@ -76,7 +76,7 @@ func Open(ctx context.Context, r git.Runner, opts Options) (*Host, error) {
 	if path.IsAbs(opts.Alias) {
 		alias = path.Clean(opts.Alias)
 	}
-	p := newPicture(h)
+	p := newPicture(&memory{host: h})
 	err = p.settle(ctx, nil, func() (err error) {
 		h.guard, err = guard.NewOn(p, alias, root, opts.Guard)
 		return err

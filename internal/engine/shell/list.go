@@ -41,7 +41,7 @@ func (t *Tree) stat(ctx context.Context, files []file, seen *search.Coverage, re
 		names[i] = operand(f.path)
 	}
 	steps, given := overNames(words, names)
-	return t.host.run(ctx, steps, func(i int, o outcome) error {
+	return t.memory.run(ctx, steps, func(i int, o outcome) error {
 		// The records are in the order of the names, less any that failed.
 		out := string(o.out)
 		for _, name := range given[i] {

@@ -4,16 +4,18 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 )
 
-// maxHeld bounds the contents that a Memory holds.
+// maxHeld bounds the contents that a memory holds.
 const maxHeld = 32 << 20
 
-// A Memory is what one call has seen of one host, which its several searches and
-// reads then share. Without one, a Tree asks the machine every time. The zero
-// value is empty.
-type Memory struct {
+// A memory is what one call has seen of one host, which its several searches and
+// reads then share.
+type memory struct {
+	host *Host
+
 	looking sync.Mutex // held while the picture is in use
 	picture *picture
 
@@ -23,34 +25,29 @@ type Memory struct {
 	err       error
 }
 
-type memoryKey struct{}
-
-// In returns a context under which a Tree uses m.
-func (m *Memory) In(ctx context.Context) context.Context {
-	return context.WithValue(ctx, memoryKey{}, m)
-}
-
-func memoryOf(ctx context.Context) *Memory {
-	if m, ok := ctx.Value(memoryKey{}).(*Memory); ok {
-		return m
+// run runs a batch on the host, and remembers the first failure to do so.
+func (m *memory) run(ctx context.Context, steps []step, each func(i int, o outcome) error) error {
+	var stopped error
+	err := m.host.run(ctx, steps, func(i int, o outcome) error {
+		stopped = each(i, o)
+		return stopped
+	})
+	_, tooMuch := errors.AsType[*BeyondError](err)
+	if err != nil && stopped == nil && !tooMuch && ctx.Err() == nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.err = cmp.Or(m.err, err)
 	}
-	return new(Memory)
+	return err
 }
 
-// Err returns the first failure to run a batch, such as a lost connection.
-func (m *Memory) Err() error {
+func (m *memory) failure() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.err
 }
 
-func (m *Memory) fail(err error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.err = cmp.Or(m.err, err)
-}
-
-func (m *Memory) recall(path string) (raw []byte, ok bool) {
+func (m *memory) recall(path string) (raw []byte, ok bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	raw, ok = m.held[path]
@@ -58,7 +55,7 @@ func (m *Memory) recall(path string) (raw []byte, ok bool) {
 }
 
 // hold keeps a copy of a file, if there is room.
-func (m *Memory) hold(path string, raw []byte) {
+func (m *memory) hold(path string, raw []byte) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.heldBytes+len(raw) > maxHeld {

@@ -28,7 +28,8 @@ const maxLinks = 255
 // code written for a local disk costs a round trip for each dependent step, not
 // for each file.
 type picture struct {
-	host *Host
+	memory *memory
+	host   *Host
 
 	mu      sync.Mutex
 	answers map[step]outcome
@@ -36,8 +37,8 @@ type picture struct {
 	listings
 }
 
-func newPicture(h *Host) *picture {
-	return &picture{host: h, answers: map[step]outcome{}, listings: newListings()}
+func newPicture(m *memory) *picture {
+	return &picture{host: m.host, memory: m, answers: map[step]outcome{}, listings: newListings()}
 }
 
 // settle calls try until it asks nothing new, and returns what it then returned.
@@ -59,7 +60,7 @@ func (p *picture) settle(ctx context.Context, likely []step, try func() error) e
 		for _, r := range requests {
 			steps = append(steps, r.step)
 		}
-		err = p.host.run(ctx, steps, func(i int, o outcome) error {
+		err = p.memory.run(ctx, steps, func(i int, o outcome) error {
 			if err := p.charge(len(o.out)); err != nil {
 				return err
 			}

@@ -186,7 +186,7 @@ func (s *sifting) sift(ctx context.Context, names []string, sieves ...sieve) err
 		more, theirs := overNames(sieve.command, names)
 		steps, given, leads = append(steps, more...), append(given, theirs...), append(leads, slices.Repeat([]lead{sieve.lead}, len(more))...)
 	}
-	return s.host.run(ctx, steps, func(i int, o outcome) error {
+	return s.memory.run(ctx, steps, func(i int, o outcome) error {
 		s.mark(proposed(o, given[i]), leads[i])
 		s.mark(failedOn(o, given[i]), mayMatch|leads[i])
 		return nil

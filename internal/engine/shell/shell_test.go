@@ -306,7 +306,7 @@ func TestHiddenFilesAreNeverGivenToAProgram(t *testing.T) {
 	}
 	// Without git, nothing is known to be tracked.
 	_, seen := enginetest.Search(t, m.open(t).Tree(), enginetest.Query(t, "needle", match.Options{}))
-	if len(seen.Notes) != 1 || !strings.Contains(seen.Notes[0], "git is not installed") {
+	if len(seen.Notes) != 1 || !strings.Contains(fmt.Sprint(seen.Notes[0]), "git is not installed") {
 		t.Errorf("notes: %q", seen.Notes)
 	}
 	given, _ := os.ReadFile(log)
@@ -339,13 +339,13 @@ func TestMemoryLastsOneCall(t *testing.T) {
 	testenv.Isolate(t)
 	root := testenv.Tree(t, map[string]string{".env": "secret"})
 	m := newMachine(t, root)
-	tree, q := m.open(t).Tree(), enginetest.Query(t, "needle", match.Options{})
+	there, q := m.open(t), enginetest.Query(t, "needle", match.Options{})
 	for round := range 2 {
 		want := map[string]string{"a.txt": fmt.Sprint("needle", round), "b.txt": fmt.Sprint("hay", round), "c.txt": "straw", fmt.Sprint("new", round): "needle"}
 		for name, text := range want {
 			testenv.Write(t, root, name, text)
 		}
-		ctx := new(shell.Memory).In(t.Context())
+		ctx, tree := t.Context(), there.Tree()
 		if seen, err := tree.Search(ctx, q, func(*search.Hit) error { return nil }); err != nil || seen.Matched != 2+round {
 			t.Fatalf("got %+v, %v", seen, err)
 		}

@@ -19,27 +19,32 @@ import (
 	"github.com/sigrep/sigrep/internal/walk"
 )
 
-// A Tree is a host's files. It is a [search.Tree] and a [host.Source], and
-// is safe for concurrent use.
+// A Tree is a host's files as one call sees them: it asks the machine for each
+// thing once. It is a [search.Tree] and a [host.Source], and is safe for
+// concurrent use.
 type Tree struct {
-	host *Host
+	host   *Host
+	memory *memory
 	// Guard judges paths by their text. To follow one, use Resolve.
 	Guard *guard.Guard
 }
 
-// Tree returns the tree at h's root.
-func (h *Host) Tree() *Tree { return &Tree{h, h.guard} }
+// Tree returns the tree at h's root, for one call.
+func (h *Host) Tree() *Tree { return &Tree{h, &memory{host: h}, h.guard} }
+
+// Err returns the first failure to reach the machine, such as a lost connection.
+func (t *Tree) Err() error { return t.memory.failure() }
 
 // Confined returns the same tree, in which no path may lead outside the root.
-func (t *Tree) Confined() *Tree { return &Tree{t.host, t.Guard.Confined()} }
+func (t *Tree) Confined() *Tree { return &Tree{t.host, t.memory, t.Guard.Confined()} }
 
 // look gives f the call's picture, with a guard that looks at it.
 func (t *Tree) look(ctx context.Context, f func(*picture, *guard.Guard) error) error {
-	m := memoryOf(ctx)
+	m := t.memory
 	m.looking.Lock()
 	defer m.looking.Unlock()
 	if m.picture == nil {
-		m.picture = newPicture(t.host)
+		m.picture = newPicture(m)
 	}
 	return f(m.picture, t.Guard.On(m.picture))
 }
@@ -85,7 +90,7 @@ func (t *Tree) ReadFile(ctx context.Context, path string) (data []byte, readErr 
 
 var errFull = errors.New("the memory is full")
 
-// ReadAhead fetches files into the call's Memory, for [host.ReadAhead].
+// ReadAhead fetches files into the tree's memory, for [host.ReadAhead].
 func (t *Tree) ReadAhead(ctx context.Context, paths []string) {
 	var files []file
 	for _, path := range paths {
@@ -95,7 +100,7 @@ func (t *Tree) ReadAhead(ctx context.Context, paths []string) {
 	}
 	// Whatever goes wrong does so again when the file is read.
 	_ = t.readWhole(ctx, files, func(f file, _ []byte, err error) error {
-		if _, held := memoryOf(ctx).recall(f.path); err == nil && !held {
+		if _, held := t.memory.recall(f.path); err == nil && !held {
 			return errFull
 		}
 		return nil
@@ -150,15 +155,14 @@ func (t *Tree) readStarts(ctx context.Context, files []file, size int64, visit r
 	for i, f := range files {
 		steps[i] = command("show", strconv.FormatInt(size, 10), t.Guard.Abs(f.path))
 	}
-	return t.host.run(ctx, steps, func(i int, o outcome) error { return visit(files[i], o.out, o.err()) })
+	return t.memory.run(ctx, steps, func(i int, o outcome) error { return visit(files[i], o.out, o.err()) })
 }
 
 // readWhole reads files as a [dirfd.Dir] does, in at most one round trip.
 func (t *Tree) readWhole(ctx context.Context, files []file, visit reader) error {
-	memory := memoryOf(ctx)
 	var absent []file
 	for _, f := range files {
-		if raw, ok := memory.recall(f.path); !ok {
+		if raw, ok := t.memory.recall(f.path); !ok {
 			absent = append(absent, f)
 		} else if err := visit(f, raw, nil); err != nil {
 			return err
@@ -169,7 +173,7 @@ func (t *Tree) readWhole(ctx context.Context, files []file, visit reader) error 
 		if err == nil && int64(len(raw)) > limit {
 			err = dirfd.ErrTooLarge
 		} else if err == nil {
-			memory.hold(f.path, raw)
+			t.memory.hold(f.path, raw)
 		}
 		return visit(f, raw, err)
 	})

@@ -9,8 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sigrep/sigrep/internal/calllog"
 	"github.com/sigrep/sigrep/internal/pool"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // maxCommands bounds the remote_* calls that run at once.
@@ -76,7 +77,7 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest, run handler
 	var result mcp.Result
 	err := gate.enter(ctx, s.patience.queue)
 	if err == nil {
-		result, err = run(tools.WithObserver(ctx, func(record tools.Record, answer *tools.Reply) {
+		result, err = run(toolbox.WithObserver(ctx, func(record calllog.Record, answer *toolbox.Reply) {
 			s.metrics.searched(&record.Seen)
 			if answer != nil {
 				if outcome = "complete"; answer.Result != nil && !answer.Result.Complete {

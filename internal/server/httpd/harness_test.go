@@ -17,7 +17,7 @@ import (
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/server"
 	"github.com/sigrep/sigrep/internal/testenv"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // long bounds every wait, and is never reached by a test that passes.
@@ -45,7 +45,7 @@ func start(t *testing.T, adjust func(*Settings, *patience)) *fixture {
 	base.Root = testenv.Tree(t, map[string]string{
 		"a.txt": "one needle\n", "many.txt": strings.Repeat("hay\n", 300), "big/big.txt": strings.Repeat("x\n", 10_000), ".env": "needle\n",
 	})
-	box, err := tools.New(base)
+	box, err := toolbox.New(base)
 	if err != nil {
 		t.Fatal(err)
 	}

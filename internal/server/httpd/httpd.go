@@ -13,7 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // Path is where MCP is served.
@@ -58,7 +58,7 @@ type Server struct {
 }
 
 // New takes over an MCP server of the toolbox's tools. The settings must be valid.
-func New(server *mcp.Server, box *tools.Toolbox, settings Settings) *Server {
+func New(server *mcp.Server, box *toolbox.Toolbox, settings Settings) *Server {
 	s := &Server{
 		mcp:         server,
 		patience:    defaultPatience(),

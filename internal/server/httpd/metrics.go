@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/tools"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
 // Prometheus's text format is written here, because its client library adds over
@@ -42,7 +42,7 @@ type toolMetrics struct {
 	seconds  float64
 }
 
-func newMetrics(offered []tools.Tool) *metrics {
+func newMetrics(offered []toolbox.Tool) *metrics {
 	m := &metrics{tools: map[string]*toolMetrics{unknownTool: {outcomes: map[string]int{}}}, refusals: map[string]int{}}
 	for _, tool := range offered {
 		m.tools[tool.Name] = &toolMetrics{outcomes: map[string]int{}}

@@ -1,0 +1,99 @@
+// Package calllog writes one line of JSON for each call: what was asked, how long
+// it took, and how much was searched. No line holds any of a file's content.
+package calllog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// A Log records what each search did, and never what a file holds.
+type Log struct {
+	logger *slog.Logger
+	file   *os.File
+}
+
+// Open appends to the file at path. "-" is standard error, and "" is no log.
+func Open(path string) (*Log, error) {
+	switch path {
+	case "":
+		return &Log{logger: slog.New(slog.DiscardHandler)}, nil
+	case "-":
+		return &Log{logger: slog.New(slog.NewJSONHandler(os.Stderr, nil))}, nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("log: %w", err)
+	}
+	return &Log{slog.New(slog.NewJSONHandler(file, nil)), file}, nil
+}
+
+// Close closes the log's file, if it has one.
+func (l *Log) Close() error {
+	if l.file == nil {
+		return nil
+	}
+	return l.file.Close()
+}
+
+// A Record is what the log says about one call.
+type Record struct {
+	Tool string
+	// Workspace is empty for this machine.
+	Workspace string
+	Mode      string
+	Pattern   string
+	Started   time.Time
+	Seen      search.Coverage
+}
+
+// Write records a call that has just ended, with err if it failed.
+func (l *Log) Write(ctx context.Context, r Record, err error) {
+	attrs := []any{"tool", r.Tool}
+	if r.Workspace != "" {
+		attrs = append(attrs, "workspace", r.Workspace)
+	}
+	if r.Mode != "" {
+		attrs = append(attrs, "mode", r.Mode)
+	}
+	milliseconds := float64(time.Since(r.Started).Microseconds()) / 1000
+	attrs = append(attrs, "pattern", display.Shorten(r.Pattern, match.MaxPatternBytes), "durationMs", milliseconds)
+	if bug, ok := errors.AsType[*pool.PanicError](err); ok {
+		l.logger.ErrorContext(ctx, "call panicked", append(attrs, "error", bug.Error(), "stack", string(bug.Stack))...)
+		return
+	}
+	if err != nil {
+		l.logger.WarnContext(ctx, "call failed", append(attrs, "error", display.Shorten(reply.Withheld(err), 1<<10))...)
+		return
+	}
+	var skipped []any
+	for cause := range search.NumCauses {
+		if n := r.Seen.Skipped[cause]; n > 0 {
+			skipped = append(skipped, cause.String(), n)
+		}
+	}
+	attrs = append(attrs, "engine", r.Seen.Engine, "filesScanned", r.Seen.Scanned, "filesMatched", r.Seen.Matched,
+		"complete", r.Seen.Complete(), slog.Group("skipped", skipped...))
+	if use := r.Seen.Cache; use.Mode != "" {
+		attrs = append(attrs, slog.Group("cache",
+			"mode", use.Mode, "why", use.Why, "filesRuledOut", use.RuledOut, "filesPending", use.Pending, "bytes", use.Bytes))
+	}
+	var oversized []string
+	for _, miss := range r.Seen.Missed[search.TooLarge] {
+		oversized = append(oversized, miss.Path)
+	}
+	if oversized != nil {
+		attrs = append(attrs, "oversized", oversized)
+	}
+	l.logger.InfoContext(ctx, "call", attrs...)
+}

@@ -1,0 +1,33 @@
+package message
+
+// What a call did not see.
+const (
+	StoppedAtDeadline     Code = "stoppedAtDeadline"
+	TooLarge              Code = "tooLarge"
+	Unreadable            Code = "unreadable"
+	TooDeep               Code = "tooDeep"
+	TooSlow               Code = "tooSlow"
+	ParseFailed           Code = "parseFailed"
+	Unavailable           Code = "unavailable"
+	Missed                Code = "missed"
+	FromIndex             Code = "fromIndex"
+	MatchesOverParseLimit Code = "matchesOverParseLimit"
+	RaiseParseLimitFor    Code = "raiseParseLimitFor"
+	MatchesUnsupported    Code = "matchesUnsupported"
+	RolesUnknownIn        Code = "rolesUnknownIn"
+	MatchesInSyntaxErrors Code = "matchesInSyntaxErrors"
+	RolesUnsureIn         Code = "rolesUnsureIn"
+	SyntaxErrorsElsewhere Code = "syntaxErrorsElsewhere"
+	OverParseLimit        Code = "overParseLimit"
+	NearestParsedFirst    Code = "nearestParsedFirst"
+	Unsupported           Code = "unsupported"
+	LinksUnknownIn        Code = "linksUnknownIn"
+	SyntaxErrorsIn        Code = "syntaxErrorsIn"
+	NearSyntaxErrors      Code = "nearSyntaxErrors"
+	UnsupportedLanguage   Code = "unsupportedLanguage"
+	RipgrepMissing        Code = "ripgrepMissing"
+	TrackedFilesUnknown   Code = "trackedFilesUnknown"
+	TooChangedToAlign     Code = "tooChangedToAlign"
+	SubmodulesLeftOut     Code = "submodulesLeftOut"
+	Absent                Code = "absent"
+)

@@ -1,0 +1,182 @@
+package mode
+
+import (
+	"context"
+	"errors"
+
+	"github.com/sigrep/sigrep/internal/changes"
+	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/engine/revision"
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/request"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// A Root is a workspace's tree, as one call that runs in this process sees it.
+type Root struct {
+	Tree search.Tree
+	// Guard judges paths by their text. Only the Tree may follow one.
+	Guard *guard.Guard
+	// Source runs git. An index has none.
+	Source host.Source
+	// Confined is the same root, in which no path may lead outside. It is nil if
+	// that holds already.
+	Confined *Root
+	// Note is something that each of its answers should say.
+	Note message.Message
+}
+
+// Confine returns the root in which no path may lead outside.
+func (r *Root) Confine() *Root {
+	if r.Confined == nil {
+		return r
+	}
+	confined := *r.Confined
+	confined.Note = r.Note
+	return &confined
+}
+
+// Files are the files that a call works on: a root as it is now, or one side of
+// its changes.
+type Files struct {
+	Root *Root
+	Tree search.Tree
+	// Changes is Tree, in a call about changes.
+	Changes  *revision.Tree
+	Encoding charset.Encoding
+
+	settings *config.Settings
+}
+
+// OpenFiles is the one place where a call's arguments choose its tree.
+func OpenFiles(ctx context.Context, root *Root, settings *config.Settings, a request.Args) (Files, error) {
+	encoding, err := charset.Lookup(a.Encoding)
+	if err != nil {
+		return Files{}, err
+	}
+	f := Files{Root: root, Tree: root.Tree, Encoding: encoding, settings: settings}
+	switch {
+	case a.Changes == nil:
+		return f, nil
+	case a.Ignored:
+		return Files{}, message.IgnoredHasNoChanges.Err(a.With(func(a *request.Args) { a.Ignored = false }))
+	case root.Source == nil:
+		return Files{}, message.IndexHasNoHistory.Err()
+	}
+	f.Changes, err = f.Repository().Open(ctx, revision.Selection{
+		Spec:  changes.Spec{Base: a.Changes.Base, Target: a.Changes.Target},
+		Old:   a.Changes.Side == "old",
+		Lines: a.Changes.Scope == "lines",
+	})
+	f.Tree = f.Changes
+	return f, err
+}
+
+// Repository returns the root as git's history sees it.
+func (f Files) Repository() revision.Repository {
+	live := f.Root.Confine()
+	return revision.Repository{
+		Live: live.Tree, Source: live.Source, Guard: live.Guard,
+		MaxFileSize: f.settings.MaxFileSize, ExcludeDirs: f.settings.ExcludeDirs,
+	}
+}
+
+// In returns the same files for a later call, which has its own view of the root.
+func (f Files) In(root *Root) Files {
+	f.Root, f.Tree = root, root.Tree
+	if f.Changes != nil {
+		f.Changes = f.Changes.In(f.Repository())
+		f.Tree = f.Changes
+	}
+	return f
+}
+
+// Size estimates the bytes that holding on to f keeps in use.
+func (f Files) Size() int {
+	if f.Changes == nil {
+		return 0
+	}
+	return 300 * len(f.Changes.Set.Files)
+}
+
+// ReadText reads and decodes a file.
+func (f Files) ReadText(ctx context.Context, path string) ([]byte, error) {
+	raw, err := f.Tree.ReadFile(ctx, path)
+	if errors.Is(err, dirfd.ErrTooLarge) {
+		return nil, message.FileTooLarge.Err(display.Path(path), config.FormatSize(f.settings.MaxFileSize))
+	}
+	if err != nil {
+		return nil, message.FileUnreadable.Err(display.Path(path), guard.Cause(err))
+	}
+	return f.Encoding.Decode(raw), nil
+}
+
+// ReadAhead lets another machine send these files together.
+func (f Files) ReadAhead(ctx context.Context, paths []string) {
+	host.ReadAhead(ctx, f.Root.Tree, paths)
+}
+
+// Describe says which of git's changes the files are, if they are.
+func (f Files) Describe() message.Message {
+	switch {
+	case f.Changes == nil:
+		return message.Message{}
+	case f.Changes.Comparison().Lines:
+		return message.ChangedLines.With(f.Side())
+	}
+	return message.ChangedFiles.With(f.Side())
+}
+
+// Side says which side of which two states the files are from, in a call about changes.
+func (f Files) Side() message.Message {
+	if f.Changes == nil {
+		return message.Message{}
+	}
+	compared := f.Changes.Comparison()
+	base := commitOr(compared.Base, message.NoCommit.With())
+	target := commitOr(compared.Target, message.WorkingTree.With())
+	if compared.Old {
+		return message.OldSide.With(base, target)
+	}
+	return message.NewSide.With(base, target)
+}
+
+func commitOr(id string, otherwise message.Message) message.Message {
+	const shortID = 8
+	if id == "" {
+		return otherwise
+	}
+	return message.Of(id[:min(len(id), shortID)])
+}
+
+// Status says how a file changed, in a call about changes.
+func (f Files) Status(path string) message.Message {
+	if f.Changes == nil {
+		return message.Message{}
+	}
+	change := f.Changes.Change(path)
+	switch {
+	case change.From != "" && f.Changes.Comparison().Old:
+		return message.RenamedTo.With(display.Path(change.To))
+	case change.From != "":
+		return message.RenamedFrom.With(display.Path(change.From))
+	}
+	switch change.Kind {
+	case changes.Added:
+		return message.Added.With()
+	case changes.Modified:
+		return message.Modified.With()
+	case changes.Deleted:
+		return message.Deleted.With()
+	case changes.Renamed:
+		return message.Renamed.With()
+	case changes.Untracked:
+		return message.Untracked.With()
+	}
+	return message.Message{}
+}

@@ -1,0 +1,122 @@
+package subject
+
+import (
+	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/fuzzy"
+	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/mode"
+	"github.com/sigrep/sigrep/internal/mode/report"
+	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/relate"
+	"github.com/sigrep/sigrep/internal/request"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// Definitions returns every symbol that the subject may mean, the likeliest
+// first. It fails if there is none.
+func (s *Subject) Definitions() ([]*relate.Target, error) {
+	var file *relate.File
+	if !s.At.IsDir {
+		var err error
+		if file, err = ParseNamed(s.Env, s.Explorer, s.At.Path); err != nil {
+			return nil, err
+		}
+	}
+	var targets []*relate.Target
+	if s.Line > 0 {
+		targets = s.FindAt(file, s.Line, s.Name)
+	} else {
+		targets = s.Find(s.Name, s.At)
+	}
+	if len(targets) == 0 {
+		return nil, mode.NothingFound(s.noDefinition(file))
+	}
+	return targets, nil
+}
+
+// likelyCandidates is a first page of the definitions of an ambiguous name.
+const likelyCandidates = 25
+
+// WithTarget answers with the one symbol that the subject means. If it may mean
+// several, the answer is a choice among them.
+func (s *Subject) WithTarget(answer func(*relate.Target) (*mode.Answer, error)) (*mode.Answer, error) {
+	targets, err := s.Definitions()
+	if err != nil {
+		return nil, err
+	}
+	if len(targets) == 1 {
+		return answer(targets[0])
+	}
+	var rows []report.Row
+	for _, t := range targets {
+		row := s.Report.DefinitionRow(message.ChooseOne.With(), t.Definition)
+		row.Call = s.About(s.modeName, t.Definition)
+		rows = append(rows, row)
+	}
+	likely := min(len(rows), likelyCandidates)
+	if likely < len(rows) {
+		s.Report.Advise(message.NarrowCandidates.With())
+	}
+	layout := report.Layout{Rows: rows[:likely], Rest: rows[likely:]}
+	return s.Report.Done(message.Ambiguous.With(s.Name, len(targets)), layout), nil
+}
+
+func (s *Subject) noDefinition(file *relate.File) error {
+	gaps, err := s.Gaps()
+	where := display.Path(s.At.Path)
+	switch {
+	case err != nil:
+		return err
+	case file != nil && file.Method == syntax.MethodNone:
+		return noParser(s.Env, s.At.Path, s.Name)
+	case s.Name == "":
+		return message.LineInNoDefinition.Err(s.Line, where, s.Env.Fresh(request.Args{Mode: "outline", Path: where.Input()}))
+	case gaps.Unparsed > 0 || gaps.TimedOut:
+		return message.NoDefinitionInTime.Err(s.Name)
+	case file == nil && s.At.Path == ".":
+		return message.NoDefinition.Err(s.Name, s.Env.Fresh(request.Args{Pattern: s.Name, Literal: true}))
+	}
+	var detail message.Message
+	if file != nil {
+		detail = nearest(s.Report.Parsed(file), s.Name)
+	}
+	if line, ok := gaps.Broken[s.At.Path]; ok {
+		detail = message.Join(message.Joined, detail, message.HasSyntaxError.With(line))
+	}
+	return message.NoDefinitionIn.Err(s.Name, where, detail, s.Env.About(s.modeName, "", s.Name, 0))
+}
+
+// InFile returns the symbols of one file that have a name, whatever their kind:
+// tests and headings have titles that are no definition's name.
+func InFile(env *mode.Env, p mode.Parsed, name string) ([]*syntax.Symbol, error) {
+	symbols := p.Facts.Find(name)
+	switch {
+	case len(symbols) > 0:
+		return symbols, nil
+	case p.Facts.Method == syntax.MethodNone:
+		return nil, noParser(env, p.File.Path, name)
+	}
+	everywhere := env.Fresh(request.Args{Mode: "inspect", Symbol: name})
+	return nil, message.NoDefinitionIn.Err(name, display.Path(p.File.Path), nearest(p, name), everywhere)
+}
+
+func noParser(env *mode.Env, path, name string) error {
+	file := display.Path(path)
+	if name == "" {
+		return message.NoParser.Err(file, env.Fresh(request.Args{Pattern: ".", Path: file.Input()}))
+	}
+	return message.NoParser.Err(file, env.Fresh(request.Args{Pattern: name, Literal: true, Path: file.Input()}))
+}
+
+// nearest offers the name in a file that is likeliest to have been meant.
+func nearest(p mode.Parsed, name string) message.Message {
+	phrases := map[string]quote.Phrase{}
+	var names []string
+	for i := range p.Facts.Symbols {
+		s := &p.Facts.Symbols[i]
+		names = append(names, s.Name, s.Qualified())
+		phrases[s.Name], phrases[s.Qualified()] = p.Name(s), p.Qualified(s)
+	}
+	near, ok := fuzzy.Nearest(name, names)
+	return message.DidYouMean.With(phrases[near]).If(ok && near != name)
+}

@@ -1,0 +1,119 @@
+package page
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/mode"
+	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/rank"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/request"
+	"github.com/sigrep/sigrep/internal/snapshot"
+)
+
+const (
+	// mostPlaces is the largest limit.
+	mostPlaces = 100
+	// excerptBytes is the most that is shown of a line. It keeps a page near 1,000 tokens.
+	excerptBytes = 140
+)
+
+// A rankingListing is the stored result of mode find.
+type rankingListing struct {
+	*mode.Ranking
+	answer *mode.Answer
+}
+
+func (l *rankingListing) page(b *builder, at snapshot.Mark) (*reply.Result, error) {
+	places := l.Places[min(at.Offset, len(l.Places)):]
+	places = places[:min(len(places), cmp.Or(b.options.limit, l.PageSize))]
+	readAhead(b, places, func(p rank.Place) string { return p.Path })
+	rows := make([]reply.Ranked, len(places))
+	for i := range places {
+		rows[i] = b.ranked(&places[i], at.Offset+i+1)
+	}
+	if err := b.ctx.Err(); err != nil {
+		return nil, err
+	}
+	head := b.headAt(l.answer, reply.ViewFind, at.Offset)
+	head.Rows = len(l.Places)
+	build := func(n int) *reply.Result {
+		r := head.Clone()
+		l.fill(b, r, rows[:n])
+		return r
+	}
+	// Under a small budget, a place without its lines is better than lines cut anyhow.
+	for len(rows) > 0 && len(rows[0].Lines) > 1 && !b.Style.Fits(build(1)) {
+		rows[0].Lines = rows[0].Lines[:len(rows[0].Lines)-1]
+	}
+	return b.Style.Fit(len(rows), build), nil
+}
+
+// ranked gives the place of some rank its excerpt.
+func (b *builder) ranked(p *rank.Place, index int) reply.Ranked {
+	row := reply.Ranked{
+		Index: index, Path: display.Path(p.Path), Line: p.Line, EndLine: p.EndLine,
+		Words: p.Words, Lines: []reply.Line{}, Note: b.status(p.Path),
+	}
+	text, err := b.Style.Quotes.Open(quote.File{Path: p.Path, Digest: p.Digest})
+	if err != nil {
+		row.Note = b.Style.Words(message.ChangedSince.With())
+		return row
+	}
+	row.Symbol = b.Style.Words(quote.Word(p.Symbol).Within(100))
+	narrow := text.Narrowed(excerptBytes)
+	for _, line := range p.Excerpt {
+		span := line.Span
+		span.Start = span.End - len(bytes.TrimLeft(text.Bytes()[span.Start:span.End], " \t"))
+		shown := narrow.Line(line.Number, span, line.Focus)
+		shown.Column = 0
+		row.Lines = append(row.Lines, shown)
+	}
+	slices.SortFunc(row.Lines, func(a, b reply.Line) int { return a.Number - b.Number })
+	return row
+}
+
+// fill puts rows in a result, with the ways to go on.
+func (l *rankingListing) fill(b *builder, r *reply.Result, rows []reply.Ranked) {
+	r.Ranking = rows
+	changed := 0
+	for _, row := range rows {
+		p := &l.Places[row.Index-1]
+		r.Files = append(r.Files, reply.File{Path: row.Path, Count: 1, Note: row.Note})
+		if len(row.Lines) == 0 {
+			changed++
+			continue
+		}
+		best := max(slices.IndexFunc(row.Lines, func(line reply.Line) bool { return line.Number == p.Excerpt[0].Number }), 0)
+		r.Matches = append(r.Matches, reply.Match{
+			Index: row.Index, Path: row.Path, Line: row.Lines[best], Term: strings.Join(row.Words, " "), Symbol: row.Symbol,
+		})
+		if row.Symbol != "" {
+			r.Symbols = append(r.Symbols, reply.Symbol{Name: row.Symbol, Kind: p.Kind, Path: row.Path, Line: p.Line, EndLine: p.EndLine})
+		}
+	}
+	end := r.Offset + len(rows)
+	b.continueAt(r, 0, end, end < len(l.Places))
+	if changed > 0 {
+		b.Style.Hint(r, message.ChangedSinceRanking.With(changed), b.Args.Call())
+	}
+	if len(rows) > 0 {
+		b.offerInspect(r, rows[0].Index)
+	}
+	if end == len(l.Places) && end < min(r.TotalFiles, mostPlaces) {
+		b.Style.Hint(r, message.LongerRanking.With(), b.Args.With(func(a *request.Args) { a.Limit = mostPlaces }))
+	}
+}
+
+func (l *rankingListing) place(index int) (mode.Place, error) {
+	if index < 1 || index > len(l.Places) {
+		return mode.Place{}, message.RankOutOfRange.Err(index, len(l.Places))
+	}
+	p := &l.Places[index-1]
+	return mode.Place{File: quote.File{Path: p.Path, Digest: p.Digest}, Line: p.Excerpt[0].Number, Index: index}, nil
+}

@@ -1,0 +1,71 @@
+package page
+
+import (
+	"slices"
+
+	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/mode"
+	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/reply"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// nearbyLines stand in for a definition that is unknown or too long.
+const nearbyLines = 3
+
+// A surround gives the first and last line to show around a match.
+type surround func(*matchRow) (first, last int)
+
+func linesAround(n int) surround {
+	return func(r *matchRow) (int, int) { return r.shown.Number - n, r.shown.Number + n }
+}
+
+// definitionUpTo shows the enclosing definition, unless it is longer than maxLines.
+func definitionUpTo(maxLines int) surround {
+	return func(r *matchRow) (int, int) {
+		if mode.IsDefinition(r.symbol) && r.symbol.EndLine-r.symbol.StartLine < maxLines {
+			return r.symbol.StartLine, r.symbol.EndLine
+		}
+		return linesAround(nearbyLines)(r)
+	}
+}
+
+// surround gives each row its context. No line is shown twice.
+func (m *matchRows) surround(around surround) {
+	for _, rows := range byFile(m.rows) {
+		text := m.opened[rows[0].file]
+		if text == nil {
+			continue
+		}
+		shownTo, wantedTo := 0, 0
+		for i := range rows {
+			r := &rows[i]
+			first, last := around(r)
+			// A later match in the same definition may not want all that an earlier one did.
+			wantedTo = max(wantedTo, last)
+			last = wantedTo
+			if i+1 < len(rows) {
+				last = min(last, rows[i+1].shown.Number-1)
+			}
+			r.shown.Before = linesBeside(text, r, -1, r.shown.Number-max(first, shownTo+1))
+			slices.Reverse(r.shown.Before)
+			r.shown.After = linesBeside(text, r, +1, last-r.shown.Number)
+			shownTo = r.shown.Number + len(r.shown.After)
+		}
+	}
+}
+
+// linesBeside returns up to n lines next to a row, nearest first, going down (+1) or up (-1).
+func linesBeside(text *quote.Text, r *matchRow, direction, n int) (lines []reply.Line) {
+	step := search.NextLine
+	if direction < 0 {
+		step = search.PreviousLine
+	}
+	span, ok := step(text.Bytes(), r.match.Span)
+	for ok && len(lines) < n {
+		number := r.shown.Number + direction*(len(lines)+1)
+		lines = append(lines, text.Line(number, span, match.Span{}))
+		span, ok = step(text.Bytes(), span)
+	}
+	return lines
+}

@@ -1,0 +1,118 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/search"
+)
+
+// A Collector counts every match and keeps a bounded number, in one pass.
+//
+// Past the bound, each file keeps its first few matches, up to one level for all
+// files, and what is left over goes to the files with the most. The level depends
+// only on the counts and can only fall as files arrive, so the outcome does not
+// depend on their order, and what is dropped early would never have been kept.
+type Collector struct {
+	capacity int
+	width    int
+	level    atomic.Int64
+
+	mu    sync.Mutex
+	files []*File
+	kept  int
+	limit int // of kept, at which the level is next worked out
+}
+
+// NewCollector returns a collector that keeps capacity matches, in rows of at
+// most width bytes.
+func NewCollector(capacity, width int) *Collector {
+	c := &Collector{capacity: capacity, width: width, limit: capacity}
+	c.level.Store(int64(capacity))
+	return c
+}
+
+// Add records a hit. Tags is nil, or has one item for each of its lines. It is
+// safe for concurrent use.
+func (c *Collector) Add(hit *search.Hit, tags []Tag) error {
+	spans := hit.Lines[:min(len(hit.Lines), int(c.level.Load()))]
+	file := quote.FileOf(hit.Path, hit.Text)
+	lines, err := quote.Matches(file, hit.Text, spans, hit.Matcher, c.width)
+	if err != nil {
+		return err
+	}
+	f := &File{File: file, Size: len(hit.Text), Count: len(hit.Lines), Matches: make([]Match, len(spans))}
+	for i, line := range lines {
+		f.Matches[i].Line = line
+		if tags != nil {
+			f.Matches[i].Tag = tags[i]
+		}
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.files = append(c.files, f)
+	c.kept += len(spans)
+	if c.kept > c.limit {
+		level := c.findLevel()
+		c.level.Store(int64(level))
+		c.kept = 0
+		for _, f := range c.files {
+			c.kept += f.keep(level)
+		}
+		c.limit = c.kept + c.kept/4
+	}
+	return nil
+}
+
+// findLevel returns the lowest level at which the files fill the capacity.
+func (c *Collector) findLevel() int {
+	return 1 + sort.Search(int(c.level.Load())-1, func(below int) bool { return c.keptAt(below+1) >= c.capacity })
+}
+
+func (c *Collector) keptAt(level int) (kept int) {
+	for _, f := range c.files {
+		kept += min(f.Count, level)
+	}
+	return kept
+}
+
+// keep frees all but the first n matches, and returns how many are left.
+func (f *File) keep(n int) int {
+	if len(f.Matches) > n {
+		f.Matches = slices.Clone(f.Matches[:n])
+	}
+	return len(f.Matches)
+}
+
+// Finish returns the outcome, once every Add has returned.
+func (c *Collector) Finish() *Matches {
+	slices.SortFunc(c.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	for i, f := range c.files {
+		f.First = i // for now, a cheap stand-in for the path
+	}
+	m := &Matches{Files: c.files, ByCount: slices.Clone(c.files)}
+	slices.SortFunc(m.ByCount, func(a, b *File) int { return cmp.Or(b.Count-a.Count, a.First-b.First) })
+
+	level := c.findLevel()
+	spare := c.capacity - c.keptAt(level-1)
+	for rank, f := range m.ByCount {
+		if rank < spare {
+			f.keep(level)
+		} else {
+			f.keep(level - 1)
+		}
+	}
+	m.ByCount = m.ByCount[:min(len(m.ByCount), c.capacity)]
+	for _, f := range m.Files {
+		f.First = m.Kept + 1
+		m.Kept += len(f.Matches)
+		m.Total += f.Count
+	}
+	return m
+}

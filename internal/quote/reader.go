@@ -1,0 +1,106 @@
+package quote
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/redact"
+)
+
+// ErrChanged says that a file is gone, or no longer has the text that was quoted.
+var ErrChanged = errors.New("the file has changed")
+
+// A Source has the files that quotations name.
+type Source interface {
+	// ReadText returns a file's decoded text.
+	ReadText(ctx context.Context, path string) ([]byte, error)
+	// ReadAhead says that these files are about to be read one by one.
+	ReadAhead(ctx context.Context, paths []string)
+}
+
+// A Reader turns quotations into text for one reply, and reads each file at most
+// once. Several goroutines may use it, each for files of its own.
+type Reader struct {
+	ctx      context.Context
+	source   Source
+	redactor *redact.Redactor
+	width    int
+
+	mu     sync.Mutex
+	opened map[File]*Text // nil for a file that has changed
+}
+
+// NewReader returns a reader whose rows take at most width bytes. With a nil
+// redactor it masks nothing.
+func NewReader(ctx context.Context, source Source, redactor *redact.Redactor, width int) *Reader {
+	return &Reader{ctx: ctx, source: source, redactor: redactor, width: width, opened: map[File]*Text{}}
+}
+
+// Masks reports whether the reader masks secrets, for which it reads every file
+// that is quoted.
+func (r *Reader) Masks() bool { return r != nil && r.redactor != nil }
+
+// ReadAhead lets another machine send these files together.
+func (r *Reader) ReadAhead(paths []string) {
+	r.source.ReadAhead(r.ctx, slices.Compact(slices.Sorted(slices.Values(paths))))
+}
+
+// Open returns the text of a file in its quoted state. The error is ErrChanged,
+// or that of the reader's context.
+func (r *Reader) Open(f File) (*Text, error) {
+	r.mu.Lock()
+	text, tried := r.opened[f]
+	r.mu.Unlock()
+	if !tried {
+		text = r.read(f)
+		if err := r.ctx.Err(); err != nil {
+			return nil, err
+		}
+		r.mu.Lock()
+		r.opened[f] = text
+		r.mu.Unlock()
+	}
+	if text == nil {
+		return nil, ErrChanged
+	}
+	return text, nil
+}
+
+func (r *Reader) read(f File) *Text {
+	if f.held != nil {
+		return new(NewText(f.Path, *f.held, r.redactor, r.width))
+	}
+	text, err := r.source.ReadText(r.ctx, f.Path)
+	if err != nil || DigestOf(text) != f.Digest {
+		return nil
+	}
+	return new(NewText(f.Path, text, r.redactor, r.width))
+}
+
+// Line returns a quoted line as it was when it was found. Secrets are told from
+// the whole text, so where they are masked a changed file's lines are withheld.
+func (r *Reader) Line(l *Line) Row {
+	if r.redactor == nil {
+		return l.found
+	}
+	text, err := r.Open(l.File)
+	if err != nil {
+		return Row{Number: l.Number(), Text: display.Mask}
+	}
+	row := text.Line(l.Number(), l.Span, l.focus)
+	if l.bare {
+		row.Column = 0
+	}
+	return row
+}
+
+// Loose masks text that stands alone, with no file around it.
+func (r *Reader) Loose(text string) string {
+	if !r.Masks() {
+		return text
+	}
+	return r.redactor.File("", []byte(text)).Mask(0, len(text), display.Mask)
+}
