@@ -126,7 +126,7 @@ func (b *builder) entry(row *report.Row) reply.Entry {
 		Type: string(row.Type), Section: words(row.Section), Index: row.Index, Path: display.Path(row.Path),
 		Line: reply.Line{Number: row.Line, Text: words(row.Text)}, EndLine: row.EndLine, Depth: row.Depth,
 		Name: words(row.Name), Kind: row.Kind,
-		Role: row.Role, Candidate: row.Candidate, Link: row.Link,
+		Role: row.Role, Candidate: row.Candidate, Link: row.Link, Use: row.Use,
 		Note: words(row.Note), More: row.More, Call: b.Style.Call(row.Call),
 	}
 	if row.Source != nil {

@@ -109,6 +109,9 @@ type Match struct {
 	// Candidate marks a role that syntax alone cannot settle.
 	Candidate bool   `json:"candidate,omitempty"`
 	Symbol    string `json:"symbol,omitempty"`
+	// Use says how a use bears on the definition asked about, and Depth how many calls away it is.
+	Use   string `json:"use,omitempty"`
+	Depth int    `json:"depth,omitempty"`
 	// Defines says that this line declares Symbol, and is not merely inside it.
 	Defines bool   `json:"defines,omitempty"`
 	Sample  bool   `json:"sample,omitempty"`
@@ -125,6 +128,9 @@ type Symbol struct {
 	Path    display.Path `json:"path,omitempty"`
 	Line    int          `json:"line"`
 	EndLine int          `json:"endLine"`
+	// Use and Depth are as in a Match, for a definition that is called.
+	Use   string `json:"use,omitempty"`
+	Depth int    `json:"depth,omitempty"`
 }
 
 // An Excerpt is a stretch of one file, opened by inspect.

@@ -23,6 +23,7 @@ const (
 	entrySymbol     = "symbol"
 	entryDefinition = "definition"
 	entryUse        = "use"
+	entryCall       = "call"
 	entryStep       = "step"
 	entryImport     = "import"
 	entryFile       = "file"
@@ -46,6 +47,7 @@ type Entry struct {
 	Role      string `json:"role,omitempty"`
 	Candidate bool   `json:"candidate,omitempty"`
 	Link      string `json:"link,omitempty"`
+	Use       string `json:"use,omitempty"`
 
 	Note  string `json:"note,omitempty"`
 	Items []Item `json:"items,omitempty"`
@@ -108,7 +110,7 @@ func writeEntry(w *writer, e Entry) {
 		if e.Call != nil {
 			w.source(fmt.Sprintf("%s%s ", number(e.Index), w.spell(e.Call)), e.Line, e.Note)
 		} else {
-			w.source(fmt.Sprintf("%s%s:%s ", number(e.Index), e.Path, e.lines()), e.Line, e.Note)
+			w.source(fmt.Sprintf("%s%s%s:%s ", indent, number(e.Index), e.Path, e.lines()), e.Line, e.Note)
 		}
 	case entryUse:
 		var in string
@@ -116,6 +118,8 @@ func writeEntry(w *writer, e Entry) {
 			in = "in " + e.Name
 		}
 		w.source(fmt.Sprintf("%s%d: ", number(e.Index), e.Number), e.Line, in, e.Note)
+	case entryCall:
+		w.source(fmt.Sprintf("%s%s%s (%s:%d): ", indent, number(e.Index), e.Name, e.Path, e.Number), e.Line, e.Note)
 	case entryStep:
 		w.source(fmt.Sprintf("%s%s:%d: ", number(e.Index), e.Path, e.Number), e.Line, e.Note)
 	case entryImport:
@@ -140,7 +144,7 @@ func writeEntry(w *writer, e Entry) {
 		if len(e.Items) > 0 {
 			s += ": " + e.list()
 		}
-		w.line("%s%s", number(e.Index), s)
+		w.line("%s%s%s", indent, number(e.Index), s)
 	case entryNames:
 		w.line("%s%s: %s", indent, e.Name, e.list())
 	}
@@ -179,9 +183,14 @@ func (s Style) SetEntries(r *Result, found Sentence, entries []Entry) {
 	for _, e := range entries {
 		uses := len(r.Matches)
 		use := Match{Index: e.Index, Path: e.Path, Line: e.Line, Role: e.Role, Candidate: e.Candidate, Symbol: e.Name}
+		use.Use, use.Depth = e.Use, e.Depth
 		switch {
 		case e.Type == entrySymbol || e.Type == entryDefinition:
-			r.Symbols = append(r.Symbols, Symbol{Name: e.Name, Kind: e.Kind, Path: e.Path, Line: e.Number, EndLine: e.EndLine})
+			symbol := Symbol{Name: e.Name, Kind: e.Kind, Path: e.Path, Line: e.Number, EndLine: e.EndLine, Use: e.Use}
+			if e.Use != "" {
+				symbol.Depth = e.Depth
+			}
+			r.Symbols = append(r.Symbols, symbol)
 		case e.Role != "":
 			r.Matches = append(r.Matches, use)
 		}

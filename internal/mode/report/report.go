@@ -42,6 +42,7 @@ const (
 	Symbol     Type = "symbol"     //   #2 12-20 func (s *Store) List()
 	Definition Type = "definition" // #1 store.go:12-20 func (s *Store) List()
 	Use        Type = "use"        // #3 31: items := s.List()  [in serve], below its path
+	Call       Type = "call"       //   #3 serve (api.go:31): items := s.List()
 	Step       Type = "step"       // index.ts:4: export { List } from "./store"
 	Import     Type = "import"     // 3: ./store -> src/store.ts {List}
 	File       Type = "file"       // api.go (note): #3 serve:31,35
@@ -67,6 +68,8 @@ type Row struct {
 	Role      string
 	Candidate bool
 	Link      string
+	// Use is their class: linked, dispatch, possible, other or text.
+	Use string
 
 	Note  message.Message
 	Items []Item
