@@ -22,6 +22,9 @@ import (
 // AddFlags defines a flag for each setting, to be parsed into s.
 func (s *Settings) AddFlags(flags *pflag.FlagSet) {
 	for _, o := range s.options() {
+		if o.flag == "root" {
+			o.value = &rootFlag{value: o.value}
+		}
 		flag := flags.VarPF(o.value, o.flag, "", o.usage)
 		if o.value.Type() == "bool" {
 			flag.NoOptDefVal = "true"

@@ -3,6 +3,7 @@ package config
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -37,6 +38,21 @@ func (v *filePath) Set(s string) (err error) {
 	}
 	*v = filePath(s)
 	return err
+}
+
+// A rootFlag refuses a second root, which would drop the first without a word.
+type rootFlag struct {
+	value
+	given string
+}
+
+func (v *rootFlag) Set(s string) error {
+	if v.given != "" && v.given != s {
+		return fmt.Errorf(`there is one root, and it is already %q; give the directory that holds both, `+
+			`or name the other in a workspace: {"dir": "PATH"} in the --workspaces file`, v.given)
+	}
+	v.given = s
+	return v.value.Set(s)
 }
 
 type toggle bool

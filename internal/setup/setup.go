@@ -1,49 +1,73 @@
-// Package setup writes the command or config that adds sigrep to each client.
+// Package setup adds sigrep to the agents that can use it, and takes it out again.
+//
+// A client is one such agent. It learns of a [Server] either through a command of
+// its own or from an entry in a config file; clients.go has a row for each.
+//
+// Adding twice is the same as adding once. Of a config file only sigrep's entry
+// changes: the other entries, the comments and the layout stay as they were, and
+// a file that cannot be understood is left alone.
 package setup
 
 import (
-	"bytes"
-	"encoding/json"
+	"context"
 	"fmt"
-	"runtime"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-
-	"github.com/sigrep/sigrep/internal/host/ssh"
 )
 
-// A Server is how a client should run sigrep.
+// serverName is what clients call the server, and the key of its entry.
+const serverName = "sigrep"
+
+// AgentNotes are for a project's AGENTS.md. Agents are trained to reach for grep,
+// and heed that file more than a tool's description.
+const AgentNotes = `- Search code with sigrep's signal_grep tool, not grep, rg or find: it says what it did not see.
+- To understand code, use its modes: explore (a question), inspect (a definition), impact, callers, implementations.
+- To review changes, use its modes diff and history. In another worktree, give that worktree as path.`
+
+// A Server is how a client reaches sigrep: by running Program, or else at URL.
 type Server struct {
 	Program string
-	Args    []string
+	// Root, if empty, is whatever project the client has open. That is what makes
+	// a search in a linked worktree look at that worktree.
+	Root  string
+	Flags []string
 	// Variables names what it needs of the environment. Codex and Gemini pass on only a part unless told.
 	Variables []string
-	Timeout   time.Duration // for one call
-}
 
-func (s Server) words() []string { return append([]string{s.Program}, s.Args...) }
+	URL string
+	// TokenVariable, if set, names the variable in which the client finds the URL's token.
+	TokenVariable string
+
+	Timeout time.Duration // for one call
+}
 
 // A Client is an agent that can use sigrep.
 type Client struct {
 	Name string
-	// Advice says what to do with the Text.
-	Advice string
-	Text   func(Server) string
-	// OwnServer marks a client whose Text has no command for the server, and so no flags.
+	// OwnServer marks a client that starts sigrep in its own way, and takes no Server.
 	OwnServer bool
+
+	// The client is installed if its program is on PATH, or the user's home has this directory.
+	program, homeDir string
+	// notesFile is where the client reads a project's instructions.
+	notesFile string
+	note      string // what else its user should know
+	method
 }
 
-var clients = []Client{
-	{Name: "claude", Text: claude, Advice: "Run this in the project. Claude Code's own tool timeout is long enough."},
-	{Name: "codex", Text: codex, Advice: "Add this to .codex/config.toml. Codex reads it once it trusts the project."},
-	{Name: "cursor", Text: cursor, Advice: "Add this to .cursor/mcp.json. Cursor has no setting for the tool timeout."},
-	{Name: "gemini", Text: gemini, Advice: "Add this to .gemini/settings.json."},
-	{Name: "vscode", Text: vscode, Advice: "Add this to .vscode/mcp.json. VS Code has no setting for the tool timeout."},
-	{Name: "opencode", Text: opencode, Advice: "Add this to opencode.json. It is in the form of OpenCode 1, which OpenCode 2 also reads."},
-	{Name: "pi", Text: pi, OwnServer: true, Advice: "Run this, or give a clone's path instead; add --local for this project only.\n" +
-		"The package searches wherever Pi is started, with the settings of SIGREP_* variables and sigrep's config file."},
+// A method is the way in which a client is told of a server.
+type method interface {
+	// Text returns what a user would run or paste to add the server.
+	Text(s Server) string
+	// Add and Remove work in the current directory, and say what they did.
+	Add(ctx context.Context, s Server) (string, error)
+	Remove(ctx context.Context) (string, error)
+	// byHand says what to do with the Text.
+	byHand(s Server) string
 }
 
 // Clients lists the clients' names.
@@ -57,7 +81,8 @@ func Clients() []string {
 
 // Lookup returns the client with this name.
 func Lookup(name string) (Client, error) {
-	if i := slices.Index(Clients(), name); i >= 0 {
+	i := slices.Index(Clients(), name)
+	if i >= 0 {
 		return clients[i], nil
 	}
 	choices := strings.Join(Clients(), ", ")
@@ -67,82 +92,28 @@ func Lookup(name string) (Client, error) {
 	return Client{}, fmt.Errorf("unknown client %q; the clients are %s", name, choices)
 }
 
-func claude(s Server) string {
-	words := s.words()
-	for i, word := range words {
-		words[i] = quote(word)
+// Find returns the program or directory that shows the client to be installed, or "".
+func (c Client) Find() string {
+	if program, err := exec.LookPath(c.program); err == nil {
+		return program
 	}
-	return "claude mcp add --transport stdio sigrep -- " + strings.Join(words, " ")
-}
-
-// JSON's strings and lists of them are valid TOML.
-func codex(s Server) string {
-	table := fmt.Sprintf("[mcp_servers.sigrep]\ncommand = %s\nargs = %s\ntool_timeout_sec = %.0f",
-		encode(s.Program, ""), encode(s.Args, ""), s.Timeout.Seconds())
-	if len(s.Variables) > 0 {
-		table += "\nenv_vars = " + encode(s.Variables, "")
+	home, err := os.UserHomeDir()
+	if err != nil || !exists(filepath.Join(home, c.homeDir)) {
+		return ""
 	}
-	return table
+	return filepath.Join(home, c.homeDir)
 }
 
-// An entry is a server in the form that most clients share.
-type entry struct {
-	Type    string            `json:"type,omitempty"`
-	Command string            `json:"command"`
-	Args    []string          `json:"args"`
-	Env     map[string]string `json:"env,omitempty"`
-	Timeout int64             `json:"timeout,omitempty"`
-}
+// Advice says what to do with the client's Text.
+func (c Client) Advice(s Server) string { return strings.TrimSpace(c.byHand(s) + " " + c.note) }
 
-func cursor(s Server) string {
-	return under("mcpServers", entry{Type: "stdio", Command: s.Program, Args: s.Args})
-}
+// Note is what a user should know once the server is added. It may be empty.
+func (c Client) Note() string { return c.note }
 
-func gemini(s Server) string {
-	env := map[string]string{}
-	for _, name := range s.Variables {
-		env[name] = "$" + name
-	}
-	return under("mcpServers", entry{Command: s.Program, Args: s.Args, Env: env, Timeout: s.Timeout.Milliseconds()})
-}
+// NotesFile names the file that [AgentNotes] go in.
+func (c Client) NotesFile() string { return c.notesFile }
 
-func vscode(s Server) string {
-	return under("servers", entry{Type: "stdio", Command: s.Program, Args: s.Args})
-}
-
-func opencode(s Server) string {
-	return under("mcp", struct {
-		Type    string   `json:"type"`
-		Command []string `json:"command"`
-		Timeout int64    `json:"timeout"`
-	}{"local", s.words(), s.Timeout.Milliseconds()})
-}
-
-func pi(Server) string { return "pi install git:github.com/sigrep/sigrep" }
-
-func under[T any](key string, server T) string {
-	return encode(map[string]map[string]T{key: {"sigrep": server}}, "  ")
-}
-
-func encode(v any, indent string) string {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", indent)
-	_ = e.Encode(v) // strings and numbers always encode
-	return strings.TrimSpace(b.String())
-}
-
-// quote makes one word for a POSIX shell, or on Windows for PowerShell.
-func quote(word string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:=", r)
-	}
-	switch {
-	case !strings.ContainsFunc(word, special):
-		return word
-	case runtime.GOOS == "windows":
-		return "'" + strings.ReplaceAll(word, "'", "''") + "'"
-	}
-	return ssh.Quote(word)
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
