@@ -20,6 +20,8 @@ type Naming struct {
 	Providers string
 	// Constructor is the name of a constructor, if that is not its class's.
 	Constructor string
+	// Delegates are the keywords by which a constructor calls one of its own class, and one of its base.
+	Delegates []string
 	// Sequence is the standard type whose members a tuple has.
 	Sequence string
 
@@ -83,6 +85,7 @@ var namings = map[ID]*Naming{
 	},
 	Java: {
 		Prelude: "prelude.java", Separator: ".", Reach: Package, ImplicitSelf: true, Overloads: true,
+		Delegates: []string{"this", "super"},
 		Declares: `\b(class|interface|enum|record)\s+§`,
 	},
 	C: {

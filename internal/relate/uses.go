@@ -272,6 +272,9 @@ func (s *seeker) findAliases(files []*File) (offers []offer) {
 // usesIn returns one use for each line of f that has any, the most telling.
 func (s *seeker) usesIn(f *File) (uses []Use) {
 	names := slices.Concat(s.words, s.aliases[f], []string{s.target.name()})
+	if s.target.Constructs() != nil {
+		names = append(names, s.target.rules().Delegates...)
+	}
 	for i, name := range names {
 		if slices.Contains(names[:i], name) || name == syntax.Default && i > 0 {
 			continue

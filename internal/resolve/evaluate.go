@@ -52,6 +52,9 @@ func (r *Resolver) evaluate(f *File, id scopes.ExprID) *value {
 	case scopes.Super:
 		return r.valueOfSuper(f, e.Scope)
 	case scopes.SelfType:
+		if f.rules.BareCalls {
+			return r.typeOf(f, id) // it is called, and makes an instance
+		}
 		return staticOf(r.typeOf(f, id))
 	case scopes.Import:
 		return r.valueOfImport(f, e)
@@ -161,6 +164,8 @@ func (r *Resolver) valueOfMeanings(found []Meaning) *value {
 			functions = append(functions, v)
 		case m.Def.Decl().Type != 0 && v != nil:
 			written = append(written, v)
+		case v == nil && len(found) > 1 && m.Def.kind() == scopes.Variable && m.Def.Decl().Value == 0 && m.Def.parent().isClass():
+			// A field that is declared empty holds what is assigned to it.
 		default:
 			inferred = append(inferred, v)
 		}
@@ -176,7 +181,7 @@ func (r *Resolver) valueOfMeanings(found []Meaning) *value {
 	default:
 		written = append(written, compound(overloaded, functions...))
 	}
-	if len(found) == 0 {
+	if len(written)+len(inferred) == 0 {
 		return nil
 	}
 	return either(append(written, inferred...)...)
@@ -248,22 +253,26 @@ func (r *Resolver) writtenOrGiven(d Def) *value {
 		// A default says nothing of what else is passed.
 		return either(r.valueOf(f, decl.Value), nil)
 	}
-	if decl.Value != 0 && f.Exprs[decl.Value].Op != scopes.Nothing {
-		return r.valueOf(f, decl.Value)
+	v := r.valueOf(f, decl.Value)
+	isEmptyList := v.is(instance) && v.def.File.isPrelude && len(r.typeParams(v.def)) == 1 && (v.arg(0) == nil || v.arg(0).is(parameter) && !v.arg(0).def.InTree())
+	if decl.Value != 0 && !v.is(nothing) && !isEmptyList {
+		return v
 	}
-	return r.assigned(d)
+	return r.assigned(d, isEmptyList)
 }
 
-// assigned returns what is later assigned to a variable that was declared empty.
-func (r *Resolver) assigned(d Def) *value {
+// assigned returns what is later assigned to a variable that was declared
+// empty, or with filled set, what is later put in it.
+func (r *Resolver) assigned(d Def, filled bool) *value {
 	f := d.File
+	isOwn := func(m Meaning) bool { return m.Def == d }
 	var values []*value
 	for _, id := range f.Named(d.name()) {
 		a := &f.Decls[id]
-		if a.Kind != scopes.Assignment {
+		if a.Kind != scopes.Assignment || a.Is(scopes.Variadic) != filled {
 			continue
 		}
-		if found := r.lookup(f, a.Scope, a.Name, a.At, scopes.Anything); len(found) > 0 && found[0].Def == d {
+		if found := r.lookup(f, a.Scope, a.Name, a.At, scopes.Anything); slices.ContainsFunc(found, isOwn) {
 			values = append(values, r.valueOf(f, a.Value))
 		}
 	}
@@ -421,8 +430,25 @@ func (r *Resolver) valueOfItem(f *File, e *scopes.Expr) *value {
 		if v.is(tuple) {
 			return v.arg(int(e.N))
 		}
-		return r.step(v, scopes.RoleElement)
+		if element := r.step(v, scopes.RoleElement); element != nil || !f.rules.Pointers || !v.is(instance) {
+			return element
+		}
+		return r.fieldAt(v, int(e.N))
 	})
+}
+
+// fieldAt returns the value of the field at a place in its class.
+func (r *Resolver) fieldAt(v *value, place int) *value {
+	for member := range v.def.members() {
+		if member.kind() != scopes.Variable {
+			continue
+		}
+		if place == 0 {
+			return r.valueOfMeaning(Meaning{Def: member, env: r.envOf(v)})
+		}
+		place--
+	}
+	return nil
 }
 
 // sampledItems is how many items of a literal list decide the type of its elements.
@@ -437,10 +463,15 @@ func (r *Resolver) valueOfBuiltin(f *File, e *scopes.Expr) *value {
 		return r.builtin(f, e.Name, r.typesOf(f, f.List(e.TypeArgs))...)
 	}
 	values := r.valuesOf(f, items[:min(len(items), sampledItems)])
+	isTuple := e.Name == f.rules.Sequence && len(items) > 1 && len(items) <= sampledItems
 	for i := range values {
 		if item := &f.Exprs[items[i]]; item.Op == scopes.Spread {
+			isTuple = false
 			values[i] = r.step(r.valueOf(f, item.X), scopes.RoleElement)
 		}
+	}
+	if isTuple {
+		return tupleOf(f, values)
 	}
 	if bare := r.builtin(f, e.Name); bare.is(instance) && len(r.typeParams(bare.def)) == 1 {
 		values = []*value{either(values...)}

@@ -252,7 +252,12 @@ func (t *Target) judgeReference(f *File, id scopes.ExprID) Verdict {
 func (t *Target) judgeConstruction(f *File, id scopes.ExprID) Verdict {
 	call := callOf(f, id)
 	if call == 0 {
-		return Verdict{Class: Possible} // a declaration or a reference may construct it
+		// A declaration, a subclass or a reference to the class may still construct it.
+		isBare := slices.ContainsFunc(t.defs, func(d Def) bool { return t.r.takes(functionOf(d, nil), site{}) })
+		if f.rules.Pointers || isBare && f.Exprs[id].At < f.opener(f.Exprs[id].Scope).Decl().Body && f.opener(f.Exprs[id].Scope).isClass() || f.Exprs[id].Only != scopes.Types && f.Exprs[id].Parent == 0 {
+			return Verdict{Class: Possible}
+		}
+		return Verdict{Class: Other}
 	}
 	chosen, sure := t.r.choose(t.r.callables(staticOf(instanceOf(t.class))), siteOf(f, call))
 	verdict := Verdict{Class: Other}
@@ -399,7 +404,7 @@ func (t *Target) judgeBeyond(receiver *value) Class {
 	switch {
 	case rules.NeedsReceiver && (target.implementsBlock() || owner.Is(scopes.Interface) || receiver.is(foreign) && len(receiver.args) > 0):
 		return Possible // an interface may be implemented for any type, and a wrapper may pass calls on
-	case !owner.isClass():
+	case !owner.isClass() || receiver.is(foreign) && lastPart(receiver.name) == owner.name() && receiver.res.Why == presumed:
 		return Possible
 	case receiver.is(instance) && receiver.def.InTree():
 		if r.isSubtype(owner, receiver.def) != no {
@@ -430,6 +435,8 @@ func (t *Target) judgeOutside(outside *value) Class {
 	target := t.first()
 	switch {
 	case target.ID == 0:
+	case outside.res.Why == presumed && strings.HasPrefix(outside.name+".", t.outermostName()+"."):
+		return Possible
 	case target.implementsBlock() || target.File.rules.NeedsReceiver && target.parent().Is(scopes.Interface):
 		return Possible
 	case outside.res.Status == imports.External:
@@ -440,6 +447,15 @@ func (t *Target) judgeOutside(outside *value) Class {
 		}
 	}
 	return Other
+}
+
+// outermostName returns the name of the top-level declaration that the target is, or is in.
+func (t *Target) outermostName() string {
+	d := t.first()
+	for d.parent().ID != 0 {
+		d = d.parent()
+	}
+	return d.name()
 }
 
 // judgeUnknown classes a reference that was not resolved, which its form may still rule out.

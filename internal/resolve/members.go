@@ -256,9 +256,11 @@ func (r *Resolver) ownMembers(v *value, name string, only scopes.Only) []Meaning
 	for _, extension := range r.extensionsOf(class, len(found) == 0) {
 		found = append(found, membersIn(extension, name, only, r.envOfExtension(extension, v))...)
 	}
-	found = prefer(found, func(m Meaning) bool {
-		return !m.Def.Is(scopes.Implicit) || m.Def.Decl().Type != 0 || f.rules.ClassBodyNames
-	})
+	// Assignments to a field matter only if nothing else says what it holds.
+	isWritten := func(m Meaning) bool { return m.Def.Decl().Type != 0 || m.Def.kind() == scopes.Function }
+	if slices.ContainsFunc(found, isWritten) && !f.rules.ClassBodyNames {
+		found = prefer(found, isWritten)
+	}
 	return prefer(found, func(m Meaning) bool { return !m.Def.implementsBlock() })
 }
 
@@ -448,8 +450,16 @@ func (r *Resolver) step(v *value, role string) *value {
 		return r.each(v, func(choice *value) *value { return r.step(choice, role) })
 	case v.kind == tuple && (role == scopes.RoleElement || role == scopes.RoleIndex):
 		return either(v.args...)
+	case v.kind == tuple && role == roleAll:
+		items := make([]*value, len(v.args))
+		for i, item := range v.args {
+			items[i] = r.step(item, scopes.RoleAwait)
+		}
+		return tupleOf(v.from, items)
 	case role == scopes.RoleCall:
 		return r.apply(v, site{})
+	case v.kind == function && (role == roleKey || role == scopes.RoleElement):
+		return r.yielded(v, role)
 	}
 	if found := r.roleOf(v, role); len(found) > 0 {
 		return r.resultOfRole(found)
@@ -466,8 +476,25 @@ func (r *Resolver) step(v *value, role string) *value {
 	return nil
 }
 
-// roleGet is the member of a field's value that is read in its place.
-const roleGet = "_get_"
+// Further roles.
+const (
+	roleGet = "_get_" // the member of a field's value that is read in its place
+	roleKey = "_key_" // the first of two things that a loop takes
+	roleAll = "_all_" // a list with each of its items awaited
+)
+
+// yielded returns what a loop takes from a function that passes its items to a callback.
+func (r *Resolver) yielded(fn *value, role string) *value {
+	callback := r.signatureOf(r.substitute(r.paramType(r.paramsOf(fn), 0), fn.env))
+	if callback == nil {
+		return nil
+	}
+	place := 1
+	if role == roleKey {
+		place = 0
+	}
+	return r.substitute(r.paramType(r.paramsOf(callback), place), callback.env)
+}
 
 func (r *Resolver) resultOfRole(found []Meaning) *value {
 	if len(found) == 0 {

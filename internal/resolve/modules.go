@@ -3,8 +3,11 @@ package resolve
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -225,6 +228,10 @@ func (r *Resolver) walk(found []Meaning, names ...string) []Meaning {
 
 // startPath reads a name that is in no scope as the start of a path that is spelled out.
 func (r *Resolver) startPath(f *File, e *scopes.Expr) []Meaning {
+	if f.rules.Separator != "" && f.rules.Reach == lang.Package && r.isOutsideClass(f, e) {
+		res := &imports.Resolution{Status: imports.External, Why: presumed}
+		return []Meaning{{value: &value{kind: module, res: res, name: e.Name, from: f}}}
+	}
 	if f.rules.Separator == "" || f.Exprs[e.Parent].Op != scopes.Member || f.rules.Reach == lang.Program {
 		return nil
 	}
@@ -232,6 +239,17 @@ func (r *Resolver) startPath(f *File, e *scopes.Expr) []Meaning {
 		return []Meaning{{value: &value{kind: prefix, name: e.Name, from: f}}}
 	}
 	return r.resolveSpelled(f, e.Scope, e.Name)
+}
+
+// presumed is the reason of a class that is taken to be outside the tree.
+const presumed = "no file is named after it"
+
+// isOutsideClass reports whether a name that is in no scope is spelled as a
+// class, and no file is named after it. A wildcard or the language brought it.
+func (r *Resolver) isOutsideClass(f *File, e *scopes.Expr) bool {
+	first, _ := utf8.DecodeRuneInString(e.Name)
+	isClass := unicode.IsUpper(first) && (e.Only == scopes.Types || strings.ToUpper(e.Name) != e.Name)
+	return isClass && !f.isPrelude && len(r.tree.Imports().Named(e.Name+path.Ext(f.Path))) == 0
 }
 
 // qualified returns what a name means after the path of a namespace. The path

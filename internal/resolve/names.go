@@ -125,14 +125,18 @@ func (r *Resolver) inClass(class Def, name string, at int32, only scopes.Only, i
 	if len(found) > 0 || !f.rules.ImplicitSelf || at < decl.Body {
 		return found
 	}
-	self := r.generic(class)
-	if f.rules.OpenClasses {
-		self = r.valueOfSelf(f, f.ScopeAt(int(at)))
-		if only == scopes.Types {
-			self = r.generic(class)
-		}
+	if !f.rules.OpenClasses {
+		return r.implicitMember(r.generic(class), name, only)
 	}
-	return r.implicitMember(self, name, only)
+	// The methods of self are seen, and only the constants of the classes around it.
+	self := r.valueOfSelf(f, f.ScopeAt(int(at)))
+	if self.defOf() == class || self.is(static) && self.args[0].def == class {
+		return r.implicitMember(self, name, only)
+	}
+	if only == scopes.Anything || only == scopes.Types {
+		return r.implicitMember(r.generic(class), name, only)
+	}
+	return nil
 }
 
 func (d Def) encloses(at int32) bool {
@@ -236,6 +240,9 @@ func (r *Resolver) meaningsOf(f *File, id scopes.ExprID) []Meaning {
 		e := &f.Exprs[id]
 		switch e.Op {
 		case scopes.Name:
+			if e.Only == scopes.Functions && slices.Contains(f.rules.Delegates, e.Name) {
+				return r.delegate(f, e)
+			}
 			if found := r.lookup(f, e.Scope, e.Name, e.At, e.Only); len(found) > 0 {
 				return found
 			}
@@ -249,6 +256,15 @@ func (r *Resolver) meaningsOf(f *File, id scopes.ExprID) []Meaning {
 		}
 		return nil
 	})
+}
+
+// delegate returns the class whose constructor another constructor calls by a keyword.
+func (r *Resolver) delegate(f *File, e *scopes.Expr) []Meaning {
+	class := r.valueOfSelf(f, e.Scope).defOf()
+	if e.Name != f.rules.Delegates[0] {
+		class = r.valueOfSuper(f, e.Scope).arg(0).defOf()
+	}
+	return []Meaning{{Def: class}}
 }
 
 // meaningsOfKey returns the member that labels an argument or a part of a literal.

@@ -282,7 +282,7 @@ func (r *Resolver) distance(v, t *value) (int, bool) {
 // sameClass reports whether two values are instances of one class, in the tree or outside it.
 func (r *Resolver) sameClass(a, b *value) bool {
 	if a.is(foreign) && b.is(foreign) {
-		return a.name == b.name
+		return a.name == b.name || (a.res.Why == presumed || b.res.Why == presumed) && lastPart(a.name) == lastPart(b.name)
 	}
 	return a.is(instance) && b.is(instance) && r.Same(a.def, b.def)
 }

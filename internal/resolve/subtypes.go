@@ -301,7 +301,7 @@ func (r *Resolver) Overridden(member Def) []Def {
 func (r *Resolver) dispatches(sub, super Def) certainty {
 	verdict := r.overrides(sub, super)
 	iface, class := r.ownerOf(super), r.ownerOf(sub)
-	if verdict != no || sub.name() != super.name() || !iface.Is(scopes.Interface) || class.Is(scopes.Interface) || sub.File.rules.NeedsReceiver {
+	if verdict == yes || sub.name() != super.name() || !iface.Is(scopes.Interface) || class.Is(scopes.Interface) || sub.File.rules.NeedsReceiver {
 		return verdict
 	}
 	if sub.File.rules.ExactSignatures && sub.kind() == scopes.Function && r.sameSignature(functionOf(sub, nil), functionOf(super, nil)) == no {
@@ -314,8 +314,8 @@ func (r *Resolver) dispatches(sub, super Def) certainty {
 		}
 		inherits := func(m Meaning) bool { return m.Def == sub }
 		if slices.ContainsFunc(r.member(r.generic(heir.Def), sub.name(), scopes.Anything), inherits) && r.standsFor(sub, super, heir.Def) {
-			return r.isSubtype(heir.Def, iface)
+			return max(verdict, r.isSubtype(heir.Def, iface))
 		}
 	}
-	return no
+	return verdict
 }

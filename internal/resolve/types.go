@@ -72,9 +72,12 @@ func (r *Resolver) isModule(f *File, id scopes.ExprID) bool {
 func instancesOf(v *value) *value {
 	var types []*value
 	for _, choice := range v.choices() {
-		if choice.is(static) {
+		switch {
+		case choice.is(static):
 			types = append(types, choice.args[0])
-		} else {
+		case choice.is(function) && choice.def.File.rules.ExplicitExports && !choice.def.Is(scopes.Lambda):
+			types = append(types, instanceOf(choice.def))
+		default:
 			types = append(types, nil)
 		}
 	}

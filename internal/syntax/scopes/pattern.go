@@ -32,6 +32,9 @@ func (b *builder) parts(f *form) []cst.ID {
 	if f.slots[slotX] != 0 {
 		return []cst.ID{f.slots[slotX]}
 	}
+	if f.args != nil {
+		return f.args
+	}
 	parts := b.operands(cmp.Or(f.slots[slotArgs], f.node))
 	return slices.DeleteFunc(parts, func(n cst.ID) bool { return n == f.slots[slotType] })
 }
@@ -62,8 +65,14 @@ func (b *builder) unpack(pattern cst.ID, value ExprID, part Decl, depth int) {
 		if variant := f.slots[slotType]; variant != 0 {
 			derived.Args = b.list([]cst.ID{variant}, 0)
 		}
-		for i, inner := range b.parts(f) {
-			derived.N = int32(i)
+		next := pattern + 1
+		for _, inner := range b.parts(f) {
+			// A place may be left empty, so it is the commas that count.
+			for ; next < inner; next = b.tree.Nodes[next].After {
+				if b.text[b.start(next):b.end(next)] == "," {
+					derived.N++
+				}
+			}
 			b.unpack(inner, b.add(derived), part, depth+1)
 		}
 	case shapeCast:

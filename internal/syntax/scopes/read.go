@@ -195,7 +195,7 @@ func (b *builder) spelling(n cst.ID) (string, int32) {
 func (b *builder) operands(n cst.ID) []cst.ID {
 	var found []cst.ID
 	for c := range b.tree.Children(n) {
-		if node := &b.tree.Nodes[c]; (node.Named || b.notes[c].op != 0) && !node.Extra && !b.isLeftOut(c) {
+		if node := &b.tree.Nodes[c]; node.Named && !node.Extra && !b.isLeftOut(c) {
 			found = append(found, c)
 		}
 	}

@@ -91,7 +91,7 @@ const (
 	Async
 	Lambda   // a function with no self of its own
 	Receiver // the parameter that stands for self
-	Variadic
+	Variadic // a parameter that takes the rest, or an assignment that adds to a list
 	Optional
 	Keywords   // a parameter that takes no argument by position
 	Ordered    // a variable that is visible only after its declaration

@@ -43,7 +43,7 @@ $parameter = [
 
 (var_spec|const_spec name: (identifier) @name type: (_) @type value: (_)? @value) @def.variable
 (var_spec|const_spec (#no ",") name: (identifier) @name value: (_)? @value) @def.variable
-(var_spec|const_spec name: (identifier) @name) @def.variable
+(var_spec|const_spec "," (#no type: (_)) value: (_)? @value) @pattern @def.variable
 (var_spec|const_spec (#not (_ (#in [(_ (#in (source_file))) (var_spec_list (#in (_ (#in (source_file)))))])))) @is.ordered
 (short_var_declaration left: (_) @pattern right: (_) @value) @def.variable @is.ordered
 (receive_statement ":=" left: (_ . (identifier) @name) right: (_) @value) @def.variable @is.ordered
@@ -52,6 +52,7 @@ $parameter = [
 (type_switch_statement alias: (_ (identifier) @name) value: (_) @value) @def.variable @is.ordered
 (type_switch_statement alias: (_ (identifier) @name) (type_case (#no ",") type: (_) @type) @region @def.narrowing)
 
+(var_spec|const_spec name: (identifier) @arg) @pat.tuple
 (expression_list ",") @pat.tuple
 (expression_list) @pat.same
 (identifier) @pat.name
@@ -67,6 +68,11 @@ $parameter = [
 (literal_value (#in (literal_element))) @args @op.new
 (keyed_element key: (_ (identifier) @name) value: (_) @x) @op.key
 (keyed_element value: (_) @x) @op.same
+
+; The grammar takes f[T](x) for a conversion.
+$generic = (generic_type type: [(type_identifier) @only.functions-first (qualified_type name: (_) @only.functions-first)])
+(type_conversion_expression type: $generic @x operand: (_) @arg) @op.call
+(type_instantiation_expression type: [(type_identifier) @only.functions-first (qualified_type name: (_) @only.functions-first)])
 (type_assertion_expression|type_conversion_expression type: (_) @type) @op.cast
 (index_expression operand: (_) @x index: (_) @arg) @op.index
 (generic_type type: (_) @x type_arguments: (_) @args) @op.index

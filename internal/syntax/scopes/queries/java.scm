@@ -11,6 +11,10 @@
 (enum_declaration "enum" @super @op.builtin.Enum)
 (type_parameter (type_identifier) @name) @def.type-param
 
+(field_declaration|local_variable_declaration type: (_) @arg declarator: (_ dimensions: (_) @op.builtin._array_))
+(formal_parameter type: (_) @arg dimensions: (_) @op.builtin._array_)
+(variable_declarator name: (_) @name dimensions: (_) @type) @def.variable
+(formal_parameter name: (_) @name dimensions: (_) @type) @def.param
 (field_declaration|constant_declaration type: (_) @type declarator: (_ name: (_) @name value: (_)? @value) @def.variable)
 (record_declaration parameters: (_ (formal_parameter type: (_) @type name: (_) @name @is.getter) @def.variable))
 
@@ -41,6 +45,7 @@
 ; Expressions
 
 (method_invocation object: (_)? @x type_arguments: (_)? @type-args name: (_) @name @only.functions arguments: (_) @args) @op.call
+(explicit_constructor_invocation constructor: (_) @name @only.functions arguments: (_) @args) @op.call
 (field_access object: (_) @x field: (this)) @op.new
 (field_access object: (_) @x field: (_) @name @only.no-functions) @op.member
 (method_reference . (_) @x (identifier (#after ["::" (type_arguments)])) @name @only.functions) @op.member

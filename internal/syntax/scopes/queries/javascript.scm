@@ -68,6 +68,9 @@ $declared = [$attached (_ (#in (pair key: $key))) (_ name: (_) (#in (assignment_
 (for_in_statement kind: ["const" "let" "var"] left: (_) @pattern) @def.variable
 (catch_clause parameter: (_) @pattern) @def.variable
 (assignment_expression|augmented_assignment_expression left: (identifier) @name right: (_) @value) @def.assignment
+(call_expression function: (member_expression object: (identifier) @name property: (_ (#is "push"))) arguments: (_) @value)
+  @def.assignment @is.variadic
+(call_expression function: (member_expression property: (_ (#is "push"))) arguments: (arguments . (_) @arg) @op.builtin.Array)
 
 (identifier) @pat.name
 (object_pattern) @pat.same

@@ -72,6 +72,8 @@ $parameter = [
 (except_clause (as_pattern . (_) @type alias: (_) @pattern) @def.variable)
 (except_clause value: (_) @type alias: (identifier) @name) @def.variable
 (case_pattern (as_pattern (case_pattern (class_pattern . (_) @type)) (identifier) @name) @def.variable)
+(call function: (attribute object: (identifier) @name attribute: (_ (#is "append" "add"))) arguments: (_) @value) @def.assignment @is.variadic
+(call function: (attribute attribute: (_ (#is "append" "add"))) arguments: (argument_list . (_) @arg) @op.builtin.list)
 
 (identifier) @pat.name
 (pattern_list|tuple_pattern|list_pattern|tuple) @pat.tuple

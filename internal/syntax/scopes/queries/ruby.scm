@@ -40,7 +40,7 @@ $last = (_ (#not (_ (#before (_)))))
 
 ; Variables
 
-(assignment|operator_assignment left: (identifier|left_assignment_list) @pattern right: (_) @value) @def.variable
+(assignment|operator_assignment left: (identifier|left_assignment_list) @pattern right: (_) @value) @def.variable @is.ordered
 (for pattern: (_) @pattern value: (in (_) @value._element_)) @def.variable
 (rescue exceptions: (_ . (_) @type)? variable: (_ (identifier) @name)) @def.variable
 (call (#no receiver: (_)) method: (_ (#is "let" "let!")) arguments: (_ . (simple_symbol) @name) block: (_ body: (_ $last @value))) @def.variable

@@ -41,6 +41,9 @@ $last = (_ (#before "}") (#not (let_declaration)) (#no ";"))
 (for_expression pattern: (_) @pattern value: (_) @value._element_) @def.variable @is.ordered
 (match_expression value: (_) @value body: (_ (match_arm pattern: (_ . (_) @pattern)) @def.variable @is.ordered))
 (assignment_expression left: (identifier) @name right: (_) @value) @def.assignment
+(call_expression function: (field_expression value: (identifier) @name field: (_ (#is "push" "push_back")))
+  arguments: (_) @value) @def.assignment @is.variadic
+(call_expression function: (field_expression field: (_ (#is "push" "push_back"))) arguments: (_ . (_) @arg) @op.builtin.Vec)
 
 ; A capitalised name in a pattern is a constant or a variant.
 (identifier (#match "^[^A-Z]")) @pat.name
@@ -50,7 +53,6 @@ $last = (_ (#before "}") (#not (let_declaration)) (#no ";"))
 (field_pattern name: (_) @name @only.no-functions pattern: (_)? @x) @pat.field
 (ref_pattern|mut_pattern|reference_pattern|or_pattern|captured_pattern) @pat.same
 
-(tuple_pattern|tuple_struct_pattern "_" @op.nothing)
 
 ; Expressions
 
