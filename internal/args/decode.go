@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -125,6 +126,16 @@ func setScalar(dst reflect.Value, f field, text string) error {
 			}
 		}
 		dst.SetInt(int64(n))
+	case reflect.Float64:
+		x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if err != nil || math.IsNaN(x) || math.Abs(x) > math.MaxInt32 {
+			return fmt.Errorf("%s must be a number within its bounds, not %q", f.name, text)
+		}
+		// Bounds are whole, so rounding away from zero takes nothing back inside them.
+		if err := f.checkBounds(int(math.Copysign(math.Ceil(math.Abs(x)), x)), f.name); err != nil {
+			return err
+		}
+		dst.SetFloat(x)
 	default:
 		if values := f.list("enum"); len(values) > 0 && !slices.Contains(values, text) {
 			return fmt.Errorf("%s must be one of %s, not %q", f.name, strings.Join(values, ", "), text)

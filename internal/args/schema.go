@@ -34,6 +34,8 @@ func schemaOf(t reflect.Type, f field) *schema {
 		return &schema{Type: "boolean"}
 	case reflect.Int:
 		return &schema{Type: "integer", Minimum: f.bound("min"), Maximum: f.bound("max")}
+	case reflect.Float64:
+		return &schema{Type: "number", Minimum: f.bound("min"), Maximum: f.bound("max")}
 	case reflect.Slice:
 		items := schemaOf(t.Elem(), f)
 		items.Minimum, items.Maximum = nil, nil

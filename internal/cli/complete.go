@@ -95,7 +95,7 @@ func completeTool(_ *cobra.Command, operands []string, _ string) ([]string, cobr
 func (a *app) completeMachine(_ *cobra.Command, operands []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces); err == nil && len(operands) == 0 {
 		for _, w := range known.Workspaces {
-			if w.IsSSH() {
+			if w.IsMachine() {
 				names = append(names, w.Name)
 			}
 		}

@@ -72,7 +72,7 @@ func (a *app) checkWorkspaces() bool {
 	if known.Untrusted != nil {
 		finding("note", known.Untrusted.Error())
 	}
-	return known.HasSSH()
+	return known.HasMachine()
 }
 
 func (a *app) checkTree(ctx context.Context) error {

@@ -3,19 +3,17 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/display"
-	"github.com/sigrep/sigrep/internal/engine/zoekt"
-	"github.com/sigrep/sigrep/internal/host"
-	"github.com/sigrep/sigrep/internal/host/remotefs"
-	"github.com/sigrep/sigrep/internal/remote"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -33,14 +31,16 @@ func (a *app) remoteCommand() *cobra.Command {
 func (a *app) remoteStatusCommand() *cobra.Command {
 	var check, asJSON bool
 	cmd := &cobra.Command{
-		Use:   "status",
+		Use:   "status [WORKSPACE...]",
 		Short: "List the workspaces, without connecting",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if asJSON && len(names) > 0 {
+				return errors.New("--json lists every workspace, and takes no name")
+			}
 			if asJSON {
 				return a.remoteStatusJSON()
 			}
-			return a.remoteStatus(cmd.Context(), check)
+			return a.remoteStatus(cmd.Context(), names, check)
 		},
 	}
 	cmd.Flags().BoolVar(&check, "check", false, "connect to each workspace, and fail if one does not work")
@@ -52,7 +52,8 @@ func (a *app) remoteStatusCommand() *cobra.Command {
 // A fact is a label and its value.
 type fact [2]string
 
-func (a *app) remoteStatus(ctx context.Context, check bool) error {
+// remoteStatus describes the named workspaces, or all.
+func (a *app) remoteStatus(ctx context.Context, names []string, check bool) error {
 	config, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
 	if err != nil {
 		return err
@@ -61,34 +62,19 @@ func (a *app) remoteStatus(ctx context.Context, check bool) error {
 	if err != nil {
 		return err
 	}
-	type finding struct {
-		facts []fact
-		err   error
+	chosen, err := chooseWorkspaces(config, names)
+	if err != nil {
+		return err
 	}
-	findings := make([]chan finding, len(config.Workspaces))
-	for i, w := range config.Workspaces {
-		findings[i] = make(chan finding, 1)
-		go func() {
-			var f finding
-			if check {
-				f.facts, f.err = checkWorkspace(ctx, w)
-			}
-			findings[i] <- f
-		}()
+	if len(names) == 0 || slices.Contains(names, workspaces.Local) {
+		printWorkspace(workspaces.Local, cmp.Or(config.LocalDesc, "this machine"), []fact{{"root", root}})
 	}
-	printWorkspace(workspaces.Local, cmp.Or(config.LocalDesc, "this machine"), []fact{{"root", root}})
-	var failed []string
-	for i, w := range config.Workspaces {
-		f := <-findings[i]
-		if f.err != nil {
-			f.facts, failed = append(f.facts, fact{"FAILED", strings.ReplaceAll(f.err.Error(), "\n", "; ")}), append(failed, w.Name)
-		}
-		printWorkspace(w.Name, w.Desc, append(append(describeWorkspace(w), fact{"from", w.File}), f.facts...))
-	}
+	failed := a.printWorkspaces(ctx, chosen, check)
 	if config.Untrusted != nil {
 		warn("%v", config.Untrusted)
 	} else if len(config.Workspaces) == 0 {
-		fmt.Printf("No other workspace is configured. Name some in %s or in %s.\n", workspaces.ProjectFile, display.Path(workspaces.UserFile()))
+		fmt.Printf("No other workspace is configured. Name some in %s or in %s.\n",
+			workspaces.ProjectFile, display.Path(workspaces.UserFile()))
 	}
 	if len(failed) > 0 {
 		return fmt.Errorf("the check failed for %s", strings.Join(failed, ", "))
@@ -96,13 +82,70 @@ func (a *app) remoteStatus(ctx context.Context, check bool) error {
 	return nil
 }
 
+func chooseWorkspaces(config *workspaces.Config, names []string) (chosen []workspaces.Workspace, err error) {
+	if len(names) == 0 {
+		return config.Workspaces, nil
+	}
+	for _, name := range names {
+		if name == workspaces.Local {
+			continue
+		}
+		w, err := config.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, w)
+	}
+	return chosen, nil
+}
+
+// printWorkspaces checks them all at once if asked to, and returns the names of those that fail.
+func (a *app) printWorkspaces(ctx context.Context, chosen []workspaces.Workspace, check bool) (failed []string) {
+	type finding struct {
+		facts []fact
+		err   error
+	}
+	findings := make([]chan finding, len(chosen))
+	for i, w := range chosen {
+		findings[i] = make(chan finding, 1)
+		go func() {
+			var f finding
+			if check {
+				f.facts, f.err = checkWorkspace(ctx, w, a.settings)
+			}
+			findings[i] <- f
+		}()
+	}
+	for i, w := range chosen {
+		f := <-findings[i]
+		facts := slices.Concat(describeWorkspace(w), []fact{{"from", w.File}}, f.facts)
+		if f.err != nil {
+			facts = append(facts, fact{"FAILED", strings.ReplaceAll(f.err.Error(), "\n", "; ")})
+			failed = append(failed, w.Name)
+		}
+		printWorkspace(w.Name, w.Desc, facts)
+	}
+	return failed
+}
+
+// describeWorkspace gives all that trusting a workspace allows, but for the values in env, which may be secrets.
 func describeWorkspace(w workspaces.Workspace) []fact {
-	if !w.IsSSH() {
-		return []fact{{"kind", w.Kind()}, {"zoekt", strings.Join(w.Zoekt, " ")}, {"tokenEnv", w.TokenEnv}}
+	if !w.IsMachine() {
+		return []fact{{"kind", w.Kind()}, {"dir", w.Dir}, {"zoekt", strings.Join(w.Zoekt, " ")}, {"tokenEnv", w.TokenEnv}}
+	}
+	var prefix string
+	if len(w.Exec) > 0 {
+		prefix = string(args.Encode(w.Exec))
+	}
+	var ports []string
+	for _, port := range w.Ports {
+		ports = append(ports, port.String())
 	}
 	return []fact{
-		{"kind", w.Kind()}, {"target", w.Target}, {"cwd", cmp.Or(w.Cwd, "(where a login starts)")},
-		{"path", cmp.Or(w.Path, "(the login shell's)")}, {"sshConfig", w.SSHConfig},
+		{"kind", w.Kind()}, {"target", w.Target}, {"exec", prefix},
+		{"cwd", cmp.Or(w.Cwd, "(where a login starts)")}, {"path", cmp.Or(w.Path, "(the login shell's)")},
+		{"env", strings.Join(slices.Sorted(maps.Keys(w.Env)), ", ")}, {"init", w.Init},
+		{"ports", strings.Join(ports, ", ")}, {"sshConfig", w.SSHConfig},
 	}
 }
 
@@ -113,51 +156,4 @@ func printWorkspace(name, desc string, facts []fact) {
 			fmt.Printf("  %-10s %s\n", f[0], display.Escape(f[1]))
 		}
 	}
-}
-
-// checkWorkspace tries what the remote tools need: a login, a command and SFTP.
-func checkWorkspace(ctx context.Context, w workspaces.Workspace) ([]fact, error) {
-	if !w.IsSSH() {
-		return checkIndex(ctx, w)
-	}
-	machine := remote.NewHost(w)
-	defer machine.Close()
-	info, err := machine.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	env, err := machine.Environment(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var programs strings.Builder
-	const list = `for p in bash git rg sigrep; do command -v $p >/dev/null && echo $p; done; :`
-	err = machine.Run(ctx, host.Command{Name: "/bin/sh", Args: []string{"-c", list}, Stdout: &programs})
-	facts := []fact{{"connected", info.Cwd}, {"home", info.Home}, {"PATH", env.Path}, {"on PATH", strings.Join(strings.Fields(programs.String()), ", ")}}
-	if err != nil {
-		return facts, err
-	}
-	usesSFTP, err := remotefs.On(machine).UsesSFTP(ctx)
-	if usesSFTP && err == nil {
-		facts = append(facts, fact{"SFTP", "works"})
-	}
-	return facts, err
-}
-
-// checkIndex asks each Zoekt server what it holds.
-func checkIndex(ctx context.Context, w workspaces.Workspace) ([]fact, error) {
-	token := os.Getenv(w.TokenEnv)
-	if w.TokenEnv != "" && token == "" {
-		return nil, fmt.Errorf("%s, the variable that should hold its token, is not set", w.TokenEnv)
-	}
-	index, err := zoekt.New(zoekt.Options{URLs: w.Zoekt, Token: token})
-	if err != nil {
-		return nil, err
-	}
-	defer index.Close()
-	repositories, err := index.Check(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return []fact{{"repos", strconv.Itoa(repositories)}}, nil
 }

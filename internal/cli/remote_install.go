@@ -29,8 +29,8 @@ func (a *app) remoteInstallCommand() *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case !w.IsSSH():
-				return fmt.Errorf("%s is a Zoekt index, which needs nothing installed", w.Name)
+			case !w.IsMachine():
+				return fmt.Errorf("%s needs nothing installed (%s)", w.Name, w.Kind())
 			case w.ReadOnly:
 				return fmt.Errorf("%s is read-only in %s, so nothing is written there", w.Name, w.File)
 			case binary == "":
@@ -40,7 +40,8 @@ func (a *app) remoteInstallCommand() *cobra.Command {
 			}
 			host := remote.NewHost(w)
 			defer host.Close()
-			installed, err := withProgress("installing", func() (string, error) { return forward.Install(cmd.Context(), host, binary) })
+			install := func() (string, error) { return forward.Install(cmd.Context(), host, binary) }
+			installed, err := withProgress("installing", install)
 			if err != nil {
 				return fmt.Errorf("%s: %w", w.Name, err)
 			}

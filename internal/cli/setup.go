@@ -220,7 +220,7 @@ func (a *app) serverVariables() ([]string, error) {
 		}
 	}
 	for _, w := range known.Workspaces {
-		if w.IsSSH() {
+		if w.IsMachine() {
 			names = append(names, "SSH_AUTH_SOCK")
 		} else if w.TokenEnv != "" {
 			names = append(names, w.TokenEnv)

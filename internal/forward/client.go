@@ -34,6 +34,8 @@ func (e *UnusableError) Error() string { return e.Program + " there cannot be us
 type Client struct {
 	// CursorPrefix begins the cursors of this client and of no other.
 	CursorPrefix string
+	// Program is its path there, or its name on the PATH.
+	Program string
 
 	process  *ssh.Process
 	mcp      *mcp.ClientSession
@@ -66,18 +68,22 @@ func start(ctx context.Context, machine *ssh.Host, program string, hello Hello) 
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{CursorPrefix: hello.CursorPrefix, process: process}
+	c := &Client{CursorPrefix: hello.CursorPrefix, Program: program, process: process}
 	soon, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "sigrep", Version: fmt.Sprint("protocol ", Protocol)}, nil)
-	if c.mcp, err = client.Connect(soon, &mcp.IOTransport{Reader: process, Writer: process, MaxLineLength: -1}, nil); err == nil {
-		if _, err = c.call(soon, ToolOpen, hello); err == nil {
-			return c, nil
-		}
+	transport := &mcp.IOTransport{Reader: process, Writer: process, MaxLineLength: -1}
+	c.mcp, err = client.Connect(soon, transport, nil)
+	if err == nil {
+		_, err = c.call(soon, ToolOpen, hello)
+	}
+	if err == nil {
+		return c, nil
 	}
 	process.Close()
 	ended := process.Wait()
-	if _, lost := errors.AsType[*ssh.TransportError](ended); lost || ctx.Err() != nil {
+	_, lost := errors.AsType[*ssh.TransportError](ended)
+	if lost || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), ended)
 	}
 	if exit, ok := errors.AsType[*host.ExitError](ended); ok {
@@ -114,7 +120,8 @@ func (c *Client) Call(ctx context.Context, request Request) (response Response, 
 
 // EndSession frees what a session stored there, without waiting for that.
 func (c *Client) EndSession(session string) {
-	if _, called := c.sessions.LoadAndDelete(session); called {
+	_, called := c.sessions.LoadAndDelete(session)
+	if called {
 		go func() {
 			ctx, cancel := context.WithTimeout(context.Background(), patience)
 			defer cancel()

@@ -28,11 +28,11 @@ var BashTool = Tool{
 
 // BashArgs are the arguments of Bash.
 type BashArgs struct {
-	Workspace  string `json:"workspace" required:"true" doc:"Alias of the SSH workspace. There is no default."`
-	Command    string `json:"command" required:"true" doc:"The command line or script." also:"cmd,script"`
-	Cwd        string `json:"cwd,omitempty" doc:"Where to run it. Default: the workspace's directory." also:"dir,workdir"`
-	Timeout    int    `json:"timeout,omitempty" min:"0" max:"86400" doc:"Seconds to allow. Default 600."`
-	Background bool   `json:"background,omitempty" doc:"Start it as a job that outlives this call and the connection; follow it with remote_job." also:"run_in_background,detach"`
+	Workspace  string  `json:"workspace" required:"true" doc:"Alias of the SSH workspace. There is no default."`
+	Command    string  `json:"command" required:"true" doc:"The command line or script." also:"cmd,script"`
+	Cwd        string  `json:"cwd,omitempty" doc:"Where to run it. Default: the workspace's directory." also:"dir,workdir"`
+	Timeout    float64 `json:"timeout,omitempty" min:"0" max:"86400" doc:"Seconds to allow. Default 600."`
+	Background bool    `json:"background,omitempty" doc:"Start it as a job that outlives this call and the connection; follow it with remote_job." also:"run_in_background,detach"`
 }
 
 // Bash runs a command. An error means that it did not run; once it has been
@@ -57,7 +57,7 @@ func Bash(ctx context.Context, w Workspace, a BashArgs, progress Progress) (Repl
 	if err == nil && a.Background {
 		answer, err = w.startJob(ctx, line, a.Timeout > 0)
 	} else if err == nil {
-		answer, err = w.runLine(ctx, line, float64(cmp.Or(a.Timeout, defaultTimeout)), out)
+		answer, err = w.runLine(ctx, line, cmp.Or(a.Timeout, defaultTimeout), out)
 	}
 	if err != nil {
 		return Reply{}, fmt.Errorf("%s: the command was not run: %w", w.Name, err)

@@ -59,7 +59,7 @@ func TestChildThatIsLeftRunning(t *testing.T) {
 
 func TestTimeoutEndsTheCommand(t *testing.T) {
 	eachBox(t, func(_ *testing.T, b *box) {
-		b.expect(call(b, Bash, `"command": "sleep 900", "timeout": 1`), "failed: (no output)\n[box: timed out after 1 s; …killed…")
+		b.expect(call(b, Bash, `"command": "sleep 900", "timeout": 0.5`), "failed: (no output)\n[box: timed out after 0.5 s; …killed…")
 		b.expect(b.bash("echo alive"), "alive\n[box: exit status 0]")
 	})
 }

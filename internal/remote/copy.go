@@ -49,6 +49,16 @@ func (m *Machines) parseSide(argument, value string) (side, error) {
 	return side{alias, name, machine}, nil
 }
 
+// Between names the workspaces of a copy, for the log. It is empty unless both are known.
+func (m *Machines) Between(a CopyArgs) string {
+	from, errFrom := m.parseSide("from", a.From)
+	to, errTo := m.parseSide("to", a.To)
+	if errFrom != nil || errTo != nil {
+		return ""
+	}
+	return from.alias + ">" + to.alias
+}
+
 // Copy copies a file or a directory between two workspaces.
 func Copy(ctx context.Context, m *Machines, a CopyArgs, progress Progress) (Reply, error) {
 	from, err := m.parseSide("from", a.From)

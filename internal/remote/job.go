@@ -30,10 +30,10 @@ var JobTool = Tool{
 
 // JobArgs are the arguments of Job.
 type JobArgs struct {
-	Workspace string `json:"workspace" required:"true" doc:"Alias of the SSH workspace. There is no default."`
-	Job       string `json:"job,omitempty" doc:"The job's ID." also:"id,job_id,jobId"`
-	Wait      int    `json:"wait,omitempty" min:"0" max:"86400" doc:"Seconds to wait for it to end. Default 0." also:"timeout"`
-	Stop      bool   `json:"stop,omitempty" doc:"End it and every process that it started." also:"kill"`
+	Workspace string  `json:"workspace" required:"true" doc:"Alias of the SSH workspace. There is no default."`
+	Job       string  `json:"job,omitempty" doc:"The job's ID." also:"id,job_id,jobId"`
+	Wait      float64 `json:"wait,omitempty" min:"0" max:"86400" doc:"Seconds to wait for it to end. Default 0." also:"timeout"`
+	Stop      bool    `json:"stop,omitempty" doc:"End it and every process that it started." also:"kill"`
 }
 
 // followUp returns the call that waits for a job.
@@ -98,7 +98,7 @@ func (w Workspace) lookAtJob(ctx context.Context, a JobArgs, out *output) (Reply
 		a.Wait = 0
 	}
 	// Half of a secret would not be masked.
-	opts := job.Options{Wait: time.Duration(float64(a.Wait) * float64(time.Second)), WholeLines: w.Redactor != nil}
+	opts := job.Options{Wait: time.Duration(a.Wait * float64(time.Second)), WholeLines: w.Redactor != nil}
 	look, err := w.jobs.Look(ctx, a.Job, opts, out)
 	if err != nil {
 		return Reply{}, err

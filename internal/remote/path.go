@@ -27,28 +27,36 @@ func (w Workspace) locate(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// People mention a file as @README.md, but a name may also begin so, as @types does.
-	if rest, ok := strings.CutPrefix(name, "@"); ok && rest != "" {
-		first, _, _ := strings.Cut(name, "/")
-		_, err := w.files().ReadFile(ctx, info.Cwd+"/"+first, -1)
-		if errors.Is(err, fs.ErrNotExist) {
-			name = rest
-		}
+	return w.remotePath(info, w.withoutMention(ctx, info, name))
+}
+
+// withoutMention takes the @ off a name as people mention it, such as @README.md,
+// unless the name really begins so, as @types may.
+func (w Workspace) withoutMention(ctx context.Context, info ssh.Info, name string) string {
+	rest, mentioned := strings.CutPrefix(name, "@")
+	if !mentioned || rest == "" {
+		return name
 	}
-	return w.remotePath(info, name)
+	first, _, _ := strings.Cut(name, "/")
+	_, err := w.files().ReadFile(ctx, info.Cwd+"/"+first, -1) // the limit keeps it from being fetched
+	if errors.Is(err, fs.ErrNotExist) {
+		return rest
+	}
+	return name
 }
 
 // SearchPath returns a path that was given to a search of w as that machine's guard
 // takes it. A path as the remote tools print it, or in the local project, means what it does to them.
 func (w Workspace) SearchPath(ctx context.Context, name string) (string, error) {
 	name, err := w.withoutAlias(name)
-	if err != nil || !filepath.IsAbs(name) {
-		return name, err
+	if err != nil {
+		return "", err
 	}
 	info, err := w.Host.Connect(ctx)
 	if err != nil {
 		return "", err
 	}
+	name = w.withoutMention(ctx, info, name)
 	if rest, ok := w.inLocalProject(info, name); ok {
 		return "." + rest, nil
 	}

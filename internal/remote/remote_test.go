@@ -332,10 +332,14 @@ func TestRemotePath(t *testing.T) {
 	}
 }
 
-func TestChoose(t *testing.T) {
+func TestGet(t *testing.T) {
+	local, err := guard.New(t.TempDir(), guard.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
 	config := &workspaces.Config{Workspaces: []workspaces.Workspace{{Name: "box", Target: "box"}, {Name: "index", Zoekt: []string{"http://z"}}}}
 	for name, want := range map[string]string{"box": "<nil>", "local": "never act on this machine", "*": "no default", "index": "only be searched", "Box": "unknown workspace"} {
-		if _, err := Choose(config, name); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := NewMachines(config, local, nil).Get(name); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

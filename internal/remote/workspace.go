@@ -2,6 +2,8 @@ package remote
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,7 +42,7 @@ func NewMachines(config *workspaces.Config, local *guard.Guard, redactor *redact
 	m := &Machines{config: config, local: local, byName: map[string]Workspace{}}
 	aliases := append(config.Names(), workspaces.Local)
 	for _, w := range config.Workspaces {
-		if !w.IsSSH() {
+		if !w.IsMachine() {
 			continue
 		}
 		host := NewHost(w)
@@ -64,11 +66,8 @@ func NewHost(w workspaces.Workspace) *ssh.Host {
 	return ssh.New(config)
 }
 
-// Get returns the machine that a call names.
-func (m *Machines) Get(name string) (Workspace, error) {
-	_, err := Choose(m.config, name)
-	return m.byName[name], err
-}
+// Named returns a machine that is known to be in the config.
+func (m *Machines) Named(name string) Workspace { return m.byName[name] }
 
 // Close ends every connection. Background jobs go on.
 func (m *Machines) Close() {
@@ -77,16 +76,11 @@ func (m *Machines) Close() {
 	}
 }
 
-// Choose returns the machine that a call names.
-func Choose(config *workspaces.Config, name string) (workspaces.Workspace, error) {
-	var machines []string
-	for _, w := range config.Workspaces {
-		if w.IsSSH() {
-			machines = append(machines, w.Name)
-		}
-	}
+// Get returns the machine that a call names.
+func (m *Machines) Get(name string) (Workspace, error) {
+	machines := slices.Sorted(maps.Keys(m.byName))
 	choices := "the SSH workspaces are " + strings.Join(machines, ", ")
-	w, err := config.Find(name)
+	w, err := m.config.Find(name)
 	switch {
 	case name == workspaces.Local:
 		err = fmt.Errorf("the remote tools never act on this machine; "+
@@ -98,7 +92,7 @@ func Choose(config *workspaces.Config, name string) (workspaces.Workspace, error
 	case w.IsDir():
 		err = fmt.Errorf("%s is a directory on this machine, %s; %s", name, searchOnly, choices)
 	}
-	return w, err
+	return m.byName[name], err
 }
 
 const searchOnly = "which can only be searched (signal_grep's inspect mode shows its files)"
@@ -141,9 +135,6 @@ func Warnings(host *ssh.Host, env ssh.Environment) (warnings []string) {
 
 // newWarnings returns a line for each warning that no reply has carried yet.
 func (w Workspace) newWarnings(env ssh.Environment) (lines string) {
-	if w.warned == nil {
-		return ""
-	}
 	for _, warning := range Warnings(w.Host, env) {
 		_, given := w.warned.LoadOrStore(warning, true)
 		if !given {

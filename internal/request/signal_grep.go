@@ -70,6 +70,19 @@ type Target struct {
 	Line int    `json:"line" required:"true" min:"1"`
 }
 
+// WithPaths returns a with each of its paths replaced. An absent one is given as "".
+func (a Args) WithPaths(replace func(path string) string) Args {
+	a.Path = replace(a.Path)
+	a.Paths, a.Targets = slices.Clone(a.Paths), slices.Clone(a.Targets)
+	for i, path := range a.Paths {
+		a.Paths[i] = replace(path)
+	}
+	for i, target := range a.Targets {
+		a.Targets[i].Path = replace(target.Path)
+	}
+	return a
+}
+
 // WithoutDefaults returns a with each argument that spells out its default absent.
 func (a Args) WithoutDefaults() Args {
 	if a.Mode == "auto" {

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -28,11 +29,10 @@ import (
 // recheckAfter is how long a machine is believed to have no sigrep.
 const recheckAfter = 5 * time.Minute
 
-// A machine is an SSH workspace.
+// A machine is a workspace that SSH or a command prefix reaches.
 type machine struct {
-	workspaces.Workspace
+	remote.Workspace
 	settings *config.Settings
-	host     *ssh.Host
 
 	finding chan struct{} // held while an access is found, by a wait that can be given up
 	access  atomic.Pointer[access]
@@ -44,7 +44,7 @@ type machine struct {
 type access struct {
 	client *forward.Client
 	bare   *shell.Host
-	note   message.Message // why a sigrep that is there goes unused
+	unused error // why a sigrep that is there is not used
 	found  time.Time
 }
 
@@ -58,8 +58,29 @@ func (a *access) usable() bool {
 	return time.Since(a.found) < recheckAfter
 }
 
-func newMachine(w workspaces.Workspace, settings *config.Settings) *machine {
-	return &machine{Workspace: w, settings: settings, host: remote.NewHost(w), finding: make(chan struct{}, 1)}
+func newMachine(w remote.Workspace, settings *config.Settings) *machine {
+	return &machine{Workspace: w, settings: settings, finding: make(chan struct{}, 1)}
+}
+
+// A Way is how a machine is searched.
+type Way struct {
+	// Program is the sigrep there that takes whole calls. Without one, Sieve is
+	// the program there that proposes files to a search from here.
+	Program, Sieve string
+	Unused         error // why a sigrep that is there is not used
+}
+
+// Probe finds the way that a search of a machine would take.
+func Probe(ctx context.Context, w workspaces.Workspace, host *ssh.Host, settings *config.Settings) (Way, error) {
+	a, err := newMachine(remote.Workspace{Workspace: w, Host: host}, settings).findAccess(ctx)
+	if err != nil {
+		return Way{}, err
+	}
+	if a.client == nil {
+		return Way{Sieve: a.bare.Sieve(), Unused: a.unused}, nil
+	}
+	a.client.Close()
+	return Way{Program: a.client.Program}, nil
 }
 
 func (m *machine) answer(ctx context.Context, c call, req Request) dispatch.Outcome {
@@ -75,8 +96,7 @@ func (m *machine) answer(ctx context.Context, c call, req Request) dispatch.Outc
 }
 
 func linkLost(err error) bool {
-	link, ok := errors.AsType[*ssh.TransportError](err)
-	return ok && link.Lost || errors.Is(err, forward.ErrLost)
+	return ssh.IsLost(err) || errors.Is(err, forward.ErrLost)
 }
 
 // resume answers a cursor, whose result is stored either here or by sigrep there.
@@ -86,7 +106,7 @@ func (m *machine) resume(ctx context.Context, c call, req Request) dispatch.Outc
 		if bare == nil {
 			return c.Fail(snapshot.ErrUnknownCursor)
 		}
-		return runThroughShell(ctx, c, &access{bare: bare}, req)
+		return m.runThroughShell(ctx, c, &access{bare: bare}, req)
 	}
 	a := m.access.Load()
 	if !a.usable() || a.client == nil || !strings.HasPrefix(req.Cursor, a.client.CursorPrefix) {
@@ -103,6 +123,9 @@ func (m *machine) search(ctx context.Context, c call, req Request) dispatch.Outc
 	finding, cancel := context.WithDeadline(ctx, c.Deadline)
 	defer cancel()
 	a, err := m.findAccess(finding)
+	if err == nil {
+		req, err = m.relocate(finding, req)
+	}
 	switch {
 	case err != nil && ctx.Err() == nil && finding.Err() != nil:
 		return c.Fail(m.silent())
@@ -111,7 +134,7 @@ func (m *machine) search(ctx context.Context, c call, req Request) dispatch.Outc
 	case a.client != nil:
 		return m.forward(ctx, c, a, req)
 	}
-	outcome := runThroughShell(ctx, c, a, req)
+	outcome := m.runThroughShell(ctx, c, a, req)
 	if outcome.Failure == nil {
 		return outcome
 	}
@@ -126,12 +149,26 @@ func (m *machine) search(ctx context.Context, c call, req Request) dispatch.Outc
 	return c.Fail(message.NarrowOrInstall.Err(outcome.Failure, m.Name))
 }
 
+// relocate lets a search name a file in the ways that the remote tools take.
+func (m *machine) relocate(ctx context.Context, req Request) (_ Request, failure error) {
+	req = req.WithPaths(func(name string) string {
+		name, err := m.SearchPath(ctx, name)
+		failure = cmp.Or(failure, err)
+		return name
+	})
+	return req, failure
+}
+
 // runThroughShell runs a request here on a machine's files, asking for each thing once.
-func runThroughShell(ctx context.Context, c call, a *access, req Request) dispatch.Outcome {
+func (m *machine) runThroughShell(ctx context.Context, c call, a *access, req Request) dispatch.Outcome {
 	tree := a.bare.Tree()
 	confined := tree.Confined()
+	var note message.Message
+	if a.unused != nil {
+		note = message.SigrepUnused.With(display.Shorten(a.unused.Error(), 200), m.Name)
+	}
 	outcome := c.runHere(ctx, &mode.Root{
-		Tree: tree, Guard: tree.Guard, Source: tree, Note: a.note,
+		Tree: tree, Guard: tree.Guard, Source: tree, Note: note,
 		Confined: &mode.Root{Tree: confined, Guard: confined.Guard, Source: confined},
 	}, req)
 	// A mode may have taken a file that it could not fetch for one that is not there.
@@ -142,7 +179,7 @@ func runThroughShell(ctx context.Context, c call, a *access, req Request) dispat
 }
 
 func (m *machine) silent() error {
-	return message.MachineSilent.Err(m.Target, m.settings.Timeout.String())
+	return message.MachineSilent.Err(m.Host.Config().Machine(), m.settings.Timeout.String())
 }
 
 func (m *machine) findAccess(ctx context.Context) (*access, error) {
@@ -156,14 +193,14 @@ func (m *machine) findAccess(ctx context.Context) (*access, error) {
 		return a, nil
 	}
 	s := m.settingsThere()
-	client, err := forward.Dial(ctx, m.host, m.Name, s)
+	client, err := forward.Dial(ctx, m.Host, m.Name, s)
 	a := &access{client: client, found: time.Now()}
 	_, unusable := errors.AsType[*forward.UnusableError](err)
 	if unusable {
-		a.note = message.SigrepUnused.With(display.Shorten(err.Error(), 200), m.Name)
+		a.unused = err
 	}
 	if unusable || errors.Is(err, host.ErrNotInstalled) {
-		a.bare, err = shell.Open(ctx, m.host, shell.Options{
+		a.bare, err = shell.Open(ctx, m.Host, shell.Options{
 			Guard:       local.GuardOptions(s),
 			Walk:        walk.Options{ExcludeDirs: s.ExcludeDirs, MaxDepth: s.MaxDepth},
 			MaxFileSize: s.MaxFileSize,
@@ -222,5 +259,5 @@ func (m *machine) endSession(session string) {
 	}
 }
 
-// close ends the connection, and with it sigrep there.
-func (m *machine) close() { m.host.Close() }
+// close has nothing to do: sigrep there ends with the connection.
+func (*machine) close() {}

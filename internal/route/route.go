@@ -1,5 +1,5 @@
 // Package route sends a search tool's call to the workspace that it names: this
-// machine, a machine reached by SSH, a Zoekt index, or all of them at once.
+// root, another directory here, another machine, a Zoekt index, or all at once.
 //
 // A call runs here whenever this process can read the workspace's files, and is
 // forwarded whole when the other machine has a sigrep of its own. A cursor always
@@ -15,9 +15,9 @@ import (
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/dispatch"
 	"github.com/sigrep/sigrep/internal/engine/local"
-	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
+	"github.com/sigrep/sigrep/internal/remote"
 	"github.com/sigrep/sigrep/internal/snapshot"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
@@ -42,6 +42,8 @@ type Request struct {
 	Brief bool
 	// Run answers it in this process.
 	Run func(context.Context, dispatch.Call) dispatch.Outcome
+	// WithPaths returns the same request, with each path in its arguments replaced.
+	WithPaths func(replace func(path string) string) Request
 }
 
 // A Router knows the workspaces. It is safe for concurrent use.
@@ -70,19 +72,23 @@ type call struct {
 }
 
 // New returns the router of a tree and its workspaces. It connects to nothing.
-func New(settings *config.Settings, home *local.Tree, known *workspaces.Config, d *dispatch.Dispatcher) *Router {
+func New(
+	settings *config.Settings, home *local.Tree, known *workspaces.Config, machines *remote.Machines, d *dispatch.Dispatcher,
+) *Router {
 	r := &Router{settings: settings, home: LocalRoot(home), others: map[string]elsewhere{}, holds: d.Holds}
 	usable := *known
 	usable.Workspaces = nil
 	for _, w := range known.Workspaces {
 		switch {
-		case !w.IsSSH():
+		case w.IsIndex():
 			r.others[w.Name] = newIndex(w, *settings)
+		case w.IsDir():
+			r.others[w.Name] = newDirectory(w, *settings, known)
 		case settings.NoSSH:
 			r.withheld = append(r.withheld, w.Name)
 			continue
 		default:
-			r.others[w.Name] = newMachine(w, settings)
+			r.others[w.Name] = newMachine(machines.Named(w.Name), settings)
 		}
 		usable.Workspaces = append(usable.Workspaces, w)
 	}
@@ -105,9 +111,6 @@ func (r *Router) Workspaces() *workspaces.Config { return r.known }
 // Withholds reports whether the settings rule out any SSH workspace.
 func (r *Router) Withholds() bool { return r.withheld != nil }
 
-// Host returns the connection to one of the SSH workspaces.
-func (r *Router) Host(name string) *ssh.Host { return r.others[name].(*machine).host }
-
 // EndSession frees the results that a session stored on other machines.
 func (r *Router) EndSession(session string) {
 	for _, other := range r.others {
@@ -115,7 +118,7 @@ func (r *Router) EndSession(session string) {
 	}
 }
 
-// Close ends the connections.
+// Close releases the directories and the indexes. The machines belong to whoever gave them.
 func (r *Router) Close() {
 	for _, other := range r.others {
 		other.close()

@@ -40,7 +40,7 @@ func find(tools []Tool, name string) (Tool, bool) {
 func (t *Toolbox) choose(names []string) ([]Tool, error) {
 	known := t.router.Workspaces()
 	all := searchTools(len(known.Workspaces) > 0)
-	if known.HasSSH() {
+	if known.HasMachine() {
 		all = append(all, remoteTools()...)
 	}
 	for _, name := range names {
@@ -55,7 +55,7 @@ func (t *Toolbox) unknownTool(name string, tools []Tool) error {
 	known := t.router.Workspaces()
 	_, isRemote := find(remoteTools(), name)
 	switch {
-	case !isRemote || known.HasSSH():
+	case !isRemote || known.HasMachine():
 	case t.router.Withholds():
 		return message.RemoteToolsOff.Err(name)
 	case known.Untrusted != nil:

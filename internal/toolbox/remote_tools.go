@@ -10,7 +10,6 @@ import (
 	"github.com/sigrep/sigrep/internal/dispatch"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/remote"
-	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 type progressKey struct{}
@@ -22,45 +21,60 @@ func WithProgress(ctx context.Context, progress func(message string)) context.Co
 
 func remoteTools() []Tool {
 	return []Tool{
-		remoteTool(remote.ReadTool, remote.Read, func(a remote.ReadArgs) string { return a.Workspace }),
-		remoteTool(remote.WriteTool, remote.Write, func(a remote.WriteArgs) string { return a.Workspace }),
-		remoteTool(remote.EditTool, remote.Edit, func(a remote.EditArgs) string { return a.Workspace }),
-		remoteTool(remote.BashTool, remote.Bash, func(a remote.BashArgs) string { return a.Workspace }),
+		onMachine(remote.ReadTool, remote.Read, func(a remote.ReadArgs) string { return a.Workspace }),
+		onMachine(remote.WriteTool, remote.Write, func(a remote.WriteArgs) string { return a.Workspace }),
+		onMachine(remote.EditTool, remote.Edit, func(a remote.EditArgs) string { return a.Workspace }),
+		onMachine(remote.BashTool, remote.Bash, func(a remote.BashArgs) string { return a.Workspace }),
+		onMachine(remote.JobTool, remote.Job, func(a remote.JobArgs) string { return a.Workspace }),
+		remoteTool[remote.CopyArgs](remote.CopyTool, runCopy),
 	}
 }
 
-type remoteFunc[Args any] = func(context.Context, remote.Workspace, Args, remote.Progress) (remote.Reply, error)
+type runFunc = func(context.Context, *Toolbox, dispatch.Call, json.RawMessage) outcome
 
 // remoteTool offers a tool that has its own limits on time and size.
-func remoteTool[Args any](about remote.Tool, run remoteFunc[Args], workspaceOf func(Args) string) Tool {
+func remoteTool[Args any](about remote.Tool, run runFunc) Tool {
 	return Tool{
-		Name: about.Name, Title: about.Title, Description: about.Description, Schema: args.Schema[Args],
+		Name: about.Name, Title: about.Title, Description: about.Description, Schema: args.Schema[Args], run: run,
 		ReadOnly: about.ReadOnly, Destructive: about.Destructive, Idempotent: about.Idempotent, OpenWorld: about.OpenWorld,
-		run: func(ctx context.Context, t *Toolbox, c dispatch.Call, raw json.RawMessage) outcome {
-			var a Args
-			invalid := args.Decode(raw, &a)
-			w, err := remote.Choose(t.router.Workspaces(), workspaceOf(a))
-			if invalid != nil && err != nil {
-				return failed(c, message.Semicolons.Err(invalid, err)) // the second lists the workspaces
-			}
-			if err := cmp.Or(invalid, err); err != nil {
-				return failed(c, err)
-			}
-			progress, _ := ctx.Value(progressKey{}).(remote.Progress)
-			answer, err := run(ctx, t.remoteWorkspace(w), a, progress)
-			out := remoteOutcome(c, about.Name, answer, err)
-			out.record.Workspace = w.Name
-			return out
-		},
 	}
 }
 
-func (t *Toolbox) remoteWorkspace(w workspaces.Workspace) remote.Workspace {
-	at := remote.Workspace{Workspace: w, Host: t.router.Host(w.Name), LocalRoot: t.home.Guard.Root()}
-	if t.settings.Redact {
-		at.Redactor = t.redactor
+type machineFunc[Args any] = func(context.Context, remote.Workspace, Args, remote.Progress) (remote.Reply, error)
+
+// onMachine offers a tool that acts on the one machine that its arguments name.
+func onMachine[Args any](about remote.Tool, run machineFunc[Args], workspaceOf func(Args) string) Tool {
+	return remoteTool[Args](about, func(ctx context.Context, t *Toolbox, c dispatch.Call, raw json.RawMessage) outcome {
+		var a Args
+		invalid := args.Decode(raw, &a)
+		w, err := t.machines.Get(workspaceOf(a))
+		if invalid != nil && err != nil {
+			return failed(c, message.Semicolons.Err(invalid, err)) // the second lists the workspaces
+		}
+		if err := cmp.Or(invalid, err); err != nil {
+			return failed(c, err)
+		}
+		answer, err := run(ctx, w, a, progressOf(ctx))
+		out := remoteOutcome(c, about.Name, answer, err)
+		out.record.Workspace = w.Name
+		return out
+	})
+}
+
+func runCopy(ctx context.Context, t *Toolbox, c dispatch.Call, raw json.RawMessage) outcome {
+	var a remote.CopyArgs
+	if err := args.Decode(raw, &a); err != nil {
+		return failed(c, err)
 	}
-	return at
+	answer, err := remote.Copy(ctx, t.machines, a, progressOf(ctx))
+	out := remoteOutcome(c, remote.CopyTool.Name, answer, err)
+	out.record.Workspace = t.machines.Between(a)
+	return out
+}
+
+func progressOf(ctx context.Context) remote.Progress {
+	progress, _ := ctx.Value(progressKey{}).(remote.Progress)
+	return progress
 }
 
 func remoteOutcome(c dispatch.Call, tool string, answer remote.Reply, err error) (out outcome) {

@@ -47,7 +47,6 @@ func searchTool[Input input, Args any](name, title, description string, withWork
 			return failed(c, err)
 		}
 		req, record := in.request(t.dispatcher)
-		req.Tool = name
 		workspace, found := t.router.Answer(ctx, c, req)
 		record.Workspace, record.Seen = workspace, found.Seen
 		if found.Failure != nil {
@@ -70,7 +69,14 @@ func (in signalInput) request(d *dispatch.Dispatcher) (route.Request, calllog.Re
 		a.Mode = "summary"
 	}
 	run := func(ctx context.Context, c dispatch.Call) dispatch.Outcome { return d.Signal(ctx, c, a) }
-	req := route.Request{Workspace: in.Workspace, Cursor: cursor, Arguments: a, Brief: a.Mode == "summary", Run: run}
+	withPaths := func(replace func(string) string) route.Request {
+		req, _ := signalInput{a.WithPaths(replace), in.where}.request(d)
+		return req
+	}
+	req := route.Request{
+		Tool: "signal_grep", Workspace: in.Workspace, Cursor: cursor, Arguments: a, Brief: a.Mode == "summary",
+		Run: run, WithPaths: withPaths,
+	}
 	return req, calllog.Record{Mode: a.WithoutDefaults().ModeName(), Pattern: a.Subject()}
 }
 
@@ -81,7 +87,14 @@ type globInput struct {
 
 func (in globInput) request(d *dispatch.Dispatcher) (route.Request, calllog.Record) {
 	run := func(ctx context.Context, c dispatch.Call) dispatch.Outcome { return d.Glob(ctx, c, in.Glob) }
-	return route.Request{Workspace: in.Workspace, Arguments: in.Glob, Run: run}, calllog.Record{Pattern: in.Pattern}
+	withPaths := func(replace func(string) string) route.Request {
+		moved := in
+		moved.Path = replace(in.Path)
+		req, _ := moved.request(d)
+		return req
+	}
+	req := route.Request{Tool: "glob_search", Workspace: in.Workspace, Arguments: in.Glob, Run: run, WithPaths: withPaths}
+	return req, calllog.Record{Pattern: in.Pattern}
 }
 
 type grepInput struct {
@@ -91,5 +104,12 @@ type grepInput struct {
 
 func (in grepInput) request(d *dispatch.Dispatcher) (route.Request, calllog.Record) {
 	run := func(ctx context.Context, c dispatch.Call) dispatch.Outcome { return d.Grep(ctx, c, in.Grep) }
-	return route.Request{Workspace: in.Workspace, Arguments: in.Grep, Run: run}, calllog.Record{Pattern: in.Pattern}
+	withPaths := func(replace func(string) string) route.Request {
+		moved := in
+		moved.Path = replace(in.Path)
+		req, _ := moved.request(d)
+		return req
+	}
+	req := route.Request{Tool: "grep_search", Workspace: in.Workspace, Arguments: in.Grep, Run: run, WithPaths: withPaths}
+	return req, calllog.Record{Pattern: in.Pattern}
 }

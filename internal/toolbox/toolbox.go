@@ -32,6 +32,7 @@ type Toolbox struct {
 	ranker     *rank.Ranker
 	redactor   *redact.Redactor
 	dispatcher *dispatch.Dispatcher
+	machines   *remote.Machines
 	router     *route.Router
 	log        *calllog.Log
 
@@ -62,18 +63,23 @@ func open(settings config.Settings, known *workspaces.Config) (t *Toolbox, err e
 	if t.redactor, err = redact.New(settings.RedactPatterns); err != nil {
 		return nil, fmt.Errorf("redact-pattern: %w", err)
 	}
-	// The ranker's memory comes out of the cache's.
+	// The memory of the ranker, and of other directories here, comes out of the cache's.
 	var share int64
 	if settings.Cache != cache.Off {
 		share = settings.CacheMemory / 8
 	}
-	settings.CacheMemory -= share
+	settings.CacheMemory -= share + route.DirectoryMemory(settings.CacheMemory, known)
 	if t.home, err = local.OpenCached(settings); err != nil {
 		return nil, err
 	}
 	t.ranker = rank.New(share)
 	t.dispatcher = dispatch.New(&t.settings, t.ranker, t.redactor)
-	t.router = route.New(&t.settings, t.home, known, t.dispatcher)
+	var masks *redact.Redactor
+	if settings.Redact {
+		masks = t.redactor
+	}
+	t.machines = remote.NewMachines(known, t.home.Guard, masks)
+	t.router = route.New(&t.settings, t.home, known, t.machines, t.dispatcher)
 	if t.offered, err = t.choose(settings.Tools); err == nil {
 		t.log, err = calllog.Open(settings.Log)
 	}
@@ -91,6 +97,7 @@ func (t *Toolbox) Close() error {
 }
 
 func (t *Toolbox) release() {
+	t.machines.Close()
 	t.router.Close()
 	t.ranker.Close()
 	t.home.Close()

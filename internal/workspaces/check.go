@@ -84,7 +84,7 @@ const defineIt = "define the workspace in your own file"
 
 func (p *parser) checkMachine(w *Workspace) (err error) {
 	switch {
-	case !w.IsSSH():
+	case !w.IsMachine():
 		return errors.New("target: required (or exec for a container, dir for a directory here, zoekt for an index)")
 	case w.Target != "" && !isDestination(w.Target):
 		return fmt.Errorf("target: %q is not HOST, USER@HOST or ssh://USER@HOST:PORT; "+

@@ -12,7 +12,7 @@ import (
 func (c *Config) Guidance(remoteTools bool) string {
 	var lines []string
 	if len(c.Workspaces) > 0 {
-		lines = append(c.list(), advice(remoteTools && c.HasSSH())...)
+		lines = append(c.list(), advice(remoteTools && c.HasMachine())...)
 	}
 	if c.Untrusted != nil {
 		lines = append(lines, "The project's "+ProjectFile+" is not in force. If its workspaces are needed, "+

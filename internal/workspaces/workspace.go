@@ -31,8 +31,8 @@ type Workspace struct {
 	TokenEnv string   // the variable that holds their bearer token
 }
 
-// IsSSH reports whether w is a machine: a place where commands run.
-func (w Workspace) IsSSH() bool { return w.Target != "" || len(w.Exec) > 0 }
+// IsMachine reports whether w is a machine: a place where commands run.
+func (w Workspace) IsMachine() bool { return w.Target != "" || len(w.Exec) > 0 }
 
 // IsIndex reports whether w is a Zoekt index.
 func (w Workspace) IsIndex() bool { return len(w.Zoekt) > 0 }

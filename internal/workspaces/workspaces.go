@@ -134,8 +134,18 @@ func (c *Config) Names() []string {
 	return names
 }
 
-// HasSSH reports whether any workspace is a machine.
-func (c *Config) HasSSH() bool { return slices.ContainsFunc(c.Workspaces, Workspace.IsSSH) }
+// HasMachine reports whether any workspace is a machine.
+func (c *Config) HasMachine() bool { return slices.ContainsFunc(c.Workspaces, Workspace.IsMachine) }
+
+// CountDirs counts the workspaces that are directories on this machine.
+func (c *Config) CountDirs() (n int) {
+	for _, w := range c.Workspaces {
+		if w.IsDir() {
+			n++
+		}
+	}
+	return n
+}
 
 // Find returns the workspace with exactly this alias. Its error lists the
 // choices, and says if the project's file was left out.

@@ -141,7 +141,7 @@ func TestTrustIsBoundToPathAndBytes(t *testing.T) {
 		}
 	}
 	expect(root, "is not trusted")
-	if c := load(t, root, filepath.Join(root, ProjectFile)); c.Untrusted != nil || !c.HasSSH() {
+	if c := load(t, root, filepath.Join(root, ProjectFile)); c.Untrusted != nil || !c.HasMachine() {
 		t.Errorf("naming the project's file gave %+v", c)
 	}
 	trust(t, root)

@@ -92,6 +92,14 @@ func Open(ctx context.Context, r git.Runner, opts Options) (*Host, error) {
 
 func (h *Host) has(tool string) bool { return slices.Contains(h.tools, tool) }
 
+// Sieve names the program there that proposes files.
+func (h *Host) Sieve() string {
+	if h.has("rg") {
+		return "rg"
+	}
+	return "grep"
+}
+
 // engine is how logs refer to the way that h is searched.
 func (h *Host) engine() string {
 	if h.has("rg") {
