@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -42,8 +42,7 @@ func Bash(ctx context.Context, w Workspace, a BashArgs, progress Progress) (Repl
 		return Reply{}, err
 	}
 	if len(a.Command) > maxCommand {
-		return Reply{}, fmt.Errorf("the command is %d bytes, over the limit of %d KiB; "+
-			"put it in a file with remote_write and run that", len(a.Command), maxCommand>>10)
+		return Reply{}, message.RemoteCommandTooLong.Err(len(a.Command), maxCommand>>10)
 	}
 	out := &output{workspace: w}
 	defer report(progress, w.Name, out.latest)()
@@ -60,9 +59,9 @@ func Bash(ctx context.Context, w Workspace, a BashArgs, progress Progress) (Repl
 		answer, err = w.runLine(ctx, line, cmp.Or(a.Timeout, defaultTimeout), out)
 	}
 	if err != nil {
-		return Reply{}, fmt.Errorf("%s: the command was not run: %w", w.Name, err)
+		return Reply{}, message.RemoteNotRun.Err(w.Name, explain(err))
 	}
-	answer.Text = w.newWarnings(env) + answer.Text
+	answer.Above = w.newWarnings(env)
 	return answer, nil
 }
 
@@ -71,34 +70,35 @@ func (w Workspace) runLine(ctx context.Context, line ssh.Line, seconds float64, 
 	defer cancel()
 	exit, err := w.Host.Shell(limited, line, out)
 
-	why := fmt.Sprintf("timed out after %g s", seconds)
+	why := message.RemoteTimedOut.With(fmt.Sprint(seconds))
 	if ctx.Err() != nil {
-		why = "cancelled"
+		why = message.RemoteCancelled.With()
 	}
 	stopped, interrupted := errors.AsType[*ssh.InterruptedError](err)
-	var ending string
+	var ending message.Message
 	switch {
 	case err == nil && exit.Status < 0:
-		ending = "the shell was killed"
+		ending = message.RemoteShellKilled.With()
 	case err == nil:
-		ending = fmt.Sprintf("exit status %d", exit.Status)
+		ending = message.RemoteExited.With(exit.Status)
 	case interrupted && stopped.Killed:
-		ending = why + "; the command's process group was killed"
+		ending = message.RemoteKilled.With(why)
 	case interrupted:
-		ending = why + "; the machine did not confirm that the command was killed, so its outcome is unknown"
+		ending = message.RemoteMaybeKilled.With(why)
 	case ssh.IsLost(err), errors.Is(err, ssh.ErrClosed):
-		ending = display.Shorten(display.Escape(err.Error()), 300) + "; the command's outcome is unknown and " +
-			`it was not repeated; check before running it again. With "background":true a command outlives the link`
+		ending = message.RemoteNotRepeated.With(explain(err))
 	case limited.Err() != nil:
-		return Reply{}, fmt.Errorf("%s: %w", why, err)
+		return Reply{}, message.Labelled.Err(why, err)
 	default:
 		return Reply{}, err
 	}
 	reachable := ctx.Err() == nil && (err == nil || interrupted && stopped.Killed)
-	text := cmp.Or(out.text(ctx, reachable), "(no output)\n")
-	if exit.Abandoned {
-		text += "[a process that the command left running still holds its output, and will die when it next prints; " +
-			`to keep it, run it with "background":true and without &]` + "\n"
-	}
-	return Reply{Text: fmt.Sprintf("%s[%s: %s]", text, w.Name, ending), Failed: err != nil || exit.Status != 0}, nil
+	answer := out.reply(ctx, reachable)
+	answer.add(
+		message.RemoteNoOutput.With().If(answer.Body == ""),
+		message.RemoteAbandoned.With().If(exit.Abandoned),
+		w.status(ending),
+	)
+	answer.Failed = err != nil || exit.Status != 0
+	return answer, nil
 }

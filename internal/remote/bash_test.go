@@ -78,7 +78,7 @@ func TestProgressLinesAreFolded(t *testing.T) {
 			for piece := range slices.Chunk([]byte(printed), size) {
 				_, _ = out.Write(piece)
 			}
-			if got := out.text(t.Context(), false); got != want {
+			if got := words(out.reply(t.Context(), false)) + "\n"; got != want {
 				t.Errorf("%.40q in pieces of %d: got %.80q, want %q", printed, size, got, want)
 			}
 		}
@@ -106,12 +106,12 @@ func TestProgressThenCancelOrCut(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	run := func(act func()) string {
-		answer, err := Bash(ctx, b.Workspace, BashArgs{Command: "echo step; sleep 900"}, func(message string) {
-			if strings.HasPrefix(message, "step\n[box: running for ") {
+		answer, err := Bash(ctx, b.Workspace, BashArgs{Command: "echo step; sleep 900"}, func(news Reply) {
+			if strings.HasPrefix(words(news), "step\n[box: running for ") {
 				act()
 			}
 		})
-		return fmt.Sprint(answer.Text, answer.Failed, err)
+		return fmt.Sprint(words(answer), answer.Failed, err)
 	}
 	b.expect(run(b.server.Relay.Cut), "step\n[box: lost the connection to relayed…outcome is unknown and it was not repeated…]true <nil>")
 	b.expect(run(cancel), "step\n[box: cancelled; the command's process group was killed]true <nil>")

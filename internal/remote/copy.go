@@ -2,13 +2,13 @@ package remote
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"path"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/remote/transfer"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
@@ -37,14 +37,14 @@ type side struct {
 func (m *Machines) parseSide(argument, value string) (side, error) {
 	alias, name, ok := strings.Cut(strings.TrimPrefix(value, placePrefix), ":")
 	if !ok {
-		return side{}, fmt.Errorf("%s must be WORKSPACE:PATH, as in %q", argument, workspaces.Local+":"+value)
+		return side{}, message.RemoteNeedsPlace.Err(argument, strconv.Quote(workspaces.Local+":"+value))
 	}
 	if alias == workspaces.Local {
 		return side{alias: alias, name: name}, nil
 	}
 	machine, err := m.Get(alias)
 	if err != nil {
-		return side{}, fmt.Errorf("%s: %w", argument, err)
+		return side{}, message.Labelled.Err(argument, err)
 	}
 	return side{alias, name, machine}, nil
 }
@@ -70,13 +70,16 @@ func Copy(ctx context.Context, m *Machines, a CopyArgs, progress Progress) (Repl
 		return Reply{}, err
 	}
 	if from.alias == workspaces.Local && to.alias == workspaces.Local {
-		return Reply{}, errors.New("from and to are both local; use your own shell for that")
+		return Reply{}, message.RemoteBothLocal.Err()
 	}
 	if err := to.machine.checkWritable(); err != nil {
 		return Reply{}, err
 	}
 	var moved atomic.Int64
-	defer report(progress, from.alias+" to "+to.alias, func() string { return fmt.Sprintf("%d bytes\n", moved.Load()) })()
+	defer report(progress, from.alias+">"+to.alias, func() (news Reply) {
+		news.add(message.RemoteBytesMoved.With(int(moved.Load())))
+		return news
+	})()
 
 	local, err := transfer.OpenLocal(m.local)
 	if err != nil {
@@ -93,19 +96,19 @@ func Copy(ctx context.Context, m *Machines, a CopyArgs, progress Progress) (Repl
 	}
 	result, err := transfer.Copy(ctx, source, destination, &moved)
 	if err != nil {
-		return Reply{}, fmt.Errorf("copying from %s to %s: %w", from.alias, to.alias, explainWrite(err))
+		return Reply{}, message.RemoteCopyFailed.Err(from.alias, to.alias, explainWrite(err))
 	}
 
-	size := display.Plural(int(result.Bytes), "byte")
-	notes := describeSkips(result.Skipped)
+	var answer Reply
+	original, copied := place(from.alias, source.Path), place(to.alias, result.Path)
 	if result.IsDir {
-		size = display.Plural(result.Files, "file") + ", " + size
+		answer.add(message.RemoteCopiedTree.With(original, copied, result.Files, int(result.Bytes)))
+		answer.add(describeSkips(result.Skipped)...)
 	} else {
-		notes = writeNotes(result.Path, result.Written)
+		answer.add(message.RemoteCopiedFile.With(original, copied, int(result.Bytes)))
+		answer.add(writeNotes(result.Path, result.Written)...)
 	}
-	text := fmt.Sprintf("Copied %s:%s to %s:%s (%s)%s",
-		from.alias, display.Path(source.Path), to.alias, display.Path(result.Path), size, notes)
-	return Reply{Text: display.Shorten(text, maxReply)}, nil
+	return answer, nil
 }
 
 func (m *Machines) endOf(ctx context.Context, s side, local *transfer.Local) (end transfer.End, err error) {
@@ -120,7 +123,7 @@ func (m *Machines) endOf(ctx context.Context, s side, local *transfer.Local) (en
 	end.Files = s.machine.files()
 	end.Path, err = s.machine.locate(ctx, s.name)
 	if err != nil {
-		return end, fmt.Errorf("%s: %w", s.alias, err)
+		return end, message.Labelled.Err(s.alias, explain(err))
 	}
 	if !strings.Contains(end.Path, "/..") {
 		end.Path = path.Clean(end.Path)
@@ -128,19 +131,17 @@ func (m *Machines) endOf(ctx context.Context, s side, local *transfer.Local) (en
 	return end, nil
 }
 
-// skipReasons word each [transfer.Reason].
-var skipReasons = [...]string{
-	transfer.Guarded:      "protected on this machine, or git's own",
-	transfer.LinkLeaves:   "a link that could lead outside the copy",
-	transfer.BehindLink:   "a link is in its place on this machine",
-	transfer.Special:      "not a file, directory or link",
-	transfer.UnusableName: "not a usable name inside the destination",
-}
-
 // describeSkips gives a line to each reason, with the first few paths.
-func describeSkips(skipped []transfer.Skip) (notes string) {
+func describeSkips(skipped []transfer.Skip) (lines []message.Message) {
 	const maxNamed = 10
-	for reason, words := range skipReasons {
+	reasons := [...]message.Message{
+		transfer.Guarded:      message.RemoteGuarded.With(),
+		transfer.LinkLeaves:   message.RemoteLinkLeaves.With(),
+		transfer.BehindLink:   message.RemoteBehindLink.With(),
+		transfer.Special:      message.RemoteSpecial.With(),
+		transfer.UnusableName: message.RemoteUnusableName.With(),
+	}
+	for reason, why := range reasons {
 		count := 0
 		var names []string
 		for _, skip := range skipped {
@@ -152,17 +153,14 @@ func describeSkips(skipped []transfer.Skip) (notes string) {
 				names = append(names, display.Shorten(display.Path(skip.Path).String(), 200))
 			}
 		}
-		if count == 0 {
-			continue
-		}
-		notes += fmt.Sprintf("\n[%s left out (%s)", display.Plural(count, "path"), words)
-		if len(names) > 0 {
-			notes += ": " + strings.Join(names, ", ")
-		}
 		if len(names) > 0 && len(names) < count {
-			notes += ", …"
+			names = append(names, display.Ellipsis)
 		}
-		notes += "]"
+		line := message.RemoteLeftOut.With(count, why)
+		if len(names) > 0 {
+			line = message.Labelled.With(line, message.Join(message.Commas, names...))
+		}
+		lines = append(lines, message.RemoteNote.With(line).If(count > 0))
 	}
-	return notes
+	return lines
 }

@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/edit"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // maxEdited is the size of the largest file that can be edited.
@@ -46,12 +46,11 @@ func (a EditArgs) edits() ([]edit.Edit, error) {
 	all := slices.Clone(a.Edits)
 	switch {
 	case a.OldText != "" && a.NewText == nil:
-		return nil, errors.New(`newText is required with oldText; "" deletes the text`)
+		return nil, message.RemoteNeedsNewText.Err()
 	case a.OldText != "":
 		all = append(all, Replacement{OldText: a.OldText, NewText: a.NewText})
 	case len(all) == 0 || a.NewText != nil && *a.NewText != "":
-		return nil, errors.New(`give "edits": [{"oldText": …, "newText": …}], ` +
-			`or one oldText that is not empty and its newText; remote_write creates files`)
+		return nil, message.RemoteNeedsEdits.Err()
 	}
 	var edits []edit.Edit
 	for _, r := range all {
@@ -82,39 +81,42 @@ func Edit(ctx context.Context, w Workspace, a EditArgs, progress Progress) (Repl
 			before = old
 			result, err = edit.Apply(old, edits)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %s", display.Path(path), w.explainEdit(err, edits, shown(old)))
+				return nil, message.Labelled.Err(display.Path(path), w.explainEdit(err, edits, shown(old)))
 			}
 			return result.Data, nil
 		})
 		if errors.Is(err, remotefs.ErrTooLarge) {
-			err = fmt.Errorf("%w to edit, being over %d MiB; use sed in remote_bash", err, maxEdited>>20)
+			err = message.RemoteTooLargeToEdit.Err(display.Path(path), maxEdited>>20)
 		}
 		if err != nil {
 			return Reply{}, explainWrite(err)
 		}
-		count := display.Plural(result.Replaced, "replacement")
-		text := fmt.Sprintf("Edited %s (%s)%s", w.place(path), count, writeNotes(path, written))
+		above := []message.Message{message.RemoteEdited.With(place(w.Name, path), result.Replaced)}
+		above = append(above, writeNotes(path, written)...)
 		for _, i := range result.Loose[:min(len(result.Loose), 5)] {
-			text += fmt.Sprintf("\n[%s matched apart from trailing spaces, or the style of quotes, dashes or spaces]",
-				nameEdit(i, edits))
+			above = append(above, message.RemoteLoose.With(nameEdit(i, edits)))
 		}
-		return Reply{Text: strings.TrimSuffix(text+"\n"+edit.Diff(shown(before), shown(result.Data)), "\n")}, nil
+		diff := edit.Diff(shown(before), shown(result.Data))
+		if diff != "" {
+			diff += "\n"
+		}
+		return Reply{Above: above, Body: diff}, nil
 	})
 }
 
-func nameEdit(i int, edits []edit.Edit) string {
+func nameEdit(i int, edits []edit.Edit) message.Message {
 	if len(edits) == 1 {
-		return "oldText"
+		return message.Of("oldText")
 	}
-	return fmt.Sprintf("the oldText of edit %d", i+1)
+	return message.RemoteOldTextOf.With(i + 1)
 }
 
 // explainEdit says why edits do not fit a text, and quotes it in the form that
 // the next call needs.
-func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) string {
+func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) error {
 	failed, ok := errors.AsType[*edit.Error](err)
 	if !ok {
-		return err.Error()
+		return err
 	}
 	subject := nameEdit(failed.Index, edits)
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
@@ -122,32 +124,26 @@ func (w Workspace) explainEdit(err error, edits []edit.Edit, text string) string
 		return string(args.Encode(display.Shorten(escapeLines(strings.Join(lines[first-1:last], "\n")), limit)))
 	}
 	if ambiguous, ok := errors.AsType[*edit.AmbiguousError](err); ok {
-		var places []string
+		var places []message.Message
 		for _, line := range ambiguous.Lines {
-			places = append(places, fmt.Sprintf("line %d %s", line, quote(line, line, 80)))
+			places = append(places, message.RemoteLineQuoted.With(line, quote(line, line, 80)))
 		}
-		if ambiguous.More {
-			places = append(places, "and more")
-		}
-		return fmt.Sprintf("%s occurs more than once (%s); add the text around the one you mean, or set replaceAll",
-			subject, strings.Join(places, ", "))
+		places = append(places, message.RemoteAndOthers.With().If(ambiguous.More))
+		return message.RemoteAmbiguous.Err(subject, message.Join(message.Commas, places...))
 	}
 	missing, ok := errors.AsType[*edit.MissingError](err)
 	switch {
 	case !ok:
-		return err.Error()
+		return err
 	case w.Redactor != nil && strings.Contains(edits[failed.Index].Old, display.Mask):
-		return fmt.Sprintf("%s was not found: %s is a mask, not the file's text; choose text beside it",
-			subject, display.Mask)
+		return message.RemoteIsMask.Err(subject, display.Mask)
 	case missing.First == 0:
-		return subject + " was not found, nor anything like it; read the file again"
+		return message.RemoteNothingLike.Err(subject)
 	case missing.First == missing.Last:
-		return fmt.Sprintf("%s was not found; the nearest is line %d: %s",
-			subject, missing.First, quote(missing.First, missing.First, 1000))
+		return message.RemoteNearestLine.Err(subject, missing.First, quote(missing.First, missing.First, 1000))
 	}
 	first, last := max(missing.First, missing.Differs-4), min(missing.Last, missing.Differs+8)
-	return fmt.Sprintf("%s was not found; the nearest text first differs at line %d, and lines %d-%d are %s",
-		subject, missing.Differs, first, last, quote(first, last, 2000))
+	return message.RemoteNearestLines.Err(subject, missing.Differs, first, last, quote(first, last, 2000))
 }
 
 // escapeLines is display.Escape for a text of several lines.

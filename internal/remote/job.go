@@ -1,23 +1,23 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/remote/job"
 )
 
 const (
 	// suggestedWait is under the minute after which some clients give up on a call.
 	suggestedWait = 30
-	maxListedJobs = 50
+	maxListedJobs = 80
 )
 
 // JobTool describes Job.
@@ -37,31 +37,29 @@ type JobArgs struct {
 }
 
 // followUp returns the call that waits for a job.
-func (w Workspace) followUp(id string) string {
-	return "remote_job " + string(args.Encode(JobArgs{Workspace: w.Name, Job: id, Wait: suggestedWait}))
+func (w Workspace) followUp(id string) message.Message {
+	return message.RemoteJobCall.With(string(args.Encode(JobArgs{Workspace: w.Name, Job: id, Wait: suggestedWait})))
 }
 
-func (w Workspace) startJob(ctx context.Context, line ssh.Line, hadTimeout bool) (Reply, error) {
+func (w Workspace) startJob(ctx context.Context, line ssh.Line, hadTimeout bool) (answer Reply, _ error) {
 	id, err := w.jobs.Start(ctx, line)
-	if id != "" && (ssh.IsLost(err) || err != nil && ctx.Err() != nil) {
-		cause := display.Shorten(display.Escape(err.Error()), 300)
-		text := fmt.Sprintf("[%s: %s; job %s may have started, so look before starting it again]\n", w.Name, cause, id)
-		return Reply{Text: text + w.followUp(id), Failed: true}, nil
-	}
-	if err != nil {
+	switch {
+	case err == nil:
+		answer.add(w.status(message.RemoteJobStarted.With(id), message.RemoteJobHasNoTimeout.With().If(hadTimeout)))
+	case id != "" && (ssh.IsLost(err) || ctx.Err() != nil):
+		answer.add(w.status(message.RemoteJobMayHaveStarted.With(explain(err), id)))
+		answer.Failed = true
+	default:
 		return Reply{}, err
 	}
-	note := ""
-	if hadTimeout {
-		note = "; timeout does not apply to a job"
-	}
-	return Reply{Text: fmt.Sprintf("[%s: started job %s%s]\n%s", w.Name, id, note, w.followUp(id))}, nil
+	answer.add(w.followUp(id))
+	return answer, nil
 }
 
 // Job lists the background jobs, or looks at one. A job that has failed is a Reply marked so.
 func Job(ctx context.Context, w Workspace, a JobArgs, progress Progress) (Reply, error) {
 	if a.Stop && a.Job == "" {
-		return Reply{}, errors.New("stop needs job; call with only workspace to list the jobs")
+		return Reply{}, message.RemoteStopNeedsJob.Err()
 	}
 	if err := w.checkWritable(); a.Stop && err != nil {
 		return Reply{}, err
@@ -71,18 +69,18 @@ func Job(ctx context.Context, w Workspace, a JobArgs, progress Progress) (Reply,
 	var answer Reply
 	var err error
 	if a.Job == "" {
-		answer.Text, err = w.listJobs(ctx)
+		answer, err = w.listJobs(ctx)
 	} else {
 		answer, err = w.lookAtJob(ctx, a, out)
 	}
 	switch {
 	case errors.Is(err, job.ErrUnknown):
-		return Reply{}, fmt.Errorf("%s has no job %q; one is removed a day after it ends. List them: remote_job %s",
-			w.Name, display.Shorten(a.Job, 80), args.Encode(JobArgs{Workspace: w.Name}))
+		list := string(args.Encode(JobArgs{Workspace: w.Name}))
+		return Reply{}, message.RemoteNoSuchJob.Err(w.Name, strconv.Quote(display.Shorten(a.Job, 80)), list)
 	case ssh.IsLost(err):
-		return Reply{}, fmt.Errorf("%s: %w; jobs are not affected and no output is lost, so call again", w.Name, err)
+		return Reply{}, message.RemoteJobsUnaffected.Err(w.Name, explain(err))
 	case err != nil:
-		return Reply{}, fmt.Errorf("%s: %w", w.Name, err)
+		return Reply{}, message.Labelled.Err(w.Name, explain(err))
 	}
 	return answer, nil
 }
@@ -104,40 +102,36 @@ func (w Workspace) lookAtJob(ctx context.Context, a JobArgs, out *output) (Reply
 		return Reply{}, err
 	}
 
-	var text strings.Builder
-	note := func(applies bool, format string, values ...any) {
-		if applies {
-			fmt.Fprintf(&text, "["+format+"]\n", values...)
-		}
-	}
-	note(look.Dropped > 0, "%d earlier bytes were dropped unread, as the log keeps only the latest", look.Dropped)
-	text.WriteString(cmp.Or(out.text(ctx, !w.ReadOnly), "(no new output)\n"))
-	note(look.MidLine, "the last line is not finished")
-	note(look.Unrecorded, "later output was not recorded, as the log could not be written; is the disk full?")
-	note(len(survivors) > 0, "these processes could not be ended: %s", display.Shorten(strings.Join(survivors, " "), 200))
-	fmt.Fprintf(&text, "[%s: job %s %s]", w.Name, look.ID, describeJob(look.Status))
-	if look.State == job.Running || look.State == job.Lingering {
-		text.WriteString("\n" + w.followUp(look.ID))
-	}
+	answer := out.reply(ctx, !w.ReadOnly)
+	answer.Above = []message.Message{message.RemoteDropped.With(int(look.Dropped)).If(look.Dropped > 0)}
+	answer.add(
+		message.RemoteNoNewOutput.With().If(answer.Body == ""),
+		message.RemoteMidLine.With().If(look.MidLine),
+		message.RemoteUnrecorded.With().If(look.Unrecorded),
+		message.RemoteSurvivors.With(display.Shorten(strings.Join(survivors, " "), 200)).If(len(survivors) > 0),
+		w.status(message.RemoteJob.With(look.ID, describeJob(look.Status))),
+		w.followUp(look.ID).If(look.State.Active()),
+	)
 	failed := look.State == job.Vanished || look.State != job.Stopped && look.ExitCode != 0
-	return Reply{Text: text.String(), Failed: failed && !a.Stop || len(survivors) > 0}, nil
+	answer.Failed = failed && !a.Stop || len(survivors) > 0
+	return answer, nil
 }
 
-func describeJob(s job.Status) string {
+func describeJob(s job.Status) message.Message {
 	switch s.State {
 	case job.Running:
-		return fmt.Sprintf("is running, for %v so far", s.Age)
+		return message.RemoteJobRunning.With(s.Age.String())
 	case job.Lingering:
-		return fmt.Sprintf("has exit status %d, but processes that it started are still running", s.ExitCode)
+		return message.RemoteJobLingering.With(s.ExitCode)
 	case job.Stopped:
-		return "was stopped"
+		return message.RemoteJobStopped.With()
 	case job.Vanished:
-		return "ended with no status: it was killed, or the machine restarted"
+		return message.RemoteJobVanished.With()
 	}
-	return fmt.Sprintf("ended after %v with exit status %d", s.Ran, s.ExitCode)
+	return message.RemoteJobEnded.With(s.Ran.String(), s.ExitCode)
 }
 
-func (w Workspace) listJobs(ctx context.Context) (string, error) {
+func (w Workspace) listJobs(ctx context.Context) (answer Reply, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, fileTimeout)
 	defer cancel()
 	jobs, err := w.jobs.List(ctx)
@@ -145,26 +139,23 @@ func (w Workspace) listJobs(ctx context.Context) (string, error) {
 		jobs, err = w.jobs.List(ctx)
 	}
 	if err != nil || len(jobs) == 0 {
-		return fmt.Sprintf("[%s has no jobs]", w.Name), err
+		answer.add(message.RemoteNoJobs.With(w.Name))
+		return answer, err
 	}
-	// If they do not all fit, the oldest of those that have ended are left out.
+	// If they do not all fit, the oldest of those that have ended are left out first.
 	excess, hidden := len(jobs)-maxListedJobs, 0
-	var text strings.Builder
 	var latest string
 	for _, j := range jobs {
-		ended := j.State != job.Running && j.State != job.Lingering
-		if hidden < excess && ended || text.Len() > maxBytes {
+		if hidden < excess && !j.State.Active() || len(answer.Below) == maxListedJobs {
 			hidden++
 			continue
 		}
 		command := strings.Join(strings.Fields(w.mask("", []byte(j.Command))), " ")
-		fmt.Fprintf(&text, "%s %s; %s unread: %s\n",
-			j.ID, describeJob(j.Status), display.Plural(int(j.Unread), "byte"), display.Shorten(display.Escape(command), 200))
+		command = display.Shorten(display.Escape(command), 200)
+		answer.add(message.RemoteJobRow.With(j.ID, describeJob(j.Status), int(j.Unread), command))
 		latest = j.ID
 	}
-	fmt.Fprintf(&text, "[%s: %s, oldest first", w.Name, display.Plural(len(jobs), "job"))
-	if hidden > 0 {
-		fmt.Fprintf(&text, "; %d not shown", hidden)
-	}
-	return text.String() + "]\n" + w.followUp(latest), nil
+	count := w.status(message.RemoteJobCount.With(len(jobs)), message.RemoteJobsHidden.With(hidden).If(hidden > 0))
+	answer.add(count, w.followUp(latest))
+	return answer, nil
 }

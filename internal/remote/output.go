@@ -3,7 +3,6 @@ package remote
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -56,53 +56,51 @@ func (o *output) plain(data []byte) string {
 }
 
 // latest returns the last few whole lines, and the state of a progress bar after them.
-func (o *output) latest() string {
+func (o *output) latest() Reply {
 	o.mu.Lock()
 	whole := slices.Concat(o.tail[:bytes.LastIndexByte(o.tail, '\n')+1], o.folder.line)
 	o.mu.Unlock()
 	text, _, _ := lastLines(o.plain(whole), 5, 1<<10)
-	return text
+	return Reply{Body: text}
 }
 
-// text returns the end of the output, and notes on the rest. The output must
+// reply returns the end of the output, and notes on the rest. The output must
 // have ended. save says whether the machine is there to take what does not fit.
-func (o *output) text(ctx context.Context, save bool) string {
+func (o *output) reply(ctx context.Context, save bool) Reply {
 	o.mu.Lock()
 	o.keep(o.folder.finish())
 	o.mu.Unlock()
 	text, lines, all := lastLines(o.plain(o.tail), maxLines, maxBytes)
-	if o.folder.redrawn {
-		text += "[lines that were redrawn show only their last state]\n"
-	}
+	answer := Reply{Body: text}
+	answer.add(message.RemoteRedrawn.With().If(o.folder.redrawn))
 	if all && o.size == int64(len(o.tail)) {
-		return text
+		return answer
 	}
 	total := o.newlines
 	if !bytes.HasSuffix(o.tail, []byte("\n")) {
 		total++
 	}
-	note := fmt.Sprintf("this is the end of the output, %d of %s (%d bytes in all)",
-		lines, display.Plural(total, "line"), o.size)
+	note := message.RemoteOutputEnd.With(lines, total, int(o.size))
 	if save {
-		note += "; " + o.save(ctx)
+		note = message.Join(message.Semicolons, note, o.save(ctx))
 	}
-	return text + "[" + display.Shorten(note, 600) + "]\n"
+	answer.add(message.RemoteNote.With(note))
+	return answer
 }
 
 // save puts the output where the caller's tools reach it, and says where that is.
-func (o *output) save(ctx context.Context) string {
+func (o *output) save(ctx context.Context) message.Message {
 	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
-	part := "all of it"
+	part := message.RemoteAllOutput.With()
 	if o.size > maxSaved {
-		part = fmt.Sprintf("its first %d MiB", maxSaved>>20)
+		part = message.RemoteFirstOutput.With(maxSaved >> 20)
 	}
 	path, err := o.workspace.Host.Keep(ctx, o.plain(o.head))
 	if err != nil {
-		return part + " could not be saved: " + display.Escape(err.Error())
+		return message.RemoteNotSaved.With(part, display.Shorten(err.Error(), maxDetail))
 	}
-	return fmt.Sprintf("%s is in %s on %s while this connection lasts, for remote_read or grep in remote_bash",
-		part, display.Path(path), o.workspace.Name)
+	return message.RemoteSaved.With(part, display.Path(path), o.workspace.Name)
 }
 
 // lastLines returns the end of a text, safe to show and with every line ended.

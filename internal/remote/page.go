@@ -2,17 +2,17 @@ package remote
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // page shows the lines asked for, and then a footer that says what they are.
-func (w Workspace) page(path string, file remotefs.Part, a ReadArgs) (string, error) {
+func (w Workspace) page(path string, file remotefs.Part, a ReadArgs) (answer Reply, _ error) {
 	text := charset.Encoding{}.Decode(file.Data)
 	total := countLines(text)
 	// In the end of a large file, lines can be numbered only from the last.
@@ -24,16 +24,14 @@ func (w Workspace) page(path string, file remotefs.Part, a ReadArgs) (string, er
 	rest := skipLines(text, first-1)
 	switch {
 	case fromEnd && first == 1:
-		return "", fmt.Errorf("the last %s of %s take over %d MiB; use tail in remote_bash",
-			display.Plural(-a.Offset, "line"), display.Path(path), maxFetch>>20)
+		return Reply{}, message.RemoteTailTooLong.Err(-a.Offset, display.Path(path), maxFetch>>20)
 	case !file.Whole && !fromEnd && len(rest) <= margin:
-		return "", fmt.Errorf("line %d of %s lies beyond its first %d MiB; "+
-			"use a negative offset, or sed -n in remote_bash", first, display.Path(path), maxFetch>>20)
+		return Reply{}, message.RemoteLineTooFar.Err(first, display.Path(path), maxFetch>>20)
 	case total == 0 && first == 1:
-		return fmt.Sprintf("[%s is empty]", w.place(path)), nil
+		answer.add(message.RemoteEmpty.With(place(w.Name, path)))
+		return answer, nil
 	case first > total:
-		return "", fmt.Errorf("offset %d is beyond the end of %s, which has %s",
-			first, display.Path(path), display.Plural(total, "line"))
+		return Reply{}, message.RemotePastTheEnd.Err(first, display.Path(path), total)
 	}
 
 	raw := string(rest[:min(len(rest), margin)])
@@ -43,38 +41,35 @@ func (w Workspace) page(path string, file remotefs.Part, a ReadArgs) (string, er
 		source = w.Redactor.File(path, text).Mask(start, start+len(raw), display.Mask)
 	}
 	// The footer names the file twice.
-	room := max(maxBytes-len(w.place(path))-len(display.Escape(string(args.Encode(a)))), 1<<10)
+	room := max(maxBytes-len(place(w.Name, path))-len(display.Escape(string(args.Encode(a)))), 1<<10)
 	e := takeLines(source, len(raw) == len(rest), a.lines(), room)
 	last := first + e.lines - 1
 
-	position := fmt.Sprintf("lines %d-%d of %d", first, last, total)
+	position := message.RemoteLines.With(first, last, total)
 	lastName, next := last, last+1
 	if fromEnd {
 		lastName, next = last-total-1, last-total
-		position = fmt.Sprintf("lines %d to %d, counted from the end of a file of %d bytes", a.Offset, lastName, file.Size)
+		position = message.RemoteLinesFromEnd.With(a.Offset, lastName, int(file.Size))
 	} else if !file.Whole {
-		position = fmt.Sprintf("lines %d-%d of a file of %d bytes", first, last, file.Size)
+		position = message.RemoteLinesOfLarge.With(first, last, int(file.Size))
 	}
-	footer := []string{w.place(path) + ": " + position}
-	note := func(applies bool, text string) {
-		if applies {
-			footer = append(footer, text)
-		}
-	}
-	note(e.crlf, "CRLF line endings")
-	note(bytes.HasPrefix(file.Data, []byte("\ufeff")), "UTF-8 with a BOM")
-	note(bytes.HasPrefix(file.Data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(file.Data, []byte{0xFE, 0xFF}), "UTF-16")
-	note(e.escaped, `unprintable bytes are shown as \x or \u escapes, `+
-		"which remote_edit understands and remote_write does not")
-	note(source != raw && strings.Contains(e.text, display.Mask), "secrets are masked")
-	note(e.cut, fmt.Sprintf("line %d is cut short; see the rest with cut -c in remote_bash", lastName))
-	if last < total || !file.Whole && !fromEnd {
-		a.Offset = next
-		footer = append(footer, fmt.Sprintf("use offset=%d to continue: %s", next, display.Escape(string(args.Encode(a)))))
-	} else {
-		note(!bytes.HasSuffix(text, []byte("\n")), "no final newline")
-	}
-	return e.text + "\n[" + strings.Join(footer, "; ") + "]", nil
+	a.Offset = next
+	continues := last < total || !file.Whole && !fromEnd
+	begins := func(mark string) bool { return bytes.HasPrefix(file.Data, []byte(mark)) }
+	footer := message.Join(message.Semicolons,
+		position,
+		message.RemoteCRLF.With().If(e.crlf),
+		message.RemoteBOM.With().If(begins("\ufeff")),
+		message.RemoteUTF16.With().If(begins("\xff\xfe") || begins("\xfe\xff")),
+		message.RemoteEscapes.With().If(e.escaped),
+		message.RemoteMasked.With().If(source != raw && strings.Contains(e.text, display.Mask)),
+		message.RemoteLineCut.With(lastName).If(e.cut),
+		message.RemoteContinue.With(next, string(args.Encode(a))).If(continues),
+		message.RemoteNoFinalNewline.With().If(!continues && !bytes.HasSuffix(text, []byte("\n"))),
+	)
+	answer.Body = e.text + "\n"
+	answer.add(message.RemoteStatus.With(place(w.Name, path), footer))
+	return answer, nil
 }
 
 func skipLines(text []byte, n int) []byte {

@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // placePrefix goes before WORKSPACE:PATH where a client lists remote files among local ones.
@@ -71,8 +71,7 @@ func (w Workspace) withoutAlias(name string) (string, error) {
 		case ok && alias == w.Name:
 			return rest, nil
 		case ok && slices.Contains(w.aliases, alias) && !filepath.IsAbs(place):
-			return "", fmt.Errorf("the path %q is in workspace %s, but the call is to %s; "+
-				"for a file that is really named so, put ./ before it", name, alias, w.Name)
+			return "", message.RemotePathElsewhere.Err(strconv.Quote(name), alias, w.Name)
 		}
 	}
 	return name, nil
@@ -86,7 +85,7 @@ func (w Workspace) remotePath(info ssh.Info, name string) (string, error) {
 		name = unquoted
 	}
 	if strings.Contains(name, "\x00") {
-		return "", errors.New("a path cannot hold a NUL character")
+		return "", message.RemotePathHasNUL.Err()
 	}
 	if rest, ok := w.inLocalProject(info, name); ok {
 		return path.Join(info.Cwd, rest), nil
@@ -94,7 +93,7 @@ func (w Workspace) remotePath(info ssh.Info, name string) (string, error) {
 	switch {
 	case name == "~" || strings.HasPrefix(name, "~/"):
 		if !path.IsAbs(info.Home) {
-			return "", errors.New("~ means nothing there, as HOME is not set; give an absolute path")
+			return "", message.RemoteNoHome.Err()
 		}
 		name = info.Home + name[1:]
 	case !path.IsAbs(name):

@@ -1,14 +1,16 @@
 package remote
 
 import (
-	"fmt"
+	"reflect"
 	"sync"
 	"time"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
-// Progress receives news of a call under way, safe to show: at most once a
+// Progress receives news of a call under way: at most once a
 // second, at least every ten, and never after the call returns. It may be nil.
-type Progress func(message string)
+type Progress func(Reply)
 
 const (
 	progressInterval = time.Second
@@ -18,7 +20,7 @@ const (
 
 // report sends progress until the function that it returns is called. latest,
 // which may be nil, gives the newest output.
-func report(progress Progress, subject string, latest func() string) (stop func()) {
+func report(progress Progress, subject string, latest func() Reply) (stop func()) {
 	if progress == nil {
 		return func() {}
 	}
@@ -27,21 +29,25 @@ func report(progress Progress, subject string, latest func() string) (stop func(
 	reporter.Go(func() {
 		ticker := time.NewTicker(progressInterval)
 		defer ticker.Stop()
-		start, sent, shown := time.Now(), time.Now(), ""
+		start, sent := time.Now(), time.Now()
+		var shown Reply
 		for {
 			select {
 			case <-done:
 				return
 			case <-ticker.C:
 			}
-			text := ""
+			var news Reply
 			if latest != nil {
-				text = latest()
+				news = latest()
 			}
-			if text != shown || time.Since(sent) > heartbeat-progressInterval {
-				sent, shown = time.Now(), text
-				progress(fmt.Sprintf("%s[%s: running for %v]", text, subject, time.Since(start).Round(time.Second)))
+			if reflect.DeepEqual(news, shown) && time.Since(sent) <= heartbeat-progressInterval {
+				continue
 			}
+			sent, shown = time.Now(), news
+			running := message.RemoteRunningFor.With(time.Since(start).Round(time.Second).String())
+			news.add(message.RemoteStatus.With(subject, running))
+			progress(news)
 		}
 	})
 	return func() {

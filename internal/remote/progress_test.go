@@ -11,7 +11,7 @@ func TestSilentCommandSendsProgress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var got []string
 		out := &output{}
-		stop := report(func(message string) { got = append(got, message) }, "box", out.latest)
+		stop := report(func(news Reply) { got = append(got, words(news)) }, "box", out.latest)
 		time.Sleep(25500 * time.Millisecond)
 		_, _ = out.Write([]byte("step\nhalf a li"))
 		time.Sleep(15 * time.Second)

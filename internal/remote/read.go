@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -48,24 +48,22 @@ func Read(ctx context.Context, w Workspace, a ReadArgs, progress Progress) (Repl
 	return w.onFile(ctx, a.Path, progress, func(ctx context.Context, path string) (Reply, error) {
 		file, err := w.fetch(ctx, path, a)
 		if errors.Is(err, remotefs.ErrDirectory) {
-			return Reply{}, fmt.Errorf("%w; list it with a search tool, or with ls in remote_bash", err)
+			return Reply{}, message.RemoteListInstead.Err(explain(err))
 		} else if err != nil {
 			return Reply{}, err
 		}
-		kind := imageType(file.Data)
+		kind, size := imageType(file.Data), int(file.Size)
 		switch {
-		case kind != "" && file.Size > maxImage:
-			return Reply{}, fmt.Errorf("%s is an image of %d bytes, over the limit of %d; make a smaller copy with remote_bash",
-				display.Path(path), file.Size, maxImage)
+		case kind != "" && size > maxImage:
+			return Reply{}, message.RemoteImageTooLarge.Err(display.Path(path), size, maxImage)
 		case kind != "":
-			text := fmt.Sprintf("[%s: %s, %d bytes]", w.place(path), kind, file.Size)
-			return Reply{Text: text, Image: file.Data, MIMEType: kind}, nil
+			answer := Reply{Image: file.Data, MIMEType: kind}
+			answer.add(message.RemoteStatus.With(place(w.Name, path), message.RemoteImage.With(kind, size)))
+			return answer, nil
 		case charset.Encoding{}.IsBinary(file.Data):
-			return Reply{}, fmt.Errorf("%s is a binary file of %d bytes; "+
-				"look at it with od or strings in remote_bash, or fetch it with remote_copy", display.Path(path), file.Size)
+			return Reply{}, message.RemoteBinary.Err(display.Path(path), size)
 		}
-		text, err := w.page(path, file, a)
-		return Reply{Text: text}, err
+		return w.page(path, file, a)
 	})
 }
 

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
 	"github.com/sigrep/sigrep/internal/workspaces"
@@ -96,19 +98,25 @@ func call[A any](b *box, tool func(context.Context, Workspace, A, Progress) (Rep
 	return b.show(answer, err)
 }
 
+// words returns a reply in English, uncut.
+func words(answer Reply) string {
+	return reply.NewFrame(answer.Above, answer.Body, answer.Below).Text(math.MaxInt)
+}
+
 func (b *box) show(answer Reply, err error) string {
-	if len(answer.Text) > maxReply {
-		b.t.Errorf("a reply of %d bytes", len(answer.Text))
+	text := words(answer)
+	if len(text) > MaxReply {
+		b.t.Errorf("a reply of %d bytes", len(text))
 	}
 	if err != nil {
-		answer.Text = "error: " + err.Error()
+		text = "error: " + reply.Style{}.Words(err)
 	} else if answer.Failed {
-		answer.Text = "failed: " + answer.Text
+		text = "failed: " + text
 	}
 	if b.server == nil {
-		return answer.Text
+		return text
 	}
-	return strings.ReplaceAll(answer.Text, b.server.Home, "HOME")
+	return strings.ReplaceAll(text, b.server.Home, "HOME")
 }
 
 // expect compares got with want, in which … stands for any text.
@@ -338,8 +346,8 @@ func TestGet(t *testing.T) {
 		t.Fatal(err)
 	}
 	config := &workspaces.Config{Workspaces: []workspaces.Workspace{{Name: "box", Target: "box"}, {Name: "index", Zoekt: []string{"http://z"}}}}
-	for name, want := range map[string]string{"box": "<nil>", "local": "never act on this machine", "*": "no default", "index": "only be searched", "Box": "unknown workspace"} {
-		if _, err := NewMachines(config, local, nil).Get(name); !strings.Contains(fmt.Sprint(err), want) {
+	for name, want := range map[string]string{"local": "never act on this machine", "*": "no default", "index": "only be searched", "Box": "unknown workspace"} {
+		if _, err := NewMachines(config, local, nil).Get(name); err == nil || !strings.Contains(reply.Style{}.Words(err), want) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/remote/job"
 	"github.com/sigrep/sigrep/internal/workspaces"
@@ -78,31 +79,26 @@ func (m *Machines) Close() {
 
 // Get returns the machine that a call names.
 func (m *Machines) Get(name string) (Workspace, error) {
-	machines := slices.Sorted(maps.Keys(m.byName))
-	choices := "the SSH workspaces are " + strings.Join(machines, ", ")
+	choices := strings.Join(slices.Sorted(maps.Keys(m.byName)), ", ")
 	w, err := m.config.Find(name)
 	switch {
 	case name == workspaces.Local:
-		err = fmt.Errorf("the remote tools never act on this machine; "+
-			"use your own file and shell tools for that; %s", choices)
+		err = message.RemoteNeverLocal.Err(choices)
 	case name == "" || name == "*":
-		err = fmt.Errorf("workspace must name one machine, and has no default; %s", choices)
+		err = message.RemoteNoDefault.Err(choices)
 	case w.IsIndex():
-		err = fmt.Errorf("%s is a Zoekt index, %s; %s", name, searchOnly, choices)
+		err = message.RemoteIsIndex.Err(name, choices)
 	case w.IsDir():
-		err = fmt.Errorf("%s is a directory on this machine, %s; %s", name, searchOnly, choices)
+		err = message.RemoteIsDir.Err(name, choices)
 	}
 	return m.byName[name], err
 }
-
-const searchOnly = "which can only be searched (signal_grep's inspect mode shows its files)"
 
 func (w Workspace) files() remotefs.FS { return remotefs.On(w.Host) }
 
 func (w Workspace) checkWritable() error {
 	if w.ReadOnly {
-		return fmt.Errorf("the workspace %s is read-only, which rules out writing, editing, copying to it, "+
-			"and running or stopping commands; only the user can change that, in %s", w.Name, w.File)
+		return message.RemoteReadOnly.Err(w.Name, w.File)
 	}
 	return nil
 }
@@ -115,31 +111,34 @@ func (w Workspace) mask(path string, text []byte) string {
 	return w.Redactor.File(path, text).Mask(0, len(text), display.Mask)
 }
 
-// place names a file together with its machine.
-func (w Workspace) place(path string) string { return w.Name + ":" + display.Path(path).String() }
+// place names a file together with its workspace.
+func place(alias, path string) string { return alias + ":" + display.Path(path).String() }
 
 // Warnings says what a connected host does without.
-func Warnings(host *ssh.Host, env ssh.Environment) (warnings []string) {
-	const remedy = "so variables such as PATH may differ from a login's; the user can set path, env or init"
+func Warnings(host *ssh.Host, env ssh.Environment) (warnings []message.Message) {
 	switch env.Source {
 	case ssh.PlainLogin:
-		warnings = append(warnings, "its interactive start-up files did not finish, "+remedy)
+		warnings = append(warnings, message.RemotePlainLogin.With())
 	case ssh.NoLogin:
-		warnings = append(warnings, "its login shell did not finish starting, "+remedy)
+		warnings = append(warnings, message.RemoteNoLogin.With())
 	}
-	for _, err := range host.PortErrors() {
-		warnings = append(warnings, err.Error())
+	for _, failure := range host.PortFailures() {
+		warnings = append(warnings, message.RemotePortNotForwarded.With(failure.Port.Remote, failure.Err.Error()))
 	}
 	return warnings
 }
 
-// newWarnings returns a line for each warning that no reply has carried yet.
-func (w Workspace) newWarnings(env ssh.Environment) (lines string) {
+// newWarnings returns lines for the first few warnings that no reply has carried yet.
+func (w Workspace) newWarnings(env ssh.Environment) (lines []message.Message) {
+	const maxWarnings = 3
 	for _, warning := range Warnings(w.Host, env) {
-		_, given := w.warned.LoadOrStore(warning, true)
+		_, given := w.warned.LoadOrStore(fmt.Sprint(warning), true)
 		if !given {
-			lines += fmt.Sprintf("[warning for %s: %s]\n", w.Name, display.Escape(warning))
+			lines = append(lines, message.RemoteWarning.With(w.Name, warning))
+		}
+		if len(lines) == maxWarnings {
+			break
 		}
 	}
-	return display.Shorten(lines, 600)
+	return lines
 }

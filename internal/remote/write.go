@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // WriteTool describes Write.
@@ -39,12 +39,11 @@ func Write(ctx context.Context, w Workspace, a WriteArgs, progress Progress) (Re
 		if err != nil {
 			return Reply{}, explainWrite(err)
 		}
-		verb := "Replaced"
+		done := message.RemoteReplaced.With(place(w.Name, path), len(*a.Content))
 		if written.Created {
-			verb = "Created"
+			done = message.RemoteCreated.With(place(w.Name, path), len(*a.Content))
 		}
-		size := display.Plural(len(*a.Content), "byte")
-		return Reply{Text: fmt.Sprintf("%s %s (%s)%s", verb, w.place(path), size, writeNotes(path, written))}, nil
+		return Reply{Above: []message.Message{done}, Below: writeNotes(path, written)}, nil
 	})
 }
 
@@ -56,13 +55,11 @@ func (w Workspace) checkUnmasked(ctx context.Context, path, content string) erro
 	}
 	old, err := w.files().ReadFile(ctx, path, maxEdited)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the content holds %s, and the file could not be checked for secrets that it would replace: %w",
-			display.Mask, err)
+		return message.RemoteMaskUnchecked.Err(display.Mask, explain(err))
 	}
 	old = charset.Encoding{}.Decode(old)
 	if strings.Count(content, display.Mask) > bytes.Count(old, []byte(display.Mask)) && w.mask(path, old) != string(old) {
-		return fmt.Errorf("the content would put %s in place of secrets in %s; change the other lines with remote_edit",
-			display.Mask, display.Path(path))
+		return message.RemoteMaskOverSecrets.Err(display.Mask, display.Path(path))
 	}
 	return nil
 }

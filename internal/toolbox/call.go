@@ -16,6 +16,7 @@ import (
 type Reply struct {
 	Text   string
 	Result *reply.Result // nil from the remote_* tools
+	Frame  *reply.Frame  // only from them
 	// Image is set when remote_read is given a picture.
 	Image    []byte
 	MIMEType string
@@ -26,6 +27,8 @@ type Reply struct {
 type Failure struct {
 	// Sentence is the message as a code and its values.
 	Sentence reply.Sentence
+	// Frame is set for a remote command that ran and failed, and is what the message shows.
+	Frame *reply.Frame
 
 	message string
 	cause   error
@@ -63,7 +66,7 @@ func (t *Toolbox) CallFor(ctx context.Context, caller Caller, name string, argum
 		return out.reply, nil
 	}
 	t.log.Write(ctx, out.record, out.failure)
-	return nil, &Failure{out.failure.Sentence, cmp.Or(out.output, c.Style.Error(out.failure)), out.failure}
+	return nil, &Failure{out.failure.Sentence, out.frame, cmp.Or(out.output, c.Style.Error(out.failure)), out.failure}
 }
 
 // An outcome is how a call ended.
@@ -72,6 +75,7 @@ type outcome struct {
 	failure *reply.Failure
 	// output, unless empty, is shown in place of the failure's words. It is already safe to show.
 	output string
+	frame  *reply.Frame // that the output shows
 	record calllog.Record
 }
 

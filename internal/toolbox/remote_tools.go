@@ -10,13 +10,16 @@ import (
 	"github.com/sigrep/sigrep/internal/dispatch"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/remote"
+	"github.com/sigrep/sigrep/internal/reply"
 )
 
 type progressKey struct{}
 
 // WithProgress returns a context whose calls report on work that takes long.
-func WithProgress(ctx context.Context, progress func(message string)) context.Context {
-	return context.WithValue(ctx, progressKey{}, remote.Progress(progress))
+func WithProgress(ctx context.Context, progress func(text string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, remote.Progress(func(news remote.Reply) {
+		progress(frameOf(news).Text(remote.MaxReply))
+	}))
 }
 
 func remoteTools() []Tool {
@@ -77,15 +80,21 @@ func progressOf(ctx context.Context) remote.Progress {
 	return progress
 }
 
+func frameOf(answer remote.Reply) *reply.Frame {
+	return reply.NewFrame(answer.Above, answer.Body, answer.Below)
+}
+
 func remoteOutcome(c dispatch.Call, tool string, answer remote.Reply, err error) (out outcome) {
+	frame := frameOf(answer)
+	text := frame.Text(remote.MaxReply)
 	switch {
 	case err != nil:
 		out = failed(c, err)
 	case answer.Failed:
-		out = failed(c, errors.New(answer.Text))
-		out.output = answer.Text
+		out = failed(c, errors.New(text))
+		out.output, out.frame = text, frame
 	default:
-		return outcome{reply: &Reply{Text: answer.Text, Image: answer.Image, MIMEType: answer.MIMEType}}
+		return outcome{reply: &Reply{Text: text, Frame: frame, Image: answer.Image, MIMEType: answer.MIMEType}}
 	}
 	// A failure may quote a file or a command's output, which the log never holds.
 	out.failure.Logged = tool + " failed"

@@ -2,7 +2,6 @@ package ssh
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net"
 	"slices"
@@ -12,14 +11,10 @@ import (
 // A Port is a port on the host's loopback, and the one on ours that leads to it.
 type Port struct{ Local, Remote int }
 
-// A PortError is a port that is not forwarded, most often because its number is in use here.
-type PortError struct {
+// A PortFailure is a port that is not forwarded, most often because its number is in use here.
+type PortFailure struct {
 	Port Port
 	Err  error
-}
-
-func (e *PortError) Error() string {
-	return fmt.Sprintf("its port %d is not forwarded: %v", e.Port.Remote, e.Err)
 }
 
 // A forwarder knows which ports are forwarded. The listeners are this process's
@@ -27,11 +22,11 @@ func (e *PortError) Error() string {
 type forwarder struct {
 	mu        sync.Mutex
 	listening []Port
-	failures  []*PortError
+	failures  []*PortFailure
 }
 
-// PortErrors returns the ports that the latest connection could not forward.
-func (h *Host) PortErrors() []*PortError {
+// PortFailures returns the ports that the latest connection could not forward.
+func (h *Host) PortFailures() []*PortFailure {
 	h.ports.mu.Lock()
 	defer h.ports.mu.Unlock()
 	return slices.Clone(h.ports.failures)
@@ -49,7 +44,7 @@ func (h *Host) forwardPorts() {
 		}
 		listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port.Local})
 		if err != nil {
-			f.failures = append(f.failures, &PortError{port, err})
+			f.failures = append(f.failures, &PortFailure{port, err})
 			continue
 		}
 		f.listening = append(f.listening, port)

@@ -163,7 +163,7 @@ func TestPorts(t *testing.T) {
 	defer h.Close()
 	output(t, h, sh("true"))
 	expectGreeting(t, works.Local)
-	if failures := h.PortErrors(); len(failures) != 1 || failures[0].Port != inUse {
+	if failures := h.PortFailures(); len(failures) != 1 || failures[0].Port != inUse {
 		t.Errorf("got %v", failures)
 	}
 

@@ -60,6 +60,9 @@ const (
 	Vanished  State = "vanished" // its supervisor was killed, as by a restart of the machine
 )
 
+// Active reports whether more output may come.
+func (s State) Active() bool { return s == Running || s == Lingering }
+
 // A Status describes a job at one moment.
 type Status struct {
 	ID       string

@@ -134,7 +134,7 @@ func (r *reader) pass(n int) {
 // finish passes on as much of the unfinished line as it may.
 func (r *reader) finish(wholeLines bool) {
 	n := len(r.held)
-	if r.State == Running || r.State == Lingering {
+	if r.State.Active() {
 		if wholeLines {
 			return
 		}

@@ -35,6 +35,7 @@ var tables = [...]*table{
 	&impactWords,
 	&touchedWords,
 	&testsWords,
+	&remoteWords,
 }
 
 var jointWords = table{
