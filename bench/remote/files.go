@@ -13,7 +13,7 @@ import (
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
 )
 
-// fileTrials are the four remote tools on a small file, and plain ssh.
+// fileTrials are the remote tools on a small file, and plain ssh.
 func (b *bench) fileTrials() ([]trial, error) {
 	content := strings.Repeat("a line of a small source file\n", 100)
 	err := errors.Join(

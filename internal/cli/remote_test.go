@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -27,6 +28,41 @@ func TestRemoteStatusConnectsOnlyToCheck(t *testing.T) {
 	want := `(?s)down: d\n.*FAILED +cannot connect to dead.*up: u\n.*connected +` + regexp.QuoteMeta(server.Home) + `\n.*SFTP +works\nsigrep: the check failed for down\n$`
 	if err == nil || !regexp.MustCompile(want).Match(out) {
 		t.Errorf("%v:\n%s", err, out)
+	}
+}
+
+func TestNewFieldsAreShownTrustedAndKeptOutOfTheLog(t *testing.T) {
+	testenv.Isolate(t)
+	server := sshd.New(t, sshd.Options{})
+	t.Setenv("SIGREP_SSH_CONFIG", server.ConfigFile)
+	busy := httptest.NewServer(nil)
+	defer busy.Close()
+	port := busy.URL[strings.LastIndex(busy.URL, ":")+1:]
+	root := testenv.Tree(t, map[string]string{"a.txt": "a", ".pi/remote-tools.json": `{"workspaces": {
+		"up": {"desc": "u", "target": "direct", "exec": ["env"], "env": {"TOKEN": "hunter2"}, "init": "A=swordfish", "ports": [` + port + `]},
+		"nopath": {"desc": "n", "target": "direct", "path": "~/nowhere"},
+		"noinit": {"desc": "n", "target": "direct", "init": "false"}}}`})
+	run := func(succeeds bool, want string, words ...string) {
+		t.Helper()
+		out, err := command(t, root, words...).CombinedOutput()
+		if (err == nil) != succeeds || !regexp.MustCompile("(?s)"+want).Match(out) || strings.Contains(string(out), "hunter2") {
+			t.Errorf("%q: %v:\n%s", words, err, out)
+		}
+	}
+	run(false, "not trusted", "remote", "status", "--check", "up")
+	run(true, `exec +\["env"\].*env +TOKEN\n +init +A=swordfish\n +ports +`+port, "trust")
+	run(true, `^up: u\n.*WARNING +its port `+port+` is not forwarded.*search +(from here|by sigrep).*without SFTP\n$`,
+		"remote", "status", "--check", "up")
+	run(false, `FAILED +the PATH lacks.*FAILED +init fails`, "remote", "status", "--check", "nopath", "noinit")
+
+	log := root + "/log"
+	run(true, `^\[warning for up: its port.*\n7 9\n`, "call", "--log", log, "remote_bash",
+		`{"workspace": "up", "command": "echo ${#TOKEN} ${#A}", "timeout": 600.5}`)
+	run(true, `^Copied local:a.txt to up:`, "call", "--log", log, "remote_copy", `{"from": "local:a.txt", "to": "up:"}`)
+	run(true, `up has no jobs`, "call", "--log", log, "remote_job", `{"workspace": "up"}`)
+	logged, err := os.ReadFile(log)
+	if err != nil || !strings.Contains(string(logged), `"workspace":"local>up"`) || regexp.MustCompile("hunter2|swordfish").Match(logged) {
+		t.Errorf("%v:\n%s", err, logged)
 	}
 }
 

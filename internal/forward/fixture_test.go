@@ -43,7 +43,7 @@ type fixture struct {
 	*sshd.Server
 	t          *testing.T
 	binary     string
-	workspaces map[string]map[string]string
+	workspaces map[string]map[string]any
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -52,7 +52,7 @@ func newFixture(t *testing.T) *fixture {
 		t.Fatal(err)
 	}
 	testenv.Isolate(t)
-	f := &fixture{sshd.New(t, sshd.Options{}), t, binary, map[string]map[string]string{}}
+	f := &fixture{sshd.New(t, sshd.Options{}), t, binary, map[string]map[string]any{}}
 	t.Setenv(workspaces.SSHConfigVariable, f.ConfigFile)
 	return f
 }
@@ -68,7 +68,7 @@ func (f *fixture) add(name, target, cwd string, programs ...string) (bin string)
 		}
 		f.must(os.Symlink(path, filepath.Join(bin, program)))
 	}
-	f.workspaces[name] = map[string]string{"desc": "The " + name, "target": target, "cwd": cwd, "path": bin}
+	f.workspaces[name] = map[string]any{"desc": "The " + name, "target": target, "cwd": cwd, "path": bin}
 	return bin
 }
 

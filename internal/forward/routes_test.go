@@ -139,13 +139,15 @@ func play(t *testing.T, box *toolbox.Toolbox, root, name string) (replies []stri
 }
 
 func TestEveryRouteGivesTheSameReplies(t *testing.T) {
-	if !syntax.InProcess("a.go") {
+	if !syntax.HasGrammar("a.go") {
 		t.Skip("this build has no grammars")
 	}
 	f := newFixture(t)
 	root := project(f)
 	f.add("ripgrep", sshd.Direct, root, "git", "rg")
 	f.add("bare", sshd.Direct, root, "git")
+	f.workspaces["directory"] = map[string]any{"desc": "Here", "dir": root}
+	f.workspaces["prefixed"] = map[string]any{"desc": "Entered", "exec": []string{"env"}, "cwd": root, "path": f.workspaces["bare"]["path"]}
 	// Nothing that is set on that machine may loosen our guard.
 	bin := f.add("forwarded", sshd.Direct, root, "git")
 	script := "#!/bin/sh\nSIGREP_UNPROTECT='*' SIGREP_ALLOW_OUTSIDE=true SIGREP_BUDGET=nonsense exec " + f.binary + ` "$@"`
@@ -162,7 +164,9 @@ func TestEveryRouteGivesTheSameReplies(t *testing.T) {
 		}
 	}
 	box := f.open(testenv.Tree(t, nil), strict)
-	for name, wantEngine := range map[string]string{"forwarded": "native", "ripgrep": "remote-ripgrep", "bare": "remote-grep"} {
+	for name, wantEngine := range map[string]string{
+		"forwarded": "native", "ripgrep": "remote-ripgrep", "bare": "remote-grep", "directory": "native", "prefixed": "remote-grep",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			got, engine := play(t, box, root, name)

@@ -125,9 +125,40 @@ func TestSilentMachineEndsAtTheDeadline(t *testing.T) {
 	root := testenv.Tree(t, needles(2))
 	f.add("far", sshd.Relayed, root, "sigrep")
 	box := f.open(root, func(s *config.Settings) { s.Timeout = 3 * time.Second })
-	search(t, box, "far").has(t, "3 matches")
+	testenv.Await(t, "a connection", func() bool { return strings.Contains(search(t, box, "far").text, "3 matches") })
 	f.Relay.Freeze()
 	search(t, box, "*").has(t, "partial: no result from far; 3 matches", "did not answer within the 3s deadline")
+}
+
+func TestSearchInAContainerBehindAHost(t *testing.T) {
+	f := newFixture(t)
+	container := sshd.NewContainer(t)
+	for name, text := range map[string]string{"src/a.py": "def needle():\n    pass\n", "@x/b": "needle\n", ".env": "needle\n"} {
+		testenv.Write(t, container.Root+"/app", name, text)
+	}
+	f.workspaces["ctr"] = map[string]any{"desc": "BusyBox", "target": sshd.Direct, "exec": container.Exec, "cwd": "/app"}
+	root := testenv.Tree(t, nil)
+	box := f.open(root, nil)
+	search(t, box, "ctr").has(t, "2 matches in 2 files", "1 protected")
+	call(t, box, "signal_grep", `{"workspace":"ctr","mode":"outline","path":"src/a.py"}`).has(t, "needle")
+	for _, path := range []string{root + "/src", "ctr:/app/src", "remote:ctr:src", "@src", "@x"} {
+		call(t, box, "signal_grep", `{"workspace":"ctr","pattern":"needle","paths":["`+path+`"]}`).has(t, "1 match in 1 file")
+	}
+	call(t, box, "glob_search", `{"workspace":"ctr","pattern":"*.py","path":"`+root+`/src"}`).has(t, "src/a.py")
+}
+
+func TestDirectoryWorkspaces(t *testing.T) {
+	f := newFixture(t)
+	top := testenv.Tree(t, map[string]string{"root/a": "needle\n", "sdk/b": "needle\n", "sdk/.env": "needle\n"})
+	f.workspaces["sdk"] = map[string]any{"desc": "The SDK", "dir": top + "/sdk"}
+	f.workspaces["later"] = map[string]any{"desc": "Not there yet", "dir": top + "/later"}
+	box := f.open(top+"/root", func(s *config.Settings) { s.NoSSH = true })
+	search(t, box, "sdk").has(t, "[workspace sdk] 1 match", "1 protected")
+	call(t, box, "signal_grep", `{"workspace":"sdk","pattern":"needle","path":"../root"}`).has(t, "outside the root")
+	search(t, box, "*").has(t, "partial: no result from later; 2 matches", "does not exist")
+	testenv.Write(t, top, "later/c", "needle\n")
+	search(t, box, "*").has(t, "complete: 3 matches")
+	call(t, box, "remote_read", `{"workspace":"sdk","path":"b"}`).has(t, "ERROR", "needs an SSH workspace")
 }
 
 func TestWithoutSSH(t *testing.T) {

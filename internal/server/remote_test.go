@@ -60,7 +60,8 @@ func TestRemoteToolsOverMCP(t *testing.T) {
 		hints = append(hints, fmt.Sprint(tool.Name, " ", tool.Annotations.ReadOnlyHint, *tool.Annotations.DestructiveHint))
 	}
 	if got, want := strings.Join(hints, ", "), "glob_search true false, grep_search true false, remote_bash false true, "+
-		"remote_edit false true, remote_read true false, remote_write false true, signal_grep true false"; got != want {
+		"remote_copy false true, remote_edit false true, remote_job false true, "+
+		"remote_read true false, remote_write false true, signal_grep true false"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 

@@ -7,7 +7,7 @@ import { piCli, type Session, User } from "./pi.ts";
 import { sshd, startSshd } from "./sshd.ts";
 
 const options = needs("go", "ps", "ssh", "ssh-keygen", sshd, piCli);
-const remoteTools = ["remote_bash", "remote_edit", "remote_read", "remote_write"];
+const remoteTools = ["remote_bash", "remote_copy", "remote_edit", "remote_job", "remote_read", "remote_write"];
 const offered = (user: User) => user.model.toolNames.filter((name) => name.startsWith("remote_"));
 
 /** Returns a user whose project names one workspace, "backend", and that workspace's directory. */
