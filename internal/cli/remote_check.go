@@ -112,7 +112,7 @@ func (c *machineCheck) search(ctx context.Context) error {
 		c.add("search", "by sigrep there ("+way.Program+")")
 	default:
 		c.add("search", fmt.Sprintf("from here, with %s there; `sigrep remote install %s` is faster",
-			way.Sieve, c.workspace.Name))
+			way.Filter, c.workspace.Name))
 	}
 	if way.Unused != nil {
 		c.add("WARNING", way.Unused.Error())

@@ -64,10 +64,10 @@ func newMachine(w remote.Workspace, settings *config.Settings) *machine {
 
 // A Way is how a machine is searched.
 type Way struct {
-	// Program is the sigrep there that takes whole calls. Without one, Sieve is
+	// Program is the sigrep there that takes whole calls. Without one, Filter is
 	// the program there that proposes files to a search from here.
-	Program, Sieve string
-	Unused         error // why a sigrep that is there is not used
+	Program, Filter string
+	Unused          error // why a sigrep that is there is not used
 }
 
 // Probe finds the way that a search of a machine would take.
@@ -77,7 +77,7 @@ func Probe(ctx context.Context, w workspaces.Workspace, host *ssh.Host, settings
 		return Way{}, err
 	}
 	if a.client == nil {
-		return Way{Sieve: a.bare.Sieve(), Unused: a.unused}, nil
+		return Way{Filter: a.bare.Filter(), Unused: a.unused}, nil
 	}
 	a.client.Close()
 	return Way{Program: a.client.Program}, nil

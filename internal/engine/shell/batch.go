@@ -53,7 +53,8 @@ func overNames(words, names []string) (steps []step, given [][]string) {
 		for ; n < len(names) && size+len(names[n]) < maxArguments; n++ {
 			size += len(names[n]) + 9
 		}
-		steps, given = append(steps, command(slices.Concat(words, names[:n])...)), append(given, names[:n])
+		steps = append(steps, command(slices.Concat(words, names[:n])...))
+		given = append(given, names[:n])
 		names = names[n:]
 	}
 	return steps, given
@@ -79,10 +80,12 @@ func (o outcome) err() error {
 
 // causeOf reads the system's error from the end of a program's complaint.
 func causeOf(complaint string) error {
-	if i := strings.LastIndex(complaint, ": "); i >= 0 {
+	i := strings.LastIndex(complaint, ": ")
+	if i >= 0 {
 		complaint = complaint[i+2:]
 	}
-	switch cause := strings.ToLower(complaint); cause {
+	cause := strings.ToLower(complaint)
+	switch cause {
 	case "no such file or directory":
 		return syscall.ENOENT
 	case "not a directory":
@@ -111,13 +114,17 @@ func (h *Host) run(ctx context.Context, steps []step, each func(i int, o outcome
 	for _, s := range steps {
 		fmt.Fprintf(&script, "step%s\n", s)
 	}
-	cmd := host.Command{Name: "/bin/sh", Args: []string{"-c", script.String()}, Env: []string{"LC_ALL=C", "CDPATH", "GREP_OPTIONS"}, Stdout: out}
+	cmd := host.Command{
+		Name: "/bin/sh", Args: []string{"-c", script.String()},
+		Env: []string{"LC_ALL=C", "CDPATH", "GREP_OPTIONS"}, Stdout: out,
+	}
 	if script.Len() > maxArguments {
 		// Through cat, because bash reads a script from a pipe one byte at a time.
 		cmd.Args[1], cmd.Stdin = `eval "$(cat)"`, strings.NewReader(script.String())
 	}
 	err := h.runner.Run(running, cmd)
-	if err = cmp.Or(out.err, err); err == nil && out.done < len(steps) {
+	err = cmp.Or(out.err, err)
+	if err == nil && out.done < len(steps) {
 		err = fmt.Errorf("the remote shell ended after %d of %d steps", out.done, len(steps))
 	}
 	return err

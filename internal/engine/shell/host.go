@@ -4,6 +4,11 @@
 // local tree. The machine only lists directories, proposes files with rg or
 // grep, and sends their bytes. Work goes to it in batches of shell commands,
 // so the number of round trips does not grow with the number of files.
+//
+// A step is one command of a batch. A mirror is what a call has learnt of the
+// machine's directories, which the guard and the walk use as if it were a disk.
+// A filter is a run of rg or grep that gives files a hint of what they may hold.
+// Filters only rule files out: whatever they cannot judge is fetched.
 package shell
 
 import (
@@ -76,7 +81,7 @@ func Open(ctx context.Context, r git.Runner, opts Options) (*Host, error) {
 	if path.IsAbs(opts.Alias) {
 		alias = path.Clean(opts.Alias)
 	}
-	p := newPicture(&memory{host: h})
+	p := newMirror(&memory{host: h})
 	err = p.settle(ctx, nil, func() (err error) {
 		h.guard, err = guard.NewOn(p, alias, root, opts.Guard)
 		return err
@@ -84,7 +89,8 @@ func Open(ctx context.Context, r git.Runner, opts Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.walker, err = walk.New(h.guard, opts.Walk); err != nil {
+	h.walker, err = walk.New(h.guard, opts.Walk)
+	if err != nil {
 		return nil, err
 	}
 	return h, nil
@@ -92,8 +98,8 @@ func Open(ctx context.Context, r git.Runner, opts Options) (*Host, error) {
 
 func (h *Host) has(tool string) bool { return slices.Contains(h.tools, tool) }
 
-// Sieve names the program there that proposes files.
-func (h *Host) Sieve() string {
+// Filter names the program there that proposes files.
+func (h *Host) Filter() string {
 	if h.has("rg") {
 		return "rg"
 	}

@@ -58,7 +58,8 @@ func (t *Tree) stat(ctx context.Context, files []file, seen *search.Coverage, re
 			listed := search.File{Path: f.path, Named: f.named}
 			var sizeErr, timeErr error
 			listed.Size, sizeErr = strconv.ParseInt(size, 10, 64)
-			if listed.Modified, timeErr = parseTime(when); sizeErr != nil || timeErr != nil {
+			listed.Modified, timeErr = parseTime(when)
+			if sizeErr != nil || timeErr != nil {
 				return fmt.Errorf("stat printed %q for a size and %q for a time", size, when)
 			}
 			if err := report(listed); err != nil {
@@ -72,7 +73,8 @@ func (t *Tree) stat(ctx context.Context, files []file, seen *search.Coverage, re
 // failureOf returns why a program that was given many files left one out.
 func failureOf(name string, o outcome) error {
 	complaints := strings.Split(o.stderr, "\n")
-	if i := slices.IndexFunc(complaints, func(c string) bool { return strings.Contains(c, name) }); i >= 0 {
+	i := slices.IndexFunc(complaints, func(c string) bool { return strings.Contains(c, name) })
+	if i >= 0 {
 		return causeOf(complaints[i])
 	}
 	return fmt.Errorf("stat said nothing of it (status %d)", o.status)

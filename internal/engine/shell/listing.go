@@ -13,10 +13,10 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 )
 
-// maxPicture bounds the bytes that one picture is made from: a few million files.
-const maxPicture = 256 << 20
+// maxMirror bounds the bytes that one mirror is made from: a few million files.
+const maxMirror = 256 << 20
 
-// listings are the directories of a picture. A walk's start is listed three
+// listings are the directories of a mirror. A walk's start is listed three
 // levels deep, which shows the usual ignored directories without entering them,
 // and then whatever the walk wants from there is listed to the bottom.
 type listings struct {
@@ -37,7 +37,8 @@ func newListings() listings {
 }
 
 func (l *listings) charge(bytes int) error {
-	if l.received += bytes; l.received > maxPicture {
+	l.received += bytes
+	if l.received > maxMirror {
 		return &BeyondError{"the tree is too large to list from afar", false}
 	}
 	return nil
@@ -58,7 +59,7 @@ func (r request) abs(name string) string {
 }
 
 // requests returns the steps that list what is wanted; without deep, only the starts.
-func (p *picture) requests(deep bool) (requests []request) {
+func (p *mirror) requests(deep bool) (requests []request) {
 	size := strconv.FormatInt(p.host.opts.MaxFileSize, 10)
 	var edges []string
 	for _, dir := range slices.Sorted(maps.Keys(p.wanted)) {
@@ -123,7 +124,9 @@ func unexplained(o outcome) error {
 		return nil
 	}
 	for complaint := range strings.SplitSeq(o.stderr, "\n") {
-		if err := causeOf(complaint); !strings.HasPrefix(complaint, "find: ") || !dirfd.Gone(err) && !errors.Is(err, fs.ErrPermission) {
+		cause := causeOf(complaint)
+		expected := dirfd.Gone(cause) || errors.Is(cause, fs.ErrPermission)
+		if !strings.HasPrefix(complaint, "find: ") || !expected {
 			return errors.New("find failed: " + complaint)
 		}
 	}
@@ -147,22 +150,23 @@ func (l *listings) listed(abs string) (dirfd.Kind, error) {
 	return 0, err
 }
 
-// Open returns a directory of the picture. Whether it exists shows when it is used.
-func (p *picture) Open(abs string) (dirfd.Dir, error) { return dir{p, path.Clean(abs)}, nil }
+// Open returns a directory of the mirror. Whether it exists shows when it is used.
+func (p *mirror) Open(abs string) (dirfd.Dir, error) { return dir{p, path.Clean(abs)}, nil }
 
 type dir struct {
-	picture *picture
-	path    string
+	mirror *mirror
+	path   string
 }
 
-func (d dir) OpenDir(name string) (dirfd.Dir, error) { return d.picture.Open(d.path + "/" + name) }
+func (d dir) OpenDir(name string) (dirfd.Dir, error) { return d.mirror.Open(d.path + "/" + name) }
 
 // Entries gives absolute paths, which is the only prefix that the walk asks for.
 func (d dir) Entries(string, *dirfd.Buffer) ([]dirfd.Entry, error) {
-	p := d.picture
+	p := d.mirror
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if l := p.dirs[d.path]; l != nil {
+	l := p.dirs[d.path]
+	if l != nil {
 		return l.entries, l.err
 	}
 	p.wanted[d.path] = true
@@ -172,10 +176,10 @@ func (d dir) Entries(string, *dirfd.Buffer) ([]dirfd.Entry, error) {
 // Read serves the ignore files. What is searched is read in batches instead.
 func (d dir) Read(name string, buf *dirfd.Buffer) ([]byte, error) {
 	abs := path.Join(d.path, name)
-	if _, err := d.picture.listed(abs); errors.Is(err, fs.ErrNotExist) {
+	if _, err := d.mirror.listed(abs); errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	o, err := d.picture.ask("show", strconv.FormatInt(buf.Limit, 10), abs)
+	o, err := d.mirror.ask("show", strconv.FormatInt(buf.Limit, 10), abs)
 	return o.out, err
 }
 

@@ -19,7 +19,8 @@ func literalsOf(q *search.Query) []string {
 	// A piece of a required string is required too. grep cannot be given a line
 	// break or a NUL, and a decoder may have made U+FFFD out of anything.
 	splits := func(r rune) bool { return r == '\n' || r == '\r' || r == 0 || r == utf8.RuneError }
-	switch name := q.Encoding.Name(); {
+	name := q.Encoding.Name()
+	switch {
 	case strings.HasPrefix(name, "utf-16") || name == "iso-2022-jp":
 		return nil
 	case name != "":

@@ -16,8 +16,8 @@ const maxHeld = 32 << 20
 type memory struct {
 	host *Host
 
-	looking sync.Mutex // held while the picture is in use
-	picture *picture
+	looking sync.Mutex // held while the mirror is in use
+	mirror  *mirror
 
 	mu        sync.Mutex
 	held      map[string][]byte // by shown path

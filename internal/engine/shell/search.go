@@ -14,18 +14,18 @@ import (
 	"github.com/sigrep/sigrep/internal/search"
 )
 
-// maxUnsifted is how many files are worth fetching when nothing there can tell
+// maxUnfiltered is how many files are worth fetching when nothing there can tell
 // which of them may match.
-const maxUnsifted = 500
+const maxUnfiltered = 500
 
 // anyNUL is a NUL to grep in the C locale, as no argument can hold one.
 const anyNUL = "[^\x01-\t\v-\xff]"
 
-// A lead is what is known of a file before it is read.
-type lead uint8
+// A hint is what is known of a file before it is read.
+type hint uint8
 
 const (
-	mayMatch lead = 1 << iota
+	mayMatch hint = 1 << iota
 	// mayBeOdd is a file that may be binary or UTF-16, as only its start can tell.
 	mayBeOdd
 	// illFormed is a file with a lone CR or a byte that is not UTF-8. No class of
@@ -37,7 +37,8 @@ const (
 func (t *Tree) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
 	files, seen, err := t.survey(ctx, q.Scope)
 	if err == nil {
-		s := &sifting{Tree: t, query: &q, seen: &seen, scanner: search.NewScanner(ctx, &q, &seen, found), leads: map[string]lead{}}
+		scanner := search.NewScanner(ctx, &q, &seen, found)
+		s := &searcher{Tree: t, query: &q, seen: &seen, scanner: scanner, hints: map[string]hint{}}
 		err = s.search(ctx, files)
 	}
 	var total search.Coverage
@@ -46,22 +47,22 @@ func (t *Tree) Search(ctx context.Context, q search.Query, found func(*search.Hi
 	return total, err
 }
 
-// A sifting is one search, which narrows the files down before it fetches any.
-type sifting struct {
+// A searcher is one search, which narrows the files down before it fetches any.
+type searcher struct {
 	*Tree
 	query   *search.Query
 	seen    *search.Coverage
 	scanner *search.Scanner
-	leads   map[string]lead // by operand
+	hints   map[string]hint // by operand
 }
 
-func (s *sifting) search(ctx context.Context, files []file) error {
+func (s *searcher) search(ctx context.Context, files []file) error {
 	if err := s.propose(ctx, files); err != nil {
 		return err
 	}
 	var odd, plain []file
 	for _, f := range files {
-		if s.leads[operand(f.path)]&mayBeOdd != 0 {
+		if s.hints[operand(f.path)]&mayBeOdd != 0 {
 			odd = append(odd, f)
 		} else {
 			plain = append(plain, f)
@@ -72,7 +73,7 @@ func (s *sifting) search(ctx context.Context, files []file) error {
 		return err
 	}
 	candidates := slices.DeleteFunc(append(plain, text...), func(f file) bool {
-		cleared := s.leads[operand(f.path)]&mayMatch == 0
+		cleared := s.hints[operand(f.path)]&mayMatch == 0
 		if cleared {
 			s.seen.Scanned++
 		}
@@ -86,120 +87,127 @@ func (s *sifting) search(ctx context.Context, files []file) error {
 	})
 }
 
-// A sieve is a command that prints the names of the files that have a lead.
-type sieve struct {
-	lead    lead
+// A filter is a command that prints the names of the files that have a hint.
+type filter struct {
+	hint    hint
 	command []string // nil lets every file through
 }
 
-// grep returns the start of a sieve's command.
-func (s *sifting) grep() []string {
+// grep returns the start of a filter's command.
+func (s *searcher) grep() []string {
 	if s.host.has("grep-nul") {
 		return []string{"grep", "-l", "-a"}
 	}
 	return []string{"grep", "-l"}
 }
 
-// illFormedSieve needs rg. It finds the files with a line that a class cannot span.
-func (s *sifting) illFormedSieve() sieve {
+// illFormedFilter needs rg. It finds the files with a line that a class cannot span.
+func (s *searcher) illFormedFilter() filter {
 	encoding := "--encoding=" + cmp.Or(s.query.Encoding.Name(), "auto")
-	return sieve{illFormed, []string{"rg", "--files-with-matches", "--no-config", "--text", encoding, "--invert-match", `--regexp=^[^\r]*\r?$`, "--"}}
+	return filter{illFormed, []string{
+		"rg", "--files-with-matches", "--no-config", "--text", encoding, "--invert-match", `--regexp=^[^\r]*\r?$`, "--",
+	}}
 }
 
-// oddSieve finds the files with a NUL or a blinding mark. One that proves to be
-// text is fetched whatever the other sieves say: BusyBox's grep stops at a NUL.
-func (s *sifting) oddSieve() sieve {
+// oddFilter finds the files with a NUL or a blinding mark. One that proves to be
+// text is fetched whatever the other filters say: BusyBox's grep stops at a NUL.
+func (s *searcher) oddFilter() filter {
 	switch {
 	case s.host.has("rg"):
 		command := []string{"rg", "--files-with-matches", "--no-config", "--text", "--encoding=none", `--regexp=\x00`}
 		for _, mark := range s.blindingMarks() {
 			command = append(command, `--regexp=(?-u)^\x`+strings.ReplaceAll(fmt.Sprintf("% x", mark), " ", `\x`))
 		}
-		return sieve{mayBeOdd | mayMatch, append(command, "--")}
+		return filter{mayBeOdd | mayMatch, append(command, "--")}
 	case s.host.has("grep-nul"):
-		return sieve{mayBeOdd | mayMatch, append(s.grep(), "-e", anyNUL, "-e", "^\xff\xfe", "-e", "^\xfe\xff", "--")}
+		return filter{mayBeOdd | mayMatch, append(s.grep(), "-e", anyNUL, "-e", "^\xff\xfe", "-e", "^\xfe\xff", "--")}
 	}
-	return sieve{lead: mayBeOdd}
+	return filter{hint: mayBeOdd}
 }
 
-// literalSieve finds the files that hold text which the pattern requires.
-func (s *sifting) literalSieve() sieve {
+// literalFilter finds the files that hold text which the pattern requires.
+func (s *searcher) literalFilter() filter {
 	literals := literalsOf(s.query)
 	if literals == nil {
-		return sieve{lead: mayMatch}
+		return filter{hint: mayMatch}
 	}
 	command := append(s.grep(), "-i", "-F")
 	for _, literal := range literals {
 		command = append(command, "-e", literal)
 	}
-	return sieve{mayMatch, append(command, "--")}
+	return filter{mayMatch, append(command, "--")}
 }
 
-// blindingMarks returns the byte-order marks after which a sieve may misread a
+// blindingMarks returns the byte-order marks after which a filter may misread a
 // file: grep cannot see into UTF-16, and rg lets an encoding win over UTF-8's mark.
-func (s *sifting) blindingMarks() []string {
+func (s *searcher) blindingMarks() []string {
 	if s.query.Encoding.Name() != "" {
 		return []string{"\xff\xfe", "\xfe\xff", "\uFEFF"}
 	}
 	return []string{"\xff\xfe", "\xfe\xff"}
 }
 
-// propose finds the leads of all files. The programs are given files by name,
+// propose finds the hints of all files. The programs are given files by name,
 // and so open none that the guard hides.
-func (s *sifting) propose(ctx context.Context, files []file) error {
+func (s *searcher) propose(ctx context.Context, files []file) error {
 	var names []string
 	for _, f := range files {
-		switch name := operand(f.path); {
+		name := operand(f.path)
+		switch {
 		case f.large:
-			s.leads[name] = mayBeOdd
+			s.hints[name] = mayBeOdd
 		case f.named || strings.Contains(name, "\n"): // a list of names could not show it
-			s.leads[name] = mayMatch
+			s.hints[name] = mayMatch
 		default:
 			names = append(names, name)
 		}
 	}
-	literal := s.literalSieve()
+	literal := s.literalFilter()
 	// Not every rg is built with the engine that backtracks.
 	if !s.host.has("rg") || s.query.Pattern.Backtracks() {
-		if literal.command == nil && len(names) > maxUnsifted {
-			return &BeyondError{fmt.Sprintf("the pattern requires no text that grep could look for, and %d files are too many to fetch (the limit is %d)",
-				len(names), maxUnsifted), !s.query.Pattern.Backtracks()}
+		if literal.command == nil && len(names) > maxUnfiltered {
+			why := fmt.Sprintf("the pattern requires no text that grep could look for, "+
+				"and %d files are too many to fetch (the limit is %d)", len(names), maxUnfiltered)
+			return &BeyondError{Why: why, RipgrepHelps: !s.query.Pattern.Backtracks()}
 		}
-		return s.sift(ctx, names, s.oddSieve(), literal)
+		return s.runFilters(ctx, names, s.oddFilter(), literal)
 	}
-	if err := s.sift(ctx, names, s.oddSieve(), s.illFormedSieve(), sieve{mayMatch, ripgrep.FilesCommand(s.query)}); err != nil {
+	pattern := filter{mayMatch, ripgrep.FilesCommand(s.query)}
+	if err := s.runFilters(ctx, names, s.oddFilter(), s.illFormedFilter(), pattern); err != nil {
 		return err
 	}
-	return s.sift(ctx, slices.DeleteFunc(names, func(name string) bool { return s.leads[name] != illFormed }), literal)
+	return s.runFilters(ctx, slices.DeleteFunc(names, func(name string) bool { return s.hints[name] != illFormed }), literal)
 }
 
-// sift passes files through sieves, in one round trip.
-func (s *sifting) sift(ctx context.Context, names []string, sieves ...sieve) error {
+// runFilters passes files through filters, in one round trip.
+func (s *searcher) runFilters(ctx context.Context, names []string, filters ...filter) error {
 	var steps []step
 	var given [][]string
-	var leads []lead
-	for _, sieve := range sieves {
-		if sieve.command == nil {
-			s.mark(names, sieve.lead)
+	var hints []hint
+	for _, filter := range filters {
+		if filter.command == nil {
+			s.mark(names, filter.hint)
 			continue
 		}
-		more, theirs := overNames(sieve.command, names)
-		steps, given, leads = append(steps, more...), append(given, theirs...), append(leads, slices.Repeat([]lead{sieve.lead}, len(more))...)
+		more, theirs := overNames(filter.command, names)
+		steps = append(steps, more...)
+		given = append(given, theirs...)
+		hints = append(hints, slices.Repeat([]hint{filter.hint}, len(more))...)
 	}
 	return s.memory.run(ctx, steps, func(i int, o outcome) error {
-		s.mark(proposed(o, given[i]), leads[i])
-		s.mark(failedOn(o, given[i]), mayMatch|leads[i])
+		s.mark(proposed(o, given[i]), hints[i])
+		s.mark(failedOn(o, given[i]), mayMatch|hints[i])
 		return nil
 	})
 }
 
-func (s *sifting) mark(names []string, l lead) {
+func (s *searcher) mark(names []string, l hint) {
 	for _, name := range names {
-		s.leads[name] |= l
+		s.hints[name] |= l
 	}
 }
 
-// proposed returns the names that a sieve printed. If it printed anything else,
+// proposed returns the names that a filter printed. If it printed anything else,
 // it is not the program that it was taken for, and rules nothing out.
 func proposed(o outcome, names []string) []string {
 	printed := strings.FieldsFunc(string(o.out), func(r rune) bool { return r == '\n' || r == 0 })
@@ -211,7 +219,7 @@ func proposed(o outcome, names []string) []string {
 	return printed
 }
 
-// failedOn returns the files that a sieve may not have judged. They are fetched
+// failedOn returns the files that a filter may not have judged. They are fetched
 // like any other, which tells what is wrong with them, if anything is.
 func failedOn(o outcome, names []string) (failed []string) {
 	if o.status <= 1 && o.stderr == "" {
@@ -233,7 +241,7 @@ func failedOn(o outcome, names []string) (failed []string) {
 
 // sniff reads the starts of files, counts those that are skipped, and returns
 // the others. Most binary files show it in their first few bytes.
-func (s *sifting) sniff(ctx context.Context, files []file) (text []file, err error) {
+func (s *searcher) sniff(ctx context.Context, files []file) (text []file, err error) {
 	for _, size := range []int64{256, charset.SniffBytes} {
 		var unsure []file
 		err := s.readStarts(ctx, files, size, func(f file, head []byte, err error) error {
@@ -246,7 +254,7 @@ func (s *sifting) sniff(ctx context.Context, files []file) (text []file, err err
 			}
 			if _, ok := s.scanner.Admit(f.path, f.named, head, err); ok {
 				if slices.ContainsFunc(s.blindingMarks(), func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }) {
-					s.leads[operand(f.path)] |= mayMatch
+					s.hints[operand(f.path)] |= mayMatch
 				}
 				text = append(text, f)
 			}

@@ -38,20 +38,20 @@ func (t *Tree) Err() error { return t.memory.failure() }
 // Confined returns the same tree, in which no path may lead outside the root.
 func (t *Tree) Confined() *Tree { return &Tree{t.host, t.memory, t.Guard.Confined()} }
 
-// look gives f the call's picture, with a guard that looks at it.
-func (t *Tree) look(ctx context.Context, f func(*picture, *guard.Guard) error) error {
+// look gives f the call's mirror, with a guard that looks at it.
+func (t *Tree) look(ctx context.Context, f func(*mirror, *guard.Guard) error) error {
 	m := t.memory
 	m.looking.Lock()
 	defer m.looking.Unlock()
-	if m.picture == nil {
-		m.picture = newPicture(m)
+	if m.mirror == nil {
+		m.mirror = newMirror(m)
 	}
-	return f(m.picture, t.Guard.On(m.picture))
+	return f(m.mirror, t.Guard.On(m.mirror))
 }
 
 // Resolve implements [search.Tree].
 func (t *Tree) Resolve(ctx context.Context, name string) (target guard.Target, err error) {
-	err = t.look(ctx, func(p *picture, g *guard.Guard) error {
+	err = t.look(ctx, func(p *mirror, g *guard.Guard) error {
 		return p.settle(ctx, nil, func() error {
 			target, err = g.Resolve(name)
 			return err
@@ -71,7 +71,7 @@ func (t *Tree) ReadFile(ctx context.Context, path string) (data []byte, readErr 
 		return nil, err
 	}
 	// Resolving imports looks for many files that a listing has already ruled out.
-	err := t.look(ctx, func(p *picture, g *guard.Guard) error {
+	err := t.look(ctx, func(p *mirror, g *guard.Guard) error {
 		_, err := p.listed(g.Abs(path))
 		return err
 	})
@@ -100,7 +100,8 @@ func (t *Tree) ReadAhead(ctx context.Context, paths []string) {
 	}
 	// Whatever goes wrong does so again when the file is read.
 	_ = t.readWhole(ctx, files, func(f file, _ []byte, err error) error {
-		if _, held := t.memory.recall(f.path); err == nil && !held {
+		_, held := t.memory.recall(f.path)
+		if err == nil && !held {
 			return errFull
 		}
 		return nil
@@ -116,10 +117,11 @@ type file struct {
 // survey returns the files of a scope by path, and the account of the others.
 func (t *Tree) survey(ctx context.Context, scope search.Scope) (files []file, seen search.Coverage, err error) {
 	var likely []step
-	if usual := t.host.usual.Load(); usual != nil {
+	usual := t.host.usual.Load()
+	if usual != nil {
 		likely = *usual
 	}
-	err = t.look(ctx, func(p *picture, g *guard.Guard) error {
+	err = t.look(ctx, func(p *mirror, g *guard.Guard) error {
 		err := p.settle(ctx, likely, func() (err error) {
 			var mu sync.Mutex
 			files = files[:0]

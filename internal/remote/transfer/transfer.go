@@ -113,7 +113,7 @@ func copyTree(ctx context.Context, from, to End, moved *atomic.Int64) (Result, e
 		return Result{}, fmt.Errorf("%s cannot be copied into itself", from.Path)
 	}
 	result := Result{Path: to.Path, IsDir: true}
-	s := &sieve{result: &result, kept: map[string]fs.FileMode{}, skipped: map[string]Reason{}}
+	s := &filter{result: &result, kept: map[string]fs.FileMode{}, skipped: map[string]Reason{}}
 	tree := from.Files.ReadTree(ctx, from.Path)
 	if local, ok := from.Files.(*Local); ok {
 		tree = local.walk(from.Path, func() { result.Skipped = append(result.Skipped, Skip{Reason: Guarded}) })

@@ -8,8 +8,8 @@ import (
 	"github.com/sigrep/sigrep/internal/host/remotefs"
 )
 
-// A sieve decides which of a tree's entries are copied, and keeps the account.
-type sieve struct {
+// A filter decides which of a tree's entries are copied, and keeps the account.
+type filter struct {
 	result  *Result
 	kept    map[string]fs.FileMode // the type of each entry that passed
 	skipped map[string]Reason
@@ -17,7 +17,7 @@ type sieve struct {
 	refuses func(remotefs.Entry) (Reason, bool)
 }
 
-func (s *sieve) admit(e remotefs.Entry) bool {
+func (s *filter) admit(e remotefs.Entry) bool {
 	if reason, ok := s.skipped[path.Dir(e.Path)]; ok && isPlain(e.Path) {
 		if e.Mode.IsDir() {
 			s.skipped[e.Path] = reason
@@ -41,7 +41,7 @@ func (s *sieve) admit(e remotefs.Entry) bool {
 	return true
 }
 
-func (s *sieve) judge(e remotefs.Entry) (_ Reason, skip bool) {
+func (s *filter) judge(e remotefs.Entry) (_ Reason, skip bool) {
 	_, wasKept := s.kept[e.Path]
 	_, wasSkipped := s.skipped[e.Path]
 	isTop := e.Path == "." && e.Mode.IsDir()

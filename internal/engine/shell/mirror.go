@@ -22,12 +22,12 @@ import (
 // maxLinks is as in filepath.EvalSymlinks.
 const maxLinks = 255
 
-// A picture is what is known of the machine. It is the guard's Disk and the
+// A mirror is what is known of the machine. It is the guard's Disk and the
 // walk's Machine, and never waits: a question that it cannot answer is noted
 // and fails. settle then puts all such questions at once and tries again, so
 // code written for a local disk costs a round trip for each dependent step, not
 // for each file.
-type picture struct {
+type mirror struct {
 	memory *memory
 	host   *Host
 
@@ -37,13 +37,13 @@ type picture struct {
 	listings
 }
 
-func newPicture(m *memory) *picture {
-	return &picture{host: m.host, memory: m, answers: map[step]outcome{}, listings: newListings()}
+func newMirror(m *memory) *mirror {
+	return &mirror{host: m.host, memory: m, answers: map[step]outcome{}, listings: newListings()}
 }
 
 // settle calls try until it asks nothing new, and returns what it then returned.
 // The likely questions go with the first batch. One settle may run at a time.
-func (p *picture) settle(ctx context.Context, likely []step, try func() error) error {
+func (p *mirror) settle(ctx context.Context, likely []step, try func() error) error {
 	for {
 		p.asked, p.wanted = map[step]bool{}, map[string]bool{}
 		err := try()
@@ -78,12 +78,12 @@ func (p *picture) settle(ctx context.Context, likely []step, try func() error) e
 	}
 }
 
-func (p *picture) knows(question step) bool {
+func (p *mirror) knows(question step) bool {
 	_, ok := p.answers[question]
 	return ok
 }
 
-func (p *picture) ask(words ...string) (outcome, error) {
+func (p *mirror) ask(words ...string) (outcome, error) {
 	question := command(words...)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -94,7 +94,7 @@ func (p *picture) ask(words ...string) (outcome, error) {
 	return outcome{}, errPending
 }
 
-func (p *picture) UserHomeDir() (string, error) {
+func (p *mirror) UserHomeDir() (string, error) {
 	if !path.IsAbs(p.host.home) {
 		return "", errors.New("$HOME is not set")
 	}
@@ -102,7 +102,7 @@ func (p *picture) UserHomeDir() (string, error) {
 }
 
 // Getenv knows the one variable that says where git's default ignore file is.
-func (p *picture) Getenv(name string) string {
+func (p *mirror) Getenv(name string) string {
 	if name == "XDG_CONFIG_HOME" {
 		return p.host.configHome
 	}
@@ -110,9 +110,10 @@ func (p *picture) Getenv(name string) string {
 }
 
 // kind returns what the prelude's function of that name does.
-func (p *picture) kind(abs string) (outcome, error) {
+func (p *mirror) kind(abs string) (outcome, error) {
 	abs = filepath.ToSlash(abs)
-	switch kind, _ := p.listed(abs); kind {
+	kind, _ := p.listed(abs)
+	switch kind {
 	case dirfd.Regular:
 		return outcome{out: []byte("f")}, nil
 	case dirfd.Directory:
@@ -122,7 +123,7 @@ func (p *picture) kind(abs string) (outcome, error) {
 	}
 }
 
-func (p *picture) Type(abs string) (fs.FileMode, error) {
+func (p *mirror) Type(abs string) (fs.FileMode, error) {
 	o, err := p.kind(abs)
 	switch {
 	case err != nil:
@@ -139,7 +140,7 @@ func (p *picture) Type(abs string) (fs.FileMode, error) {
 
 var errNotLink = errors.New("not a symlink")
 
-func (p *picture) Readlink(abs string) (string, error) {
+func (p *mirror) Readlink(abs string) (string, error) {
 	o, err := p.kind(abs)
 	if err != nil {
 		return "", err
@@ -150,7 +151,7 @@ func (p *picture) Readlink(abs string) (string, error) {
 	return "", errNotLink
 }
 
-func (p *picture) EvalSymlinks(abs string) (resolved string, pending error) {
+func (p *mirror) EvalSymlinks(abs string) (resolved string, pending error) {
 	resolved = "/"
 	for rest, links := filepath.ToSlash(abs), 0; rest != ""; {
 		var name string
@@ -166,7 +167,8 @@ func (p *picture) EvalSymlinks(abs string) (resolved string, pending error) {
 		case links == maxLinks:
 			return "", errors.New("too many links")
 		default:
-			if links, rest = links+1, link+"/"+rest; path.IsAbs(link) {
+			links, rest = links+1, link+"/"+rest
+			if path.IsAbs(link) {
 				resolved = "/"
 			}
 		}
@@ -175,16 +177,16 @@ func (p *picture) EvalSymlinks(abs string) (resolved string, pending error) {
 }
 
 // Stat lets the walk try to read any of git's own files, which tells as much.
-func (p *picture) Stat(string) dirfd.Stat { return dirfd.Stat{Kind: dirfd.Regular} }
+func (p *mirror) Stat(string) dirfd.Stat { return dirfd.Stat{Kind: dirfd.Regular} }
 
 // ReadFile reads one of git's own files, which may lie behind symlinks.
-func (p *picture) ReadFile(abs string) ([]byte, error) {
+func (p *mirror) ReadFile(abs string) ([]byte, error) {
 	o, err := p.ask("follow", strconv.Itoa(walk.MaxIgnoreFile), filepath.ToSlash(abs))
 	return o.out, err
 }
 
 // Run runs a command that reads no input and changes nothing.
-func (p *picture) Run(_ context.Context, cmd host.Command) error {
+func (p *mirror) Run(_ context.Context, cmd host.Command) error {
 	o, err := p.ask(slices.Concat([]string{"within", cmd.Dir}, cmd.Env, []string{"--", cmd.Name}, cmd.Args)...)
 	switch {
 	case o.status == statusNotInstalled:
