@@ -209,6 +209,15 @@ func (r *Resolver) seesNamespace(from string, offset int, target, name string) b
 	return ok && !o.extends && r.seesOffer(from, offset, o, name)
 }
 
+// SharesNamespace reports whether two files need no import to see each other, in a language that has no grammar.
+func (r *Resolver) SharesNamespace(a, b string) bool {
+	if lang.IDOf(a) == lang.Swift {
+		return r.swiftModuleOf(a) == r.swiftModuleOf(b)
+	}
+	namespace := r.factsOf(a).Package
+	return namespace != "" && namespace == r.factsOf(b).Package
+}
+
 // seesOffer reports whether a name needs no qualifier at an offset of the file from.
 func (r *Resolver) seesOffer(from string, offset int, o offer, name string) bool {
 	facts := r.factsOf(from)

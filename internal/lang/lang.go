@@ -54,6 +54,11 @@ type Language struct {
 	// PackageNeedsNoImport says that the files of one package see each other without an import.
 	PackageNeedsNoImport bool
 
+	// NamesItsBases says that a type's head names all that it extends or implements.
+	NamesItsBases bool
+	// Initializer is the name of a constructor that is called by its type's name, where no Naming says so.
+	Initializer string
+
 	// BareStrings says that a word without quotes may be a string, as in a shell.
 	BareStrings bool
 

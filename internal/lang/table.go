@@ -109,10 +109,19 @@ var table = []Language{
 	// Most of a notebook is its outputs.
 	{ID: Notebook, Family: Python, Files: []string{".ipynb"}, ParseCost: 25},
 
-	{ID: CSharp, Family: CSharp, Files: []string{".cs", ".csx"}},
-	{ID: Swift, Family: Swift, Files: []string{".swift"}, Interpreters: []string{"swift"}},
-	{ID: Dart, Family: Dart, Files: []string{".dart"}, Interpreters: []string{"dart"}},
-	{ID: Scala, Family: Scala, Files: []string{".scala", ".sc", ".sbt"}, TestSuffixes: []string{"Spec", "Suite"}},
+	{ID: CSharp, Family: CSharp, Files: []string{".cs", ".csx"}, NamesItsBases: true, ParseCost: 40},
+	{
+		ID: Swift, Family: Swift, NamesItsBases: true, Initializer: "init",
+		Files:        []string{".swift"},
+		Interpreters: []string{"swift"},
+		ParseCost:    40,
+	},
+	{ID: Dart, Family: Dart, Files: []string{".dart"}, Interpreters: []string{"dart"}, NamesItsBases: true},
+	{
+		ID: Scala, Family: Scala, NamesItsBases: true,
+		Files:        []string{".scala", ".sc", ".sbt"},
+		TestSuffixes: []string{"Spec", "Suite"},
+	},
 	{ID: ObjectiveC, Family: C, Files: []string{".m", ".mm"}},
 	{ID: Lua, Family: Lua, Files: []string{".lua"}, Interpreters: []string{"lua", "luajit"}},
 	{
@@ -158,8 +167,8 @@ var table = []Language{
 	{ID: Markdown, Form: Text, Files: []string{".md", ".markdown", ".mdx"}},
 	{ID: "text", Form: Text, Files: []string{".txt", ".rst", ".adoc", ".rdoc", ".pod", ".texi"}},
 
-	{ID: JSON, Form: Values, Files: []string{".json", ".jsonc", ".json5"}},
-	{ID: YAML, Form: Values, Files: []string{".yaml", ".yml"}},
-	{ID: TOML, Form: Values, Files: []string{".toml"}},
+	{ID: JSON, Form: Values, Files: []string{".json", ".jsonc", ".json5"}, ParseCost: 25},
+	{ID: YAML, Form: Values, Files: []string{".yaml", ".yml"}, ParseCost: 25},
+	{ID: TOML, Form: Values, Files: []string{".toml"}, ParseCost: 25},
 	{ID: "data", Form: Values, Files: []string{".csv", ".tsv", ".lock", ".sum"}},
 }

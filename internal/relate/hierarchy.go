@@ -3,6 +3,7 @@ package relate
 import (
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -27,6 +28,14 @@ func (e *Explorer) Implementations(t *Target) (found []Implementation) {
 	}
 	for _, d := range t.All() {
 		def := e.defOf(d)
+		if d.File.Method == syntax.MethodLexer && lang.ByID(d.File.Language).NamesItsBases {
+			for _, sub := range e.subtypesByName(d) {
+				if filter.Contains(sub.File.Path) && !slices.Contains(found, sub) {
+					found = append(found, sub)
+				}
+			}
+			continue
+		}
 		if def.ID == 0 {
 			e.noteUnresolved(d.File)
 			continue

@@ -57,6 +57,9 @@ func (t *Target) Constructs() *syntax.Symbol {
 		return nil
 	}
 	name := rules.Constructor
+	if language := lang.ByID(t.File.Language); language != nil && language.Initializer == s.Name {
+		return &syntax.Symbol{Name: lastName(s.Container), Kind: syntax.KindClass, Parent: -1}
+	}
 	if name == "" && !rules.NeedsReceiver && !rules.PackageNames {
 		name = lastName(s.Container)
 	}

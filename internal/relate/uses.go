@@ -89,6 +89,8 @@ type seeker struct {
 	*Explorer
 	target *Target
 	judge  *resolve.Target
+	// byName stands in for judge where the language has no grammar. It is made when first needed.
+	byName *nameJudge
 	// words are the names under which the target is offered, its own first.
 	words []string
 	// aliases are the further names that single files have for it.
@@ -331,6 +333,11 @@ func (s *seeker) classify(u *Use) bool {
 	case verdict.Class == Text && symbol != nil && t.isLike(Definition{f, symbol}):
 		t.Others = append(t.Others, Definition{f, symbol})
 		return false
+	case verdict.Class == Text && f.Method == syntax.MethodLexer && !u.Foreign:
+		if s.byName == nil {
+			s.byName = s.newNameJudge(t, s.words[0])
+		}
+		verdict = s.byName.judge(u)
 	case verdict.Class == Text:
 		verdict.Class = Possible
 	case verdict.Class == Linked && verdict.Declares && symbol != nil && s.isFurther(Definition{f, symbol}):
@@ -395,8 +402,11 @@ func (s *seeker) linkOf(u *Use) Link {
 	case f.Path == own.Path:
 		return ByFile
 	}
-	rules := lang.NamingOf(own.Family())
+	rules := s.target.rules()
 	isBeside := path.Dir(f.Path) == path.Dir(own.Path)
+	if own.Method == syntax.MethodLexer && s.resolver().SharesNamespace(f.Path, own.Path) {
+		return ByPackage
+	}
 	if f.Package == own.Package && (rules.Reach == lang.Package && isBeside || rules.Separator != "" && f.Package != "") {
 		return ByPackage
 	}
