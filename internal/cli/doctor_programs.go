@@ -36,7 +36,8 @@ func (a *app) checkPrograms(ctx context.Context, needSSH bool) {
 	if syntax.HasGrammar("a.c") {
 		finding("grammars", "built in")
 	} else {
-		finding("grammars", "none, so no roles or imports, and symbols only from ctags; build with a C compiler (CGO_ENABLED=1)")
+		finding("grammars", "none, so the built-in reader reads all code, and fewer uses are linked; "+
+			"build with a C compiler (CGO_ENABLED=1)")
 	}
 }
 
@@ -55,7 +56,7 @@ func programVersion(ctx context.Context, name, flag string) (string, error) {
 	return fmt.Sprintf("%s (%s)", strings.TrimSpace(first), cmd.Path), nil
 }
 
-// describeCtags parses a file that has no grammar, because several programs go by this name.
+// describeCtags parses a file that no other reader knows, because several programs go by this name.
 func describeCtags(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, programTimeout)
 	defer cancel()
@@ -63,7 +64,7 @@ func describeCtags(ctx context.Context) string {
 	case err != nil:
 		return err.Error()
 	case facts.Method != syntax.MethodCtags:
-		return "no Universal Ctags with JSON support on PATH; needed only for symbols in languages that have no grammar"
+		return "no Universal Ctags with JSON support on PATH; needed only for symbols in languages that sigrep cannot read"
 	}
 	return "Universal Ctags works"
 }

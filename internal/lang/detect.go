@@ -35,6 +35,11 @@ func MayBeSource(file string) bool {
 	return !purposeOfName(file).Has(Doc | Data)
 }
 
+// MayBeScript reports whether a file has no extension, and no name that tells what it is.
+func MayBeScript(file string) bool {
+	return path.Ext(file) == "" && Of(file) == nil && MayBeSource(file)
+}
+
 // byOpening returns the language that a text's first line declares, or nil.
 func byOpening(text []byte) *Language {
 	const longestLine = 256

@@ -30,4 +30,5 @@ const (
 	TooChangedToAlign     Code = "tooChangedToAlign"
 	SubmodulesLeftOut     Code = "submodulesLeftOut"
 	Absent                Code = "absent"
+	RolesByLexer          Code = "rolesByLexer"
 )

@@ -32,4 +32,6 @@ const (
 	InItsPackage        Code = "inItsPackage"
 	LinkedByImport      Code = "linkedByImport"
 	OnUncheckedType     Code = "onUncheckedType"
+	LinkedByLexer       Code = "linkedByLexer"
+	UsesOfKey           Code = "usesOfKey"
 )

@@ -25,4 +25,5 @@ const (
 	ShownInPart              Code = "shownInPart"
 	ShowingLines             Code = "showingLines"
 	ShowingPartOfLine        Code = "showingPartOfLine"
+	ByLexer                  Code = "byLexer"
 )

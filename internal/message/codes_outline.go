@@ -25,4 +25,7 @@ const (
 	EveryFile          Code = "everyFile"
 	OutlineAny         Code = "outlineAny"
 	ReadAFile          Code = "readAFile"
+	KeysIn             Code = "keysIn"
+	SymbolsByLexerIn   Code = "symbolsByLexerIn"
+	Keys               Code = "keys"
 )

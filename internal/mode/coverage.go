@@ -155,6 +155,9 @@ func DiscloseSyntax(a *Answer, gaps query.SyntaxGaps) {
 		a.Partial(message.MatchesInSyntaxErrors.With(len(gaps.Broken)))
 		a.Note(message.RolesUnsureIn.With(message.Paths(gaps.Broken)))
 	}
+	if gaps.ByLexer > 0 {
+		a.Note(message.RolesByLexer.With(gaps.ByLexer))
+	}
 	if len(gaps.Flawed) > 0 {
 		a.Note(message.SyntaxErrorsElsewhere.With(message.Paths(gaps.Flawed)))
 	}

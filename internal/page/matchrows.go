@@ -111,7 +111,7 @@ func (m *matchRows) chooseToParse(room int) map[*query.File]bool {
 		f := rows[0].file
 		cost := lang.ParseCost(f.Path, f.Size)
 		switch {
-		case !syntax.InProcess(f.Path):
+		case !syntax.InProcess(f.Path) && !lang.MayBeScript(f.Path):
 		case m.plan.Parses(): // the search has parsed it, and the facts are at hand
 			parse[f] = true
 		case cost <= room && len(parse) < most:
@@ -162,7 +162,7 @@ func (m *matchRows) name(rows []matchRow) error {
 	occurrences, _ := m.plan.Lines().NewMatcher(b.ctx).Occurrences(text, spans, maxOccurrences)
 	for i, found := range occurrences {
 		row := &rows[i]
-		if row.match.Role == 0 && facts.Method == syntax.MethodTreeSitter {
+		if row.match.Role == 0 && facts.HasRoles() {
 			row.setRole(query.RoleOfLine(facts, found))
 		}
 		row.symbol = facts.EnclosingLine(row.shown.Number)

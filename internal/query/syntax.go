@@ -15,6 +15,8 @@ type SyntaxGaps struct {
 	NoGrammar []string // code in which no role or function can be told
 	Broken    []string // a match lies where the file did not parse
 	Flawed    []string // some other part of the file did not parse
+	// ByLexer counts the files whose roles are from the built-in reader.
+	ByLexer int
 }
 
 // searchSyntax finds the files with matches first, so that the ones to parse can
@@ -61,10 +63,24 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 	return err
 }
 
-// needsParser reports whether a file's facts can bear on the plan. Without a
-// grammar, ctags can still tell declarations.
-func (r *run) needsParser(file string) bool {
-	return syntax.HasGrammar(file) || !r.InFunction && r.Roles.Has(syntax.RoleDeclaration) && !lang.IsProse(file)
+// needsParser reports whether a file's facts can bear on the plan. It goes by the
+// name, and so passes over a script whose first line tells its language.
+func (r *run) needsParser(file string) bool { return syntax.HasRoles(file) || r.needsCtags(file) }
+
+// needsCtags reports whether the plan wants what ctags can tell of a file that no other reader knows.
+func (r *run) needsCtags(file string) bool {
+	return !r.InFunction && r.Roles.Has(syntax.RoleDeclaration) && !lang.IsProse(file)
+}
+
+// factsOf returns as much of a hit's facts as can bear on the plan.
+func (r *run) factsOf(hit *search.Hit) (*syntax.Facts, error) {
+	switch {
+	case r.needsCtags(hit.Path):
+		return r.env.Parser.Parse(r.ctx, hit.Path, hit.Text)
+	case lang.IsProse(hit.Path):
+		return &syntax.Facts{Method: syntax.MethodNone}, nil
+	}
+	return r.env.Parser.ParseInProcess(r.ctx, hit.Path, hit.Text)
 }
 
 // An occurrence is one match of the pattern, or of one term, within a line.
@@ -76,18 +92,14 @@ type occurrence struct {
 }
 
 func (r *run) addSyntax(hit *search.Hit) error {
-	facts := &syntax.Facts{Method: syntax.MethodNone}
-	if r.needsParser(hit.Path) {
-		if parsed, err := r.env.Parser.Parse(r.ctx, hit.Path, hit.Text); err == nil {
-			facts = parsed
-		} else if r.ctx.Err() != nil {
-			return r.ctx.Err()
-		} else {
-			r.mu.Lock()
-			defer r.mu.Unlock()
+	facts, err := r.factsOf(hit)
+	if err != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.ctx.Err() == nil {
 			r.outcome.Seen.Miss(search.NotParsed, hit.Path, err.Error())
-			return nil
 		}
+		return r.ctx.Err()
 	}
 	all, err := r.occurrences(hit, facts)
 	if err != nil {
@@ -165,7 +177,7 @@ func RoleOfLine(facts *syntax.Facts, occurrences []match.Span) (tag Tag) {
 }
 
 func tagOf(facts *syntax.Facts, span match.Span) (tag Tag) {
-	if facts.Method == syntax.MethodTreeSitter {
+	if facts.HasRoles() {
 		tag.Role, tag.Candidate = facts.RoleOf(span.Start, span.End)
 		return tag
 	}
@@ -209,12 +221,15 @@ func (r *run) account(file string, facts *syntax.Facts, all []occurrence) {
 		r.outcome.Roles[bit].Files += min(counts[bit], 1)
 	}
 	gaps := &r.outcome.Syntax
+	if facts.Method == syntax.MethodLexer {
+		gaps.ByLexer++
+	}
 	switch {
 	case !inFile.Has(syntax.RoleUnknown) || lang.IsProse(file) || r.Roles.Has(syntax.RoleUnknown) && !r.InFunction:
 		if len(facts.Errors) > 0 {
 			gaps.Flawed = append(gaps.Flawed, file)
 		}
-	case syntax.HasGrammar(file):
+	case facts.HasRoles():
 		gaps.Broken = append(gaps.Broken, file)
 	default:
 		gaps.NoGrammar = append(gaps.NoGrammar, file)
@@ -227,4 +242,5 @@ func (g *SyntaxGaps) Add(part SyntaxGaps) {
 	g.NoGrammar = append(g.NoGrammar, part.NoGrammar...)
 	g.Broken = append(g.Broken, part.Broken...)
 	g.Flawed = append(g.Flawed, part.Flawed...)
+	g.ByLexer += part.ByLexer
 }

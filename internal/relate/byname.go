@@ -72,9 +72,7 @@ func (j *nameJudge) judge(u *Use) resolve.Verdict {
 	switch {
 	case u.Name != j.name:
 	case u.Role.Has(syntax.RoleDeclaration):
-		if s := symbolAt(f, u.Offset); s != nil && j.owner != "" && j.areKin(Definition{f, s}) {
-			return resolve.Verdict{Class: Dispatch, Declares: true}
-		}
+		return j.judgeDeclaration(Definition{f, symbolAt(f, u.Offset)})
 	case j.target.Constructs() != nil && !u.Role.Has(syntax.RoleCall):
 	case isQualified && j.isTargetModule(f, qualifier, at):
 		class = Linked
@@ -84,6 +82,18 @@ func (j *nameJudge) judge(u *Use) resolve.Verdict {
 		class = Linked
 	}
 	return resolve.Verdict{Class: class}
+}
+
+// judgeDeclaration judges a declaration of the name, which has no symbol if it is local.
+func (j *nameJudge) judgeDeclaration(d Definition) resolve.Verdict {
+	switch {
+	case d.Symbol == nil:
+	case j.owner != "" && j.areKin(d):
+		return resolve.Verdict{Class: Dispatch, Declares: true}
+	case d.File == j.target.File && parent(d.File, d.Symbol) == j.target.Symbol && d.Symbol.Kind == syntax.KindMethod:
+		return resolve.Verdict{Class: Linked} // a constructor repeats its type's name
+	}
+	return resolve.Verdict{Class: Possible}
 }
 
 // meansTarget reports whether a bare name can only be the target, which is no member.

@@ -70,7 +70,7 @@ func (e *Explorer) Survey(dir string, rows int) Survey {
 			switch rel := search.Below(dir, f.Path); {
 			case lang.IsTest(rel) && root.code > 0:
 				s.Tests = append(s.Tests, f.Path)
-			case lang.IsSource(rel) || syntax.InProcess(rel) && (d == root || root.code == 0):
+			case lang.IsSource(rel) || hasHeadings(rel) && (d == root || root.code == 0):
 				sources = append(sources, f.Path)
 			default:
 				s.Others = append(s.Others, f.Path)
@@ -172,7 +172,7 @@ func (d *Dir) add(f search.File, rel string) {
 func (d *Dir) rows() int {
 	n := len(d.dirs)
 	for _, f := range d.files {
-		if name := path.Base(f.Path); lang.IsSource(name) && !lang.IsTest(name) || d.code == 0 && syntax.InProcess(name) {
+		if name := path.Base(f.Path); lang.IsSource(name) && !lang.IsTest(name) || d.code == 0 && hasHeadings(name) {
 			n++
 		}
 	}
@@ -201,3 +201,6 @@ func (d *Dir) measure(prefix string, size map[string]int64) {
 		size[prefix+path.Base(f.Path)] = min(codeBytes(f, path.Base(f.Path)), d.code)
 	}
 }
+
+// hasHeadings reports whether a file is a document that has an outline.
+func hasHeadings(file string) bool { return syntax.InProcess(file) && lang.Of(file).Form == lang.Text }

@@ -73,7 +73,7 @@ func replay(t *testing.T, archive *txtar.Archive) []byte {
 	s := &script{t: t, root: filepath.Join(testenv.Tree(t, map[string]string{"root/.keep": ""}), "root")}
 	s.must(os.Remove(filepath.Join(s.root, ".keep")))
 	for _, f := range archive.Files {
-		if lang.FamilyOf(f.Name) != "" && !syntax.InProcess(f.Name) {
+		if lang.NamingOf(lang.FamilyOf(f.Name)) != nil && !syntax.HasGrammar("a.go") {
 			t.Skip("this build has no grammars")
 		}
 		testenv.Write(t, s.root, f.Name, string(f.Data))

@@ -50,7 +50,11 @@ func ofSymbol(s *subject.Subject, t *relate.Target) *mode.Answer {
 	}
 	byName := func(u relate.Use) bool { return u.Link == relate.NameOnly && !u.IsProse() && !u.Foreign }
 	switch {
-	case t.File.Method != syntax.MethodTreeSitter:
+	case t.File.Method == syntax.MethodLexer:
+		b.Note(message.LinkedByLexer.With())
+	case t.File.Method == syntax.MethodKeys:
+		b.Note(message.UsesOfKey.With())
+	case !t.File.HasRoles():
 		b.Note(message.DefinitionFromCtags.With())
 	case t.Constructs() != nil:
 		b.Note(message.UsesOfClass.With())

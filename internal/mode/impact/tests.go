@@ -13,7 +13,6 @@ import (
 	"github.com/sigrep/sigrep/internal/mode/subject"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/request"
-	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 // Tests is the mode tests, for a symbol, a file, a directory or a diff.
@@ -56,7 +55,7 @@ func testsOfFiles(s *subject.Subject) (*mode.Answer, error) {
 	if len(tests) == 0 {
 		s.Report.Suggest(message.TestsThroughImporters.With(), s.Env.About("imports", s.At.Path, "", 0))
 	}
-	if !s.At.IsDir && !syntax.HasGrammar(s.At.Path) {
+	if !s.At.IsDir && lang.FamilyOf(s.At.Path) == "" {
 		s.Report.Note(message.OnlyNamesAreEvidence.With(s.Named()))
 		s.Report.Partial(message.UnsupportedLanguage.With().If(lang.IsSource(s.At.Path)))
 	}

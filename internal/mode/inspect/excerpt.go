@@ -88,8 +88,11 @@ func (s *source) definitions(env *mode.Env, parsed mode.Parsed) (excerpts []mode
 	for _, sym := range symbols {
 		symbol := parsed.Symbol(sym)
 		what := message.Definition.With(symbol.Kind, symbol.Name)
-		if parsed.Facts.Method == syntax.MethodCtags {
+		switch parsed.Facts.Method {
+		case syntax.MethodCtags:
 			what = message.ByCtags.With(what)
+		case syntax.MethodLexer:
+			what = message.ByLexer.With(what)
 		}
 		e := s.excerpt(sym.StartLine, sym.EndLine, what)
 		e.Symbol = symbol

@@ -88,7 +88,7 @@ func outlineOf(ctx context.Context, env *mode.Env, req Request, f *relate.File) 
 	o := outline{f, symbols, touched}
 
 	b.TotalFiles, b.TotalMatches = 1, len(symbols)
-	if f.Method == syntax.MethodNone {
+	if !f.HasSymbols() {
 		b.Partial(message.UnsupportedLanguage.With())
 	}
 	if len(symbols) == 0 {
@@ -113,6 +113,10 @@ func (o outline) headline() message.Message {
 		return message.NoOutline.With(path, lines)
 	case syntax.MethodHeadings:
 		return message.HeadingsIn.With(len(o.symbols), path, lines)
+	case syntax.MethodKeys:
+		return message.KeysIn.With(len(o.symbols), path, lines)
+	case syntax.MethodLexer:
+		return message.SymbolsByLexerIn.With(len(o.symbols), path, lines)
 	case syntax.MethodCtags:
 		return message.SymbolsByCtagsIn.With(len(o.symbols), path, lines)
 	}
@@ -148,6 +152,9 @@ func chosenSymbols(env *mode.Env, p mode.Parsed, name string) ([]*syntax.Symbol,
 
 func belongs(s, owner *syntax.Symbol) bool {
 	inside := owner.Start <= s.Start && s.End <= owner.End
+	if owner.Kind == syntax.KindKey { // a table of TOML may be continued further down
+		return inside || strings.HasPrefix(s.Qualified(), owner.Qualified()+".")
+	}
 	return inside || s.Container == owner.Name || s.Kind == syntax.KindImpl && s.Name == owner.Name
 }
 
@@ -167,10 +174,18 @@ func touchedSymbols(ctx context.Context, files mode.Files, f *relate.File, symbo
 	return touched, nil
 }
 
-// layout gives each symbol a row. With pack, the fields of a type share rows.
+// layout gives each symbol a row. With pack, the fields of a type share rows,
+// and so do the keys that hold no others.
 func (o outline) layout(b *report.Builder, pack bool) report.Layout {
+	holders := map[*syntax.Symbol]bool{}
+	for _, s := range o.symbols {
+		if s.Parent >= 0 {
+			holders[&o.file.Symbols[s.Parent]] = true
+		}
+	}
 	isPacked := func(s *syntax.Symbol) bool {
-		return pack && !o.touched[s] && (s.Kind == syntax.KindField || s.Kind == syntax.KindMember)
+		isField := s.Kind == syntax.KindField || s.Kind == syntax.KindMember || s.Kind == syntax.KindKey && !holders[s]
+		return pack && !o.touched[s] && isField
 	}
 	b.Rows, b.Places = nil, []mode.Place{}
 	for i := 0; i < len(o.symbols); {
@@ -201,8 +216,11 @@ func sharesRow(previous, s *syntax.Symbol) bool {
 
 func (o outline) addFields(b *report.Builder, fields []*syntax.Symbol) {
 	row := report.Row{Type: report.Names, Name: message.Fields.With(), Depth: fields[0].Depth}
-	if fields[0].Kind == syntax.KindMember {
+	switch fields[0].Kind {
+	case syntax.KindMember:
 		row.Name = message.Members.With()
+	case syntax.KindKey:
+		row.Name = message.Keys.With()
 	}
 	var items []report.Item
 	for _, s := range fields {

@@ -15,7 +15,7 @@ var coverageWords = table{
 	{message.MatchesOverParseLimit, "{0 file} with matches not parsed (maxFilesToParse)"},
 	{message.RaiseParseLimitFor, "not parsed: {0}; narrow the scope or raise maxFilesToParse"},
 	{message.MatchesUnsupported, "{0 file} with matches in an unsupported language"},
-	{message.RolesUnknownIn, "no grammar, so roles and functions are unknown in: {0}"},
+	{message.RolesUnknownIn, "no reader, so roles and functions are unknown in: {0}"},
 	{message.MatchesInSyntaxErrors, "{0 file} with matches inside syntax errors"},
 	{message.RolesUnsureIn, "syntax errors leave the roles of some matches unknown in: {0}"},
 	{message.SyntaxErrorsElsewhere, "syntax errors (no match is inside one) in: {0}"},
@@ -23,7 +23,7 @@ var coverageWords = table{
 	{message.NearestParsedFirst, "the nearest files were parsed first; narrow with glob or exclude, or " +
 		"raise maxFilesToParse"},
 	{message.Unsupported, "{0 file} in an unsupported language"},
-	{message.LinksUnknownIn, "no grammar, so imports and links are unknown in: {0}"},
+	{message.LinksUnknownIn, "imports and links are not understood in: {0}"},
 	{message.SyntaxErrorsIn, "syntax errors in {0 file}"},
 	{message.NearSyntaxErrors, "what is near these errors may be missed or misread: {0}"},
 	{message.UnsupportedLanguage, "unsupported language"},
@@ -33,4 +33,5 @@ var coverageWords = table{
 	{message.TooChangedToAlign, "some files changed too much to align, so unchanged lines in them may count as changed"},
 	{message.SubmodulesLeftOut, "changes inside submodules and nested repositories are not included ({0} here)"},
 	{message.Absent, "{0 file} outside the sparse checkout not searched"},
+	{message.RolesByLexer, "roles in {0 file} are by the built-in reader"},
 }

@@ -36,4 +36,7 @@ var impactWords = table{
 	{message.InItsPackage, "{0} in its package"},
 	{message.LinkedByImport, "{0} linked by import"},
 	{message.OnUncheckedType, "{0}, on a value of unchecked type"},
+	{message.LinkedByLexer, "by the built-in reader: only namespaces, imports and written types " +
+		"link a use, so check the rest"},
+	{message.UsesOfKey, "this is a key of a config file, so its uses are found by name alone"},
 }

@@ -27,4 +27,5 @@ var inspectWords = table{
 	{message.ShownInPart, "{0 place}, {1} shown in part"},
 	{message.ShowingLines, "{0 place}, showing lines {1}-{2} of {3}-{4}"},
 	{message.ShowingPartOfLine, "{0 place}, showing part of line {1}"},
+	{message.ByLexer, "{0} (by the built-in reader)"},
 }

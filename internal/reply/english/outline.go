@@ -6,8 +6,8 @@ var outlineWords = table{
 	{message.OutlineNeedsFile, "the outline of a symbol needs its file, and {0} has {1 definition}: {2}"},
 	{message.OutlineFoundNoFile, "the outline of a symbol needs its file, and no definition was found; " +
 		"to map the directory, call {0}"},
-	{message.NoOutline, "no outline of {0} ({1 line}): there is no grammar for it, and " +
-		"Universal Ctags is absent or found nothing"},
+	{message.NoOutline, "no outline of {0} ({1 line}): no reader knows its language (see " +
+		"--language), and Universal Ctags is absent or found nothing"},
 	{message.HeadingsIn, "{0 heading} in {1} ({2 line})"},
 	{message.SymbolsIn, "{0 symbol} in {1} ({2 line})"},
 	{message.SymbolsByCtagsIn, "{0 symbol} in {1} ({2 line}, by ctags)"},
@@ -28,4 +28,7 @@ var outlineWords = table{
 	{message.EveryFile, "every file"},
 	{message.OutlineAny, "outline any directory or file"},
 	{message.ReadAFile, `to read a file, call {"mode":"inspect","path":…}`},
+	{message.KeysIn, "{0 key} in {1} ({2 line})"},
+	{message.SymbolsByLexerIn, "{0 symbol} in {1} ({2 line}, by the built-in reader)"},
+	{message.Keys, "keys"},
 }

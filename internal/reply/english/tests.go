@@ -12,7 +12,7 @@ var testsWords = table{
 	{message.AllCandidateTests, "all candidate tests"},
 	{message.TestsThroughCallers, "tests may reach it through its callers"},
 	{message.TestsThroughImporters, "tests may reach it through what imports it"},
-	{message.OnlyNamesAreEvidence, "there is no grammar for {0}, so only file names are evidence"},
+	{message.OnlyNamesAreEvidence, "the imports of {0} are not understood, so only file names are evidence"},
 	{message.CasesOfFile, "a file's cases"},
 	{message.TestsByName, "to look for tests by name"},
 	{message.Uses, "uses {0}"},

@@ -70,8 +70,10 @@ func csharpUsing(r *reader, s statement) bool {
 	if path.from == path.to || r.isWord(path.to) && path.to < s.to {
 		return false // using var x = ...
 	}
-	if alias != "" {
-		imp.Names = []Binding{{Name: r.text(path.to - 1), Alias: alias}}
+	if name := r.text(path.to - 1); alias == name {
+		imp.Names = []Binding{{Name: name}}
+	} else if alias != "" {
+		imp.Names = []Binding{{Name: name, Alias: alias}}
 	}
 	imp.Path = r.pathOf(path)
 	r.addImport(s.span, imp)
