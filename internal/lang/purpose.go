@@ -140,7 +140,7 @@ func purposeOfUnknown(stem, ext string) Purpose {
 	switch ext {
 	case ".html", ".1", ".3":
 		return Doc
-	case ".xml", ".svg", ".po", ".snap", ".map", ".ini", ".cfg", ".api", ".golden":
+	case ".xml", ".ini", ".cfg", ".api":
 		return Data
 	case "":
 		if stem == strings.ToUpper(stem) || strings.HasPrefix(stem, "Change") { // README, NEWS, ChangeLog

@@ -139,6 +139,7 @@ var table = []Language{
 	// Code that is known by its name alone.
 	{ID: "assembly", Files: []string{".asm", ".s"}},
 	{ID: "clojure", Files: []string{".clj", ".cljc", ".cljs"}},
+	{ID: "cmake", BareStrings: true, Files: []string{".cmake", "CMakeLists.txt"}},
 	{ID: "cuda", Files: []string{".cu", ".cuh"}},
 	{ID: "cython", Files: []string{".pyx"}},
 	{ID: "d", Files: []string{".d"}},
@@ -165,10 +166,16 @@ var table = []Language{
 	{ID: "visual-basic", Files: []string{".vb"}},
 
 	{ID: Markdown, Form: Text, Files: []string{".md", ".markdown", ".mdx"}},
-	{ID: "text", Form: Text, Files: []string{".txt", ".rst", ".adoc", ".rdoc", ".pod", ".texi"}},
+	{
+		ID: "text", Form: Text,
+		Files: []string{
+			".txt", ".rst", ".adoc", ".rdoc", ".pod", ".texi",
+			"README", "LICENSE", "COPYING", "NOTICE", "AUTHORS", "NEWS", "CHANGES", "CHANGELOG", "ChangeLog",
+		},
+	},
 
 	{ID: JSON, Form: Values, Files: []string{".json", ".jsonc", ".json5"}, ParseCost: 25},
 	{ID: YAML, Form: Values, Files: []string{".yaml", ".yml"}, ParseCost: 25},
 	{ID: TOML, Form: Values, Files: []string{".toml"}, ParseCost: 25},
-	{ID: "data", Form: Values, Files: []string{".csv", ".tsv", ".lock", ".sum"}},
+	{ID: "data", Form: Values, Files: []string{".csv", ".tsv", ".lock", ".sum", ".svg", ".po", ".snap", ".map", ".golden"}},
 }

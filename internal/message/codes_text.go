@@ -37,4 +37,5 @@ const (
 	TermInFiles           Code = "termInFiles"
 	TermsApart            Code = "termsApart"
 	NameOfFiles           Code = "nameOfFiles"
+	RolesNotKnown         Code = "rolesNotKnown"
 )

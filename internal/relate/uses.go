@@ -328,7 +328,7 @@ func (s *seeker) classify(u *Use) bool {
 	switch {
 	case symbol != nil && symbol.Kind.IsType() && t.Constructs() != nil && verdict.Class <= Other && symbol.Name == s.words[0]:
 		return false // the class of a constructor
-	case verdict.Class == Text && (u.Role.Has(prose) || u.Role == syntax.RoleUnknown && lang.Detect(f.Path, f.Text) == nil && u.Foreign || lang.IsProse(f.Path)):
+	case verdict.Class == Text && (u.Role.Has(prose) || lang.IsProse(f.Path)):
 		u.Foreign = false
 	case verdict.Class == Text && symbol != nil && t.isLike(Definition{f, symbol}):
 		t.Others = append(t.Others, Definition{f, symbol})

@@ -20,7 +20,11 @@ import (
 func (s searcher) explainNothing(ctx context.Context, answer *mode.Answer, plan *query.Plan, found *query.Outcome) {
 	env, req := s.env, s.req
 	if len(found.Roles) > 0 {
-		answer.Suggest(message.OnlyOtherRoles.With(), env.Again(func(a *request.Args) { a.Roles = nil }))
+		label := message.OnlyOtherRoles
+		if len(found.Syntax.NoGrammar)+len(found.Syntax.Broken) > 0 {
+			label = message.RolesNotKnown
+		}
+		answer.Suggest(label.With(), env.Again(func(a *request.Args) { a.Roles = nil }))
 		return
 	}
 	if req.AllOf != nil {

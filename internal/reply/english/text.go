@@ -38,4 +38,5 @@ var textWords = table{
 	{message.TermInFiles, "{0} in {1 file}"},
 	{message.TermsApart, "no file has every term; apart, {0}"},
 	{message.NameOfFiles, "it is the name of {0 file}, such as {1}"},
+	{message.RolesNotKnown, "it occurs, in other roles or where its role is not known; to see them"},
 }
