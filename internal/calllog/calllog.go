@@ -5,7 +5,6 @@ package calllog
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"time"
@@ -20,7 +19,7 @@ import (
 // A Log records what each search did, and never what a file holds.
 type Log struct {
 	logger *slog.Logger
-	file   *os.File
+	file   *file // nil unless it goes to a file
 }
 
 // Open appends to the file at path. "-" is standard error, and "" is no log.
@@ -31,11 +30,20 @@ func Open(path string) (*Log, error) {
 	case "-":
 		return &Log{logger: slog.New(slog.NewJSONHandler(os.Stderr, nil))}, nil
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("log: %w", err)
+	f := &file{path: path}
+	if err := f.open(); err != nil {
+		return nil, err
 	}
-	return &Log{slog.New(slog.NewJSONHandler(file, nil)), file}, nil
+	return &Log{slog.New(slog.NewJSONHandler(f, nil)), f}, nil
+}
+
+// Reopen goes on in whatever file now has the log's path, as it must once the old
+// one has been rotated away. After an error the log stays in the old file.
+func (l *Log) Reopen() error {
+	if l.file == nil {
+		return nil
+	}
+	return l.file.open()
 }
 
 // Close closes the log's file, if it has one.
@@ -44,6 +52,13 @@ func (l *Log) Close() error {
 		return nil
 	}
 	return l.file.Close()
+}
+
+type callerKey struct{}
+
+// WithCaller names, in their records, whoever makes the calls of a context.
+func WithCaller(ctx context.Context, name string) context.Context {
+	return context.WithValue(ctx, callerKey{}, name)
 }
 
 // A Record is what the log says about one call.
@@ -60,6 +75,10 @@ type Record struct {
 // Write records a call that has just ended, with err if it failed.
 func (l *Log) Write(ctx context.Context, r Record, err error) {
 	attrs := []any{"tool", r.Tool}
+	caller, _ := ctx.Value(callerKey{}).(string)
+	if caller != "" {
+		attrs = append(attrs, "caller", caller)
+	}
 	if r.Workspace != "" {
 		attrs = append(attrs, "workspace", r.Workspace)
 	}

@@ -6,7 +6,9 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -141,4 +143,51 @@ func TestServeEndsChildrenAndDrains(t *testing.T) {
 	if err := server.Wait(); err != nil {
 		t.Errorf("after SIGTERM: %v", err)
 	}
+}
+
+func TestHangupReloadsTheTokensAndReopensTheLog(t *testing.T) {
+	testenv.Isolate(t)
+	dir := testenv.Tree(t, map[string]string{"root/a.txt": "", "tokens": "ada first\n"})
+	cmd := command(t, dir, "serve", "--port=0", "--root=root", "--token-file=tokens", "--log=log")
+	stderr, err := cmd.StderrPipe()
+	if err != nil || cmd.Start() != nil {
+		t.Fatal("sigrep serve did not start: ", err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() })
+	said := bufio.NewScanner(stderr)
+	said.Scan()
+	url := strings.TrimPrefix(said.Text(), "sigrep: serving MCP at ")
+	search := func(token string) error {
+		transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer(token)}}
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+		if err == nil {
+			grepOver(t, session, `{"pattern":"x"}`)
+			_ = session.Close()
+		}
+		return err
+	}
+	if err := errors.Join(search("first"), os.Rename(dir+"/log", dir+"/log.1")); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Write(t, dir, "tokens", "bob second\nci third\n")
+	if cmd.Process.Signal(syscall.SIGHUP) != nil || !said.Scan() || said.Text() != "sigrep: reloaded 2 tokens" {
+		t.Fatalf("after SIGHUP it said %q", said.Text())
+	}
+	if search("first") == nil || search("second") != nil {
+		t.Error("the old token still works, or the new one does not")
+	}
+	for file, caller := range map[string]string{"log.1": `"caller":"ada"`, "log": `"caller":"bob"`} {
+		log, _ := os.ReadFile(filepath.Join(dir, file))
+		if strings.Count(string(log), "\n") != 1 || !strings.Contains(string(log), caller) {
+			t.Errorf("%s holds %q", file, log)
+		}
+	}
+}
+
+type bearer string
+
+func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(token))
+	return http.DefaultTransport.RoundTrip(r)
 }

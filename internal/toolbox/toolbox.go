@@ -103,8 +103,14 @@ func (t *Toolbox) release() {
 	t.home.Close()
 }
 
+// ReopenLog is [calllog.Log.Reopen].
+func (t *Toolbox) ReopenLog() error { return t.log.Reopen() }
+
 // Tools lists the tools on offer.
 func (t *Toolbox) Tools() []Tool { return slices.Clone(t.offered) }
+
+// Workspaces names the workspaces besides the root.
+func (t *Toolbox) Workspaces() []string { return t.router.Workspaces().Names() }
 
 // Guidance tells an agent about the workspaces. It is empty if there are none.
 func (t *Toolbox) Guidance() string {

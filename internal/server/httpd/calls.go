@@ -18,7 +18,8 @@ import (
 const maxCommands = 32
 
 var (
-	errBusy = errors.New("busy: the server is running as many calls as it can, and this one was not started; send it again in a few seconds")
+	errBusy = errors.New("busy: the server is running as many calls as it can, and this one was not started; " +
+		"send it again in a few seconds")
 	errGone = errors.New("the client has gone")
 )
 
@@ -47,8 +48,9 @@ type handler = func(context.Context) (mcp.Result, error)
 func (s *Server) initialize(ctx context.Context, req mcp.Request, run handler) (mcp.Result, error) {
 	ss := req.GetSession().(*mcp.ServerSession)
 	if ss.ID() != "" && s.sessions.find(ss.ID()) == nil {
-		// If it then fails, the SDK closes the session, which frees the place.
-		if x := s.exchangeOf(req); x == nil || x.seat == nil || !x.seat.take(ss) {
+		// If it then fails, the SDK closes the session, which frees the slot.
+		x := s.exchangeOf(req)
+		if x == nil || x.reservation == nil || !x.reservation.commit(ss, x.caller) {
 			return nil, errGone
 		}
 	}
@@ -62,30 +64,32 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest, run handler
 		return nil, errGone
 	}
 	// No stream can be resumed here, so a disconnect is final in every revision.
-	ctx, release := alsoUntil(ctx, x.ctx)
+	ctx, release := alsoUntil(calllog.WithCaller(ctx, x.caller), x.ctx)
 	defer release()
-	if session := s.sessions.find(req.Session.ID()); session != nil {
+	session := s.sessions.find(req.Session.ID())
+	if session != nil {
 		ctx, release = alsoUntil(ctx, session.ctx)
 		defer release()
 	}
-	name, gate := req.Params.Name, s.searches
+	name, limiter := req.Params.Name, s.searches
 	if strings.HasPrefix(name, "remote_") {
-		gate = s.commands
+		limiter = s.commands
 	}
 
 	started, outcome := time.Now(), "error"
 	var result mcp.Result
-	err := gate.enter(ctx, s.patience.queue)
+	err := limiter.acquire(ctx, s.timeouts.queue)
 	if err == nil {
 		result, err = run(toolbox.WithObserver(ctx, func(record calllog.Record, answer *toolbox.Reply) {
 			s.metrics.searched(&record.Seen)
 			if answer != nil {
-				if outcome = "complete"; answer.Result != nil && !answer.Result.Complete {
+				outcome = "complete"
+				if answer.Result != nil && !answer.Result.Complete {
 					outcome = "partial"
 				}
 			}
 		}))
-		gate.leave()
+		limiter.release()
 	}
 	_, panicked := errors.AsType[*pool.PanicError](err)
 	switch {
@@ -111,35 +115,35 @@ func alsoUntil(ctx, other context.Context) (_ context.Context, release func()) {
 	return ctx, func() { stop(); cancel() }
 }
 
-// A gate lets some calls run, and some more wait their turn, first come first.
-type gate struct {
+// A limiter lets some calls run, and some more wait their turn, first come first.
+type limiter struct {
 	running    chan struct{}
 	waiting    atomic.Int64
 	maxWaiting int64
 }
 
-func newGate(running, waiting int) *gate {
-	return &gate{running: make(chan struct{}, running), maxWaiting: int64(waiting)}
+func newLimiter(running, waiting int) *limiter {
+	return &limiter{running: make(chan struct{}, running), maxWaiting: int64(waiting)}
 }
 
-func (g *gate) enter(ctx context.Context, patience time.Duration) error {
+func (l *limiter) acquire(ctx context.Context, timeout time.Duration) error {
 	select {
-	case g.running <- struct{}{}:
+	case l.running <- struct{}{}:
 		return nil
 	default:
 	}
-	defer g.waiting.Add(-1)
-	if g.waiting.Add(1) > g.maxWaiting {
+	defer l.waiting.Add(-1)
+	if l.waiting.Add(1) > l.maxWaiting {
 		return errBusy
 	}
 	select {
-	case g.running <- struct{}{}:
+	case l.running <- struct{}{}:
 		return nil
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return errBusy
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func (g *gate) leave() { <-g.running }
+func (l *limiter) release() { <-l.running }

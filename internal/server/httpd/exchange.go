@@ -14,7 +14,7 @@ import (
 
 const (
 	maxBodyBytes = 16 << 20
-	// A body over smallBodyBytes needs one of maxLargeBodies places, which bounds
+	// A body over smallBodyBytes needs one of maxLargeBodies slots, which bounds
 	// the memory that many clients can take together.
 	smallBodyBytes = 64 << 10
 	maxLargeBodies = 4
@@ -27,23 +27,29 @@ const (
 type exchange struct {
 	// ctx ends when the client goes away.
 	ctx context.Context
-	// seat is held for the session that this POST may begin.
-	seat *seat
+	// caller is the name of its token.
+	caller string
+	// reservation is held for the session that this POST may begin.
+	reservation *reservation
 }
 
-func (s *Server) servePost(handler http.Handler, w http.ResponseWriter, r *http.Request, maybeInitialize bool) *refusal {
+func (s *Server) servePost(
+	handler http.Handler, w http.ResponseWriter, r *http.Request, caller string, maybeInitialize bool,
+) *refusal {
 	release, refused := s.readBody(r)
 	defer release()
 	if refused != nil {
 		return refused
 	}
-	x := &exchange{ctx: r.Context()}
+	x := &exchange{ctx: r.Context(), caller: caller}
 	if maybeInitialize {
-		if x.seat = s.sessions.reserve(); x.seat == nil {
+		x.reservation = s.sessions.reserve()
+		if x.reservation == nil {
 			return &refusal{http.StatusServiceUnavailable, "sessions", fmt.Sprintf(
-				"too many sessions: the limit is %d; try again later, or use protocol revision %s, which needs none", s.sessions.limit, firstStateless)}
+				"too many sessions: the limit is %d; try again later, or use protocol revision %s, which needs none",
+				s.sessions.limit, firstStateless)}
 		}
-		defer x.seat.release()
+		defer x.reservation.release()
 	}
 	id := rand.Text()
 	r.Header.Set(exchangeHeader, id)
@@ -68,7 +74,8 @@ func (s *Server) exchangeOf(req mcp.Request) *exchange {
 // connection. release must be called once the body is no longer needed.
 func (s *Server) readBody(r *http.Request) (release func(), refused *refusal) {
 	release = func() {}
-	tooLarge := &refusal{http.StatusRequestEntityTooLarge, "body", fmt.Sprintf("the request body is over the limit of %d MiB", maxBodyBytes>>20)}
+	tooLarge := &refusal{http.StatusRequestEntityTooLarge, "body",
+		fmt.Sprintf("the request body is over the limit of %d MiB", maxBodyBytes>>20)}
 	if r.ContentLength > maxBodyBytes {
 		return release, tooLarge
 	}
@@ -79,9 +86,11 @@ func (s *Server) readBody(r *http.Request) (release func(), refused *refusal) {
 		case s.largeBodies <- struct{}{}:
 			release = func() { <-s.largeBodies }
 		default:
-			return release, &refusal{http.StatusServiceUnavailable, "busy", "busy: too many large requests at once; try again shortly"}
+			return release, &refusal{http.StatusServiceUnavailable, "busy",
+				"busy: too many large requests at once; try again shortly"}
 		}
-		if _, err = io.CopyN(&body, r.Body, maxBodyBytes-smallBodyBytes); err == nil {
+		_, err = io.CopyN(&body, r.Body, maxBodyBytes-smallBodyBytes)
+		if err == nil {
 			return release, tooLarge
 		}
 	}

@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -21,14 +24,15 @@ import (
 )
 
 // long bounds every wait, and is never reached by a test that passes.
-const long = 20 * time.Second
+const long = 2 * time.Minute
 
 // A fixture is a running server. Besides sigrep's tools it has "panic", and
 // "hold", which runs until it is let go or cancelled.
 type fixture struct {
 	*Server
 	t                *testing.T
-	address          string
+	address, log     string
+	dialer           dialer
 	client           *http.Client
 	letGo            chan struct{}
 	holding, stopped atomic.Int32
@@ -37,7 +41,55 @@ type fixture struct {
 	wait     func() error
 }
 
-func start(t *testing.T, adjust func(*Settings, *patience)) *fixture {
+func start(t *testing.T, adjust func(*Settings, *timeouts)) *fixture {
+	t.Helper()
+	settings := Default()
+	settings.Port = 0
+	l, err := settings.Listen()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return startOn(t, l, new(net.Dialer).DialContext, adjust)
+}
+
+// inFakeTime runs a test of timeouts. Its clock moves only when everything waits,
+// so a busy machine cannot make a client late, and a minute takes no time.
+func inFakeTime(t *testing.T, adjust func(*Settings, *timeouts), test func(*testing.T, *fixture)) {
+	synctest.Test(t, func(t *testing.T) {
+		l := &pipeListener{accepted: make(chan net.Conn), closed: make(chan struct{})}
+		f := startOn(t, l, l.dial, adjust)
+		f.client.Timeout = 0
+		test(t, f)
+	})
+}
+
+// A pipeListener is a network in memory, as the fake clock needs.
+type pipeListener struct {
+	accepted chan net.Conn
+	closed   chan struct{}
+}
+
+func (l *pipeListener) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 1} }
+func (l *pipeListener) Close() error   { close(l.closed); return nil }
+
+func (l *pipeListener) Accept() (net.Conn, error) {
+	select {
+	case conn := <-l.accepted:
+		return conn, nil
+	case <-l.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *pipeListener) dial(context.Context, string, string) (net.Conn, error) {
+	client, server := net.Pipe()
+	l.accepted <- server
+	return client, nil
+}
+
+type dialer = func(ctx context.Context, network, address string) (net.Conn, error)
+
+func startOn(t *testing.T, l net.Listener, dial dialer, adjust func(*Settings, *timeouts)) *fixture {
 	t.Helper()
 	testenv.Isolate(t)
 	base := config.Default()
@@ -45,11 +97,13 @@ func start(t *testing.T, adjust func(*Settings, *patience)) *fixture {
 	base.Root = testenv.Tree(t, map[string]string{
 		"a.txt": "one needle\n", "many.txt": strings.Repeat("hay\n", 300), "big/big.txt": strings.Repeat("x\n", 10_000), ".env": "needle\n",
 	})
+	base.Log = filepath.Join(t.TempDir(), "log")
 	box, err := toolbox.New(base)
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := &fixture{t: t, letGo: make(chan struct{}), client: &http.Client{Timeout: long, Transport: &http.Transport{}}}
+	f := &fixture{t: t, letGo: make(chan struct{}), log: base.Log, dialer: dial}
+	f.client = &http.Client{Timeout: long, Transport: &http.Transport{DialContext: dial}}
 	served := server.New(box, "test", false)
 	anything := json.RawMessage(`{"type":"object"}`)
 	served.AddTool(&mcp.Tool{Name: "panic", Description: "Panics.", InputSchema: anything},
@@ -66,18 +120,13 @@ func start(t *testing.T, adjust func(*Settings, *patience)) *fixture {
 			}
 		})
 
-	settings, waits := Default(), defaultPatience()
-	settings.Port = 0
-	l, err := settings.Listen()
-	if err != nil {
-		t.Fatal(err)
-	}
+	settings, limits := Default(), defaultTimeouts()
 	f.address, settings.AllowedOrigins = l.Addr().String(), []string{"http://" + l.Addr().String()}
 	if adjust != nil {
-		adjust(&settings, &waits)
+		adjust(&settings, &limits)
 	}
 	f.Server = New(served, box, settings)
-	f.patience = waits
+	f.timeouts = limits
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error)
 	go func() { done <- f.Serve(ctx, l) }()

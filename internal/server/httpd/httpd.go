@@ -1,5 +1,13 @@
 // Package httpd serves an MCP server over HTTP to a team. The SDK speaks the
 // protocol; this package decides who gets in, and bounds what they can take.
+//
+// A request passes the checks of origin, host and token, in that order (access.go).
+// The name of its token is its caller. A POST is read whole and becomes an exchange
+// (exchange.go), and a tool call in it waits for a slot in a limiter (calls.go).
+// A session belongs to the caller that began it (sessions.go).
+//
+// Everything that a client can hold has a limit in number and in time, and no
+// call outlives the request that waits for its answer.
 package httpd
 
 import (
@@ -27,14 +35,14 @@ const (
 	maxHeaderBytes = 32 << 10
 )
 
-// patience is how long the server waits for things.
-type patience struct {
+// timeouts are how long the server waits.
+type timeouts struct {
 	header, request, write, keepAlive time.Duration // from a client
-	queue, drain                      time.Duration
+	queue, drain                      time.Duration // for a call to start, and at shutdown for calls to end
 }
 
-func defaultPatience() patience {
-	return patience{
+func defaultTimeouts() timeouts {
+	return timeouts{
 		header: 10 * time.Second, request: time.Minute, write: 30 * time.Second, keepAlive: 2 * time.Minute,
 		// With a search's 30 s, this stays within the minute that many clients allow.
 		queue: 20 * time.Second,
@@ -46,12 +54,13 @@ func defaultPatience() patience {
 type Server struct {
 	mcp                 *mcp.Server
 	stateful, stateless http.Handler
-	patience            patience
+	timeouts            timeouts
 
-	door     *door
-	sessions *sessions
-	// A command may run for minutes, so it does not take a search's place.
-	searches, commands *gate
+	access    *access
+	tokenFile string
+	sessions  *sessions
+	// A command may run for minutes, so it does not take a search's slot.
+	searches, commands *limiter
 	largeBodies        chan struct{}
 	exchanges          sync.Map // of *exchange, by id
 	metrics            *metrics
@@ -61,18 +70,22 @@ type Server struct {
 func New(server *mcp.Server, box *toolbox.Toolbox, settings Settings) *Server {
 	s := &Server{
 		mcp:         server,
-		patience:    defaultPatience(),
-		door:        newDoor(settings),
+		timeouts:    defaultTimeouts(),
+		access:      newAccess(settings),
+		tokenFile:   settings.TokenFile,
 		sessions:    newSessions(settings.MaxSessions, box.EndSession),
-		searches:    newGate(settings.MaxCalls, settings.MaxQueue),
-		commands:    newGate(maxCommands, settings.MaxQueue),
+		searches:    newLimiter(settings.MaxCalls, settings.MaxQueue),
+		commands:    newLimiter(maxCommands, settings.MaxQueue),
 		largeBodies: make(chan struct{}, maxLargeBodies),
 		metrics:     newMetrics(box.Tools()),
 	}
 	server.AddReceivingMiddleware(s.intercept)
 	theServer := func(*http.Request) *mcp.Server { return server }
-	// The door checks Host, and knows the names that a proxy may use.
-	opts := mcp.StreamableHTTPOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodyBytes, SessionTimeout: settings.sessionIdle()}
+	opts := mcp.StreamableHTTPOptions{
+		DisableLocalhostProtection: true, // checkHost does that, and knows the names that a proxy may use
+		MaxRequestBodyBytes:        maxBodyBytes,
+		SessionTimeout:             settings.sessionIdle(),
+	}
 	s.stateful = mcp.NewStreamableHTTPHandler(theServer, &opts)
 	opts.Stateless, opts.PropagateRequestCancellation = true, true
 	s.stateless = mcp.NewStreamableHTTPHandler(theServer, &opts)
@@ -84,7 +97,7 @@ func New(server *mcp.Server, box *toolbox.Toolbox, settings Settings) *Server {
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	server := &http.Server{
 		Handler: s, MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: s.patience.header, ReadTimeout: s.patience.request, IdleTimeout: s.patience.keepAlive,
+		ReadHeaderTimeout: s.timeouts.header, ReadTimeout: s.timeouts.request, IdleTimeout: s.timeouts.keepAlive,
 	}
 	stopped := make(chan error, 1)
 	go func() { stopped <- server.Serve(l) }()
@@ -93,7 +106,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	case err = <-stopped:
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.patience.drain)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeouts.drain)
 	defer cancel()
 	if errors.Is(server.Shutdown(grace), context.DeadlineExceeded) {
 		server.Close() // a call ends with its connection
@@ -105,15 +118,17 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w = impatientWriter{w, s.patience.write}
-	if refused := s.route(w, r); refused != nil {
+	w = deadlineWriter{w, s.timeouts.write}
+	refused := s.route(w, r)
+	if refused != nil {
 		s.metrics.refused(refused.reason)
 		refused.write(w, r)
 	}
 }
 
 func (s *Server) route(w http.ResponseWriter, r *http.Request) *refusal {
-	if refused := s.door.checkOrigin(w, r); refused != nil {
+	refused := s.access.checkOrigin(w, r)
+	if refused != nil {
 		return refused
 	}
 	// A probe has no token, and uses whatever address it was given.
@@ -121,15 +136,17 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) *refusal {
 		fmt.Fprintln(w, "ok")
 		return nil
 	}
-	if refused := s.door.checkHost(r); refused != nil || answerPreflight(w, r) {
+	refused = s.access.checkHost(r)
+	if refused != nil || answerPreflight(w, r) {
 		return refused
 	}
-	if refused := s.door.checkToken(r); refused != nil {
+	caller, refused := s.access.authenticate(r)
+	if refused != nil {
 		return refused
 	}
 	switch r.URL.Path {
 	case Path, Path + "/":
-		return s.serveMCP(w, r)
+		return s.serveMCP(w, r, caller)
 	case "/metrics":
 		s.serveMetrics(w)
 		return nil
@@ -137,9 +154,11 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) *refusal {
 	return &refusal{http.StatusNotFound, "path", "there is nothing here; MCP is at " + Path}
 }
 
-func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
-	id, isStateless := r.Header.Get(sessionHeader), r.Header.Get(versionHeader) >= firstStateless
-	if id != "" && !isStateless && s.sessions.find(id) == nil {
+func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, caller string) *refusal {
+	id := r.Header.Get(sessionHeader)
+	isStateless := r.Header.Get(versionHeader) >= firstStateless
+	session := s.sessions.find(id)
+	if id != "" && !isStateless && (session == nil || session.caller != caller) {
 		return &refusal{http.StatusNotFound, "session", "session not found: it has ended or expired; initialize a new one"}
 	}
 	handler := s.stateful
@@ -148,9 +167,9 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
 	}
 	switch r.Method {
 	case http.MethodPost:
-		return s.servePost(handler, w, r, id == "" && !isStateless)
+		return s.servePost(handler, w, r, caller, id == "" && !isStateless)
 	case http.MethodDelete:
-		if session := s.sessions.find(id); session != nil && !isStateless {
+		if session != nil && !isStateless {
 			session.end()
 			w.WriteHeader(http.StatusNoContent)
 		} else {
@@ -164,16 +183,16 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
 	return nil
 }
 
-// An impatientWriter gives each write a deadline. One for the whole response
+// A deadlineWriter gives each write a deadline. One for the whole response
 // would cut off a long call.
-type impatientWriter struct {
+type deadlineWriter struct {
 	http.ResponseWriter
 	limit time.Duration
 }
 
-func (w impatientWriter) Write(p []byte) (int, error) {
+func (w deadlineWriter) Write(p []byte) (int, error) {
 	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(w.limit))
 	return w.ResponseWriter.Write(p)
 }
 
-func (w impatientWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w deadlineWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -29,7 +29,10 @@ func TestCursorsBelongToTheirSession(t *testing.T) {
 }
 
 func TestIdleSessionsEndButNotInMidCall(t *testing.T) {
-	f := start(t, func(s *Settings, _ *patience) { s.SessionIdleMS = 700 })
+	inFakeTime(t, func(s *Settings, _ *timeouts) { s.SessionIdleMS = 700 }, testIdleSessions)
+}
+
+func testIdleSessions(t *testing.T, f *fixture) {
 	var forgotten atomic.Value
 	f.sessions.mu.Lock()
 	f.sessions.forget = func(id string) { forgotten.Store(id) }
@@ -62,7 +65,7 @@ func TestWorkStopsWhenNobodyWaits(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := start(t, func(s *Settings, _ *patience) { s.MaxCalls = 1 })
+			f := start(t, func(s *Settings, _ *timeouts) { s.MaxCalls = 1 })
 			ctx, disconnect := context.WithCancel(t.Context())
 			defer disconnect()
 			caller := c.caller(f)
@@ -78,7 +81,7 @@ func TestWorkStopsWhenNobodyWaits(t *testing.T) {
 }
 
 func TestAPanicFailsOneCall(t *testing.T) {
-	f := start(t, func(s *Settings, _ *patience) { s.MaxCalls = 1 })
+	f := start(t, func(s *Settings, _ *timeouts) { s.MaxCalls = 1 })
 	for _, c := range []*caller{f.connect(), f.sessionless()} {
 		c.call("panic", "{}").is(t, 200, "internal error: a bug")
 		c.works()
@@ -105,7 +108,7 @@ func TestDrain(t *testing.T) {
 }
 
 func TestDrainCancelsWhatTakesTooLong(t *testing.T) {
-	f := start(t, func(_ *Settings, p *patience) { p.drain = time.Millisecond })
+	f := start(t, func(_ *Settings, p *timeouts) { p.drain = time.Millisecond })
 	f.connect().hold(t.Context())
 	f.sessionless().hold(t.Context())
 	f.shutDown()

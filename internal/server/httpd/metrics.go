@@ -83,28 +83,28 @@ func (m *metrics) refused(reason string) {
 	m.refusals[reason]++
 }
 
-// A page is metrics as text.
-type page struct {
+// An exposition is metrics in Prometheus's text format.
+type exposition struct {
 	bytes.Buffer
 	name string
 }
 
-func (p *page) family(name, kind, help string) *page {
+func (p *exposition) family(name, kind, help string) *exposition {
 	p.name = name
 	fmt.Fprintf(p, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", name, help, kind)
 	return p
 }
 
 // sample adds a value of the current family; series is any suffix and labels.
-func (p *page) sample(value any, series string, a ...any) {
+func (p *exposition) sample(value any, series string, a ...any) {
 	fmt.Fprintf(p, "%s%s %v\n", p.name, fmt.Sprintf(series, a...), value)
 }
 
-func (p *page) single(name, kind, help string, value any) {
+func (p *exposition) single(name, kind, help string, value any) {
 	p.family(name, kind, help).sample(value, "")
 }
 
-func (m *metrics) write(p *page) {
+func (m *metrics) write(p *exposition) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	names := slices.Sorted(maps.Keys(m.tools))
@@ -135,10 +135,11 @@ func (m *metrics) write(p *page) {
 }
 
 func (s *Server) serveMetrics(w http.ResponseWriter) {
-	var p page
+	var p exposition
 	s.metrics.write(&p)
 	p.single("sigrep_calls_running", "gauge", "Tool calls in progress.", len(s.searches.running)+len(s.commands.running))
-	p.single("sigrep_calls_queued", "gauge", "Tool calls waiting their turn.", s.searches.waiting.Load()+s.commands.waiting.Load())
+	p.single("sigrep_calls_queued", "gauge", "Tool calls waiting their turn.",
+		s.searches.waiting.Load()+s.commands.waiting.Load())
 	p.single("sigrep_sessions", "gauge", "Sessions open.", s.sessions.count())
 	p.single("sigrep_sessions_limit", "gauge", "Sessions allowed.", s.sessions.limit)
 	p.single("go_goroutines", "gauge", "Goroutines that exist.", runtime.NumGoroutine())

@@ -58,7 +58,7 @@ func TestConformance(t *testing.T) {
 }
 
 func TestTheOfficialTypeScriptClient(t *testing.T) {
-	f := start(t, func(s *Settings, _ *patience) { s.Token = "right" })
+	f := start(t, func(s *Settings, _ *timeouts) { s.Tokens = only("right") })
 	if out := node(t, "session.ts", "http://"+f.address+Path, "right"); !strings.Contains(out, "legacy passed\nmodern passed\n") {
 		t.Error(out)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func TestToken(t *testing.T) {
-	f := start(t, func(s *Settings, _ *patience) { s.Token = "right" })
+	f := start(t, func(s *Settings, _ *timeouts) { s.Tokens = only("right") })
 	for _, given := range []string{"", "Bearer", "Bearer wrong", "Bearer righ", "Bearer right1", "Basic right", "right"} {
 		if a := f.post(initialize, "Authorization", given).is(t, 401, "token"); a.header.Get("WWW-Authenticate") == "" {
 			t.Errorf("%q: no challenge", given)
@@ -31,7 +31,9 @@ func TestToken(t *testing.T) {
 
 func TestOrigin(t *testing.T) {
 	const page = "https://app.test"
-	f := start(t, func(s *Settings, _ *patience) { s.AllowedOrigins, s.Token = []string{" HTTPS://App.test:443/"}, "t" })
+	f := start(t, func(s *Settings, _ *timeouts) {
+		s.AllowedOrigins, s.Tokens = []string{" HTTPS://App.test:443/"}, only("t")
+	})
 	preflight := func(origin string) answer {
 		return f.send(t.Context(), http.MethodOptions, Path, nil, "Origin", origin,
 			"Access-Control-Request-Method", "POST", "Access-Control-Request-Headers", "authorization,mcp-session-id")
@@ -54,7 +56,7 @@ func TestOrigin(t *testing.T) {
 }
 
 func TestHost(t *testing.T) {
-	f := start(t, func(s *Settings, _ *patience) { s.AllowedHosts = []string{"Search.test"} })
+	f := start(t, func(s *Settings, _ *timeouts) { s.AllowedHosts = []string{"Search.test"} })
 	for host, status := range map[string]int{
 		"localhost:1": 200, "[::1]:1": 200, "search.test": 200, "search.test:8443": 200, "other.test": 403, "localhost.other.test": 403,
 	} {
@@ -63,7 +65,7 @@ func TestHost(t *testing.T) {
 	}
 	// A connection beyond loopback is only described, never made.
 	r := httptest.NewRequestWithContext(context.WithValue(t.Context(), http.LocalAddrContextKey, &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1)}), http.MethodGet, "http://other.test/", nil)
-	if newDoor(Settings{}).checkHost(r) != nil || f.door.checkHost(r) == nil {
+	if newAccess(Settings{}).checkHost(r) != nil || f.access.checkHost(r) == nil {
 		t.Error("beyond loopback, Host is checked exactly when names are listed")
 	}
 }
@@ -99,7 +101,7 @@ func TestBadBodies(t *testing.T) {
 // dial sends raw bytes to the server.
 func (f *fixture) dial(raw string) net.Conn {
 	f.t.Helper()
-	conn, err := net.Dial("tcp", f.address)
+	conn, err := f.dialer(f.t.Context(), "tcp", f.address)
 	if err != nil {
 		f.t.Fatal(err)
 	}
@@ -111,10 +113,9 @@ func (f *fixture) dial(raw string) net.Conn {
 	return conn
 }
 
-func TestSlowClients(t *testing.T) {
-	f := start(t, func(s *Settings, p *patience) {
-		s.MaxSessions, p.header, p.request, p.write = 1, 300*time.Millisecond, 300*time.Millisecond, 300*time.Millisecond
-	})
+func TestSlowClients(t *testing.T) { inFakeTime(t, nil, testSlowClients) }
+
+func testSlowClients(t *testing.T, f *fixture) {
 	c := f.connect()
 	held := c.hold(t.Context())
 	const head = "POST /mcp HTTP/1.1\r\nHost: localhost\r\n"
@@ -173,7 +174,7 @@ func TestThe101stSession(t *testing.T) {
 }
 
 func TestBusy(t *testing.T) {
-	f := start(t, func(s *Settings, _ *patience) { s.MaxCalls, s.MaxQueue = 1, 1 })
+	f := start(t, func(s *Settings, _ *timeouts) { s.MaxCalls, s.MaxQueue = 1, 1 })
 	c := f.connect()
 	held, queued := c.hold(t.Context()), make(chan answer, 1)
 	go func() { queued <- c.call("glob_search", `{"pattern":"a.*"}`) }()
@@ -187,7 +188,7 @@ func TestBusy(t *testing.T) {
 }
 
 func TestACallDoesNotWaitForEver(t *testing.T) {
-	f := start(t, func(s *Settings, p *patience) { s.MaxCalls, p.queue = 1, time.Millisecond })
+	f := start(t, func(s *Settings, p *timeouts) { s.MaxCalls, p.queue = 1, time.Millisecond })
 	c := f.connect()
 	c.hold(t.Context())
 	c.call("glob_search", `{"pattern":"a.*"}`).is(t, 200, "busy: ")

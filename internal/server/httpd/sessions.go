@@ -19,14 +19,15 @@ type sessions struct {
 }
 
 type session struct {
+	caller string
 	// ctx ends with the session.
 	ctx context.Context
-	// end cancels the session's calls, waits for them, and frees its place.
+	// end cancels the session's calls, waits for them, and frees its slot.
 	end func()
 }
 
-// A seat is a place under the cap, held while a session begins.
-type seat struct {
+// A reservation is a slot under the cap, held while a session begins.
+type reservation struct {
 	table *sessions
 	held  bool
 }
@@ -35,36 +36,36 @@ func newSessions(limit int, forget func(id string)) *sessions {
 	return &sessions{limit: limit, forget: forget, live: map[string]*session{}}
 }
 
-// reserve returns nil if there is no place left.
-func (t *sessions) reserve() *seat {
+// reserve returns nil if there is no slot left.
+func (t *sessions) reserve() *reservation {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.live)+t.reserved >= t.limit {
 		return nil
 	}
 	t.reserved++
-	return &seat{t, true}
+	return &reservation{t, true}
 }
 
-// release gives up a seat that no session has taken.
-func (s *seat) release() {
-	s.table.mu.Lock()
-	defer s.table.mu.Unlock()
-	if s.held {
-		s.held = false
-		s.table.reserved--
+// release gives up a reservation that no session has taken.
+func (r *reservation) release() {
+	r.table.mu.Lock()
+	defer r.table.mu.Unlock()
+	if r.held {
+		r.held = false
+		r.table.reserved--
 	}
 }
 
-// take turns the seat into a session, unless it has been given up.
-func (s *seat) take(ss *mcp.ServerSession) bool {
-	t, id := s.table, ss.ID()
+// commit turns the reservation into a session, unless it has been given up.
+func (r *reservation) commit(ss *mcp.ServerSession, caller string) bool {
+	t, id := r.table, ss.ID()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !s.held {
+	if !r.held {
 		return false
 	}
-	s.held = false
+	r.held = false
 	t.reserved--
 	ctx, cancel := context.WithCancel(context.Background())
 	end := sync.OnceFunc(func() {
@@ -75,7 +76,7 @@ func (s *seat) take(ss *mcp.ServerSession) bool {
 		defer t.mu.Unlock()
 		delete(t.live, id)
 	})
-	t.live[id] = &session{ctx, end}
+	t.live[id] = &session{caller, ctx, end}
 	go func() {
 		_ = ss.Wait()
 		end()

@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
-
-	"github.com/sigrep/sigrep/internal/charset"
 )
 
 // VariablePrefix begins the name of each variable that the server reads.
@@ -29,8 +27,9 @@ type Settings struct {
 	SessionIdleMS  int
 	MaxCalls       int
 	MaxQueue       int
-	// Token has no flag, since other users can read a command line.
-	Token       string
+	// Tokens come from TokenFile or a variable. No flag takes one, since other
+	// users can read a command line.
+	Tokens      []Token
 	TokenFile   string
 	NoAuth      bool
 	RemoteTools bool
@@ -50,15 +49,21 @@ func (s *Settings) Flags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("serve", pflag.ContinueOnError)
 	flags.StringVar(&s.Host, "host", s.Host, "listen on this `address`")
 	flags.IntVar(&s.Port, "port", s.Port, "listen on this `port`; 0 takes a free one")
-	flags.StringSliceVar(&s.AllowedOrigins, "allowed-origins", nil, "let web pages from these `origins` call the server")
-	flags.StringSliceVar(&s.AllowedHosts, "allowed-hosts", nil, "accept these `names` in the Host header, besides loopback's")
+	flags.StringSliceVar(&s.AllowedOrigins, "allowed-origins", nil,
+		"let web pages from these `origins` call the server")
+	flags.StringSliceVar(&s.AllowedHosts, "allowed-hosts", nil,
+		"accept these `names` in the Host header, besides loopback's")
 	flags.IntVar(&s.MaxSessions, "max-sessions", s.MaxSessions, "keep at most this many `sessions`")
-	flags.IntVar(&s.SessionIdleMS, "session-idle-ms", s.SessionIdleMS, "end a session after this many idle `milliseconds`")
+	flags.IntVar(&s.SessionIdleMS, "session-idle-ms", s.SessionIdleMS,
+		"end a session after this many idle `milliseconds`")
 	flags.IntVar(&s.MaxCalls, "max-calls", s.MaxCalls, "run at most this many `searches` at once")
 	flags.IntVar(&s.MaxQueue, "max-queue", s.MaxQueue, "let at most this many `searches` wait their turn")
-	flags.StringVar(&s.TokenFile, "token-file", "", "require the bearer token in this `file` (or set "+VariablePrefix+"TOKEN)")
-	flags.BoolVar(&s.NoAuth, "no-auth", false, "listen beyond loopback with no token, behind a gateway that authenticates")
-	flags.BoolVar(&s.RemoteTools, "remote-tools", false, "allow SSH workspaces and the remote_* tools, which run callers' commands")
+	flags.StringVar(&s.TokenFile, "token-file", "",
+		"require a bearer token from this `file`, which has one, or lines of NAME TOKEN (or set "+VariablePrefix+"TOKEN)")
+	flags.BoolVar(&s.NoAuth, "no-auth", false,
+		"listen beyond loopback with no token, behind a gateway that authenticates")
+	flags.BoolVar(&s.RemoteTools, "remote-tools", false,
+		"allow SSH workspaces and the remote_* tools, which run callers' commands")
 	return flags
 }
 
@@ -69,10 +74,6 @@ func variable(flag string) string {
 // Load fills in each setting that its flag, from Flags, did not give from its
 // variable, and then validates them all.
 func (s *Settings) Load(flags *pflag.FlagSet) (err error) {
-	s.Token = os.Getenv(variable("token"))
-	if flags.Changed("token-file") {
-		s.Token = ""
-	}
 	flags.VisitAll(func(f *pflag.Flag) {
 		given := strings.TrimSpace(os.Getenv(variable(f.Name)))
 		if given != "" && !f.Changed && f.Value.Set(given) != nil {
@@ -83,19 +84,30 @@ func (s *Settings) Load(flags *pflag.FlagSet) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.TokenFile != "" {
-		if s.Token != "" {
-			return invalid("token-file", "cannot go with %s", variable("token"))
-		}
-		raw, err := os.ReadFile(s.TokenFile)
+	if err := s.loadTokens(flags.Changed("token-file")); err != nil {
+		return err
+	}
+	return s.Validate()
+}
+
+func (s *Settings) loadTokens(fileIsFromFlag bool) (err error) {
+	secret := os.Getenv(variable("token"))
+	switch {
+	case s.TokenFile != "" && secret != "" && !fileIsFromFlag:
+		return invalid("token-file", "cannot go with %s", variable("token"))
+	case s.TokenFile != "":
+		s.Tokens, err = readTokens(s.TokenFile)
 		if err != nil {
 			return invalid("token-file", "%w", err)
 		}
-		if s.Token = strings.TrimSpace(string(charset.Encoding{}.Decode(raw))); s.Token == "" {
-			return invalid("token-file", "%s is empty", s.TokenFile)
+	case secret != "" && !fileIsFromFlag:
+		token, err := newToken("", secret)
+		if err != nil {
+			return fmt.Errorf("%s: %w", variable("token"), err)
 		}
+		s.Tokens = []Token{token}
 	}
-	return s.Validate()
+	return nil
 }
 
 func invalid(flag, format string, a ...any) error {
@@ -110,15 +122,19 @@ func (s *Settings) Validate() error {
 		value       int
 		least, most int64
 	}{
-		{"port", s.Port, 0, 65535}, {"max-sessions", s.MaxSessions, 1, 1e6}, {"session-idle-ms", s.SessionIdleMS, 1, year},
-		{"max-calls", s.MaxCalls, 1, 1e4}, {"max-queue", s.MaxQueue, 0, 1e6},
+		{"port", s.Port, 0, 65535},
+		{"max-sessions", s.MaxSessions, 1, 1e6},
+		{"session-idle-ms", s.SessionIdleMS, 1, year},
+		{"max-calls", s.MaxCalls, 1, 1e4},
+		{"max-queue", s.MaxQueue, 0, 1e6},
 	} {
 		if int64(n.value) < n.least || int64(n.value) > n.most {
 			return invalid(n.flag, "%d is not between %d and %d", n.value, n.least, n.most)
 		}
 	}
 	for _, origin := range s.AllowedOrigins {
-		if _, ok := canonicalOrigin(origin); !ok && strings.TrimSpace(origin) != "" {
+		_, ok := canonicalOrigin(origin)
+		if !ok && strings.TrimSpace(origin) != "" {
 			return invalid("allowed-origins", "%q is not an origin such as https://app.example.com", origin)
 		}
 	}
@@ -128,14 +144,13 @@ func (s *Settings) Validate() error {
 		}
 	}
 	switch {
-	case strings.ContainsFunc(s.Token, func(r rune) bool { return r <= ' ' || r > '~' }):
-		return fmt.Errorf("the token (%s or --token-file) must be printable ASCII with no spaces", variable("token"))
-	case s.Token != "" && s.NoAuth:
+	case len(s.Tokens) > 0 && s.NoAuth:
 		return invalid("no-auth", "cannot go with a token")
 	case s.Host == "" || hostName(s.Host) != strings.ToLower(strings.Trim(s.Host, "[]")):
 		return invalid("host", "%q is not an address or a name; the port goes in --port", s.Host)
-	case s.Token == "" && !s.NoAuth && !isLoopback(s.Host):
-		return invalid("host", "%s is beyond loopback, so it needs a token in %s or --token-file, or else --no-auth behind a gateway", s.Host, variable("token"))
+	case len(s.Tokens) == 0 && !s.NoAuth && !isLoopback(s.Host):
+		return invalid("host", "%s is beyond loopback, so it needs a token in %s or --token-file, "+
+			"or else --no-auth behind a gateway", s.Host, variable("token"))
 	}
 	return nil
 }

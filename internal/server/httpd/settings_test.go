@@ -29,7 +29,7 @@ func TestFlagsWinOverVariables(t *testing.T) {
 	got, err := load(t, "HOST=0.0.0.0", "PORT=1", "--port=2", "TOKEN=t", "--token-file="+file,
 		"ALLOWED_ORIGINS=http://a.test,http://b.test", "MAX_SESSIONS=3", "SESSION_IDLE_MS=4")
 	want := Default()
-	want.Host, want.Port, want.Token, want.TokenFile = "0.0.0.0", 2, "from-file", file
+	want.Host, want.Port, want.Tokens, want.TokenFile = "0.0.0.0", 2, only("from-file"), file
 	want.AllowedOrigins, want.MaxSessions, want.SessionIdleMS = []string{"http://a.test", "http://b.test"}, 3, 4
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
