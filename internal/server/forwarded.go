@@ -35,20 +35,23 @@ func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Wr
 		return nil, err
 	})
 	addForwarded(server, forward.ToolCall, func(ctx context.Context, request forward.Request) (any, error) {
-		if box := opened.Load(); box != nil {
-			return box.Answer(ctx, request), nil
+		box := opened.Load()
+		if box == nil {
+			return nil, errNotOpen
 		}
-		return nil, errNotOpen
+		return box.Answer(ctx, request), nil
 	})
 	addForwarded(server, forward.ToolEnd, func(_ context.Context, request forward.Request) (any, error) {
-		if box := opened.Load(); box != nil {
-			box.EndSession(request.Session)
-			return nil, nil
+		box := opened.Load()
+		if box == nil {
+			return nil, errNotOpen
 		}
-		return nil, errNotOpen
+		box.EndSession(request.Session)
+		return nil, nil
 	})
 	err := ServeStdio(ctx, server, in, out)
-	if box := opened.Load(); box != nil {
+	box := opened.Load()
+	if box != nil {
 		err = errors.Join(err, box.Close())
 	}
 	return err
@@ -63,12 +66,9 @@ func addForwarded[In any](server *mcp.Server, name string, handle func(context.C
 		if err == nil {
 			answer, err = handle(ctx, in)
 		}
-		result := &mcp.CallToolResult{}
 		if err != nil {
-			result.SetError(err)
-		} else {
-			result.Content = []mcp.Content{&mcp.TextContent{Text: string(args.Encode(answer))}}
+			return failure(err), nil
 		}
-		return result, nil
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(args.Encode(answer))}}}, nil
 	})
 }

@@ -1,4 +1,10 @@
 // Package server offers the tools over the Model Context Protocol.
+//
+// [New] describes a toolbox to a client. [ServeStdio] serves it on a pair of
+// streams, and package httpd on HTTP. [ServeForwarded] answers another sigrep.
+//
+// A call that fails is a tool result, never a protocol error, so that the model
+// sees the remedy.
 package server
 
 import (
@@ -12,42 +18,80 @@ import (
 	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
-const instructions = "Search this project with signal_grep: it answers small questions whole, summarises broad ones, " +
-	"and says what it did not see. Paths are relative to the project root."
+// mainTool is the tool that an agent should have at hand from its first turn.
+const mainTool = "signal_grep"
+
+const (
+	whatItDoes = "Search code with " + mainTool + ", not grep or rg: text, definitions, callers, implementations, " +
+		"find by description, explore a question, diffs, history, code shapes."
+	howItAnswers = "Replies are short, and say what was not seen. Paths are relative to the project root. " +
+		"To search a git worktree under it, give that worktree as path."
+)
+
+// instructions are one paragraph that begins with what matters most. Where Codex
+// defers a server, the first 250 characters are all that its model sees of it.
+func instructions(box *toolbox.Toolbox) string {
+	if !slices.ContainsFunc(box.Tools(), func(t toolbox.Tool) bool { return t.Name == mainTool }) {
+		return box.Guidance()
+	}
+	opening := whatItDoes
+	if len(box.Workspaces()) > 0 {
+		opening += " It also reaches the workspaces " + strings.Join(box.Workspaces(), ", ") + "."
+	}
+	return strings.TrimSpace(opening + " " + howItAnswers + "\n" + box.Guidance())
+}
 
 // New returns an MCP server of the toolbox's tools. With structured, each reply
 // carries its result as structuredContent too.
 func New(box *toolbox.Toolbox, version string, structured bool) *mcp.Server {
-	opts := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
-	if slices.ContainsFunc(box.Tools(), func(t toolbox.Tool) bool { return t.Name == "signal_grep" }) {
-		opts.Instructions = instructions
-	}
-	opts.Instructions = strings.TrimSpace(opts.Instructions + "\n\n" + box.Guidance())
-	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, opts)
+	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, &mcp.ServerOptions{
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Instructions: instructions(box),
+	})
 	for _, tool := range box.Tools() {
-		server.AddTool(&mcp.Tool{
-			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.Schema(),
-			Annotations: &mcp.ToolAnnotations{
-				ReadOnlyHint: tool.ReadOnly, IdempotentHint: tool.Idempotent, DestructiveHint: new(tool.Destructive), OpenWorldHint: new(tool.OpenWorld),
-			},
-		}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		server.AddTool(describe(tool), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			answer, err := box.Call(withProgress(ctx, req), req.Session.ID(), tool.Name, req.Params.Arguments)
-			result := &mcp.CallToolResult{}
 			if err != nil {
-				// A tool result, not a protocol error, so that the model sees the remedy.
-				result.SetError(err)
-				return result, nil
+				return failure(err), nil
 			}
-			if result.Content = []mcp.Content{&mcp.TextContent{Text: answer.Text}}; structured && answer.Result != nil {
-				result.StructuredContent = answer.Result
-			}
-			if answer.Image != nil {
-				result.Content = append(result.Content, &mcp.ImageContent{Data: answer.Image, MIMEType: answer.MIMEType})
-			}
-			return result, nil
+			return success(answer, structured), nil
 		})
 	}
 	return server
+}
+
+func describe(tool toolbox.Tool) *mcp.Tool {
+	described := &mcp.Tool{
+		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.Schema(),
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint:    tool.ReadOnly,
+			IdempotentHint:  tool.Idempotent,
+			DestructiveHint: new(tool.Destructive),
+			OpenWorldHint:   new(tool.OpenWorld),
+		},
+	}
+	if tool.Name == mainTool {
+		// Otherwise Claude Code shows its model only the name.
+		described.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
+	}
+	return described
+}
+
+func success(answer *toolbox.Reply, structured bool) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}}
+	if structured && answer.Result != nil {
+		result.StructuredContent = answer.Result
+	}
+	if answer.Image != nil {
+		result.Content = append(result.Content, &mcp.ImageContent{Data: answer.Image, MIMEType: answer.MIMEType})
+	}
+	return result
+}
+
+func failure(err error) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{}
+	result.SetError(err)
+	return result
 }
 
 // withProgress passes a call's news on to a client that asked for it. Many
@@ -60,6 +104,8 @@ func withProgress(ctx context.Context, req *mcp.CallToolRequest) context.Context
 	var sent atomic.Int64
 	return toolbox.WithProgress(ctx, func(message string) {
 		// If the client has gone, the call ends with ctx.
-		_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(sent.Add(1)), Message: message})
+		_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: token, Progress: float64(sent.Add(1)), Message: message,
+		})
 	})
 }

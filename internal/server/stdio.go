@@ -22,6 +22,10 @@ const (
 	lastAnswers = 4 * time.Second
 )
 
+// parseError answers a line that is no message. Its code is JSON-RPC's for that.
+const parseError = `{"jsonrpc":"2.0","id":null,` +
+	`"error":{"code":-32700,"message":"this line is not one JSON-RPC message"}}` + "\n"
+
 // ServeStdio serves one client on a pair of streams, until it leaves or ctx ends.
 //
 // The SDK alone ends the session at the first line that it cannot read, and drops
@@ -57,8 +61,7 @@ func (s *stdio) read(in io.Reader, forward io.Writer) error {
 		}
 		message, err := jsonrpc.DecodeMessage(line)
 		if err != nil {
-			refusal := fmt.Sprintf(`{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"this line is not one JSON-RPC message"}}`+"\n", jsonrpc.CodeParseError)
-			if _, err := s.write([]byte(refusal), 0); err != nil {
+			if _, err := s.write([]byte(parseError), 0); err != nil {
 				return err
 			}
 			continue
@@ -79,7 +82,8 @@ func (s *stdio) read(in io.Reader, forward io.Writer) error {
 }
 
 func (s *stdio) awaitAnswers() error {
-	for late := time.After(lastAnswers); ; {
+	late := time.After(lastAnswers)
+	for {
 		s.mu.Lock()
 		open := s.open
 		s.mu.Unlock()

@@ -77,7 +77,8 @@ func (s Server) headers(before string) entry {
 // Claude Code's default scope is the project, with all its worktrees.
 func claudeCommand(s Server) []string {
 	if s.URL == "" {
-		return append([]string{"claude", "mcp", "add", "--transport", "stdio", serverName, "--", s.Program}, s.arguments("")...)
+		words := []string{"claude", "mcp", "add", "--transport", "stdio", serverName, "--", s.Program}
+		return append(words, s.arguments("")...)
 	}
 	words := []string{"claude", "mcp", "add", "--transport", "http", serverName, s.URL}
 	if s.TokenVariable != "" {
@@ -106,11 +107,16 @@ func codexPaths(s Server) []string {
 }
 
 func codexEntry(s Server) entry {
-	timeout := field{"tool_timeout_sec", int64(s.Timeout.Seconds())}
-	if s.URL != "" {
-		return entry{{"url", s.URL}, timeout}.with("bearer_token_env_var", s.TokenVariable, s.TokenVariable != "")
+	always := entry{
+		{"tool_timeout_sec", int64(s.Timeout.Seconds())},
+		// Otherwise the model sees no tool's description until it searches for one.
+		{"omit_tools_from", []string{"deferred"}},
 	}
-	return entry{{"command", s.Program}, {"args", s.arguments("")}, timeout}.with("env_vars", s.Variables, len(s.Variables) > 0)
+	if s.URL != "" {
+		return append(entry{{"url", s.URL}}.with("bearer_token_env_var", s.TokenVariable, s.TokenVariable != ""), always...)
+	}
+	program := entry{{"command", s.Program}, {"args", s.arguments("")}}
+	return append(program.with("env_vars", s.Variables, len(s.Variables) > 0), always...)
 }
 
 func cursorEntry(s Server) entry {

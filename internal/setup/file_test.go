@@ -18,14 +18,14 @@ import (
 
 var program = setup.Server{Program: "/bin/sigrep", Timeout: time.Minute}
 
-// A config is one client's file in a new project and home.
-type config struct {
+// A clientFile is one client's file in a new project and home.
+type clientFile struct {
 	*testing.T
 	client setup.Client
 	path   string
 }
 
-func newConfig(t *testing.T, name, text string) config {
+func newFile(t *testing.T, name, text string) clientFile {
 	home := testenv.Isolate(t)
 	t.Setenv("CODEX_HOME", "")
 	t.Chdir(t.TempDir())
@@ -33,22 +33,22 @@ func newConfig(t *testing.T, name, text string) config {
 	if text != "" {
 		testenv.Write(t, "", paths[name], text)
 	}
-	return config{t, lookup(t, name), paths[name]}
+	return clientFile{t, lookup(t, name), paths[name]}
 }
 
-func (c config) text() string {
+func (c clientFile) text() string {
 	text, _ := os.ReadFile(c.path)
 	return string(text)
 }
 
-func (c config) add(s setup.Server) {
+func (c clientFile) add(s setup.Server) {
 	c.Helper()
 	if _, err := c.client.Add(c.Context(), s); err != nil {
 		c.Fatal(err)
 	}
 }
 
-func (c config) remove() {
+func (c clientFile) remove() {
 	c.Helper()
 	if _, err := c.client.Remove(c.Context()); err != nil {
 		c.Fatal(err)
@@ -56,7 +56,7 @@ func (c config) remove() {
 }
 
 // entry returns sigrep's entry as the client would read it, in compact JSON.
-func (c config) entry() string {
+func (c clientFile) entry() string {
 	c.Helper()
 	var file struct {
 		Servers map[string]any `json:"servers" toml:"mcp_servers"`
@@ -90,7 +90,7 @@ func TestAddingTwiceIsAddingOnceAndRemovingRestoresEveryByte(t *testing.T) {
 		"codex": {"", codex, asOnWindows(codex), "[mcp_servers]\nother.command = 'a'\n\n[tui]\nx = 1\n# end\n"},
 	} {
 		for _, before := range texts {
-			c := newConfig(t, name, before)
+			c := newFile(t, name, before)
 			c.add(program)
 			once := c.text()
 			if !strings.Contains(c.entry(), `"command":"/bin/sigrep"`) {
@@ -123,9 +123,10 @@ func TestAnOldEntryKeepsWhatTheUserAdded(t *testing.T) {
 			`{"args":["mcp","--root","${workspaceFolder}"],"command":"/bin/sigrep","env":{"A":"b"},"type":"stdio"}`,
 			`{"servers": { "z": {}}}`,
 		},
-		{"codex", oldCodex, `{"args":["mcp"],"command":"/bin/sigrep","env":{"A":"b"},"tool_timeout_sec":60}`, "[tui]\nx = 1\n"},
+		{"codex", oldCodex, `{"args":["mcp"],"command":"/bin/sigrep","env":{"A":"b"},` +
+			`"omit_tools_from":["deferred"],"tool_timeout_sec":60}`, "[tui]\nx = 1\n"},
 	} {
-		c := newConfig(t, tt.client, tt.before)
+		c := newFile(t, tt.client, tt.before)
 		c.add(program)
 		if c.entry() != tt.want {
 			t.Errorf("got %s\nwant %s", c.entry(), tt.want)
@@ -138,7 +139,7 @@ func TestAnOldEntryKeepsWhatTheUserAdded(t *testing.T) {
 }
 
 func TestATokenDoesNotFollowToAnotherAddress(t *testing.T) {
-	c := newConfig(t, "vscode", "")
+	c := newFile(t, "vscode", "")
 	c.add(program)
 	c.add(setup.Server{URL: "https://a/mcp", TokenVariable: "T"})
 	c.add(setup.Server{URL: "https://b/mcp"})
@@ -156,7 +157,7 @@ func TestAFileThatIsNotUnderstoodIsLeftAlone(t *testing.T) {
 		{"codex", "a = 1\n[half", "not valid TOML (line 2"},
 		{"codex", "mcp_servers = { a = { command = 'a' } }\n", "written inline"},
 	} {
-		c := newConfig(t, tt.client, tt.text)
+		c := newFile(t, tt.client, tt.text)
 		_, err := c.client.Add(t.Context(), program)
 		if err == nil || !strings.Contains(err.Error(), tt.want) || c.text() != tt.text {
 			t.Errorf("%q: %v; now %q", tt.text, err, c.text())
@@ -168,7 +169,7 @@ func TestALinkedFileKeepsItsLinkAndItsMode(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("files have no such modes")
 	}
-	c := newConfig(t, "codex", "model = 'x'\n")
+	c := newFile(t, "codex", "model = 'x'\n")
 	target := filepath.Join(t.TempDir(), "dotfile")
 	if os.Chmod(c.path, 0o600) != nil || os.Rename(c.path, target) != nil || os.Symlink(target, c.path) != nil {
 		t.Fatal("cannot make the link")
@@ -182,8 +183,8 @@ func TestALinkedFileKeepsItsLinkAndItsMode(t *testing.T) {
 }
 
 func TestAFixedRootStaysOutOfCodexsOtherProjects(t *testing.T) {
-	user := newConfig(t, "codex", "")
-	project := config{t, user.client, ".codex/config.toml"}
+	user := newFile(t, "codex", "")
+	project := clientFile{t, user.client, ".codex/config.toml"}
 	user.add(program)
 	before := user.text()
 	user.add(setup.Server{Program: "/bin/sigrep", Root: "/p"})
