@@ -37,6 +37,18 @@ func (a *app) structureCommands() []*cobra.Command {
   sigrep impact store/store.go:42
   sigrep impact --changes=main`,
 		}),
+		a.structureCommand(&cobra.Command{
+			Use:   "callers [PATH[:LINE]] [SYMBOL]",
+			Short: "Show the tree of what calls a symbol",
+			Example: `  sigrep callers Store.List --depth 3
+  sigrep callers Store.List --to main`,
+		}),
+		a.structureCommand(&cobra.Command{
+			Use:   "callees [PATH[:LINE]] [SYMBOL]",
+			Short: "Show the tree of what a symbol calls",
+			Example: `  sigrep callees serve --depth 2
+  sigrep callees main --to Store.List`,
+		}),
 	}
 }
 
@@ -54,6 +66,7 @@ func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
 		call := flags.call(scope)
 		call.Mode, call.Line, call.Symbol = cmd.Name(), given.Line, given.Symbol
 		call.Encoding, call.MaxFilesToParse = given.Encoding, given.MaxFilesToParse
+		call.Depth, call.To = given.Depth, given.To
 		// A symbol may come alone, or first as a pattern does in search.
 		if len(operands) > 0 && a.isSymbol(operands[0]) && (len(operands) == 2 && a.exists(operands[1]) || len(operands) == 1 && call.Mode != "outline") {
 			call.Symbol, operands = operands[0], operands[1:]
@@ -63,6 +76,10 @@ func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
 		return err
 	}
 	addPlaceFlags(cmd, &given)
+	if cmd.Name() == "callers" || cmd.Name() == "callees" {
+		cmd.Flags().IntVar(&given.Depth, "depth", 0, "follow this `number` of calls, from 1 to 5 (default 1)")
+		cmd.Flags().StringVar(&given.To, "to", "", "show only the shortest call paths to this `symbol`")
+	}
 	cmd.Flags().IntVar(&given.MaxFilesToParse, "max-files-to-parse", 0, "parse at most this `number` of files (default 2000)")
 	flags.add(cmd)
 	addAgentFlags(cmd, &agent, &asJSON)

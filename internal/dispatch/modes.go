@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/mode"
+	"github.com/sigrep/sigrep/internal/mode/calls"
 	"github.com/sigrep/sigrep/internal/mode/depends"
 	"github.com/sigrep/sigrep/internal/mode/files"
 	"github.com/sigrep/sigrep/internal/mode/find"
@@ -27,6 +28,8 @@ func Modes() []mode.Mode {
 		depends.Mode,
 		impact.Tests,
 		impact.Mode,
+		calls.Callers,
+		calls.Callees,
 	}
 }
 

@@ -46,6 +46,8 @@ type Language struct {
 
 	// TestSuffixes end the stem of a test file, besides those that all languages share.
 	TestSuffixes []string
+	// InlineTestMark is in the text of any file that has tests beside its code.
+	InlineTestMark string
 	// OnlyTestSuffixes says that the language's own tools take no other file for a test.
 	OnlyTestSuffixes bool
 

@@ -68,7 +68,7 @@ var table = []Language{
 		Interpreters: []string{"python", "pypy", "uv"},
 	},
 	{
-		ID: Rust, Family: Rust,
+		ID: Rust, Family: Rust, InlineTestMark: "test]",
 		Files: []string{".rs"},
 	},
 	{

@@ -72,6 +72,9 @@ func (e *Env) Fresh(a request.Args) message.Call {
 func (e *Env) About(mode, path, symbol string, line int) message.Call {
 	a := e.asked
 	a.Paths, a.Pattern, a.MaxDepth = nil, "", nil
+	if mode != a.Mode {
+		a.Depth, a.To = 0, ""
+	}
 	a.Mode, a.Path, a.Symbol, a.Line = mode, display.Path(path).Input(), symbol, line
 	return a.Call()
 }

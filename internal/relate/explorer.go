@@ -64,10 +64,11 @@ type Explorer struct {
 	held      sync.Map
 	heldBytes atomic.Int64
 
-	paths    []string
-	links    map[string]string // the real path of each symlink
-	beyond   []guard.Target    // the named place, if a walk from the root does not reach it
-	resolver func() *imports.Resolver
+	paths     []string
+	installed bool              // imports lead into installed dependencies
+	links     map[string]string // the real path of each symlink
+	beyond    []guard.Target    // the named place, if a walk from the root does not reach it
+	resolver  func() *imports.Resolver
 }
 
 // New returns an Explorer that works until ctx ends.

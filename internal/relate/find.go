@@ -11,6 +11,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/resolve"
@@ -84,7 +85,14 @@ func (e *Explorer) meanings(f *File, parts []string, line int) []resolve.Meaning
 	if resolved == nil {
 		return nil
 	}
-	return e.names.Lookup(resolved, parts, line)
+	found := e.names.Lookup(resolved, parts, line)
+	isKnown := func(m resolve.Meaning) bool {
+		return m.Def.InTree() || m.Module().Status == imports.Resolved || m.Module().Status == imports.Standard
+	}
+	if !slices.ContainsFunc(found, isKnown) && holds(f.Text, parts[len(parts)-1]) && e.seeInstalled() {
+		return e.meanings(f, parts, line)
+	}
+	return found
 }
 
 // findInherited finds Type.member where the type has the member from another.

@@ -260,7 +260,8 @@ func (e *Explorer) Importers(targets []string, keep func(path string, text []byt
 // Dependents is what brings in some files.
 type Dependents struct {
 	Edges []Edge
-	// Computed are the imports that could lead anywhere, as their paths are made at run time.
+	// Computed are the imports that could lead anywhere, as their paths are made
+	// at run time. The nearest come first.
 	Computed []Edge
 	// LoadedBy names the framework that loads the first file because of where it is.
 	LoadedBy string
@@ -303,7 +304,9 @@ func (e *Explorer) importers(targets []string, keep func(path string, text []byt
 		}
 	}
 	slices.SortStableFunc(edges, compareEdges)
-	slices.SortStableFunc(computed, compareEdges)
+	slices.SortStableFunc(computed, func(a, b Edge) int {
+		return cmp.Or(imports.Closeness(targets[0], b.From)-imports.Closeness(targets[0], a.From), compareEdges(a, b))
+	})
 	return edges, computed
 }
 

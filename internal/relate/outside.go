@@ -25,6 +25,19 @@ func (e *Explorer) realPaths(links []string) map[string]string {
 	return paths
 }
 
+// seeInstalled lets imports lead on into the dependencies that are installed
+// under the root, and reports whether they did not before. It is left until a
+// name is asked for that leads there, as following every type in would be slow.
+func (e *Explorer) seeInstalled() bool {
+	if e.installed {
+		return false
+	}
+	e.installed = true
+	e.resolver().SeeInstalled(e.listInstalled)
+	e.forget()
+	return true
+}
+
 // listInstalled is the [imports.Lister] of the explorer's tree, and so is behind its guard.
 func (e *Explorer) listInstalled(dir string, globs ...string) (realDir string, files []string) {
 	target, err := e.tree.Resolve(e.ctx, dir)

@@ -13,6 +13,13 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
+// Tests are the candidate tests of something, the likeliest first.
+type Tests struct {
+	Files []*Test
+	// Further says that some callers were not followed, so more tests may reach it from afar.
+	Further bool
+}
+
 // A Test is a file that may test something. That it does is never known.
 type Test struct {
 	File *File
@@ -25,6 +32,9 @@ type Test struct {
 	Mentions []string
 	// NamedAfter says that its name follows that of the file in question.
 	NamedAfter bool
+	// Through is the shortest way by which it reaches the code through other
+	// files, from what it calls or imports to that code. A step with no Symbol is a file.
+	Through []Definition
 	// Changed says that the diff in question touches it.
 	Changed bool
 	// Cases come before helpers, and the linked before the others.
@@ -34,13 +44,23 @@ type Test struct {
 // A Case is a test in a file, or a helper there that has a use.
 type Case struct {
 	Symbol *syntax.Symbol
-	// Link is Elsewhere for one that is only named after the symbol.
-	Link Link
+	// Class is that of its use. It is Text for one that is only named after the symbol.
+	Class Class
+	// Through is as in a Test, for a case with no use of its own.
+	Through []Definition
 }
 
-// mayTest reports whether a file may hold tests. Rust keeps them beside the code.
+// mayTest reports whether a file may hold tests.
 func mayTest(file string, text []byte) bool {
-	return lang.IsTest(file) || path.Ext(file) == ".rs" && bytes.Contains(text, []byte("test]"))
+	language := lang.Of(file)
+	hasMark := language != nil && language.InlineTestMark != "" && bytes.Contains(text, []byte(language.InlineTestMark))
+	return hasMark || lang.IsTest(file)
+}
+
+// importsDirectory reports whether an import of a file names its whole directory.
+func importsDirectory(file string) bool {
+	language := lang.Of(file)
+	return language != nil && language.ImportsDirectory
 }
 
 // testSet collects the evidence for each file.
@@ -67,53 +87,87 @@ func caseOf(u Use) (*syntax.Symbol, bool) {
 
 func (s testSet) add(t *Target, u Use) {
 	in, isTest := caseOf(u)
-	if !isTest || u.IsProse() || u.Link == Elsewhere || u.Foreign {
+	if !isTest || u.Class < Possible || u.Foreign {
 		return
 	}
 	test := s.of(u.File)
 	test.Link = max(test.Link, u.Link)
 	names, name := &test.Uses, t.Symbol.Qualified()
-	if u.Unchecked || !u.Link.Linked() {
+	if u.Class == Possible || u.Override {
 		names, name = &test.Mentions, t.Symbol.Name
 	}
 	if !slices.Contains(*names, name) {
 		*names = append(*names, name)
 	}
 	if in != nil && in.Kind != syntax.KindModule && !u.Role.Has(syntax.RoleImport) {
-		test.addCase(in, u.Link)
+		test.addCase(Case{Symbol: in, Class: u.Class})
 	}
 }
 
-func (t *Test) addCase(s *syntax.Symbol, link Link) {
-	if i := slices.IndexFunc(t.Cases, func(c Case) bool { return c.Symbol == s }); i >= 0 {
-		t.Cases[i].Link = max(t.Cases[i].Link, link)
-	} else {
-		t.Cases = append(t.Cases, Case{s, link})
+// addCase adds a case, or makes it surer, and reports whether it did either.
+func (t *Test) addCase(c Case) bool {
+	i := slices.IndexFunc(t.Cases, func(known Case) bool { return known.Symbol == c.Symbol })
+	switch {
+	case i < 0:
+		t.Cases = append(t.Cases, c)
+	case t.Cases[i].Class < Dispatch && c.Class > t.Cases[i].Class:
+		t.Cases[i] = c
+	default:
+		return false
 	}
+	return true
+}
+
+// strength ranks the evidence for a file. Each kind outweighs all that follow it.
+func (t *Test) strength(near string) (n int) {
+	hasCase := len(t.Cases) > 0 && t.Cases[0].Symbol.Test
+	isLinked := slices.ContainsFunc(t.Cases, func(c Case) bool { return c.Class == Linked && c.Through == nil })
+	for _, has := range []bool{
+		t.Changed,
+		hasCase && t.Link.Linked(),
+		t.NamedAfter || t.File.Path == near,
+		hasCase && (t.Link.Linked() || t.Through != nil),
+		isLinked,
+		len(t.Uses) > 0 || t.Through != nil,
+		hasCase,
+		t.Imports,
+		len(t.Mentions) > 0,
+	} {
+		n *= 2
+		if has {
+			n++
+		}
+	}
+	return n
 }
 
 // sorted returns the files with the strongest evidence first.
 func (s testSet) sorted(near string) []*Test {
-	strength := func(t *Test) (n int) {
-		for _, has := range []bool{t.Changed, t.Link.Linked(), t.NamedAfter || t.File.Path == near, len(t.Uses) > 0, len(t.Cases) > 0 && t.Cases[0].Symbol.Test, t.Imports, len(t.Mentions) > 0} {
-			if n *= 2; has {
-				n++
-			}
-		}
-		return n
-	}
+	strengths := map[*Test]int{}
 	for file, t := range s {
 		// What merely lies in a directory of tests is a fixture.
-		if _, marked := lang.SubjectOfTest(file); !marked && len(t.Cases) == 0 && !slices.ContainsFunc(t.File.Symbols, func(s syntax.Symbol) bool { return s.Test }) {
+		_, marked := lang.SubjectOfTest(file)
+		hasTests := slices.ContainsFunc(t.File.Symbols, func(s syntax.Symbol) bool { return s.Test })
+		if !marked && !hasTests && len(t.Cases) == 0 {
 			delete(s, file)
 		}
 		slices.SortFunc(t.Cases, func(a, b Case) int {
-			return cmp.Or(compareBool(!a.Symbol.Test, !b.Symbol.Test), compareBool(!a.Link.Linked(), !b.Link.Linked()), a.Symbol.Start-b.Symbol.Start)
+			return cmp.Or(
+				compareBool(!a.Symbol.Test, !b.Symbol.Test),
+				compareBool(a.Class < Dispatch, b.Class < Dispatch),
+				len(a.Through)-len(b.Through),
+				a.Symbol.Start-b.Symbol.Start)
 		})
+		strengths[t] = t.strength(near)
 	}
 	return slices.SortedFunc(maps.Values(s), func(a, b *Test) int {
-		return cmp.Or(strength(b)-strength(a), int(b.Link-a.Link), imports.Closeness(near, b.File.Path)-imports.Closeness(near, a.File.Path),
-			len(b.Cases)-len(a.Cases), strings.Compare(a.File.Path, b.File.Path))
+		return cmp.Or(
+			strengths[b]-strengths[a],
+			int(b.Link-a.Link),
+			len(a.Through)-len(b.Through),
+			imports.Closeness(near, b.File.Path)-imports.Closeness(near, a.File.Path),
+			len(b.Cases)-len(a.Cases),
+			strings.Compare(a.File.Path, b.File.Path))
 	})
 }
 
@@ -121,16 +175,19 @@ func (s testSet) sorted(near string) []*Test {
 func (e *Explorer) namesakes(file string) []*File {
 	e.resolver()
 	filter, err := e.opts.Scope.Compile()
-	if e.fail(err); err != nil {
+	if err != nil {
+		e.fail(err)
 		return nil
 	}
 	var nearest []string
 	stem, closeness := lang.KnownAs(file), 0
 	for _, test := range e.paths {
-		if !strings.Contains(path.Base(test), stem) || test == file || lang.FamilyOf(test) != lang.FamilyOf(file) || !lang.IsTest(test) {
+		mayBeNamed := strings.Contains(path.Base(test), stem) && test != file
+		if !mayBeNamed || lang.FamilyOf(test) != lang.FamilyOf(file) || !lang.IsTest(test) {
 			continue
 		}
-		if subject, _ := lang.SubjectOfTest(test); subject != stem || !filter.Contains(test) || path.Ext(file) == ".go" && path.Dir(test) != path.Dir(file) {
+		subject, _ := lang.SubjectOfTest(test)
+		if subject != stem || !filter.Contains(test) || importsDirectory(file) && path.Dir(test) != path.Dir(file) {
 			continue
 		}
 		n := imports.Closeness(file, test)
@@ -149,8 +206,12 @@ func (e *Explorer) namesakes(file string) []*File {
 	return e.load(nearest)
 }
 
-// TestsAmong returns the candidate tests of a target, given its uses.
+// TestsAmong returns the candidate tests of a target that are among its uses, or are named after it.
 func (e *Explorer) TestsAmong(t *Target, uses []Use) []*Test {
+	return e.directTests(t, uses).sorted(t.File.Path)
+}
+
+func (e *Explorer) directTests(t *Target, uses []Use) testSet {
 	set := testSet{}
 	for _, u := range uses {
 		set.add(t, u)
@@ -160,14 +221,16 @@ func (e *Explorer) TestsAmong(t *Target, uses []Use) []*Test {
 	}
 	for _, test := range set {
 		f := test.File
-		test.Imports = slices.ContainsFunc(e.edges(f), func(edge Edge) bool { return f != t.File && leadsTo(edge.Resolution, t.File.Path) })
+		leadsThere := func(edge Edge) bool { return leadsTo(edge.Resolution, t.File.Path) }
+		test.Imports = f != t.File && slices.ContainsFunc(e.edges(f), leadsThere)
 		for i := range f.Symbols {
-			if s := &f.Symbols[i]; s.Test && s.Kind.IsFunction() && (test.NamedAfter || test.Link.Linked()) && namedAfter(s.Name, t.name()) {
-				test.addCase(s, Elsewhere)
+			s := &f.Symbols[i]
+			if s.Test && s.Kind.IsFunction() && (test.NamedAfter || test.Link.Linked()) && namedAfter(s.Name, t.name()) {
+				test.addCase(Case{Symbol: s, Class: Text})
 			}
 		}
 	}
-	return set.sorted(t.File.Path)
+	return set
 }
 
 // namedAfter reports whether a test's name holds a symbol's, in any style of spelling.
@@ -177,14 +240,16 @@ func namedAfter(test, name string) bool {
 }
 
 // TestsOf returns the candidate tests of a symbol.
-func (e *Explorer) TestsOf(t *Target) []*Test {
-	return e.TestsAmong(t, e.uses([]*Target{t}, mayTest)[0])
+func (e *Explorer) TestsOf(t *Target) Tests {
+	set := e.directTests(t, e.uses([]*Target{t}, mayTest)[0])
+	further := e.addIndirect(set, []*Target{t})
+	return Tests{set.sorted(t.File.Path), further}
 }
 
 // TestsOfFiles returns the candidate tests of a file or package.
-func (e *Explorer) TestsOfFiles(paths []string) []*Test {
+func (e *Explorer) TestsOfFiles(paths []string) Tests {
 	if len(paths) == 0 {
-		return nil
+		return Tests{}
 	}
 	set := testSet{}
 	var defs []Definition
@@ -195,7 +260,7 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 			if _, isTest := caseOf(Use{Place: Place{File: f}, In: s}); s.Test && s.Kind.IsFunction() {
 				test := set.of(f)
 				test.Link = ByFile
-				test.addCase(s, ByFile)
+				test.addCase(Case{Symbol: s, Class: Linked})
 			} else if !isTest && isOffered(f, s) {
 				defs = append(defs, Definition{f, s})
 			}
@@ -204,8 +269,9 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 			set.of(test).NamedAfter = true
 		}
 	}
-	// A Go import names a package, and so says little about one of its files.
-	if lang.FamilyOf(paths[0]) != lang.Go || len(paths) > 1 {
+	// An import of a whole package says little about one of its files.
+	importsTell := !importsDirectory(paths[0]) || len(paths) > 1
+	if importsTell {
 		for _, edge := range e.Importers(paths, func(file string, _ []byte) bool { return lang.IsTest(file) }) {
 			if f := e.file(edge.From); f != nil && edge.Status == imports.Resolved {
 				set.of(f).Imports = true
@@ -226,7 +292,7 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 			for _, u := range uses {
 				test := set[u.File.Path]
 				knowsType := test != nil && (test.NamedAfter || slices.Contains(test.Uses, targets[i].Symbol.Container))
-				if u.Link.Linked() && (!u.Unchecked || knowsType || u.Link == ByPackage && len(others) == 0) {
+				if u.Class == Linked || u.Class == Dispatch && knowsType {
 					set.add(targets[i], u)
 				}
 			}
@@ -237,7 +303,15 @@ func (e *Explorer) TestsOfFiles(paths []string) []*Test {
 	collect(members, func(file string, _ []byte) bool {
 		return set[file] != nil || lang.IsTest(file) && path.Dir(file) == path.Dir(paths[0]) && len(others) == 0
 	})
-	return set.sorted(paths[0])
+	further := e.addIndirect(set, slices.Concat(others, members))
+	if importsTell && !set.hasSureCase() {
+		own := map[string][]Definition{}
+		for _, f := range e.loadTagged(paths) {
+			own[f.Path] = []Definition{{File: f}}
+		}
+		e.addImporting(set, own)
+	}
+	return Tests{set.sorted(paths[0]), further}
 }
 
 // isOffered reports whether other code is likely to use a symbol by its name.

@@ -2,7 +2,9 @@ package relate
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -39,19 +41,27 @@ type Touch struct {
 	How How
 	// Absent says that it is not on this side, and its definition is the other's.
 	Absent bool
-	// ByName says that nothing can be linked to it, as it is gone or has no
-	// grammar. Uses then has every use of the name that may mean it, and
-	// otherwise the linked ones.
+	// ByName says that nothing can be linked to it, as it is gone or has no grammar.
 	ByName bool
-	Uses   []Use
+	// Uses are those that are linked, dispatched or possible.
+	Uses []Use
+	// LeftOut counts the other lines with its name: text, other meanings and other languages.
+	LeftOut int
+
+	mismatches []Mismatch
 }
+
+// Breaks reports whether the change is of a kind that its users have to follow.
+func (t *Touch) Breaks() bool { return t.How >= NewSignature }
 
 // A Change is what a diff touches.
 type Change struct {
+	// Touches come in the order of how likely each is to break something.
 	Touches []*Touch
-	Tests   []*Test
-	// Stranded is found on the new side only.
-	Stranded []Stranded
+	Tests
+	// Stranded and Mismatches are found on the new side only.
+	Stranded   []Stranded
+	Mismatches []Mismatch
 	// Loose lists the files whose changes are in no symbol, or that have none.
 	Loose []string
 }
@@ -67,84 +77,150 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	}
 	e.loadTagged(present)
 	tests := testSet{}
-	var targets []*Target
+	others := map[string]*File{}
 	for _, edit := range edits {
-		touches := e.touches(edit, old)
+		touches, other := e.touches(edit, old)
+		if other != nil {
+			others[edit.Path] = other
+		}
 		if f := e.files[edit.Path]; f != nil && f.Method == syntax.MethodNone {
 			e.unsupported[edit.Path] = true
 		} else if len(touches) == 0 && !e.unparsed[edit.Path] {
 			c.Loose = append(c.Loose, edit.Path)
 		}
-		for _, t := range touches {
-			if in, isTest := caseOf(Use{Place: Place{File: t.File}, In: t.Symbol}); isTest && in.Test {
-				if !t.Absent {
-					test := tests.of(t.File)
-					test.Changed = true
-					test.addCase(in, ByFile)
-				}
-			} else if isNamed(t.Symbol) {
-				c.Touches, targets = append(c.Touches, t), append(targets, t.Target)
+		c.Touches = append(c.Touches, tests.takeChanged(touches)...)
+	}
+	if !old {
+		c.Stranded = e.Stranded(moves)
+		c.Mismatches = e.mismatches(c.Touches, others)
+	}
+	e.findUses(c.Touches)
+	slices.SortStableFunc(c.Touches, func(a, b *Touch) int { return b.urgency() - a.urgency() })
+	c.Tests = e.testsOfChange(tests, edits, c)
+	return c
+}
+
+// takeChanged adds the touches that are test cases, and returns the others.
+func (s testSet) takeChanged(touches []*Touch) (rest []*Touch) {
+	for _, t := range touches {
+		in, isTest := caseOf(Use{Place: Place{File: t.File}, In: t.Symbol})
+		isCase := isTest && in.Test
+		switch {
+		case isCase && !t.Absent:
+			test := s.of(t.File)
+			test.Changed = true
+			test.addCase(Case{Symbol: in, Class: Linked})
+		case !isCase && isNamed(t.Symbol):
+			rest = append(rest, t)
+		}
+	}
+	return rest
+}
+
+// findUses fills in the uses of some touches. A method that no longer implements
+// a member is still what the calls of that member were meant to reach.
+func (e *Explorer) findUses(touches []*Touch) {
+	var targets []*Target
+	var owners []*Touch
+	for _, t := range touches {
+		targets, owners = append(targets, t.Target), append(owners, t)
+		t.ByName = t.Absent && t.How == Removed || t.File.Method != syntax.MethodTreeSitter
+	}
+	for _, t := range touches {
+		for _, m := range t.mismatches {
+			if m.Member != t.Definition {
+				targets, owners = append(targets, e.TargetOf(m.Member)), append(owners, t)
 			}
 		}
 	}
-	for i, uses := range e.uses(targets, e.mayLink(targets)) {
-		t := c.Touches[i]
-		owner := parent(t.File, t.Symbol)
-		t.ByName = t.Absent && t.How == Removed && !t.Member() && (owner == nil || owner.Kind != syntax.KindImpl) || t.File.Method != syntax.MethodTreeSitter
-		t.Uses = slices.DeleteFunc(uses, func(u Use) bool {
-			return !u.Link.Linked() && (!t.ByName || u.Link == Elsewhere || u.IsProse() || u.Foreign)
+	for i, uses := range e.uses(targets, nil) {
+		t := owners[i]
+		for _, u := range uses {
+			if i >= len(touches) {
+				if u.Class != Linked {
+					continue
+				}
+				u.Class = Dispatch
+			}
+			t.Uses = append(t.Uses, u)
+		}
+	}
+	for _, t := range touches {
+		slices.SortStableFunc(t.Uses, func(a, b Use) int {
+			return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Line-b.Line, cmp.Compare(b.Class, a.Class))
 		})
+		t.Uses = slices.CompactFunc(t.Uses, func(a, b Use) bool { return a.Place == b.Place })
+		all := len(t.Uses)
+		t.Uses = slices.DeleteFunc(t.Uses, func(u Use) bool { return u.Class < Possible || u.Foreign })
+		t.LeftOut = all - len(t.Uses)
+	}
+}
+
+// urgency is highest for what is removed and still used, and then for a new signature with callers.
+func (t *Touch) urgency() int {
+	isUsed := slices.ContainsFunc(t.Uses, func(u Use) bool { return u.Class > Possible || t.Breaks() })
+	if !isUsed && t.mismatches == nil || t.How == Added {
+		return int(min(t.How, Changed))
+	}
+	return int(t.How) + 1
+}
+
+// testsOfChange completes a set that holds the changed tests.
+func (e *Explorer) testsOfChange(set testSet, edits []Edit, c Change) Tests {
+	var present []*Target
+	for _, t := range c.Touches {
 		for _, u := range t.Uses {
-			tests.add(t.Target, u)
+			// Among many symbols, a common name alone would make every test a candidate.
+			if u.Class > Possible || t.ByName {
+				set.add(t.Target, u)
+			}
+		}
+		if !t.Absent {
+			present = append(present, t.Target)
+		}
+		for _, m := range t.mismatches {
+			isKnown := slices.ContainsFunc(present, func(other *Target) bool { return other.Definition == m.Member })
+			if !isKnown {
+				present = append(present, e.TargetOf(m.Member))
+			}
 		}
 	}
 	// A change to imports or to top-level code is in no symbol, and still needs testing.
 	for _, edit := range edits {
 		if f := e.files[edit.Path]; f != nil && lang.IsTest(edit.Path) {
-			tests.of(f).Changed = true
+			set.of(f).Changed = true
 		} else if lang.IsSource(edit.Path) {
 			for _, f := range e.namesakes(edit.Path) {
-				tests.of(f).NamedAfter = true
+				set.of(f).NamedAfter = true
 			}
 		}
 	}
-	if !old {
-		c.Stranded = e.Stranded(moves)
-	}
 	for _, s := range c.Stranded {
 		if lang.IsTest(s.File.Path) {
-			tests.of(s.File).Imports = true
+			set.of(s.File).Imports = true
 		}
 	}
-	// What may break comes first.
-	urgency := func(t *Touch) int {
-		if len(t.Uses) == 0 || t.How == Added {
-			return int(min(t.How, Changed))
-		}
-		return int(t.How) + 1
-	}
-	slices.SortStableFunc(c.Touches, func(a, b *Touch) int { return urgency(b) - urgency(a) })
-	c.Tests = tests.sorted("")
-	return c
+	further := e.addIndirect(set, present)
+	return Tests{set.sorted(""), further}
 }
 
-// touches compares the two sides of one file.
-func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch) {
+// touches compares the two sides of one file, and returns the other side too.
+func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch, there *File) {
 	here := e.files[edit.Path]
 	if edit.Absent && lang.IsSource(edit.Path) {
 		here = &File{Path: edit.Path, Facts: &syntax.Facts{}}
 	}
 	if here == nil {
-		return nil
+		return nil, nil
 	}
 	raw, err := edit.Other()
-	there := &File{Path: edit.Path, Text: e.opts.Encoding.Decode(raw)}
+	there = &File{Path: edit.Path, Text: e.opts.Encoding.Decode(raw)}
 	if err == nil {
 		there.Facts, err = e.parser.Parse(e.ctx, there.Path, there.Text)
 	}
 	if err != nil {
 		e.miss(edit.Path, err)
-		return nil
+		return nil, nil
 	}
 	diff := changes.DiffLines(there.Text, here.Text)
 	for _, r := range diff.New.Changed {
@@ -157,18 +233,23 @@ func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch) {
 			defs = append(defs, d)
 		} else if !slices.ContainsFunc(defs, func(o Definition) bool { return o.Symbol.Qualified() == name }) {
 			// It only lost lines.
-			i := slices.IndexFunc(here.Symbols, func(s syntax.Symbol) bool { return s.Qualified() == name && s.Kind != syntax.KindImpl })
+			i := slices.IndexFunc(here.Symbols, func(s syntax.Symbol) bool {
+				return s.Qualified() == name && s.Kind != syntax.KindImpl
+			})
 			defs = append(defs, Definition{here, &here.Symbols[i]})
 		}
 	}
 	for _, t := range group(defs) {
 		touch, name := &Touch{Target: t, How: Changed, Absent: t.File == there}, t.Symbol.Qualified()
 		oneSided := func(name string) bool { return (ours[name] == "") != (theirs[name] == "") }
-		switch p := parent(t.File, t.Symbol); {
-		case p != nil && (p.Kind.IsType() || p.Kind == syntax.KindImpl && oneSided(name)) && !t.Symbol.Test && oneSided(p.Qualified()):
+		owner := parent(t.File, t.Symbol)
+		isOfType := owner != nil && (owner.Kind.IsType() || owner.Kind == syntax.KindImpl && oneSided(name))
+		switch {
+		case isOfType && !t.Symbol.Test && oneSided(owner.Qualified()):
 			continue // it came or went with its type
 		case touch.Absent || theirs[name] == "":
-			if touch.How = Removed; touch.Absent == old {
+			touch.How = Removed
+			if touch.Absent == old {
 				touch.How = Added
 			}
 		case ours[name] != theirs[name] && t.Symbol.Kind.IsFunction():
@@ -176,7 +257,7 @@ func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch) {
 		}
 		touches = append(touches, touch)
 	}
-	return touches
+	return touches, there
 }
 
 // signatures returns the heads of a file's definitions by qualified name.

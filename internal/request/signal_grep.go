@@ -18,7 +18,7 @@ import (
 // Args are the arguments of signal_grep.
 type Args struct {
 	Pattern string `json:"pattern,omitempty" doc:"Regex (Go or Rust syntax) unless literal. For files, a glob or fuzzy name. For find, plain words." also:"query,regex,search,text"`
-	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,find,outline,imports,tests,impact" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name. find: the ten places that best fit a description in plain words, when you do not know the names. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it; with symbol, where that comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol (path says where it is defined), or of what changes touches." also:"output_mode,view"`
+	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,find,outline,imports,tests,impact,callers,callees" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name. find: the ten places that best fit a description in plain words, when you do not know the names. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it; with symbol, where that comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol (path says where it is defined), or of what changes touches. callers, callees: the tree of calls into or out of symbol." also:"output_mode,view"`
 
 	Literal    bool  `json:"literal,omitempty" doc:"pattern is plain text." also:"fixed_strings,fixedStrings,fixed"`
 	IgnoreCase *bool `json:"ignoreCase,omitempty" doc:"Default: ignore case unless pattern has a capital." also:"-i,case_insensitive,caseInsensitive"`
@@ -37,7 +37,7 @@ type Args struct {
 	Type     []string `json:"type,omitempty" doc:"ripgrep's file types, such as go or py."`
 	Hidden   *bool    `json:"hidden,omitempty" doc:"Search dot-files. Default true."`
 	Ignored  bool     `json:"ignored,omitempty" doc:"Also search files that git ignores." also:"no_ignore,noIgnore,includeIgnored"`
-	MaxDepth *int     `json:"maxDepth,omitempty" min:"1" doc:"Levels below path; 1 is its own files." also:"depth"`
+	MaxDepth *int     `json:"maxDepth,omitempty" min:"1" doc:"Levels below path; 1 is its own files."`
 	Encoding string   `json:"encoding,omitempty" doc:"Such as gbk, shift_jis or latin1. Default UTF-8, or UTF-16 with a BOM."`
 	Changes  *Changes `json:"changes,omitempty" doc:"Search only what differs in git. {} is the working tree against HEAD."`
 
@@ -48,6 +48,8 @@ type Args struct {
 	Line         int      `json:"line,omitempty" min:"1" doc:"With path: a line in the definition wanted." also:"lineNumber,line_number,startLine"`
 	Symbol       string   `json:"symbol,omitempty" doc:"A definition by name: List or Store.List." also:"name,function"`
 	Targets      []Target `json:"targets,omitempty" max:"5" doc:"Up to 5 places to inspect."`
+	Depth        int      `json:"depth,omitempty" min:"1" doc:"Of callers or callees: 1-5. Default 1."`
+	To           string   `json:"to,omitempty" doc:"With callers or callees: only the shortest call paths to this symbol."`
 	SourceCursor string   `json:"sourceCursor,omitempty" doc:"Continue long source."`
 
 	Context         *int `json:"context,omitempty" min:"0" max:"20" doc:"Lines around each match." also:"-C,contextLines,context_lines"`
@@ -87,6 +89,10 @@ func (a Args) WithPaths(replace func(path string) string) Args {
 func (a Args) WithoutDefaults() Args {
 	if a.Mode == "auto" {
 		a.Mode = ""
+	}
+	// Where there are no calls to follow, depth is another name for maxDepth.
+	if a.Depth > 0 && a.MaxDepth == nil && a.Mode != "callers" && a.Mode != "callees" {
+		a.MaxDepth, a.Depth = new(a.Depth), 0
 	}
 	if a.Within == "file" {
 		a.Within = ""

@@ -38,18 +38,18 @@ func run(ctx context.Context, env *mode.Env, req subject.Request) (*mode.Answer,
 	if err != nil {
 		return nil, err
 	}
-	importers := s.Importers(files, nil)
+	dependents := s.DependentsOf(files)
 	imported := addImports(s.Report, s.Imports(files), files)
 
-	family := lang.ID("")
+	language := &lang.Language{}
 	if len(files) == 1 {
-		family = lang.FamilyOf(files[0])
+		language = cmp.Or(lang.Of(files[0]), language)
 	}
-	if slices.Contains([]lang.ID{lang.Go, lang.Java, lang.PHP}, family) {
-		s.Report.Note(message.PackageNeedsNoImport.With())
-	}
+	s.Report.Note(message.PackageNeedsNoImport.With().If(language.PackageNeedsNoImport))
+	explainFew(s.Report, dependents)
+	importers := dependents.Edges
 	s.Report.Advise(message.AddSymbol.With())
-	if family == lang.Go && !s.At.IsDir {
+	if language.ImportsDirectory && !s.At.IsDir {
 		n := addImporters(s.Report, importers, message.PackageImportedBy.With(), message.PackageImportedByTests.With())
 		return s.Report.Done(message.ImportsAndPackageImporters.With(s.Named(), imported, n)), nil
 	}
@@ -116,12 +116,8 @@ func mergeImports(edges []relate.Edge, files []string) (byStatus map[imports.Sta
 	merged := map[key]*relate.Edge{}
 	byStatus = map[imports.Status][]*relate.Edge{}
 	for _, edge := range edges {
-		if lang.FamilyOf(edge.From) == lang.Rust && len(edge.Files) == 0 && edge.Status != imports.Unresolved {
-			parts := strings.Split(edge.Path, "::")
-			edge.Path = parts[0]
-			if len(parts) > 1 && parts[1] == strings.ToLower(parts[1]) {
-				edge.Path += "::" + parts[1]
-			}
+		if len(edge.Files) == 0 && edge.Status != imports.Unresolved {
+			edge.Path = imports.Brief(edge.From, edge.Path)
 		}
 		k := key{edge.Status, cmp.Or(destination(edge.Resolution), edge.Path)}
 		_, inside := slices.BinarySearch(files, k.to)
@@ -141,6 +137,9 @@ func mergeImports(edges []relate.Edge, files []string) (byStatus map[imports.Sta
 func importRow(b *report.Builder, edge *relate.Edge, oneFile bool) report.Row {
 	row := report.Row{Type: report.Import, Name: report.Word(edge.Path), Path: destination(edge.Resolution)}
 	row.Note = message.Of(edge.Why).If(edge.Why != "")
+	if row.Note.IsZero() && imports.IsLoad(edge.Kind) {
+		row.Note = manner(*edge)
+	}
 	switch {
 	case oneFile:
 		row.Line = edge.Line

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/message"
@@ -19,7 +20,7 @@ const manyImporters = 60
 
 // addImporters lists the files that import something, under one heading for
 // code and another for tests, and counts them.
-func addImporters(b *report.Builder, edges []relate.Edge, byCode, byTests message.Message) int {
+func addImporters(b *report.Builder, edges []relate.Edge, byCode, byTests message.Message) message.Message {
 	merged := mergeImporters(edges)
 	if len(merged) > manyImporters {
 		addDirectories(b, merged)
@@ -30,6 +31,7 @@ func addImporters(b *report.Builder, edges []relate.Edge, byCode, byTests messag
 		row = report.Clip(row, boundNames(&edge), b.RowBytes()/4)
 		switch {
 		case edge.Status != imports.Resolved:
+			row.Note = message.Join(message.Commas, row.Note, message.Of(edge.Why).If(edge.Why != ""))
 			uncertain = append(uncertain, row)
 		case lang.IsTest(edge.From):
 			tests = append(tests, row)
@@ -41,7 +43,31 @@ func addImporters(b *report.Builder, edges []relate.Edge, byCode, byTests messag
 	addSection(b, byTests, tests)
 	addSection(b, message.PerhapsImportedBy.With(), uncertain)
 	b.TotalMatches, b.TotalFiles = len(edges), len(merged)
-	return len(merged)
+	switch sure := len(merged) - len(uncertain); {
+	case len(uncertain) == 0:
+		return message.ImporterCount.With(sure)
+	case sure == 0:
+		return message.PossibleImporterCount.With(len(uncertain))
+	default:
+		return message.ImporterCountAndPossible.With(sure, len(uncertain))
+	}
+}
+
+// explainFew says what else may bring in a file that nothing is sure to import.
+func explainFew(b *report.Builder, d relate.Dependents) {
+	if slices.ContainsFunc(d.Edges, func(edge relate.Edge) bool { return edge.Status == imports.Resolved }) {
+		return
+	}
+	if d.LoadedBy != "" {
+		b.Note(message.LoadedByFramework.With(d.LoadedBy))
+		return
+	}
+	const most = 3
+	places := message.List{Total: len(d.Computed)}
+	for _, edge := range d.Computed[:min(len(d.Computed), most)] {
+		places.Items = append(places.Items, message.AtLine.With(display.Path(edge.From), edge.Line))
+	}
+	b.Note(message.ComputedImports.With(places).If(len(d.Edges) == 0 && places.Total > 0))
 }
 
 // mergeImporters joins the imports of each file.
@@ -52,6 +78,11 @@ func mergeImporters(edges []relate.Edge) (merged []relate.Edge) {
 			continue
 		}
 		last := &merged[len(merged)-1]
+		// One import that is certain makes the file an importer.
+		if last.Status != imports.Resolved && edge.Status == imports.Resolved {
+			*last = edge
+			continue
+		}
 		last.Names = append(slices.Clip(last.Names), edge.Names...)
 		last.Reexport = last.Reexport || edge.Reexport
 	}
@@ -67,6 +98,16 @@ func manner(edge relate.Edge) message.Message {
 		return message.DeclaresModule.With()
 	case edge.Kind == syntax.ImportDynamic:
 		return message.Dynamic.With()
+	case edge.Kind == imports.Autoload:
+		return message.Autoloaded.With()
+	case edge.Kind == imports.FullName:
+		return message.ByFullName.With()
+	case edge.Kind == imports.Computed:
+		return message.ComputedPath.With()
+	case edge.Kind == imports.Mention:
+		return message.NamedInString.With()
+	case edge.Kind == imports.Embed:
+		return message.Embedded.With()
 	}
 	return message.Message{}
 }

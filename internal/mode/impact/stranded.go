@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode/report"
@@ -50,7 +51,7 @@ func causeOf(s relate.Stranded) message.Message {
 
 // importedAs returns what an import of a file names.
 func importedAs(file string) display.Path {
-	if path.Ext(file) == ".go" {
+	if language := lang.Of(file); language != nil && language.ImportsDirectory {
 		return display.Path(path.Dir(file) + "/")
 	}
 	return display.Path(file)

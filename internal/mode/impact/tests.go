@@ -39,8 +39,8 @@ func runTests(ctx context.Context, env *mode.Env, req Request) (*mode.Answer, er
 
 func testsOfSymbol(s *subject.Subject, t *relate.Target) *mode.Answer {
 	tests := s.TestsOf(t)
-	if len(tests) == 0 {
-		s.Report.Suggest(message.TestsThroughCallers.With(), s.About("impact", t.Definition))
+	if len(tests.Files) == 0 {
+		s.Report.Suggest(message.ItsCallers.With(), s.About("callers", t.Definition))
 	}
 	place := message.AtLine.With(display.Path(t.File.Path), t.Symbol.Line)
 	return listTests(s, tests, message.Aside.With(s.Report.Describe(t.Definition), place))
@@ -52,7 +52,7 @@ func testsOfFiles(s *subject.Subject) (*mode.Answer, error) {
 		return nil, err
 	}
 	tests := s.TestsOfFiles(files)
-	if len(tests) == 0 {
+	if len(tests.Files) == 0 {
 		s.Report.Suggest(message.TestsThroughImporters.With(), s.Env.About("imports", s.At.Path, "", 0))
 	}
 	if !s.At.IsDir && lang.FamilyOf(s.At.Path) == "" {
@@ -64,11 +64,17 @@ func testsOfFiles(s *subject.Subject) (*mode.Answer, error) {
 
 // listTests lists every file and case. Where that takes several pages, the first
 // shows some cases of each file, and the others follow.
-func listTests(s *subject.Subject, tests []*relate.Test, about message.Message) *mode.Answer {
-	b := s.Report
+func listTests(s *subject.Subject, found relate.Tests, about message.Message) *mode.Answer {
+	b, tests := s.Report, found.Files
+	switch {
+	case found.Further && len(tests) == 0:
+		b.Partial(message.CallersLeftUnfollowed.With())
+	case found.Further:
+		b.Note(message.FurtherTestsNotListed.With())
+	}
 	var whole, brief report.Layout
 	for _, t := range tests {
-		row, cases := testRow(t), numberCases(b, t, len(t.Cases))
+		row, cases := testRow(b, t), numberCases(b, t, len(t.Cases))
 		whole.Rows = append(whole.Rows, report.Wrap(row, cases, b.RowBytes())...)
 		first := report.Clip(row, cases, b.RowBytes()/4)
 		brief.Rows = append(brief.Rows, first)
@@ -93,10 +99,10 @@ func listTests(s *subject.Subject, tests []*relate.Test, about message.Message) 
 func addBestTests(b *report.Builder, tests []*relate.Test) (more bool) {
 	const files, cases = 4, 3
 	for i, t := range tests[:min(len(tests), files)] {
-		if i > 0 && !t.Link.Linked() && !t.NamedAfter && !t.Changed {
+		if i > 0 && !t.Link.Linked() && t.Through == nil && !t.NamedAfter && !t.Changed {
 			return true
 		}
-		row := testRow(t)
+		row := testRow(b, t)
 		row.Items = numberCases(b, t, cases)
 		row.More = len(t.Cases) - len(row.Items)
 		b.Add(row)
@@ -105,19 +111,39 @@ func addBestTests(b *report.Builder, tests []*relate.Test) (more bool) {
 	return more || len(tests) > files
 }
 
-func testRow(t *relate.Test) report.Row {
+func testRow(b *report.Builder, t *relate.Test) report.Row {
 	mentions := slices.DeleteFunc(slices.Clone(t.Mentions), func(name string) bool {
 		return slices.ContainsFunc(t.Uses, func(used string) bool { return strings.HasSuffix("."+used, "."+name) })
 	})
 	evidence := message.Join(message.Semicolons,
 		message.Changed.With().If(t.Changed),
 		message.Uses.With(someNames(t.Uses)).If(len(t.Uses) > 0),
+		describeChain(b, t.Through, len(t.Uses) > 0),
 		message.Mentions.With(someNames(mentions)).If(len(mentions) > 0),
 		message.SameFile.With().If(t.Link == relate.ByFile),
 		message.SamePackage.With().If(t.Link == relate.ByPackage),
-		message.ImportsIt.With().If(t.Imports || t.Link == relate.ByImport),
+		message.ImportsIt.With().If(t.Imports || t.Link == relate.ByImport && len(t.File.Imports) > 0),
 		message.NamedAfterFile.With().If(t.NamedAfter))
 	return report.Row{Type: report.File, Section: message.CandidateTests.With(), Path: t.File.Path, Note: evidence}
+}
+
+// describeChain names the steps by which a test reaches the code.
+func describeChain(b *report.Builder, chain []relate.Definition, hasUses bool) message.Message {
+	var steps message.Message
+	for _, d := range slices.Backward(chain) {
+		step := message.Of(display.Path(d.File.Path))
+		if d.Symbol != nil {
+			step = message.Of(b.Parsed(d.File).Qualified(d.Symbol))
+		}
+		if !steps.IsZero() {
+			step = message.LeadsTo.With(step, steps)
+		}
+		steps = step
+	}
+	if hasUses {
+		return message.AlsoThrough.With(steps).If(chain != nil)
+	}
+	return message.Through.With(steps).If(chain != nil)
 }
 
 func someNames(names []string) message.Message {
@@ -137,10 +163,14 @@ func numberCases(b *report.Builder, t *relate.Test, n int) (items []report.Item)
 		switch {
 		case !c.Symbol.Test:
 			item.Note = message.Helper.With()
-		case c.Link == relate.Elsewhere:
+		case c.Class == relate.Text:
 			item.Note = message.ByItsName.With()
-		case c.Link == relate.NameOnly && t.Link.Linked():
+		case c.Class == relate.Possible && (t.Link.Linked() || t.Through != nil):
 			item.Note = message.NameOnly.With()
+		case c.Through != nil && len(t.Uses) > 0:
+			item.Note = message.Indirect.With()
+		case c.Class == relate.Dispatch:
+			item.Note = report.Unsure(c.Class)
 		}
 		items = append(items, item)
 	}

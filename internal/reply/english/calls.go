@@ -1,0 +1,36 @@
+package english
+
+import "github.com/sigrep/sigrep/internal/message"
+
+var callsWords = table{
+	{message.TopLevel, "top level"},
+	{message.DepthTooLarge, "depth {0} is over the limit of {1}"},
+	{message.CallsNeedSubject, "{0} needs a symbol, or a path and a line, as in {1}"},
+	{message.OneStepFurther, "one step further"},
+	{message.CallersNotSeen, "a call by reflection, by a framework or from outside the root is not seen"},
+	{message.StoppedAtDepth, "paths of more than {0 call} not searched"},
+	{message.UnboundNotFollowed, "{0 call} that could not be resolved may lead there"},
+	{message.OtherDirection, "the other direction"},
+	{message.NoCallPath, "no call path found from {0} to {1}"},
+	{message.MayReach, "{0} may reach {1} in {2 step}, not all resolved"},
+	{message.Reaches, "{0} reaches {1} in {2 step}"},
+	{message.NotFollowed, "{0 definition} not followed, as a level has too many"},
+	{message.FollowOne, "to follow one"},
+	{message.ByDispatch, "{0} by dispatch"},
+	{message.PossibleSteps, "{0} possible"},
+	{message.FurtherSteps, "and {0} more down to depth {1}"},
+	{message.Recursive, "recursive"},
+	{message.FollowedElsewhere, "followed elsewhere"},
+	{message.Unfollowed, "not followed"},
+	{message.LinkedCallers, "{0 linked caller}"},
+	{message.NoCallers, "no callers"},
+	{message.HasSteps, "{0} has {1}"},
+	{message.LinkedCallees, "{0 linked callee}"},
+	{message.UnboundNames, "{0 name} not resolved"},
+	{message.OutsideNames, "{0} from outside the tree"},
+	{message.UnboundCalls, "not resolved (possible)"},
+	{message.OutsideCalls, "outside the tree"},
+	{message.ImplementsMember, "implements {0}"},
+	{message.NamedAt, "used at {0}"},
+	{message.CalledAt, "called at {0}"},
+}
