@@ -15,16 +15,18 @@ import (
 type asker struct {
 	tree   search.Tree
 	parser *syntax.Parser
+	// implementations says to ask for subtypes and overriders, and not for uses.
+	implementations bool
 }
 
-func newAsker(root string) (*asker, error) {
+func newAsker(root string, implementations bool) (*asker, error) {
 	settings := config.Default()
 	settings.Root, settings.Cache = root, "off"
 	tree, err := local.Open(settings)
-	return &asker{tree, syntax.NewParser(4 * syntax.DefaultCacheBytes)}, err
+	return &asker{tree, syntax.NewParser(4 * syntax.DefaultCacheBytes), implementations}, err
 }
 
-// classes returns the class of each line that impact shows for a label's definition.
+// classes returns the class of each line that is shown for a label's definition.
 func (a *asker) classes(ctx context.Context, l label) (map[place]string, error) {
 	e := relate.New(ctx, a.tree, a.parser, relate.Options{Resolves: true})
 	f, err := e.Open(l.definition.path)
@@ -36,8 +38,14 @@ func (a *asker) classes(ctx context.Context, l label) (map[place]string, error) 
 		return nil, errors.New("no single definition is there")
 	}
 	classes := map[place]string{}
-	for _, u := range e.Uses(targets[0]) {
-		classes[place{u.File.Path, u.Line}] = u.Class.String()
+	if a.implementations {
+		for _, found := range e.Implementations(targets[0]) {
+			classes[place{found.File.Path, found.Symbol.Line}] = found.Class.String()
+		}
+	} else {
+		for _, u := range e.Uses(targets[0]) {
+			classes[place{u.File.Path, u.Line}] = u.Class.String()
+		}
 	}
 	_, err = e.Gaps()
 	return classes, err

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,7 +35,7 @@ func readLabels(file string) ([]label, error) {
 	for line := range strings.Lines(string(text)) {
 		number++
 		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		if slices.Equal(fields, columns) {
+		if fields[0] == columns[0] {
 			continue
 		}
 		l, err := parseLabel(fields)

@@ -1,6 +1,6 @@
 // Command references scores impact against the uses that compilers find.
 //
-//	go run ./bench/references [-v] [-only WORD] LABELS CHECKOUTS
+//	go run ./bench/references [-v] [-only WORD] [-implementations] LABELS CHECKOUTS
 //
 // LABELS is a file with these columns between tabs: language, github, revision,
 // scope, kind, path, line, name, uses and unjudged. The last two list PATH:LINE
@@ -10,6 +10,9 @@
 // Precision and recall are of the lines that are called linked. Unjudged lines
 // count neither way. A true use is denied if it is called other or text, or is
 // not shown.
+//
+// With -implementations, the labels list subtypes and overriders in place of
+// uses, and the mode of that name is scored. bench/labels makes both kinds.
 package main
 
 import (
@@ -25,18 +28,19 @@ import (
 func main() {
 	verbose := flag.Bool("v", false, "list each line on which impact and the compiler disagree")
 	only := flag.String("only", "", "score only the labels with this language, repository or name")
+	implementations := flag.Bool("implementations", false, "score implementations, and not impact")
 	flag.Parse()
 	if flag.NArg() != 2 {
-		fmt.Fprintln(os.Stderr, "usage: references [-v] [-only WORD] LABELS CHECKOUTS")
+		fmt.Fprintln(os.Stderr, "usage: references [-v] [-only WORD] [-implementations] LABELS CHECKOUTS")
 		os.Exit(2)
 	}
-	if err := run(context.Background(), flag.Arg(0), flag.Arg(1), *only, *verbose); err != nil {
+	if err := run(context.Background(), flag.Arg(0), flag.Arg(1), *only, *implementations, *verbose); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, file, checkouts, only string, verbose bool) error {
+func run(ctx context.Context, file, checkouts, only string, implementations, verbose bool) error {
 	labels, err := readLabels(file)
 	if err != nil {
 		return err
@@ -50,7 +54,7 @@ func run(ctx context.Context, file, checkouts, only string, verbose bool) error 
 		root := filepath.Join(checkouts, l.repository)
 		if askers[root] == nil {
 			clear(askers)
-			askers[root], err = newAsker(root)
+			askers[root], err = newAsker(root, implementations)
 			if err != nil {
 				return err
 			}
