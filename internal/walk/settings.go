@@ -92,7 +92,8 @@ func (r *repo) read(path string, now time.Time) []byte {
 
 // from returns the absolute form of a path that may be relative to dir.
 func from(dir, path string) string {
-	if filepath.IsAbs(path) {
+	// On a Windows client, a path of another machine has no drive.
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
