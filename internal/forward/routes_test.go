@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
@@ -155,6 +156,7 @@ func TestEveryRouteGivesTheSameReplies(t *testing.T) {
 	testenv.Write(t, f.Home, ".config/sigrep/config.json", `{"unprotect": ["*"], "redact": false, "maxFileSize": "1GB"}`)
 	strict := func(s *config.Settings) {
 		s.Protect, s.Redact, s.RedactPatterns, s.MaxFileSize = []string{"*.private"}, true, []string{`TK-\w+`}, 100<<10
+		s.Timeout = time.Hour // of which a search that finds nothing spends a share on other readings
 	}
 
 	want, _ := play(t, f.open(root, strict), root, "local")

@@ -39,7 +39,7 @@ func (t *Tree) Err() error { return t.memory.failure() }
 func (t *Tree) Confined() *Tree { return &Tree{t.host, t.memory, t.Guard.Confined()} }
 
 // look gives f the call's mirror, with a guard that looks at it.
-func (t *Tree) look(ctx context.Context, f func(*mirror, *guard.Guard) error) error {
+func (t *Tree) look(f func(*mirror, *guard.Guard) error) error {
 	m := t.memory
 	m.looking.Lock()
 	defer m.looking.Unlock()
@@ -51,7 +51,7 @@ func (t *Tree) look(ctx context.Context, f func(*mirror, *guard.Guard) error) er
 
 // Resolve implements [search.Tree].
 func (t *Tree) Resolve(ctx context.Context, name string) (target guard.Target, err error) {
-	err = t.look(ctx, func(p *mirror, g *guard.Guard) error {
+	err = t.look(func(p *mirror, g *guard.Guard) error {
 		return p.settle(ctx, nil, func() error {
 			target, err = g.Resolve(name)
 			return err
@@ -71,7 +71,7 @@ func (t *Tree) ReadFile(ctx context.Context, path string) (data []byte, readErr 
 		return nil, err
 	}
 	// Resolving imports looks for many files that a listing has already ruled out.
-	err := t.look(ctx, func(p *mirror, g *guard.Guard) error {
+	err := t.look(func(p *mirror, g *guard.Guard) error {
 		_, err := p.listed(g.Abs(path))
 		return err
 	})
@@ -121,7 +121,7 @@ func (t *Tree) survey(ctx context.Context, scope search.Scope) (files []file, se
 	if usual != nil {
 		likely = *usual
 	}
-	err = t.look(ctx, func(p *mirror, g *guard.Guard) error {
+	err = t.look(func(p *mirror, g *guard.Guard) error {
 		err := p.settle(ctx, likely, func() (err error) {
 			var mu sync.Mutex
 			files = files[:0]
