@@ -33,6 +33,7 @@ func (c *Commit) Subject() string {
 // A LogQuery chooses commits. The zero value is all of HEAD's, without their changes.
 type LogQuery struct {
 	From  []string // the ids of the newest commits; HEAD if there are none
+	Not   string   // the id of a commit to leave out, with its ancestors
 	Limit int      // the most commits to give, unless 0
 	// Paths keeps the commits that change these files or directories.
 	Paths []string
@@ -69,6 +70,9 @@ func (r *Repo) Log(ctx context.Context, q LogQuery) iter.Seq2[*Commit, error] {
 		revisions := q.From
 		if len(revisions) == 0 {
 			revisions = []string{"HEAD"}
+		}
+		if q.Not != "" {
+			revisions = append(slices.Clip(revisions), "^"+q.Not)
 		}
 		r.log(ctx, revisions, slices.Concat(q.options(), r.pathspec(q.Paths)), yield)
 	}
@@ -122,7 +126,7 @@ func (r *Repo) Commits(ctx context.Context, ids []string) (map[string]*Commit, e
 
 func (r *Repo) log(ctx context.Context, revisions, args []string, yield func(*Commit, error) bool) {
 	for _, revision := range revisions {
-		if revision != "HEAD" && !isID(revision) {
+		if revision != "HEAD" && !isID(strings.TrimPrefix(revision, "^")) {
 			yield(nil, fmt.Errorf("%q is not a commit id", revision))
 			return
 		}

@@ -33,10 +33,10 @@ type edge struct {
 }
 
 // loadGraph reads the history of a path up to some commits, in three runs of git.
-func loadGraph(ctx context.Context, repo *git.Repo, path string, from []string) (*graph, error) {
+func loadGraph(ctx context.Context, repo *git.Repo, path string, from []string, since string) (*graph, error) {
 	g := &graph{path: path, byID: map[string]*node{}}
 	var ids []string
-	for commit, err := range repo.Log(ctx, git.LogQuery{From: from, Paths: []string{path}, Graph: true}) {
+	for commit, err := range repo.Log(ctx, git.LogQuery{From: from, Not: since, Paths: []string{path}, Graph: true}) {
 		if err != nil {
 			return nil, err
 		}

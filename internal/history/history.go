@@ -11,6 +11,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -39,8 +40,10 @@ type Query struct {
 	Ref string
 	// Pattern, if set, keeps the changes that add or remove a match.
 	Pattern *Pattern
-	// Skip leaves out the newest entries, and Limit is the most to return after them.
-	Skip, Limit int
+	// Since, if set, is a ref whose own history is left out.
+	Since string
+	// Limit is the most entries to return.
+	Limit int
 }
 
 // A Result is a run of a history, newest first.
@@ -52,6 +55,8 @@ type Result struct {
 	Shallow bool
 	// Seen counts the files that were passed over, and says if time ran out.
 	Seen search.Coverage
+
+	textBytes int // that the entries hold
 }
 
 // An Entry is what one commit did.
@@ -66,7 +71,7 @@ type Entry struct {
 }
 
 // A Change is what a commit did to one file, or to the subject's part of it.
-// In a search without a pattern, it has no texts.
+// It has no texts in a search without a pattern, or once a result holds many.
 type Change struct {
 	*patch.File
 	// Moved says that the subject came from other lines: those of Part.Old, in OldPath.
@@ -81,14 +86,20 @@ type Change struct {
 // errEnough ends a walk that has found more than the query asks for.
 var errEnough = errors.New("enough entries")
 
+// maxTextBytes bounds the texts that one result holds.
+const maxTextBytes = 48 << 20
+
 // add appends an entry, and returns errEnough once the result is full.
-func (r *Result) add(entry Entry, q Query) error {
-	if len(r.Entries) == q.Skip+q.Limit {
+func (r *Result) add(entry Entry, limit int) error {
+	if len(r.Entries) == limit {
 		r.More = true
 		return errEnough
 	}
-	if len(r.Entries) < q.Skip {
-		entry.Files = nil // Only its place is needed.
+	for _, change := range entry.Files {
+		r.textBytes += len(change.Old) + len(change.New)
+		if r.textBytes > maxTextBytes {
+			change.Old, change.New = nil, nil
+		}
 	}
 	r.Entries = append(r.Entries, entry)
 	return nil
@@ -128,16 +139,16 @@ func (r Reader) facts(ctx context.Context, path string, text []byte) *syntax.Fac
 	return facts
 }
 
-// start resolves the commit that a history begins at. It is "" on a branch with no commit.
-func start(ctx context.Context, repo *git.Repo, ref string) (string, error) {
-	if ref != "" {
-		return repo.Resolve(ctx, ref)
+// ends resolves a query's refs. newest is "" on a branch with no commit.
+func (q Query) ends(ctx context.Context, repo *git.Repo) (newest, since string, err error) {
+	newest, err = repo.Resolve(ctx, cmp.Or(q.Ref, "HEAD"))
+	if errors.Is(err, git.ErrUnknownRef) && q.Ref == "" && repo.Unborn(ctx) {
+		return "", "", nil
 	}
-	head, err := repo.Resolve(ctx, "HEAD")
-	if errors.Is(err, git.ErrUnknownRef) && repo.Unborn(ctx) {
-		return "", nil
+	if err == nil && q.Since != "" {
+		since, err = repo.Resolve(ctx, q.Since)
 	}
-	return head, err
+	return newest, since, err
 }
 
 // isAddition reports whether a file has no old side.

@@ -241,10 +241,10 @@ func TestSeveralRepositories(t *testing.T) {
 	expect(t, searchFor(d, "needle", match.Options{}), "api2 web1 api0")
 	expect(t, trace(d, Subject{Path: "api/x"}), "api2 api0")
 
-	q := Query{Pattern: patternOf(d, "needle", match.Options{}), Skip: 1, Limit: 1}
+	q := Query{Pattern: patternOf(d, "needle", match.Options{}), Limit: 2}
 	page, err := readerOf(d).Search(t.Context(), search.Scope{}, q)
 	d.Must(err)
-	if expect(t, page, "web1"); !page.More {
+	if expect(t, page, "api2 web1"); !page.More {
 		t.Error("no more after the second of three")
 	}
 }

@@ -49,10 +49,10 @@ func (r Reader) Search(ctx context.Context, scope search.Scope, q Query) (*Resul
 	for _, failure := range slices.Concat(failed, located.Failed) {
 		all.missed(failure.Dir+"/", failure.Err)
 	}
-	end := min(len(all.Entries), q.Skip+q.Limit)
+	end := min(len(all.Entries), q.Limit)
 	all.More = all.More || end < len(all.Entries)
-	all.Entries = all.Entries[min(q.Skip, end):end]
-	// A commit keeps its place in the count though all its files turned out to be protected.
+	all.Entries = all.Entries[:end]
+	// All the files of a commit may have turned out to be protected.
 	all.Entries = slices.DeleteFunc(all.Entries, func(e Entry) bool { return len(e.Files) == 0 })
 	return all, nil
 }
@@ -80,11 +80,11 @@ type searcher struct {
 }
 
 func (s *searcher) run(ctx context.Context, paths []string) error {
-	from, err := start(ctx, s.repo, s.query.Ref)
+	from, since, err := s.query.ends(ctx, s.repo)
 	if err != nil || from == "" {
 		return s.result.absorb(err)
 	}
-	log := git.LogQuery{From: []string{from}, Entries: true, Renames: true}
+	log := git.LogQuery{From: []string{from}, Not: since, Entries: true, Renames: true}
 	for _, path := range paths {
 		if s.repo.Holds(path) {
 			log.Paths = append(log.Paths, path)
@@ -106,7 +106,7 @@ func (s *searcher) run(ctx context.Context, paths []string) error {
 	if err := s.result.absorb(err); err != nil {
 		return err
 	}
-	s.result.Shallow = s.repo.Shallow && !s.result.More
+	s.result.Shallow = s.repo.Shallow && !s.result.More && since == ""
 	if err := s.dropFormerlyProtected(ctx); err != nil {
 		s.result.Entries = nil
 		return s.result.Seen.Absorb(err)
@@ -123,8 +123,6 @@ func mostOf(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 func (s *searcher) read(ctx context.Context, log git.LogQuery) error {
-	// With several repositories, any entry of this one may turn out to be wanted.
-	keepAll := Query{Limit: s.query.Skip + s.query.Limit}
 	for commit, err := range s.repo.Log(ctx, log) {
 		if err != nil {
 			return err
@@ -140,7 +138,7 @@ func (s *searcher) read(ctx context.Context, log git.LogQuery) error {
 		if entry.CutOff, err = s.repo.IsCutOff(ctx, commit); err != nil {
 			return err
 		}
-		if err := s.result.add(entry, keepAll); err != nil {
+		if err := s.result.add(entry, s.query.Limit); err != nil {
 			return err
 		}
 	}

@@ -37,17 +37,16 @@ func (r Reader) Trace(ctx context.Context, subject Subject, q Query) (*Result, e
 		return nil, git.ErrNotRepository
 	}
 	repo := located.Repos[i]
-	head, err := start(ctx, repo, q.Ref)
+	head, since, err := q.ends(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	t := &tracer{Reader: r, repo: repo, query: q, result: &Result{}, reported: map[[2]string]bool{}}
+	t := &tracer{Reader: r, repo: repo, query: q, since: since, result: &Result{}, reported: map[[2]string]bool{}}
 	t.cache = blobCache{workspace: r.Workspace, repo: repo}
 	t.result.Seen.Engine = revision.Name
 	if err := t.result.absorb(t.run(ctx, head, subject)); err != nil {
 		return nil, err
 	}
-	t.result.Entries = t.result.Entries[min(q.Skip, len(t.result.Entries)):]
 	return t.result, nil
 }
 
@@ -56,6 +55,7 @@ type tracer struct {
 	Reader
 	repo   *git.Repo
 	query  Query
+	since  string // the id of the query's Since
 	result *Result
 	cache  blobCache
 
@@ -141,7 +141,7 @@ func (t *tracer) follow(ctx context.Context, path string, leads []lead) error {
 	for _, l := range leads {
 		from = append(from, l.commit)
 	}
-	g, err := loadGraph(ctx, t.repo, path, from)
+	g, err := loadGraph(ctx, t.repo, path, from, t.since)
 	if err != nil || len(g.nodes) == 0 {
 		return err
 	}
@@ -192,7 +192,7 @@ func (t *tracer) report(ctx context.Context, entry Entry, change Change) error {
 		}
 	}
 	entry.Files = []Change{change}
-	return t.result.add(entry, t.query)
+	return t.result.add(entry, t.query.Limit)
 }
 
 // isNew reports whether a line of the new text is among the edits.
