@@ -121,7 +121,7 @@ func (a *app) signalGrep(ctx context.Context, call request.Args, typed []string,
 
 // changesFlags choose a part of a git diff.
 type changesFlags struct {
-	base       string
+	base, ref  string
 	lines, old bool
 }
 
@@ -129,13 +129,14 @@ func (f *changesFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.base, "changes", "", "only what differs from this git `ref` (--changes=a..b compares two)")
 	flags.Lookup("changes").NoOptDefVal = "HEAD"
+	flags.StringVar(&f.ref, "ref", "", "read this branch, tag or `commit` instead of the working tree")
 	flags.BoolVar(&f.lines, "changed-lines", false, "with --changes, only the changed lines")
 	flags.BoolVar(&f.old, "old", false, "with --changes, the side before the changes")
 }
 
-// args returns nil if none of the flags was given.
+// args returns nil if no flag asks for changes.
 func (f *changesFlags) args() *request.Changes {
-	if *f == (changesFlags{}) {
+	if f.base == "" && !f.lines && !f.old {
 		return nil
 	}
 	changes := &request.Changes{}

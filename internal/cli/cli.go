@@ -71,6 +71,8 @@ func (a *app) command() *cobra.Command {
 		a.filesCommand(),
 		a.findCommand(),
 		a.inspectCommand(),
+		a.diffCommand(),
+		a.historyCommand(),
 		a.callCommand(),
 		a.mcpCommand(),
 		a.serveCommand(),

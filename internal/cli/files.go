@@ -32,7 +32,7 @@ func (a *app) filesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !agent && !asJSON && flags.changes.args() == nil {
+			if !agent && !asJSON && flags.changes == (changesFlags{}) {
 				return a.listFiles(cmd.Context(), pattern, scope, paths)
 			}
 			call := flags.call(scope)

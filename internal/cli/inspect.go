@@ -20,7 +20,7 @@ func (a *app) inspectCommand() *cobra.Command {
   sigrep inspect Store.List`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, operands []string) error {
-			call.Changes = changes.args()
+			call.Changes, call.Ref = changes.args(), changes.ref
 			if len(operands) == 1 && call.Symbol == "" && call.Line == 0 && a.isSymbol(operands[0]) {
 				call.Symbol, operands = operands[0], nil
 			}

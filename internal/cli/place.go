@@ -116,7 +116,9 @@ func (a *app) open(ctx context.Context, call request.Args, typed string, opened 
 		return nil, err
 	}
 	files, ok := opened[p.root]
-	if !ok {
+	// In git, each path has a repository of its own.
+	if !ok || call.Compares() || call.Ref != "" {
+		call.Path, call.Paths = display.Path(p.path).Input(), nil
 		if files, err = a.openFiles(ctx, p.root, call); err != nil {
 			return nil, err
 		}

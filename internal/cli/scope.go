@@ -58,7 +58,7 @@ func (f *scopeFlags) scope(cmd *cobra.Command, settings *config.Settings) (scope
 func (f *scopeFlags) call(scope search.Scope) request.Args {
 	call := request.Args{
 		Glob: scope.Globs, Type: f.types, Exclude: scope.Excludes,
-		Ignored: scope.Ignored, MaxDepth: scope.MaxDepth, Changes: f.changes.args(),
+		Ignored: scope.Ignored, MaxDepth: scope.MaxDepth, Changes: f.changes.args(), Ref: f.changes.ref,
 	}
 	if scope.SkipHidden {
 		call.Hidden = new(false)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/mode/calls"
+	"github.com/sigrep/sigrep/internal/mode/delta"
 	"github.com/sigrep/sigrep/internal/mode/depends"
 	"github.com/sigrep/sigrep/internal/mode/files"
 	"github.com/sigrep/sigrep/internal/mode/find"
@@ -30,6 +31,8 @@ func Modes() []mode.Mode {
 		impact.Mode,
 		calls.Callers,
 		calls.Callees,
+		delta.Diff,
+		delta.History,
 	}
 }
 

@@ -105,6 +105,8 @@ func TestSymbolThroughRenamesAndMoves(t *testing.T) {
 		t.Errorf("renamed from %+v, and born as %q", renamed.OldSymbol, born.Status)
 	}
 	expect(t, trace(d, Subject{Path: "c.py", Lines: lines(5, 5)}), "file-renamed moved reordered born")
+	// A line this short is known only by the lines that moved with it.
+	expect(t, trace(d, Subject{Path: "c.py", Lines: lines(7, 7)}), "file-renamed moved reordered born")
 }
 
 func TestBranchThatKeptTheOldName(t *testing.T) {
@@ -159,11 +161,15 @@ func TestProtectedUnderAnyName(t *testing.T) {
 		trace(d, Subject{Path: "settings"}),
 		trace(d, Subject{Path: "plain"}),
 		trace(d, Subject{Path: "plain", Lines: lines(1, 8)}),
-		searchFor(d, "secret", match.Options{Literal: true}),
-		searchFor(d, "token", match.Options{}),
 	} {
 		if expect(t, r, ""); r.Seen.Skipped[search.Protected] == 0 {
 			t.Error("nothing was counted as protected")
+		}
+	}
+	absent := searchFor(d, "nowhere", match.Options{})
+	for _, r := range []*Result{searchFor(d, "secret", match.Options{Literal: true}), searchFor(d, "token", match.Options{})} {
+		if expect(t, r, ""); r.Seen.Skipped != absent.Seen.Skipped {
+			t.Errorf("the counts %v tell that a protected file holds the pattern", r.Seen.Skipped)
 		}
 	}
 }

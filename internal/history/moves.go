@@ -21,6 +21,8 @@ const (
 	movedShare = 0.5
 	// minMovedBytes keeps a short common line from passing for a move.
 	minMovedBytes = 24
+	// neighbours is how many lines on each side help to recognise a few short ones.
+	neighbours = 3
 )
 
 // findMove looks for the subject among the lines that one step removed from its
@@ -55,6 +57,28 @@ func (t *tracer) findMove(ctx context.Context, file *patch.File, subject Subject
 		best.lines = linesOf(best.symbol)
 	}
 	return best, nil
+}
+
+// findMoveWithNeighbours is findMove for a subject that is too short to be known
+// by itself. It must be unchanged among the lines that moved with it.
+func (t *tracer) findMoveWithNeighbours(
+	ctx context.Context, file *patch.File, subject Subject, siblings []changes.File,
+) (place, error) {
+	around := func(lines changes.Range, text []byte) changes.Range {
+		last := patch.AllLines(text).Last
+		return changes.Range{First: max(1, lines.First-neighbours), Last: min(last, lines.Last+neighbours)}
+	}
+	wider := Subject{Path: subject.Path, Lines: around(subject.Lines, file.New)}
+	block, err := t.findMove(ctx, file, wider, siblings)
+	if block.file == nil {
+		return place{}, err
+	}
+	both := &patch.File{Old: block.file.Old, New: file.New}
+	both.Compare(changes.Edit{Old: around(block.lines, both.Old), New: wider.Lines})
+	if keptShare(both, subject.Lines) < 1 {
+		return place{}, nil
+	}
+	return place{file: block.file, lines: mapBack(both, subject.Lines)}, nil
 }
 
 // densestRemoval returns the stretch of a file's removed lines that has the most

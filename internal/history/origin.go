@@ -43,6 +43,9 @@ func (t *tracer) originOf(
 			return origin{}, err
 		}
 		moved, err := t.findMove(ctx, file, subject, files)
+		if err == nil && moved.file == nil && subject.Symbol == "" && subject.Lines.Len() <= neighbours {
+			moved, err = t.findMoveWithNeighbours(ctx, file, subject, files)
+		}
 		if err != nil {
 			return origin{}, err
 		}
@@ -161,7 +164,7 @@ func isRemoved(f *patch.File, line int) bool {
 // mapBack returns the lines of the old text that became some lines of the new.
 // It is empty if they were inserted.
 func mapBack(f *patch.File, lines changes.Range) changes.Range {
-	mapped := lines
+	mapped := lines.Shifted(f.Part.Old.First - f.Part.New.First)
 	for _, e := range f.Edits {
 		growth := e.New.Last - e.Old.Last // of everything up to the end of this edit
 		switch {

@@ -92,8 +92,12 @@ func (p *Pattern) mark(ctx context.Context, c *Change) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	c.Came = surplus(after, before)
-	c.Went = surplus(before, after)
+	reversed := make([]changes.Edit, len(c.Edits))
+	for i, e := range c.Edits {
+		reversed[i] = changes.Edit{Old: e.New, New: e.Old}
+	}
+	c.Came = surplus(after, before, c.Edits)
+	c.Went = surplus(before, after, reversed)
 	return len(c.Came)+len(c.Went) > 0, nil
 }
 
@@ -117,14 +121,31 @@ func (p *Pattern) matchesIn(matcher *match.Matcher, text []byte, part changes.Ra
 	return matches, err
 }
 
-// surplus returns the lines of the matches whose text is more frequent here than there.
-func surplus(here, there map[string][]int) []int {
+// surplus returns the lines of the matches whose text is more frequent here than
+// there, in the edits that made it so. The edits lead from there to here.
+func surplus(here, there map[string][]int, edits []changes.Edit) []int {
 	var lines []int
 	for text, found := range here {
-		if len(found) > len(there[text]) {
+		if len(found) <= len(there[text]) {
+			continue
+		}
+		known := len(lines)
+		for _, e := range edits {
+			if gained := within(found, e.New); len(gained) > len(within(there[text], e.Old)) {
+				lines = append(lines, gained...)
+			}
+		}
+		if len(lines) == known { // A match can come to be by an edit to another of its lines.
 			lines = append(lines, found...)
 		}
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)
+}
+
+// within returns those of some ascending lines that are in a range.
+func within(lines []int, r changes.Range) []int {
+	first, _ := slices.BinarySearch(lines, r.First)
+	end, _ := slices.BinarySearch(lines, r.Last+1)
+	return lines[first:end]
 }

@@ -49,6 +49,10 @@ func (r Reader) Search(ctx context.Context, scope search.Scope, q Query) (*Resul
 	for _, failure := range slices.Concat(failed, located.Failed) {
 		all.missed(failure.Dir+"/", failure.Err)
 	}
+	if q.Pattern != nil {
+		// Git proposed only the files that hold the pattern, so their number would tell of their content.
+		all.Seen.Skipped[search.Protected] = 0
+	}
 	end := min(len(all.Entries), q.Limit)
 	all.More = all.More || end < len(all.Entries)
 	all.Entries = all.Entries[:end]

@@ -35,6 +35,9 @@ func (e *Env) Finish(answer *Answer, err error) (*Answer, error) {
 	if answer.Scope.IsZero() {
 		answer.Scope = e.Files.Describe()
 	}
+	if answer.isEmpty() {
+		e.explainPlace(answer)
+	}
 	return answer, nil
 }
 
@@ -101,6 +104,9 @@ func Disclose(seen search.Coverage, settings *config.Settings) *Answer {
 		}
 	}
 	a.Note(message.Join(message.Semicolons, named...))
+	if links := seen.Missed[search.Symlink]; len(links) > 0 {
+		a.Note(message.LinksPassed.With(listMisses(links, len(links))))
+	}
 	for _, note := range seen.Notes {
 		a.Note(note)
 	}

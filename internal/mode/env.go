@@ -64,7 +64,13 @@ func (e *Env) OnlyIn(path string) message.Call { return e.asked.OnlyIn(path) }
 
 // Fresh returns another call to suggest, on the same version of the files and as discreet.
 func (e *Env) Fresh(a request.Args) message.Call {
-	a.Changes, a.Redact = e.asked.Changes, e.asked.Redact
+	a.Changes, a.Ref = e.asked.Changes, e.asked.Ref
+	return e.Anew(a)
+}
+
+// Anew returns a call to suggest that shares nothing with this one but its discretion.
+func (e *Env) Anew(a request.Args) message.Call {
+	a.Redact = e.asked.Redact
 	return a.Call()
 }
 

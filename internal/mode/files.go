@@ -41,15 +41,18 @@ func (r *Root) Confine() *Root {
 	return &confined
 }
 
-// Files are the files that a call works on: a root as it is now, or one side of
-// its changes.
+// Files are the files that a call works on: a root as it is now, one side of its
+// changes, or a commit.
 type Files struct {
 	Root *Root
 	Tree search.Tree
 	// Changes is Tree, in a call about changes.
-	Changes  *revision.Tree
+	Changes *revision.Tree
+	// Snapshot is Tree, in any other call with a ref.
+	Snapshot *revision.Snapshot
 	Encoding charset.Encoding
 
+	ref      string // as it was typed
 	settings *config.Settings
 }
 
@@ -61,19 +64,16 @@ func OpenFiles(ctx context.Context, root *Root, settings *config.Settings, a req
 	}
 	f := Files{Root: root, Tree: root.Tree, Encoding: encoding, settings: settings}
 	switch {
-	case a.Changes == nil:
+	case !a.Compares() && a.Ref == "":
 		return f, nil
-	case a.Ignored:
+	case a.Ignored && a.Compares():
 		return Files{}, message.IgnoredHasNoChanges.Err(a.With(func(a *request.Args) { a.Ignored = false }))
+	case a.Ignored:
+		return Files{}, message.IgnoredHasNoRef.Err(a.With(func(a *request.Args) { a.Ignored = false }))
 	case root.Source == nil:
 		return Files{}, message.IndexHasNoHistory.Err()
 	}
-	f.Changes, err = f.Repository().Open(ctx, revision.Selection{
-		Spec:  changes.Spec{Base: a.Changes.Base, Target: a.Changes.Target},
-		Old:   a.Changes.Side == "old",
-		Lines: a.Changes.Scope == "lines",
-	})
-	f.Tree = f.Changes
+	err = f.openRevision(ctx, a)
 	return f, err
 }
 
@@ -93,15 +93,23 @@ func (f Files) In(root *Root) Files {
 		f.Changes = f.Changes.In(f.Repository())
 		f.Tree = f.Changes
 	}
+	if f.Snapshot != nil {
+		f.Snapshot = f.Snapshot.In(f.Repository())
+		f.Tree = f.Snapshot
+	}
 	return f
 }
 
 // Size estimates the bytes that holding on to f keeps in use.
 func (f Files) Size() int {
-	if f.Changes == nil {
-		return 0
+	const fileBytes = 300
+	switch {
+	case f.Changes != nil:
+		return fileBytes * len(f.Changes.Set.Files)
+	case f.Snapshot != nil:
+		return fileBytes * f.Snapshot.Len()
 	}
-	return 300 * len(f.Changes.Set.Files)
+	return 0
 }
 
 // ReadText reads and decodes a file.
@@ -118,40 +126,22 @@ func (f Files) ReadText(ctx context.Context, path string) ([]byte, error) {
 
 // ReadAhead lets another machine send these files together.
 func (f Files) ReadAhead(ctx context.Context, paths []string) {
-	host.ReadAhead(ctx, f.Root.Tree, paths)
+	if f.Snapshot == nil {
+		host.ReadAhead(ctx, f.Root.Tree, paths)
+	}
 }
 
-// Describe says which of git's changes the files are, if they are.
+// Describe says which of git's changes or commits the files are, if they are.
 func (f Files) Describe() message.Message {
 	switch {
+	case f.Snapshot != nil:
+		return f.commit()
 	case f.Changes == nil:
 		return message.Message{}
 	case f.Changes.Comparison().Lines:
 		return message.ChangedLines.With(f.Side())
 	}
 	return message.ChangedFiles.With(f.Side())
-}
-
-// Side says which side of which two states the files are from, in a call about changes.
-func (f Files) Side() message.Message {
-	if f.Changes == nil {
-		return message.Message{}
-	}
-	compared := f.Changes.Comparison()
-	base := commitOr(compared.Base, message.NoCommit.With())
-	target := commitOr(compared.Target, message.WorkingTree.With())
-	if compared.Old {
-		return message.OldSide.With(base, target)
-	}
-	return message.NewSide.With(base, target)
-}
-
-func commitOr(id string, otherwise message.Message) message.Message {
-	const shortID = 8
-	if id == "" {
-		return otherwise
-	}
-	return message.Of(id[:min(len(id), shortID)])
 }
 
 // Status says how a file changed, in a call about changes.

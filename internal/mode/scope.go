@@ -23,6 +23,7 @@ import (
 // They are already in [Env.Tree]; a request embeds this to take them.
 type Version struct {
 	Changes *request.Changes
+	Ref     string
 }
 
 // Filter holds the arguments that keep or drop files wherever they are.
@@ -123,6 +124,15 @@ func (e *Env) SplitPlace(path string, line int) (string, int) {
 		return path, 0
 	}
 	return file, line
+}
+
+// SplitRange is SplitPlace for a path that may also end in :first-last.
+func (e *Env) SplitRange(path string, line, endLine int) (file string, first, last int) {
+	file, first = e.SplitPlace(path, line)
+	if file != path && endLine == 0 {
+		_, _ = fmt.Sscanf(path[len(file):], ":%d-%d", new(int), &endLine) // Without a range it stays 0.
+	}
+	return file, first, endLine
 }
 
 // RootedGlobs is RootedGlob for a list whose items may be lists themselves.

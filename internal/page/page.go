@@ -87,6 +87,8 @@ func (p *Pager) First(ctx context.Context, c Call, answer *mode.Answer) (*reply.
 	case *report.Report:
 		l := newReportListing(b, body, answer)
 		return b.start(l, l.size())
+	case *mode.Patches:
+		return b.start(newPatchListing(body, answer, b.mode), body.Size)
 	case mode.Excerpts:
 		return b.excerptPage(b.head(answer, reply.ViewInspect), body)
 	case *mode.Plain:

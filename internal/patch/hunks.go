@@ -31,7 +31,7 @@ type Hunk struct {
 }
 
 // smallEdit is the most lines of an edit that is shown whole for the sake of one.
-const smallEdit = 12
+const smallEdit = 6
 
 // Hunks returns the edits, with context unchanged lines on each side. If wanted
 // is not nil, it chooses the edited lines that matter, and only their

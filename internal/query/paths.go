@@ -65,7 +65,7 @@ func RankPaths(ctx context.Context, tree search.Engine, scope search.Scope, scor
 	}
 	var mu sync.Mutex
 	var found []scored
-	seen, err := tree.List(ctx, search.Listing{Scope: scope}, func(f search.File) error {
+	seen, err := search.ListWithLinks(ctx, tree, search.Listing{Scope: scope}, func(f search.File) error {
 		if n, ok := score(f.Path); ok {
 			mu.Lock()
 			defer mu.Unlock()

@@ -95,6 +95,11 @@ func Matches(f File, text []byte, spans []match.Span, matcher *match.Matcher, wi
 	return lines, err
 }
 
+// LineAt quotes a whole line, or the window on a long one that is centred on focus.
+func LineAt(f File, text []byte, number int, span, focus match.Span, width int) Line {
+	return Line{File: f, Span: span, focus: focus, found: Text{text: text, width: width}.Line(number, span, focus)}
+}
+
 // Around quotes the line that holds focus, without its indent.
 func Around(f File, text []byte, number int, focus match.Span, width int) Line {
 	span := search.LineAt(text, focus.Start)

@@ -63,6 +63,8 @@ type Result struct {
 	Symbols     []Symbol    `json:"symbols"`
 	Excerpts    []Excerpt   `json:"excerpts,omitempty"`
 	Structure   *Structure  `json:"structure,omitempty"`
+	Diff        *Diff       `json:"diff,omitempty"`
+	Commits     []Commit    `json:"commits,omitzero"`
 	Ranking     []Ranked    `json:"ranking,omitempty"`
 
 	Skipped   map[string]int `json:"skipped"`

@@ -21,6 +21,8 @@ var views = map[string]view{
 	ViewFiles:   viewFiles,
 	ViewInspect: viewInspect,
 	ViewFind:    viewFind,
+	ViewDiff:    viewPatches,
+	ViewHistory: viewPatches,
 
 	ViewWorkspaces: viewWorkspaces,
 }

@@ -18,7 +18,7 @@ import (
 // Args are the arguments of signal_grep.
 type Args struct {
 	Pattern string `json:"pattern,omitempty" doc:"Regex (Go or Rust syntax) unless literal. For files, a glob or fuzzy name. For find, plain words." also:"query,regex,search,text"`
-	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,find,outline,imports,tests,impact,callers,callees" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name. find: the ten places that best fit a description in plain words, when you do not know the names. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it; with symbol, where that comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol (path says where it is defined), or of what changes touches. callers, callees: the tree of calls into or out of symbol." also:"output_mode,view"`
+	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,find,outline,imports,tests,impact,callers,callees,diff,history" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name. find: the ten places that best fit a description in plain words, when you do not know the names. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it; with symbol, where that comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol (path says where it is defined), or of what changes touches. callers, callees: the tree of calls into or out of symbol. diff: the hunks of changes, or of the commit ref. history: commits that changed symbol, path or its lines, or added or removed pattern." also:"output_mode,view"`
 
 	Literal    bool  `json:"literal,omitempty" doc:"pattern is plain text." also:"fixed_strings,fixedStrings,fixed"`
 	IgnoreCase *bool `json:"ignoreCase,omitempty" doc:"Default: ignore case unless pattern has a capital." also:"-i,case_insensitive,caseInsensitive"`
@@ -40,12 +40,14 @@ type Args struct {
 	MaxDepth *int     `json:"maxDepth,omitempty" min:"1" doc:"Levels below path; 1 is its own files."`
 	Encoding string   `json:"encoding,omitempty" doc:"Such as gbk, shift_jis or latin1. Default UTF-8, or UTF-16 with a BOM."`
 	Changes  *Changes `json:"changes,omitempty" doc:"Search only what differs in git. {} is the working tree against HEAD."`
+	Ref      string   `json:"ref,omitempty" doc:"A branch, tag or commit to read instead of the working tree." also:"rev,revision,commit,branch"`
 
 	Cursor       string `json:"cursor,omitempty" doc:"Continue a stored result, without searching again."`
 	MatchIndex   *int   `json:"matchIndex,omitempty" min:"1" doc:"With cursor: the #number of a match to inspect." also:"index"`
 	MatchIndices []int  `json:"matchIndices,omitempty" max:"5" doc:"With cursor: up to 5 #numbers to inspect." also:"indices"`
 
 	Line         int      `json:"line,omitempty" min:"1" doc:"With path: a line in the definition wanted." also:"lineNumber,line_number,startLine"`
+	EndLine      int      `json:"endLine,omitempty" min:"1" doc:"With line: exactly those lines."`
 	Symbol       string   `json:"symbol,omitempty" doc:"A definition by name: List or Store.List." also:"name,function"`
 	Targets      []Target `json:"targets,omitempty" max:"5" doc:"Up to 5 places to inspect."`
 	Depth        int      `json:"depth,omitempty" min:"1" doc:"Of callers or callees: 1-5. Default 1."`
@@ -113,6 +115,9 @@ func (a Args) ModeName() string {
 	}
 	return cmp.Or(a.Mode, "auto")
 }
+
+// Compares reports whether the call is about the changes between two states in git.
+func (a Args) Compares() bool { return a.Changes != nil || a.Mode == "diff" }
 
 // Subject returns what the call looks for, for the log.
 func (a Args) Subject() string {

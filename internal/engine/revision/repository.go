@@ -149,6 +149,21 @@ func (r Repository) Worktree(ctx context.Context, shown string) string {
 	return repo.Dir
 }
 
+// Head returns what is checked out in the nearest repository of a typed path,
+// and that repository's directory.
+func (r Repository) Head(ctx context.Context, name string) (dir string, head git.Head, err error) {
+	_, dir = r.nearestDir(ctx, name)
+	if dir != "." {
+		repo, err := git.Nearest(ctx, r.Source, dir)
+		if err != nil {
+			return "", head, err
+		}
+		dir = repo.Dir
+	}
+	head, err = git.HeadOf(ctx, r.Source, dir)
+	return dir, head, err
+}
+
 // Protects reports whether a path of a repository's history may not be shown.
 func (r Repository) Protects(repo *git.Repo, shown string) bool {
 	return r.Guard.Check(shown, false) != nil || git.IsInternal(repo.Local(shown))

@@ -50,6 +50,16 @@ func (r Repository) At(ctx context.Context, ref string, paths []string) (*Snapsh
 	return s, ctx.Err()
 }
 
+// In returns the same snapshot for a later call, which has its own view of the workspace.
+func (s *Snapshot) In(repo Repository) *Snapshot {
+	files := *s.fileSet
+	files.repo = repo
+	return &Snapshot{fileSet: &files, Commit: s.Commit}
+}
+
+// Len returns the number of files.
+func (s *Snapshot) Len() int { return len(s.versions) }
+
 func (s *Snapshot) addWithSubmodules(ctx context.Context, repo *git.Repo, commit string, located *Located) error {
 	// What is hidden must be known before any file is there to be read.
 	hidden, err := s.repo.FormerlyProtected(ctx, repo, commit)
@@ -101,7 +111,7 @@ func (s *Snapshot) add(ctx context.Context, repo *git.Repo, commit string) (subm
 
 // Resolve implements [search.Tree].
 func (s *Snapshot) Resolve(_ context.Context, name string) (guard.Target, error) {
-	shown, err := s.repo.locateChecked(name)
+	shown, err := s.repo.LocateChecked(name)
 	if err != nil {
 		return guard.Target{}, err
 	}
@@ -117,8 +127,8 @@ func (s *Snapshot) Resolve(_ context.Context, name string) (guard.Target, error)
 	return guard.Target{}, fmt.Errorf("in that commit, %w", &guard.NotFoundError{Path: name, Nearest: s.nearest(shown)})
 }
 
-// locateChecked returns the shown form of a typed path, if it passes the guard.
-func (r Repository) locateChecked(name string) (string, error) {
+// LocateChecked returns the shown form of a typed path, if it passes the guard.
+func (r Repository) LocateChecked(name string) (string, error) {
 	shown, err := r.Guard.Locate(name)
 	if err != nil {
 		return "", err

@@ -223,37 +223,6 @@ func (t *Tree) Change(path string) Change {
 	return Change{Kind: f.Status, From: f.OldPath, To: f.Path}
 }
 
-// Describe says in a few words what the tree holds.
-func (t *Tree) Describe() string {
-	c := t.Comparison()
-	what, side, base, target := "files", "new", "nothing", "working tree"
-	if t.Lines {
-		what = "lines"
-	}
-	if t.Old {
-		side = "old"
-	}
-	if c.Base != "" {
-		base = fmt.Sprintf("%.8s", c.Base)
-	}
-	if c.Target != "" {
-		target = fmt.Sprintf("%.8s", c.Target)
-	}
-	return fmt.Sprintf("changed %s, %s side of %s..%s", what, side, base, target)
-}
-
-// Status says how the file at a path of this side changed.
-func (t *Tree) Status(path string) string {
-	change := t.Change(path)
-	switch {
-	case change.From == "":
-		return string(change.Kind)
-	case t.Old:
-		return "renamed to " + change.To
-	}
-	return "renamed from " + change.From
-}
-
 // Search implements [search.Engine].
 func (t *Tree) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
 	searchFiles := t.here.Search
@@ -284,7 +253,7 @@ func (t *Tree) addPassedOver(seen *search.Coverage) {
 
 // Resolve implements [search.Tree]. A path need not exist any longer.
 func (t *Tree) Resolve(ctx context.Context, name string) (guard.Target, error) {
-	shown, err := t.repo.locateChecked(name)
+	shown, err := t.repo.LocateChecked(name)
 	if err != nil {
 		return guard.Target{}, err
 	}

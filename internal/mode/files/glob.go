@@ -33,7 +33,7 @@ func Glob(ctx context.Context, env *mode.Env, req request.Glob) (*mode.Answer, e
 		Compare: newestFirst,
 		Rows:    func(search.File) int { return 1 },
 	}
-	seen, err := env.Tree.List(ctx, search.Listing{Scope: scope, Stat: true}, func(f search.File) error {
+	seen, err := search.ListWithLinks(ctx, env.Tree, search.Listing{Scope: scope, Stat: true}, func(f search.File) error {
 		newest.Add(f)
 		return nil
 	})

@@ -84,6 +84,10 @@ func New(ctx context.Context, env *mode.Env, modeName string, req Request, line 
 		s.Report.Scope = env.Files.Side()
 	}
 	scope.Targets = nil
+	if top := env.Files.Worktree(ctx, s.At.Path); top != "" {
+		scope.Targets = []guard.Target{{Path: top, IsDir: true}}
+		s.Report.Scope = message.Join(message.Commas, s.Report.Scope, message.InWorktree.With(display.Path(top)))
+	}
 	s.Explorer = env.Explorer(ctx, tree, scope, s.outermost())
 	return s, nil
 }

@@ -27,6 +27,7 @@ var tables = [...]*table{
 	&coverageWords,
 	&filesWords,
 	&findWords,
+	&gitWords,
 	&impactWords,
 	&importsWords,
 	&inspectWords,
