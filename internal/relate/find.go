@@ -317,13 +317,13 @@ func (e *Explorer) Near(name string, in guard.Target) string {
 	return ""
 }
 
-// spellingsLike returns the words of code that start or end as a word does. One typo leaves one half whole.
+// spellingsLike returns the words of code that start or end as a word does. A typo leaves one end whole.
 func (e *Explorer) spellingsLike(word string, in guard.Target) []string {
 	letters := []rune(word)
 	if len(letters) < 3 {
 		return nil
 	}
-	half := max((len(letters)-1)/2, 2)
+	half := (len(letters) - 1) / 2
 	start, end := strings.ToLower(string(letters[:half])), strings.ToLower(string(letters[len(letters)-half:]))
 	var mu sync.Mutex
 	found := map[string]bool{}

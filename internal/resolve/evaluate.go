@@ -90,7 +90,7 @@ func (r *Resolver) valueOfReference(f *File, id scopes.ExprID) *value {
 			found = reaching(found, e)
 		}
 	}
-	if holder := &f.Exprs[e.X]; e.Op == scopes.Member && (holder.Op == scopes.Name || holder.Op == scopes.Self) && f.rules.ModuleValues {
+	if holder := &f.Exprs[e.X]; e.Op == scopes.Member && (holder.Op == scopes.Name || holder.Op == scopes.Self) {
 		// A test may name a field, as it is written.
 		if narrowed := r.narrowed(f, e, string(f.text[min(holder.At, e.At):e.At])+e.Name, nil); narrowed != nil {
 			return narrowed
@@ -160,6 +160,7 @@ func (r *Resolver) valueOfMeanings(found []Meaning) *value {
 	for _, m := range found {
 		v := r.valueOfMeaning(m)
 		switch {
+		case v.is(alternative):
 		case m.Def.kind() == scopes.Function && v.is(function) && v.def == m.Def:
 			functions = append(functions, v)
 		case m.Def.Decl().Type != 0 && v != nil:

@@ -328,6 +328,11 @@ func (t *Target) judgeMeaning(f *File, id scopes.ExprID, m Meaning) Verdict {
 			return Verdict{Class: Other}
 		}
 		return verdict
+	case m.value.is(alternative):
+		if t.first().ID != 0 && t.first().File.Path == m.value.name {
+			return Verdict{Class: Possible}
+		}
+		return Verdict{Class: Other}
 	case m.beyond != nil:
 		return Verdict{Class: t.judgeBeyond(m.beyond)}
 	case m.value.is(module) && m.value.res.Status == imports.Resolved:
@@ -397,6 +402,9 @@ func (t *Target) wraps(f *File, id scopes.ExprID) bool {
 // judgeBeyond classes a member that a value can only have from outside the tree.
 func (t *Target) judgeBeyond(receiver *value) Class {
 	r, target := t.r, t.first()
+	if target.ID == 0 && t.wasMember && receiver.is(foreign) && receiver.res.Why == presumed {
+		return Possible
+	}
 	if !t.isMember() || target.ID == 0 {
 		return Other
 	}
@@ -434,6 +442,8 @@ func (t *Target) judgeBeyond(receiver *value) Class {
 func (t *Target) judgeOutside(outside *value) Class {
 	target := t.first()
 	switch {
+	case target.ID == 0 && outside.res.Why == presumed:
+		return Possible
 	case target.ID == 0:
 	case outside.res.Why == presumed && strings.HasPrefix(outside.name+".", t.outermostName()+"."):
 		return Possible

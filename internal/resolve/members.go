@@ -108,7 +108,14 @@ func (r *Resolver) namespaceMember(v *value, name string, only scopes.Only) []Me
 	case f.isPrelude:
 		return []Meaning{{beyond: v}}
 	case f.rules.Reach >= lang.Included && v.from != nil:
-		return r.global(v.from, r.pathOfScope(f, inner), name, only)
+		if found := r.global(v.from, r.pathOfScope(f, inner), name, only); len(found) > 0 {
+			return found
+		}
+		// The tree may have added to a standard namespace.
+		if standard := r.inPrelude(f, v.def.name(), scopes.Types); len(standard) > 0 {
+			return r.member(r.valueOfMeaning(standard[0]), name, only)
+		}
+		return r.anywhereInProgram(v.from, []string{r.pathOfScope(f, inner)}, name, only)
 	case f.rules.Separator != "" && name == "super":
 		return r.resolveSpelled(f, inner, name)
 	}

@@ -249,7 +249,12 @@ const presumed = "no file is named after it"
 func (r *Resolver) isOutsideClass(f *File, e *scopes.Expr) bool {
 	first, _ := utf8.DecodeRuneInString(e.Name)
 	isClass := unicode.IsUpper(first) && (e.Only == scopes.Types || strings.ToUpper(e.Name) != e.Name)
-	return isClass && !f.isPrelude && len(r.tree.Imports().Named(e.Name+path.Ext(f.Path))) == 0
+	if !isClass || f.isPrelude || len(r.tree.Imports().Named(e.Name+path.Ext(f.Path))) > 0 {
+		return false
+	}
+	// The import resolver may know of a file with another name.
+	spelled := strings.TrimPrefix(f.facts.Package+f.rules.Separator+e.Name, f.rules.Separator)
+	return len(r.tree.Imports().Resolve(f.Path, syntax.Import{Kind: syntax.ImportPackage, Path: spelled}).Rest) == 0
 }
 
 // qualified returns what a name means after the path of a namespace. The path
@@ -294,23 +299,17 @@ func (r *Resolver) moduleMember(m *value, name string, only scopes.Only) []Meani
 		return r.outsideMember(m, name, only)
 	case res.Status != imports.Resolved:
 		return []Meaning{{value: m}}
-	case res.Dir != "" && len(res.Files) > 0:
+	case res.Dir != "" && len(res.Files) > 0 && m.from.rules.Reach == lang.Package:
 		return meaningsOfDefs(r.inPackage(res.Dir, res.Files, name), only)
 	}
 	var found []Meaning
-	if len(res.Files) > 0 {
-		f := r.File(res.Files[0])
-		switch {
-		case f == nil:
-			return unknownMeaning
-		case f.rules.ExplicitExports:
-			return likeliest(admitted(r.exported(f, name), only), only)
-		}
-		found = r.offered(f, 0, name, anywhere, only)
-		if len(found) == 0 && f.rules.Separator != "" && f.rules.Reach == lang.OwnFile {
-			// It may be the module above, or a macro that was put at the root.
-			found = r.resolveSpelled(f, 0, name)
-			found = slices.DeleteFunc(found, func(m Meaning) bool { return !m.value.is(module) || m.value.res.Status != imports.Resolved })
+	for _, file := range res.Files {
+		found = merge(found, r.fileMember(file, name, only))
+	}
+	// Another build may take the name from another file.
+	for _, other := range res.Also {
+		if len(found) > 0 && r.mentionOf(m.from, other.File, name) != absent {
+			found = append(slices.Clip(found), Meaning{value: &value{kind: alternative, name: other.File}})
 		}
 	}
 	if slices.ContainsFunc(found, isFound) {
@@ -320,6 +319,26 @@ func (r *Resolver) moduleMember(m *value, name string, only scopes.Only) []Meani
 		return []Meaning{{value: &value{kind: module, res: &inner, name: m.name + "." + name, from: m.from}}}
 	}
 	return found
+}
+
+func (r *Resolver) fileMember(file, name string, only scopes.Only) []Meaning {
+	f := r.File(file)
+	switch {
+	case f == nil:
+		return unknownMeaning
+	case f.rules.ExplicitExports:
+		return likeliest(admitted(r.exported(f, name), only), only)
+	}
+	found := r.offered(f, 0, name, anywhere, only)
+	if len(found) > 0 || f.rules.Separator == "" || f.rules.Reach != lang.OwnFile {
+		return found
+	}
+	// It may be the module above, or a macro that was put at the root.
+	isLost := func(m Meaning) bool { return m.file() == "" }
+	if found := slices.DeleteFunc(r.resolveSpelled(f, 0, name), isLost); len(found) > 0 {
+		return found
+	}
+	return r.global(f, "", name, scopes.Macros)
 }
 
 func meaningsOfDefs(defs []Def, only scopes.Only) []Meaning {

@@ -71,13 +71,14 @@ func likeliest(found []Meaning, only scopes.Only) []Meaning {
 		return prefer(found, func(m Meaning) bool { return m.Def.kind() == scopes.Function })
 	}
 	found = prefer(found, func(m Meaning) bool { return m.Def.kind() != scopes.Alias && !m.Def.Is(scopes.Interface) })
-	return prefer(found, func(m Meaning) bool { return m.Def.ID != 0 })
+	return prefer(found, func(m Meaning) bool { return m.Def.ID != 0 || m.value.is(alternative) })
 }
 
 // lookup returns what a bare name means at an offset of a scope.
 func (r *Resolver) lookup(f *File, scope scopes.ScopeID, name string, at int32, only scopes.Only) []Meaning {
 	// Without an implicit self, a class's names are seen only from its own body.
 	inBody := true
+	var namespaces []string
 	for ; scope != 0; scope = f.Scopes[scope].Parent {
 		opener := f.opener(scope)
 		var found []Meaning
@@ -85,6 +86,9 @@ func (r *Resolver) lookup(f *File, scope scopes.ScopeID, name string, at int32, 
 		case scopes.Class, scopes.Variant, scopes.Extension:
 			found = r.inClass(opener, name, at, only, inBody)
 		case scopes.Module:
+			if f.rules.Reach == lang.Included {
+				namespaces = append(namespaces, r.pathOfScope(f, scope))
+			}
 			found = r.offered(f, scope, name, at, only)
 		default:
 			found = r.offered(f, scope, name, at, only)
@@ -107,7 +111,7 @@ func (r *Resolver) lookup(f *File, scope scopes.ScopeID, name string, at int32, 
 		return found
 	}
 	if f.rules.Reach == lang.Included {
-		return r.anywhereInProgram(f, name, only)
+		return r.anywhereInProgram(f, append(namespaces, ""), name, only)
 	}
 	return nil
 }

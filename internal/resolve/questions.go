@@ -178,7 +178,7 @@ func (r *Resolver) callAt(f *File, id scopes.ExprID, isCalled, isQualifier bool)
 		holdsFunction := d.written().kind() == scopes.Function
 		isFunction := d.kind() == scopes.Function && (!isQualifier || d.Is(scopes.Getter)) || holdsFunction && !isQualifier
 		switch {
-		case !isCalled && !isFunction:
+		case !isCalled && !isFunction || m.value.is(alternative):
 			continue
 		case m.isUnknown() || d.ID == 0 && m.beyond == nil && m.Module().Status != imports.Standard && m.Module().Status != imports.External:
 			class = Possible

@@ -245,14 +245,18 @@ func (r *Resolver) declaredWithin(f *File, within, name string, only scopes.Only
 	return found
 }
 
-// anywhereInProgram finds a name that no included file declares, if only one file defines it.
-func (r *Resolver) anywhereInProgram(f *File, name string, only scopes.Only) []Meaning {
+// anywhereInProgram finds a name that no included file declares, if only one
+// file defines it within any of some namespaces.
+func (r *Resolver) anywhereInProgram(f *File, namespaces []string, name string, only scopes.Only) []Meaning {
 	if f.isPrelude {
 		return nil
 	}
 	var found []Meaning
 	for other := range r.declaring(f, r.holding(f, name), name) {
-		here := r.declaredWithin(other, "", name, only, false)
+		var here []Meaning
+		for _, within := range namespaces {
+			here = append(here, r.declaredWithin(other, within, name, only, false)...)
+		}
 		here = slices.DeleteFunc(here, func(m Meaning) bool { return m.Def.Is(scopes.Prototype) })
 		if len(here) > 0 && len(found) > 0 {
 			return unknownMeaning

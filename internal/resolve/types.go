@@ -164,7 +164,11 @@ func (r *Resolver) applyType(m Meaning, args []*value) *value {
 // instantiate gives the type behind an alias the alias's type arguments.
 func (r *Resolver) instantiate(t *value, alias Meaning, args []*value) *value {
 	with := &value{def: alias.Def, args: args, env: alias.env}
-	return r.substitute(t, r.envOf(with))
+	e := r.envOf(with)
+	for _, param := range r.typeParams(alias.Def) {
+		e = e.with(param, nil) // it is left to be inferred
+	}
+	return r.substitute(t, e)
 }
 
 // unify adds to e the type arguments that make a parameter's type fit a value.

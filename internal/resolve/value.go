@@ -26,6 +26,7 @@ const (
 	module            // a file or package; or outside the tree, whatever has the path name
 	foreign           // an instance of the type outside the tree that has the path name
 	prefix            // the start of a path that may lead to a module
+	alternative       // what the file name has in another build
 )
 
 // A value is what is known of an expression. A type is the value of its

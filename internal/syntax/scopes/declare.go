@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 )
@@ -31,6 +32,9 @@ func (b *builder) declareAll() {
 	// Declaration i+1 is now that of definition i. Their parts refer to each other.
 	for i, index := range b.defs {
 		b.complete(DeclID(i+1), &b.forms[index])
+		if d := &b.Decls[i+1]; d.Is(Documented) && (d.Type == 0 || b.isList(b.forms[index].slots[slotType])) {
+			d.Type = cmp.Or(b.documentedType(d, b.forms[index].node), d.Type)
+		}
 	}
 	for n := range cst.ID(len(b.tree.Nodes)) {
 		if b.notes[n].marks&(markSuper|markReturn) != 0 {
@@ -44,6 +48,12 @@ func (b *builder) declareAll() {
 			b.names = append(b.names, entry{d.Name, id})
 		}
 	}
+}
+
+// isList reports whether a written type is a list that says nothing of its items.
+func (b *builder) isList(n cst.ID) bool {
+	written := strings.TrimPrefix(b.text[b.start(n):b.end(n)], "?")
+	return written == "array" || written == "iterable"
 }
 
 func (b *builder) open(n cst.ID, parent ScopeID, decl DeclID) ScopeID {

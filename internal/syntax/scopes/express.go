@@ -110,6 +110,9 @@ func (b *builder) adopt(child, parent ExprID) {
 func (b *builder) fill(n cst.ID) {
 	id, f := b.notes[n].expr, &b.forms[b.notes[n].op]
 	e := Expr{Op: Op(f.capture.code), Name: f.capture.text, At: b.start(n), Scope: b.notes[n].scope}
+	if operator := f.slots[slotOperator]; operator != 0 {
+		f.slots[slotX] = max(b.tree.Previous(operator), 0)
+	}
 	e.X = b.stepped(b.expr(f.slots[slotX]), f.step)
 	if e.X == 0 && e.Op == New && f.slots[slotX] != 0 {
 		e.Op = Call // of something unknown, which is not the same as leaving the type out

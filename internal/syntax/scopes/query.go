@@ -45,6 +45,7 @@ const (
 	slotPattern
 	slotRegion
 	slotAfter
+	slotOperator
 	slotCount
 )
 
@@ -82,7 +83,7 @@ var (
 		"assignment", "narrowing", "bound",
 	}
 	shapeNames = []string{"name", "same", "tuple", "field", "variant", "cast"}
-	slotNames  = []string{"name", "x", "args", "type-args", "type", "value", "owner", "pattern", "region", "after"}
+	slotNames  = []string{"name", "x", "args", "type-args", "type", "value", "owner", "pattern", "region", "after", "operator"}
 	onlyNames  = []string{"", "types", "functions", "no-functions", "functions-first", "macros", "labels"}
 	markNames  = []string{"scope", "branch", "super", "return"}
 )

@@ -1,7 +1,6 @@
 package scopes
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -79,33 +78,6 @@ func (r *Reader) Read(ctx context.Context, parsed *grammar.Tree) (*Table, error)
 	})
 	slices.SortStableFunc(b.references, func(x, y ExprID) int { return int(b.Exprs[x].At - b.Exprs[y].At) })
 	return b.Table, nil
-}
-
-// reveal parses the text again without the tokens that hide code, such as the
-// quotes around a type, or the mark that makes a call a macro's.
-func (r *Reader) reveal(ctx context.Context, parsed *grammar.Tree) (*cst.Tree, error) {
-	tree := parsed.Tree
-	if r.blanks == nil {
-		return tree, nil
-	}
-	var text []byte
-	err := r.blanks.Run(ctx, tree, func(_ int, captures []treequery.Capture) {
-		if text == nil {
-			text = bytes.Clone(parsed.Prepared)
-		}
-		for _, c := range captures {
-			node := &tree.Nodes[c.Node]
-			copy(text[node.Start:node.End], bytes.Repeat([]byte(" "), int(node.End-node.Start)))
-		}
-	})
-	if err != nil || text == nil {
-		return tree, err
-	}
-	revealed, err := r.grammar.Reparse(ctx, parsed, text, grammar.Span{})
-	if err != nil {
-		return nil, err
-	}
-	return revealed.Tree, nil
 }
 
 func (b *builder) record(pattern int, captures []treequery.Capture) {

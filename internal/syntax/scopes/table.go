@@ -102,12 +102,13 @@ const (
 	Private    // not visible from other files
 	Provider   // a function whose result a framework passes to parameters of its name
 	Injected   // such a parameter
+	Documented // its doc comment may give its type
 )
 
 var flagNames = [...]string{
 	"static", "abstract", "prototype", "interface", "structural", "embeds", "literal", "spills", "getter", "async",
 	"lambda", "receiver", "variadic", "optional", "keywords", "ordered", "hoisted", "implicit", "positional",
-	"unpacked", "private", "provider", "injected",
+	"unpacked", "private", "provider", "injected", "documented",
 }
 
 // A Decl is a declaration. It has no Name if it is a lambda, a literal or a pattern.

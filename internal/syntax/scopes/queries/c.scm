@@ -65,7 +65,7 @@ $function-or-variable = [
 (declaration|field_declaration type: (_) @type declarator: [
   (init_declarator declarator: $declared value: (_) @value)
   $declared] @def.variable)
-(declaration (#in (compound_statement)) type: (_) @type declarator: (function_declarator declarator: (identifier) @name) @def.variable)
+(declaration (#in (compound_statement|for_statement)) type: (_) @type declarator: (function_declarator declarator: (identifier) @name) @def.variable)
 (declaration (storage_class_specifier (#is "extern")) declarator: (_) @is.prototype)
 (declaration (#in (compound_statement|for_statement|case_statement)) declarator: (_) @is.ordered)
 (preproc_def|preproc_function_def name: (_) @name) @def.macro @is.hoisted

@@ -59,6 +59,8 @@ $declared = [$attached (_ (#in (pair key: $key))) (_ name: (_) (#in (assignment_
 (formal_parameters (assignment_pattern left: (_) @pattern right: (_) @value) @def.param @is.optional)
 (formal_parameters (rest_pattern) @pattern @def.param @is.variadic)
 (return_statement (_) @return)
+(method_definition|function_declaration|variable_declarator|field_definition) @is.documented
+(formal_parameters (identifier|assignment_pattern) @is.documented)
 
 ; Variables
 

@@ -26,6 +26,8 @@
 (simple_parameter|property_promotion_parameter type: (_)? @type name: (_ (name) @name) default_value: (_)? @value) @def.param
 (simple_parameter|property_promotion_parameter default_value: (_)) @is.optional
 (variadic_parameter name: (_ (name) @name)) @def.param @is.variadic
+(method_declaration|function_definition|simple_parameter|property_element) @is.documented
+(expression_statement (assignment_expression) @is.documented)
 
 ; Variables
 
@@ -34,7 +36,7 @@
 (catch_clause type: (_) @type name: (_ (name) @name)) @def.variable
 
 $holds = [
-  (binary_expression left: (variable_name (name) @name) operator: "instanceof" right: (_) @type)
+  (binary_expression left: [(variable_name (name) @name) (member_access_expression) @name] operator: "instanceof" right: (_) @type)
   (binary_expression operator: "&&" $holds)
   (parenthesized_expression $holds)]
 $fails = [(unary_op_expression argument: $holds) (parenthesized_expression $fails)]

@@ -100,8 +100,10 @@ $last = (_ (#before "}") (#not (let_declaration)) (#no ";"))
 (self (#not (_ (#in (scoped_identifier|scoped_type_identifier))))) @op.self
 (identifier|type_identifier (#is "Self")) @op.self-type
 
-; Among the tokens of a macro, a name after a dot or a path has an operand that is not known.
-(identifier (#in (token_tree|token_repetition)) (#after ["." "::"])) @name @op.member
+; Among the tokens of a macro, what comes before a dot, a path or a bracket is its operand.
+(identifier (#in (token_tree|token_repetition)) (#after "." @operator) (#before (token_tree "("))) @only.functions
+(identifier (#in (token_tree|token_repetition)) (#after ["." "::"] @operator)) @name @op.member
+(token_tree (#after (identifier) @x) "(") @op.call
 (identifier (#in (token_tree|token_repetition)) (#after "fn")) @op.none
 (identifier (#in (token_tree|token_repetition)) (#before "::")) @only.types
 (label|lifetime|attribute (identifier) @only.labels)
