@@ -25,6 +25,8 @@ type dialect struct {
 	twins map[string]string
 	// blocks says how a block ends, if not only by a bracket.
 	blocks string
+	// linesEnd says that a statement needs no semicolon at the end of a line.
+	linesEnd bool
 }
 
 // The values of dialect.blocks.
@@ -72,6 +74,8 @@ func (d *dialect) read(name string) error {
 		case "twins":
 			kind, twin, _ := strings.Cut(value, " ")
 			d.twins[kind] = twin
+		case "semicolons":
+			d.linesEnd = value == "optional"
 		case "blocks":
 			d.blocks = value
 		case "include":

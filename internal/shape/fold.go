@@ -2,19 +2,17 @@ package shape
 
 import (
 	"bytes"
-	"context"
-	"sort"
+	"slices"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
-// Blocks are found by indentation alone, which needs no lexer. A block is left
-// out only if it closes every bracket, quote and comment that it opens, and
-// the text that remains is trusted only if it parses without an error.
+// Blocks and statements are found by indentation alone, which needs no lexer.
+// One is left out only if it closes every bracket, quote and comment that it
+// opens, and the text that remains is trusted only if it parses without an error.
 
-// A fold is the inside of a block that is left out of a text.
+// A fold is text that is left out: the inside of a block, or some whole statements.
 type fold struct {
 	Span
 	// filler takes its place, where no brackets show that there is a block.
@@ -24,28 +22,119 @@ type fold struct {
 // deepestFold bounds how often a byte is searched for the literals.
 const deepestFold = 16
 
-// folds returns, in order, the outermost blocks that cannot hold a match even
-// with the lines that open and close them.
+// A folder finds the folds of one text.
+type folder struct {
+	*compiled
+	text  []byte
+	lines []grammar.Line
+	found []fold
+}
+
+// folds returns, in order, the largest parts of a text that cannot hold a match.
 func (c *compiled) folds(text []byte) []fold {
-	lines := grammar.Lines(text)
-	var folds []fold
-	var around []int // the end of each block that is kept
-	for i := 0; i < len(lines); i++ {
-		for len(around) > 0 && around[len(around)-1] <= i {
-			around = around[:len(around)-1]
+	f := &folder{compiled: c, text: text, lines: grammar.Lines(text)}
+	f.statements(0, len(f.lines), !c.isSequence(), 0)
+	return f.found
+}
+
+func (c *compiled) isSequence() bool {
+	return slices.ContainsFunc(c.readings, func(r reading) bool { return len(r.patterns) > 1 })
+}
+
+func (f *folder) line(i int) []byte { return f.text[f.lines[i].Start:f.lines[i].End] }
+
+// source returns the text of lines[from:to].
+func (f *folder) source(from, to int) []byte { return f.text[f.lines[from].Start:f.lines[to-1].End] }
+
+// statements folds lines[from:to], leaving out whole statements if it may.
+func (f *folder) statements(from, to int, mayDrop bool, depth int) {
+	afterWhole := true // the last statement was seen to end
+	dropped := -1      // the line after the last statement that was left out
+	for start := from; start < to; {
+		end := f.statementEnd(start, to)
+		code := f.source(start, end)
+		isComment := f.isComment(start) && end == start+1
+		isWhole := afterWhole && (isComment || f.endsStatement(end, to))
+		mayMatch := f.literals.in(code)
+
+		switch span := (Span{Start: f.lines[start].Start, End: f.lines[end-1].End}); {
+		case !mayDrop || mayMatch || !isWhole || !isClosed(code):
+			f.blocks(start, end, mayMatch, depth)
+		case dropped == start:
+			f.found[len(f.found)-1].End = span.End
+			dropped = end
+		case !isComment || f.dialect.filler() == "":
+			f.found = append(f.found, fold{span, f.dialect.filler()})
+			dropped = end
 		}
-		f, whole, ok := c.dialect.block(text, lines, i)
-		if !ok || len(around) > deepestFold {
-			continue
+		if !isComment {
+			afterWhole = f.endsStatement(end, to)
 		}
-		if c.literals.in(text[whole.Start:whole.End]) || !isClosed(text[f.Start:f.End]) {
-			around = append(around, lines[i].Next)
-			continue
-		}
-		folds = append(folds, f)
-		i = lines[i].Next - 1
+		start = end
 	}
-	return folds
+}
+
+// statementEnd returns the index of the line after the statement that starts at
+// another, which includes what a decorator or an attribute belongs to.
+func (f *folder) statementEnd(start, to int) int {
+	decorated := false
+	for {
+		isDecorator := f.line(start)[0] == '@' || bytes.HasPrefix(f.line(start), []byte("#["))
+		decorated = isDecorator || decorated && f.isComment(start)
+		start = grammar.PieceEnd(f.text, f.lines[:to], start)
+		if !decorated || start == to {
+			return start
+		}
+	}
+}
+
+func (f *folder) isComment(i int) bool {
+	if f.dialect.blocks != "" {
+		return f.line(i)[0] == '#'
+	}
+	return bytes.HasPrefix(f.line(i), []byte("//"))
+}
+
+// endsStatement reports whether a statement surely ends before a line.
+func (f *folder) endsStatement(next, to int) bool {
+	line := f.line(next - 1)
+	last := line[len(line)-1]
+	endsLine := isWordByte(last) || strings.IndexByte(")]\"'`", last) >= 0
+	ends := last == ';' || last == '}' || bytes.HasSuffix(line, []byte("*/")) || endsLine && f.dialect.linesEnd
+	if !ends || line[0] == '#' || bytes.Contains(line, []byte(" //")) || bytes.Contains(line, []byte(" #")) {
+		return false
+	}
+	for next < to && f.isComment(next) {
+		next++
+	}
+	// An operator or a bracket could go on with the line before.
+	return next == to || isWordByte(f.line(next)[0]) || strings.IndexByte("@#$/", f.line(next)[0]) >= 0
+}
+
+// blocks folds what is indented in the statement at lines[start:end].
+func (f *folder) blocks(start, end int, mayMatch bool, depth int) {
+	for i := start; i < end && depth < deepestFold; i = f.lines[i].Next {
+		to := min(f.lines[i].Next, end)
+		if to == i+1 {
+			continue
+		}
+		inside, whole, ok := f.dialect.block(f.text, f.lines, i)
+		if ok && !f.literals.in(f.text[whole.Start:whole.End]) && isClosed(f.text[inside.Start:inside.End]) {
+			f.found = append(f.found, inside)
+			continue
+		}
+		// A match that starts in this statement's head would look at the block's statements.
+		isLookedAt := f.looksIntoBlocks && mayMatch && f.literals[:1].in(f.source(start, i+1))
+		f.statements(i+1, to, ok && !isLookedAt && !f.isSequence(), depth+1)
+	}
+}
+
+// filler returns a statement to stand for folded ones, if blocks need one.
+func (d *dialect) filler() string {
+	if d.blocks == "" {
+		return ""
+	}
+	return "0"
 }
 
 // block returns the inside and the whole of the block that line i opens, if it opens one.
@@ -58,7 +147,7 @@ func (d *dialect) block(text []byte, lines []grammar.Line, i int) (inside fold, 
 	mark := head[len(head)-1]
 	inside.Span = Span{Start: lines[i+1].Start, End: last.End}
 	if d.blocks == blocksByIndentation && mark == ':' {
-		inside.filler = "0"
+		inside.filler = d.filler()
 		// A match statement holds only cases.
 		return inside, Span{Start: opener.Start, End: last.End}, !bytes.HasPrefix(head, []byte("match "))
 	}
@@ -77,7 +166,7 @@ func (d *dialect) block(text []byte, lines []grammar.Line, i int) (inside fold, 
 		headIsWhole := isWordByte(mark) || strings.IndexByte(`)]|?!'"`, mark) >= 0
 		holdsOnlyCases := bytes.Contains(head, []byte("case "))
 		ok = string(tail) == "end" && headIsWhole && !bytes.HasSuffix(head, []byte("||")) && !holdsOnlyCases
-		inside.filler = "0"
+		inside.filler = d.filler()
 	}
 	return inside, Span{Start: opener.Start, End: closer.End}, ok
 }
@@ -86,85 +175,6 @@ func (d *dialect) block(text []byte, lines []grammar.Line, i int) (inside fold, 
 func isClosed(text []byte) bool {
 	count := func(s string) int { return bytes.Count(text, []byte(s)) }
 	return count("{") == count("}") && count("(") == count(")") && count("/*") == count("*/") &&
+		count("[") == count("]") && count("<?") == count("?>") &&
 		count("`")%2 == 0 && count(`"`)%2 == 0 && count(`'''`)%2 == 0
-}
-
-// isFolded reports whether a span lies in one of the folds.
-func isFolded(folds []fold, s Span) bool {
-	i := sort.Search(len(folds), func(i int) bool { return folds[i].End >= s.End })
-	return i < len(folds) && folds[i].Start <= s.Start
-}
-
-// findFolded finds the matches in a text without parsing its folds, or fails with errNeedsAll.
-func (c *compiled) findFolded(ctx context.Context, text []byte, folds []fold) (Result, error) {
-	var short []byte
-	fillers := make([]Span, len(folds)) // in the short text
-	at := 0
-	for i, f := range folds {
-		short = append(short, text[at:f.Start]...)
-		fillers[i] = Span{Start: len(short), End: len(short) + len(f.filler)}
-		short = append(short, f.filler...)
-		at = f.End
-	}
-	short = append(short, text[at:]...)
-
-	result := Result{Parsed: len(short)}
-	tree, err := c.grammar.Parse(ctx, short)
-	if err != nil {
-		return result, err
-	}
-	if len(tree.Errors) > 0 || c.isHiddenIn(tree) {
-		return result, errNeedsAll
-	}
-	marks := markFolded(tree.Tree, fillers)
-	unfold(tree.Tree, text, folds, fillers)
-	result.Matches, err = c.matches(ctx, tree.Tree, marks)
-	return result, err
-}
-
-// markFolded marks the nodes that are not as they would be without the folds:
-// a filler, the node around it, and the ancestors that start where that one does.
-func markFolded(tree *cst.Tree, fillers []Span) []bool {
-	marks := make([]bool, len(tree.Nodes))
-	for _, filler := range fillers {
-		start, end := uint32(filler.Start), uint32(filler.End)
-		// The last node to start before the filler is the one around it, or lies within that.
-		n := cst.ID(sort.Search(len(tree.Nodes), func(i int) bool { return tree.Nodes[i].Start >= start }))
-		for inner := n; int(inner) < len(tree.Nodes) && tree.Nodes[inner].Start < end; inner++ {
-			marks[inner] = true
-		}
-		n = max(0, n-1)
-		for n > 0 && tree.Nodes[n].End < max(end, start+1) {
-			n = tree.Nodes[n].Parent
-		}
-		for first := tree.Nodes[n].Start; n != cst.None && tree.Nodes[n].Start == first; n = tree.Nodes[n].Parent {
-			marks[n] = true
-		}
-	}
-	return marks
-}
-
-// unfold makes a tree of the short text describe the whole one.
-func unfold(tree *cst.Tree, text []byte, folds []fold, fillers []Span) {
-	// whole moves an offset past the first n folds.
-	whole := func(offset uint32, n int) uint32 {
-		if n == 0 {
-			return offset
-		}
-		return offset + uint32(folds[n-1].End-fillers[n-1].End)
-	}
-	passed := 0
-	for i := range tree.Nodes {
-		node := &tree.Nodes[i]
-		for passed < len(fillers) && fillers[passed].Start < int(node.Start) {
-			passed++
-		}
-		later := fillers[passed:]
-		within := 0
-		if len(later) > 0 && later[0].Start < int(node.End) {
-			within = sort.Search(len(later), func(k int) bool { return later[k].Start >= int(node.End) })
-		}
-		node.Start, node.End = whole(node.Start, passed), whole(node.End, passed+within)
-	}
-	tree.Text = text
 }

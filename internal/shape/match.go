@@ -119,6 +119,7 @@ func (m *matcher) node(p *pattern, n cst.ID, rest func() bool) bool {
 	case p.hole != notHole:
 		fits := (node.Named || p.hole == oneToken) && !isComment(node)
 		return fits && m.bind(p.name, nodeRange{n, node.After}, then)
+	case p.takesAnyBlock() && p.hasKind(node.Kind):
 	case m.isFolded(n) && (p.hasKind(node.Kind) || p.first == m.Text[node.Start]):
 		// Even the kind is in doubt: an empty set parses as a dictionary.
 		m.unsure = true

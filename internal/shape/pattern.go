@@ -31,6 +31,11 @@ type pattern struct {
 
 func (p *pattern) hasKind(kind uint16) bool { return kind == p.kind || kind == p.twin }
 
+// takesAnyBlock reports whether the pattern is "{ $$$ }", which need not see inside.
+func (p *pattern) takesAnyBlock() bool {
+	return len(p.children) == 3 && string(p.children[0].text) == "{" && p.children[1].hole == run && p.children[1].name == anonymous
+}
+
 // reading returns the patterns of the nodes that make up the shape. It fails
 // if the shape is not a piece of code of its own, as the "a) + (b" of "f(a) + (b)".
 func (a *attempt) reading() (reading, bool) {

@@ -68,6 +68,7 @@ func compile(ctx context.Context, text string, language lang.ID) (*compiled, err
 		return c, nil
 	}
 	c.literals = sharedLiterals(s, c.readings)
+	c.looksIntoBlocks = slices.ContainsFunc(c.readings, func(r reading) bool { return c.hasBlock(r.patterns) })
 	return c, nil
 }
 
@@ -85,6 +86,14 @@ func (c *compiled) addReading(a *attempt, around fragmentContext) bool {
 		c.readings = append(c.readings, r)
 	}
 	return true
+}
+
+// hasBlock reports whether some patterns may look at the statements of a block.
+func (c *compiled) hasBlock(patterns []*pattern) bool {
+	return slices.ContainsFunc(patterns, func(p *pattern) bool {
+		opens := slices.Contains([]string{"{", "[", "end"}, string(p.text)) || string(p.text) == ":" && c.dialect.blocks != ""
+		return opens || !p.takesAnyBlock() && c.hasBlock(p.children)
+	})
 }
 
 // addTwins lets patterns match the kinds of node that a shape cannot tell from their own.

@@ -59,7 +59,9 @@ type compiled struct {
 	readings []reading
 	// literals are those that all the readings share.
 	literals literals
-	err      *SyntaxError
+	// looksIntoBlocks says that the shape may have a block with more in it than a run.
+	looksIntoBlocks bool
+	err             *SyntaxError
 }
 
 // Compile finds the holes in a shape. Whether it parses depends on the

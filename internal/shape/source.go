@@ -58,8 +58,24 @@ func newSource(text string, ownNames []string) *source {
 		}
 		at = max(end, at+1)
 	}
+	s.forgetSingleNames(len(names))
 	s.literals = s.findLiterals()
 	return s
+}
+
+// forgetSingleNames makes a hole anonymous if no other has its name.
+func (s *source) forgetSingleNames(names int) {
+	uses := make([]int, names)
+	for _, h := range s.holes {
+		if h.name != anonymous {
+			uses[h.name]++
+		}
+	}
+	for i, h := range s.holes {
+		if h.name != anonymous && uses[h.name] == 1 {
+			s.holes[i].name = anonymous
+		}
+	}
 }
 
 func isHole(kind holeKind, name string) bool {

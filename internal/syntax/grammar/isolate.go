@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"sort"
@@ -18,11 +17,6 @@ const (
 	// longestIsolated is the length of the longest text that is cut up.
 	longestIsolated = 1 << 20
 )
-
-// continuations start a line that belongs to the piece before it.
-var continuations = []string{
-	"}", ")", "]", ">", "{", "end", "else", "elif", "elsif", "except", "finally", "catch", "rescue", "ensure", "where",
-}
 
 // Isolate returns a tree without the pieces of the text that do not parse. It
 // returns nil if no piece is to blame.
@@ -64,10 +58,11 @@ type isolation struct {
 // search finds the faults in lines[from:to], which parse between before and after if they are sound.
 func (s *isolation) search(from, to int, before, after []byte) {
 	for start := from; start < to; {
-		end := s.pieceEnd(start, to)
+		end := PieceEnd(s.text, s.lines[:to], start)
 		if s.isLost(s.span(start, end)) && !s.parses(before, s.source(start, end), after) {
 			// One line, such as a decorator, may need the next piece.
-			needsNext := end == start+1 && end < to && s.parses(before, s.source(start, s.pieceEnd(end, to)), after)
+			needsNext := end == start+1 && end < to &&
+				s.parses(before, s.source(start, PieceEnd(s.text, s.lines[:to], end)), after)
 			if !needsNext {
 				s.blame(start, end, before, after)
 			}
@@ -96,23 +91,6 @@ func (s *isolation) blame(start, end int, before, after []byte) {
 	if len(s.faults) == found {
 		s.faults = append(s.faults, s.span(from, to))
 	}
-}
-
-// pieceEnd returns the index of the line after the piece that starts at a line.
-func (s *isolation) pieceEnd(start, limit int) int {
-	end := s.lines[start].Next
-	for end < limit && s.continues(s.lines[end]) {
-		end = s.lines[end].Next
-	}
-	return min(end, limit)
-}
-
-func (s *isolation) continues(line Line) bool {
-	text := s.text[line.Start:line.End]
-	return slices.ContainsFunc(continuations, func(word string) bool {
-		rest, ok := bytes.CutPrefix(text, []byte(word))
-		return ok && (len(rest) == 0 || !isWordByte(word[0]) || !isWordByte(rest[0]))
-	})
 }
 
 func (s *isolation) span(from, to int) Span { return Span{s.lines[from].Start, s.lines[to-1].End} }

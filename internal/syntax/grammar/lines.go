@@ -41,4 +41,27 @@ func Lines(text []byte) []Line {
 	return lines
 }
 
+// PieceEnd returns the index of the line after a piece: a line, those that are
+// indented under it, and any that go on with the same construct, as "} else {" does.
+func PieceEnd(text []byte, lines []Line, start int) int {
+	end := lines[start].Next
+	for end < len(lines) && continues(text[lines[end].Start:lines[end].End]) {
+		end = lines[end].Next
+	}
+	return min(end, len(lines))
+}
+
+func continues(line []byte) bool {
+	word := 0
+	for word < len(line) && isWordByte(line[word]) {
+		word++
+	}
+	switch string(line[:max(word, 1)]) {
+	case "}", ")", "]", ">", "{", "end", "else", "elif", "elsif", "except", "finally", "catch", "rescue", "ensure",
+		"case", "default", "when", "where":
+		return true
+	}
+	return false
+}
+
 func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' || b == '\f' }

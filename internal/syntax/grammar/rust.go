@@ -1,5 +1,7 @@
 package grammar
 
+import "bytes"
+
 // itemMacro is a macro that wraps ordinary items.
 var itemMacro = replacing("! {", `^\s*((?:cfg_\w{2,}|pin_project|thread_local|lazy_static)!) \{`, "extern")
 
@@ -40,15 +42,21 @@ var rustForms = []form{
 func mendRust(d *draft) {
 	d.replace(rustForms...)
 
-	// A macro that was taken to wrap items wraps something else.
+	// A macro that was taken to wrap items wraps statements, or else what is no code at all.
 	for _, overlay := range d.overlays {
 		open := d.next(min(overlay.End+len("!"), len(d.text)))
 		if overlay.Is != Call || !d.has(open, "{") {
 			continue
 		}
 		body, ok := d.group(open)
-		if ok && d.isFaulty(body) {
-			macro := Span{overlay.Start, overlay.End + len("!")}
+		if !ok || !d.isFaulty(body) {
+			continue
+		}
+		macro := Span{overlay.Start, overlay.End + len("!")}
+		firstWord, _, _ := bytes.Cut(d.text[d.next(open+1):body.End], []byte(" "))
+		if d.has(macro.Start, itemMacro.with) && !bytes.HasSuffix(firstWord, []byte(":")) {
+			d.blank(macro)
+		} else {
 			d.write(macro, string(d.original[macro.Start:macro.End]))
 		}
 	}
