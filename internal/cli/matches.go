@@ -35,14 +35,14 @@ func (a *app) printMatches(ctx context.Context, f *searchFlags, call request.Arg
 	}
 	// Each file is parsed once, so nothing is kept.
 	env := query.Env{Parser: syntax.NewParser(0), MaxFilesToParse: mode.DefaultFilesToParse}
-	return a.logged(ctx, "search", strings.Join(f.patterns, "|"), func(total *query.Outcome) error {
+	return a.logged(ctx, "search", f.shape+strings.Join(f.patterns, "|"), func(total *query.Outcome) error {
 		var printed atomic.Int64
 		err := a.eachOperand(clock, call, typed, func(o *operand) error {
 			q := search.Query{Scope: scope, Encoding: o.Encoding, FirstLine: f.form == namesOnly}
 			q.Targets = o.targets
-			found, err := plan.Stream(clock, o.Tree, q, env, func(hit *search.Hit, _ []query.Tag) error {
+			found, err := plan.Stream(clock, o.Tree, q, env, func(hit *search.Hit, tags []query.Tag) error {
 				printed.Add(1)
-				return p.print(o.show(hit.Path), hit)
+				return p.print(o.show(hit.Path), hit, tags)
 			})
 			if err != nil {
 				return err
@@ -61,6 +61,12 @@ func (a *app) printMatches(ctx context.Context, f *searchFlags, call request.Arg
 
 // plan compiles what the flags say to look for.
 func (f *searchFlags) plan() (plan *query.Plan, err error) {
+	if f.shape != "" {
+		if f.patterns != nil || f.roles != nil || f.options != (match.Options{Case: f.options.Case}) || f.options.Case == match.Insensitive {
+			return nil, errors.New("--shape takes none of -e, -F, -i, -w, -U and --role")
+		}
+		return query.Spec{Shape: f.shape}.Compile()
+	}
 	spec := query.Spec{Pattern: f.patterns[0], Others: f.patterns[1:], Options: f.options}
 	if f.roles != nil {
 		if spec.Roles, err = syntax.ParseRoles(f.roles...); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/search"
@@ -66,7 +67,7 @@ type block struct {
 	err    error
 }
 
-func (p *printer) print(path display.Path, hit *search.Hit) error {
+func (p *printer) print(path display.Path, hit *search.Hit, tags []query.Tag) error {
 	buffer, ok := p.buffers.Get().(*[]byte)
 	if !ok {
 		buffer = new([]byte)
@@ -86,7 +87,7 @@ func (p *printer) print(path display.Path, hit *search.Hit) error {
 		b.out = fmt.Appendf(b.out, "%s:%d\n", b.path, len(hit.Lines))
 	default:
 		b.source = quote.NewText(hit.Path, hit.Text, p.redactor, 0)
-		b.addLines(hit)
+		b.addLines(hit, tags)
 	}
 	b.flush()
 	return b.err
@@ -99,7 +100,7 @@ func (p *printer) paint(colour, text string) string {
 	return text
 }
 
-func (b *block) addLines(hit *search.Hit) {
+func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
 	if b.grouped {
 		b.out = append(append(b.out, b.path...), '\n')
 	}
@@ -109,7 +110,8 @@ func (b *block) addLines(hit *search.Hit) {
 		highlights, _ = hit.Matcher.Occurrences(hit.Text, hit.Lines, maxHighlights)
 	}
 	counter := search.LineCounter{Text: hit.Text}
-	printed := 0 // the last line's number
+	printed := 0  // the last line's number
+	matchEnd := 0 // the last line of any match so far
 	for i, line := range hit.Lines {
 		number := counter.Number(line.Start)
 		first, span := number, line
@@ -128,7 +130,11 @@ func (b *block) addLines(hit *search.Hit) {
 		} else {
 			b.addLine(number, ':', line, nil)
 		}
-		for printed = number; printed-number < b.after; printed++ {
+		matchEnd = max(matchEnd, number)
+		if tags != nil {
+			matchEnd = max(matchEnd, number+int(tags[i].MoreLines))
+		}
+		for printed = number; printed < matchEnd+b.after; printed++ {
 			var ok bool
 			if span, ok = search.NextLine(b.text, span); !ok || i+1 < len(hit.Lines) && span == hit.Lines[i+1] {
 				break

@@ -27,7 +27,7 @@ func TestATerminalGetsHeadingsAndColour(t *testing.T) {
 	}
 	for _, path := range []display.Path{"one", "t\x1bwo"} {
 		hit := &search.Hit{Text: []byte("abbc\r\n\x1b[2J\n"), Lines: []match.Span{{Start: 0, End: 4}}, Matcher: pattern.NewMatcher(t.Context())}
-		if err := p.print(path, hit); err != nil {
+		if err := p.print(path, hit, nil); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -23,6 +23,7 @@ type searchFlags struct {
 	patterns    []string
 	options     match.Options
 	encoding    string
+	shape       string
 	roles       []string
 	context     int
 	color       string
@@ -38,9 +39,10 @@ func (a *app) searchCommand() *cobra.Command {
 			"The exit status is 0 if a line matched, 1 if none did, and 2 after an error.",
 		Example: `  sigrep search 'func \w+Handler' internal
   sigrep search -F -t go -C 2 'Open('
+  sigrep search --shape 'errors.Is($ERR, io.EOF)'
   sigrep search --agent --role declaration Close`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if f.patterns == nil {
+			if f.patterns == nil && f.shape == "" {
 				if len(paths) == 0 {
 					return errors.New("search needs a pattern (see sigrep search --help)")
 				}
@@ -78,6 +80,7 @@ func (f *searchFlags) add(cmd *cobra.Command) {
 	flags.BoolVarP(&f.options.Word, "word-regexp", "w", false, "match whole words only")
 	flags.BoolVarP(&f.options.Multiline, "multiline", "U", false, "let a match span lines")
 	flags.StringVarP(&f.encoding, "encoding", "E", "", "read files in this `encoding`, such as gbk or latin1")
+	flags.StringVar(&f.shape, "shape", "", "in place of a pattern, `code` with holes: 'f($A, $$$)'")
 	flags.StringSliceVar(&f.roles, "role", nil, "only matches with this syntactic `role`, such as declaration or call")
 
 	on("line-number", "n", "show line numbers (default)", func() { f.numbers = true })
@@ -127,7 +130,9 @@ func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) request
 	call := f.call(scope)
 	call.Literal, call.Word, call.Multiline = f.options.Literal, f.options.Word, f.options.Multiline
 	call.Encoding, call.Roles = f.encoding, f.roles
+	call.Shape = f.shape
 	switch {
+	case len(f.patterns) == 0:
 	case len(f.patterns) == 1:
 		call.Pattern = f.patterns[0]
 	case call.Literal:

@@ -164,8 +164,24 @@ func DiscloseSyntax(a *Answer, gaps query.SyntaxGaps) {
 	if gaps.ByLexer > 0 {
 		a.Note(message.RolesByLexer.With(gaps.ByLexer))
 	}
+	discloseShape(a, gaps.Shape)
 	if len(gaps.Flawed) > 0 {
 		a.Note(message.SyntaxErrorsElsewhere.With(message.Paths(gaps.Flawed)))
+	}
+}
+
+// discloseShape says which files could not be searched for a shape.
+func discloseShape(a *Answer, gaps query.ShapeGaps) {
+	if len(gaps.NoGrammar) > 0 {
+		a.Partial(message.Unsupported.With(len(gaps.NoGrammar)))
+		a.Note(message.ShapeNeedsGrammar.With(message.Paths(gaps.NoGrammar)))
+	}
+	if len(gaps.Broken) > 0 {
+		a.Partial(message.SyntaxErrorsIn.With(len(gaps.Broken)))
+		a.Note(message.ShapeMayHideIn.With(message.Paths(gaps.Broken)))
+	}
+	if len(gaps.Foreign) > 0 {
+		a.Note(message.ShapeIsForeign.With(message.Paths(gaps.Foreign)))
 	}
 }
 

@@ -123,7 +123,10 @@ func (e *Env) MaxFilesToParse() int { return cmp.Or(e.asked.MaxFilesToParse, Def
 
 // Query returns what running a query takes.
 func (e *Env) Query() query.Env {
-	return query.Env{Parser: e.Parser, MaxFilesToParse: e.MaxFilesToParse(), Capacity: query.MaxMatches, Width: e.Width()}
+	return query.Env{
+		Parser: e.Parser, MaxFilesToParse: e.MaxFilesToParse(), MaxFilesForShape: e.asked.MaxFilesToParse,
+		Capacity: query.MaxMatches, Width: e.Width(),
+	}
 }
 
 // Explorer returns an explorer of a watched tree. Whatever it leaves out is disclosed.

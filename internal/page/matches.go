@@ -29,6 +29,9 @@ const (
 // fewMatches is how many matches come with the code around them unasked.
 const fewMatches = 3
 
+// someMatches is how many come with the rest of their calls.
+const someMatches = 20
+
 // firstMatches shows a search that has just run.
 func firstMatches(b *builder, l *matchListing) (*reply.Result, error) {
 	if l.Total == 0 {
@@ -87,7 +90,10 @@ func (l *matchListing) whole(b *builder) (*reply.Result, error) {
 		return l.matchPage(b, head, l.Files, 0)
 	}
 	attempts := []surround{linesAround(b.contextLines())}
-	unasked := b.options.context == nil && l.Total <= fewMatches
+	if b.options.context == nil && l.Total <= someMatches {
+		attempts = []surround{wholeCalls, linesAround(0)}
+	}
+	unasked := b.options.context == nil && l.Total <= fewMatches && l.Plan.Shape == ""
 	if unasked {
 		attempts = []surround{definitionUpTo(reply.MaxLines), definitionUpTo(40), linesAround(nearbyLines), linesAround(0)}
 	}
@@ -100,8 +106,8 @@ func (l *matchListing) whole(b *builder) (*reply.Result, error) {
 			return p.build(l.Total), nil
 		}
 	}
-	if l.Plan.InFunction {
-		// Here the functions are the answer, and worth a second page.
+	if l.Plan.InFunction || l.Plan.Shape != "" {
+		// Here the functions or the nodes are the answer, and worth a second page.
 		return l.matchPage(b, head, l.Files, 0)
 	}
 	// Elsewhere symbols are a courtesy, and no reason to withhold a match.

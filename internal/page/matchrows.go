@@ -47,6 +47,8 @@ type matchRow struct {
 	// symbol is the definition around the match, and listed the same as a result lists it.
 	symbol *syntax.Symbol
 	listed reply.Symbol
+	// call holds the lines of the call around the match, if it spans several.
+	call syntax.LineRange
 }
 
 func newMatchRows(b *builder, plan *query.Plan) *matchRows {
@@ -93,7 +95,7 @@ func (m *matchRows) load(definitions bool) error {
 		room = definitionAllowance
 	}
 	parse := m.chooseToParse(room)
-	needsAll := definitions || m.builder.contextLines() > 0
+	needsAll := definitions || m.builder.contextLines() > 0 || m.plan.Shape != ""
 	if err := m.open(func(f *query.File) bool { return needsAll || parse[f] }); err != nil {
 		return err
 	}
@@ -162,13 +164,14 @@ func (m *matchRows) name(rows []matchRow) error {
 	occurrences, _ := m.plan.Lines().NewMatcher(b.ctx).Occurrences(text, spans, maxOccurrences)
 	for i, found := range occurrences {
 		row := &rows[i]
-		if row.match.Role == 0 && facts.HasRoles() {
+		if row.match.Role == 0 && m.plan.Shape == "" && facts.HasRoles() {
 			row.setRole(query.RoleOfLine(facts, found))
 		}
 		row.symbol = facts.EnclosingLine(row.shown.Number)
 		if len(found) > 0 {
 			// On a line that holds several definitions, the match's own.
 			row.symbol = cmp.Or(facts.Enclosing(found[0].Start), row.symbol)
+			row.call = facts.CallAround(text, found[0].End-1, row.shown.Number)
 		}
 		if row.symbol != nil {
 			row.listed = b.symbol(f.Path, parsed.Symbol(row.symbol))
@@ -191,6 +194,7 @@ func (m *matchRows) dropSyntax() {
 	for i := range m.rows {
 		row := &m.rows[i]
 		row.symbol, row.shown.Symbol, row.shown.Defines = nil, "", false
+		row.call = syntax.LineRange{}
 		row.setRole(row.match.Tag)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 // nearbyLines stand in for a definition that is unknown or too long.
@@ -20,13 +21,25 @@ func linesAround(n int) surround {
 	return func(r *matchRow) (int, int) { return r.shown.Number - n, r.shown.Number + n }
 }
 
+// wholeCalls shows the rest of a call that a match names, if it spans lines.
+func wholeCalls(r *matchRow) (first, last int) {
+	if r.shown.Role != syntax.RoleCall.String() {
+		return linesAround(0)(r)
+	}
+	return r.shown.Number, max(r.shown.Number, r.call.End)
+}
+
 // definitionUpTo shows the enclosing definition, unless it is longer than maxLines.
 func definitionUpTo(maxLines int) surround {
 	return func(r *matchRow) (int, int) {
 		if mode.IsDefinition(r.symbol) && r.symbol.EndLine-r.symbol.StartLine < maxLines {
 			return r.symbol.StartLine, r.symbol.EndLine
 		}
-		return linesAround(nearbyLines)(r)
+		first, last := linesAround(nearbyLines)(r)
+		if r.call.End > 0 {
+			return min(first, r.call.Start), max(last, r.call.End)
+		}
+		return first, last
 	}
 }
 
@@ -41,6 +54,10 @@ func (m *matchRows) surround(around surround) {
 		for i := range rows {
 			r := &rows[i]
 			first, last := around(r)
+			// The code that a shape matched is shown with any surround.
+			more := int(r.match.MoreLines)
+			last = max(last, r.shown.Number+min(more+m.builder.contextLines(), reply.MaxLines))
+			r.shown.Trimmed = more > reply.MaxLines
 			// A later match in the same definition may not want all that an earlier one did.
 			wantedTo = max(wantedTo, last)
 			last = wantedTo

@@ -39,6 +39,8 @@ type Tag struct {
 	Term      int8 // the first of several terms that it holds
 	Candidate bool
 	Role      syntax.Role // 0 unless roles were asked for
+	// MoreLines counts the later lines of the code that a shape matched.
+	MoreLines int32
 }
 
 // At returns the match with an index from 1 to Kept.

@@ -13,10 +13,11 @@ import (
 
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/shape"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
-// A Spec is what to look for: either Pattern or Terms.
+// A Spec is what to look for: Pattern, Terms or Shape.
 type Spec struct {
 	Pattern string
 	// Others are further patterns, of which a line may match any instead.
@@ -29,6 +30,8 @@ type Spec struct {
 	InFunction bool
 	// Roles, unless 0, keeps only the occurrences that play one of them.
 	Roles syntax.Role
+	// Shape is code with holes. A line matches if such code starts on it.
+	Shape string
 }
 
 // A Plan is a compiled Spec. It is safe for concurrent use.
@@ -36,11 +39,15 @@ type Plan struct {
 	Spec
 	pattern *match.Pattern
 	terms   []*match.Pattern
+	shape   *shape.Shape
 }
 
 // Compile checks the spec's pattern or terms.
 func (s Spec) Compile() (p *Plan, err error) {
 	p = &Plan{Spec: s}
+	if s.Shape != "" {
+		return p, p.compileShape()
+	}
 	if s.Terms == nil {
 		p.pattern, err = match.Compile(append([]string{s.Pattern}, s.Others...), s.Options)
 		return p, err
@@ -71,7 +78,8 @@ func withCase(regex string, like *match.Pattern) string {
 	return regex
 }
 
-// Lines returns the pattern that every line of the result matches.
+// Lines returns the pattern that every line of the result matches, or for a
+// shape, some line of every match.
 func (p *Plan) Lines() *match.Pattern { return p.pattern }
 
 // MatchesEmpty reports whether the plan's pattern matches an empty line.

@@ -14,6 +14,8 @@ import (
 type Env struct {
 	Parser          *syntax.Parser
 	MaxFilesToParse int
+	// MaxFilesForShape, unless 0, takes its place for a shape, which parses little of each file.
+	MaxFilesForShape int
 	// Capacity is how many matches Run keeps, and Width the most bytes of each.
 	Capacity, Width int
 }
@@ -62,9 +64,12 @@ func (p *Plan) Stream(ctx context.Context, tree search.Engine, q search.Query, e
 		}
 	}
 	var err error
-	if p.Parses() {
+	switch {
+	case p.shape != nil:
+		err = r.searchShape(tree, q)
+	case p.Parses():
 		err = r.searchSyntax(tree, q)
-	} else {
+	default:
 		r.outcome.Seen, err = tree.Search(ctx, q, r.addText)
 	}
 	if err != nil {

@@ -17,6 +17,7 @@ type SyntaxGaps struct {
 	Flawed    []string // some other part of the file did not parse
 	// ByLexer counts the files whose roles are from the built-in reader.
 	ByLexer int
+	Shape   ShapeGaps
 }
 
 // searchSyntax finds the files with matches first, so that the ones to parse can
@@ -243,4 +244,5 @@ func (g *SyntaxGaps) Add(part SyntaxGaps) {
 	g.Broken = append(g.Broken, part.Broken...)
 	g.Flawed = append(g.Flawed, part.Flawed...)
 	g.ByLexer += part.ByLexer
+	g.Shape.add(part.Shape)
 }

@@ -25,6 +25,7 @@ type Args struct {
 	Word       bool  `json:"word,omitempty" doc:"Whole words only." also:"wholeWord,whole_word"`
 	Multiline  bool  `json:"multiline,omitempty" doc:"Matches may span lines."`
 
+	Shape  string   `json:"shape,omitempty" doc:"Instead of pattern: code with holes, as in ast-grep: f($A, $$$REST)."`
 	AnyOf  []string `json:"anyOf,omitempty" min:"2" max:"64" doc:"Instead of pattern: 2-64 literal terms, each counted." also:"patterns,terms"`
 	AllOf  []string `json:"allOf,omitempty" min:"2" max:"8" doc:"Instead of pattern: 2-8 literal terms that must occur together."`
 	Within string   `json:"within,omitempty" enum:"file,function" doc:"Where allOf's terms must meet: one file (default), or one function's own code."`
@@ -107,7 +108,7 @@ func (a Args) WithoutDefaults() Args {
 
 // ModeName returns the mode that was asked for, or that the arguments imply.
 func (a Args) ModeName() string {
-	searches := a.Pattern != "" || a.AnyOf != nil || a.AllOf != nil
+	searches := a.Pattern != "" || a.Shape != "" || a.AnyOf != nil || a.AllOf != nil
 	locates := a.Line > 0 || a.Symbol != "" || a.Targets != nil
 	opens := a.MatchIndex != nil || a.MatchIndices != nil || a.SourceCursor != ""
 	if a.Mode == "" && (locates && !searches || opens) {
@@ -121,7 +122,7 @@ func (a Args) Compares() bool { return a.Changes != nil || a.Mode == "diff" }
 
 // Subject returns what the call looks for, for the log.
 func (a Args) Subject() string {
-	return cmp.Or(a.Pattern, a.Symbol, strings.Join(slices.Concat(a.AnyOf, a.AllOf), " "))
+	return cmp.Or(a.Pattern, a.Shape, a.Symbol, strings.Join(slices.Concat(a.AnyOf, a.AllOf), " "))
 }
 
 // Places returns path and paths as one list.

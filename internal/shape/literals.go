@@ -3,6 +3,7 @@ package shape
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 )
 
 // A literal is text that every match holds.
@@ -70,4 +71,55 @@ func sharedLiterals(s *source, readings []reading) literals {
 		}
 	}
 	return first
+}
+
+// MayMatch reports whether a text of any language holds the shape's literals in order.
+func (s *Shape) MayMatch(text []byte) bool { return s.source.literals.in(text) }
+
+// Words returns the literals that are ASCII words. Any file with a match holds them.
+func (s *Shape) Words() (words []string) {
+	for _, l := range s.source.literals {
+		if isLetter(l.text[0]) && !bytes.ContainsFunc(l.text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+			words = append(words, string(l.text))
+		}
+	}
+	return words
+}
+
+// Anchor returns a literal to search for. It is the longest before the shape's
+// first block, so that it is most often on a match's first line.
+func (s *Shape) Anchor() string {
+	var anchor []byte
+	for _, l := range s.source.literals {
+		if len(anchor) > 1 && l.text[0] == '{' {
+			break
+		}
+		if len(l.text) > len(anchor) {
+			anchor = l.text
+		}
+	}
+	return string(anchor)
+}
+
+// Resembles reports whether a text that cannot be parsed looks as if it had a
+// match: it holds what the shape has between its holes, but for spaces and separators.
+func (s *Shape) Resembles(text []byte) bool { return s.source.resembles(text) }
+
+func (s *source) resembles(text []byte) bool {
+	if !s.literals.in(text) {
+		return false
+	}
+	var phrases literals
+	at := 0
+	for _, h := range s.holes {
+		phrases = append(phrases, literal{text: squeeze([]byte(s.text[at:h.Start]))})
+		at = h.End
+	}
+	phrases = append(phrases, literal{text: squeeze([]byte(s.text[at:]))})
+	return phrases.in(squeeze(text))
+}
+
+// squeeze returns a text without its spaces and separators.
+func squeeze(text []byte) []byte {
+	return slices.DeleteFunc(slices.Clone(text), func(b byte) bool { return isSpace(b) || b == ',' || b == ';' })
 }

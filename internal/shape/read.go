@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"bytes"
 	"context"
 	"iter"
 	"slices"
@@ -207,10 +208,16 @@ func (a *attempt) damage() int {
 	return damage
 }
 
-// lacksOnlySemicolons reports whether they are all that keeps the attempt from parsing.
+// lacksOnlySemicolons reports whether those at the ends of lines and blocks are all
+// that keeps the attempt from parsing.
 func (a *attempt) lacksOnlySemicolons(g *grammar.Grammar) bool {
 	for _, node := range a.tree.Nodes {
-		if node.Error || node.Missing && node.Kind != g.Kinds[`";`] {
+		if !node.Error && !node.Missing {
+			continue
+		}
+		next := bytes.TrimLeft(a.text[node.End:], " \t")
+		endsLine := len(next) == 0 || next[0] == '\n' || next[0] == '}'
+		if node.Kind != g.Kinds[`";`] || !endsLine {
 			return false
 		}
 	}

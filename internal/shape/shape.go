@@ -25,6 +25,7 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/embedded"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
@@ -39,7 +40,7 @@ var (
 
 // Errors from Find, which concern one file and should not end a search.
 var (
-	ErrNoGrammar = errors.New("the language has no grammar")
+	ErrNoGrammar = errors.New("there is no grammar to match a shape with")
 	ErrTooCostly = errors.New("the shape has too many ways to match")
 )
 
@@ -77,36 +78,25 @@ func Compile(text string) (*Shape, error) {
 	return &Shape{source: source, languages: map[lang.ID]*compiled{}}, nil
 }
 
-// Literals returns texts that any file with a match holds, whatever its
-// language. There is at least one, and the first is likely the rarest.
-func (s *Shape) Literals() []string {
-	var texts []string
-	for _, l := range s.source.literals {
-		if !slices.Contains(texts, string(l.text)) {
-			texts = append(texts, string(l.text))
+// Supports reports whether shapes can be found in a language.
+func Supports(language lang.ID) bool { return grammar.Has(language) }
+
+// Check returns nil if the shape parses in one of some languages, or with none
+// given, in any. Otherwise it returns the *SyntaxError of the one in which it came closest.
+func (s *Shape) Check(ctx context.Context, languages ...lang.ID) error {
+	if len(languages) == 0 {
+		for _, language := range lang.All() {
+			languages = append(languages, language.ID)
 		}
 	}
-	slices.SortStableFunc(texts, func(a, b string) int { return len(b) - len(a) })
-	return texts
-}
-
-// MayMatch reports whether a text of any language holds the shape's literals in order.
-func (s *Shape) MayMatch(text []byte) bool { return s.source.literals.in(text) }
-
-// Check returns nil if the shape parses in one of some languages, and
-// otherwise the *SyntaxError of the language in which it came closest.
-func (s *Shape) Check(ctx context.Context, languages []lang.ID) error {
 	var closest *SyntaxError
 	for _, language := range languages {
-		if !grammar.Has(language) {
+		if !Supports(language) {
 			continue
 		}
 		c, err := s.in(ctx, language)
-		if err != nil {
+		if err != nil || c.err == nil {
 			return err
-		}
-		if c.err == nil {
-			return nil
 		}
 		if closest == nil || c.err.damage < closest.damage {
 			closest = c.err
@@ -170,6 +160,21 @@ func (s *Shape) Find(ctx context.Context, language lang.ID, text []byte) (Result
 	return result, err
 }
 
+// FindIn is Find for code that may lie inside another file. The matches are spans of that file.
+func (s *Shape) FindIn(ctx context.Context, code *embedded.Code) (Result, error) {
+	if Supports(code.Language) && s.MayMatch(code.Text) {
+		if err := code.DropUnsound(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	result, err := s.Find(ctx, code.Language, code.Text)
+	for i, m := range result.Matches {
+		result.Matches[i] = code.InHost(m)
+	}
+	result.Damaged = result.Damaged || slices.ContainsFunc(code.Unread(), s.Resembles)
+	return result, err
+}
+
 // FindPlain is Find without its shortcuts: it always parses the whole text.
 func (s *Shape) FindPlain(ctx context.Context, language lang.ID, text []byte) (Result, error) {
 	c, err := s.ready(ctx, language)
@@ -181,7 +186,7 @@ func (s *Shape) FindPlain(ctx context.Context, language lang.ID, text []byte) (R
 
 // ready is in, with the reasons why a language cannot be searched as errors.
 func (s *Shape) ready(ctx context.Context, language lang.ID) (*compiled, error) {
-	if !grammar.Has(language) {
+	if !Supports(language) {
 		return nil, ErrNoGrammar
 	}
 	c, err := s.in(ctx, language)
@@ -214,5 +219,5 @@ func (c *compiled) isHiddenIn(tree *grammar.Tree) bool {
 			unread = append(unread, tree.Text[overlay.Start:min(overlay.End+1, len(tree.Text))]...)
 		}
 	}
-	return c.literals.in(unread)
+	return c.source.resembles(unread)
 }

@@ -124,7 +124,7 @@ func TestErrorsSayWhere(t *testing.T) {
 		{lang.Java, "a.b($A) c d $B", "line 1"},
 		{lang.Rust, "a) + (b", `")" is out of place at line 1, column 2`},
 	} {
-		err := mustCompile(t, c.shape).Check(t.Context(), []lang.ID{c.language})
+		err := mustCompile(t, c.shape).Check(t.Context(), c.language)
 		var syntax *SyntaxError
 		if !errors.As(err, &syntax) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %s", c.shape, err, c.want)

@@ -141,3 +141,18 @@ func TestLabelsAreBoundedAndPrintable(t *testing.T) {
 		t.Errorf("got %q", s.Signature)
 	}
 }
+
+func TestCallAround(t *testing.T) {
+	const text = "package p\nfunc f() {\n\tsend(first,\n\t\t\")\", wrap(inner), // (\n\t\tlast)\n\tshort(one)\n\trun(func() {\n\t\tbody = 1\n\t})\n}\n"
+	facts := mustParse(t, "a.go", text)
+	for word, want := range map[string]LineRange{
+		"send": {3, 5}, "first": {3, 5}, "last": {3, 5}, "run": {7, 9},
+		"wrap": {}, "inner": {}, "short": {}, "one": {}, "body": {}, "package": {},
+	} {
+		at := strings.Index(text, word)
+		got := facts.CallAround([]byte(text), at, 1+strings.Count(text[:at], "\n"))
+		if got != want {
+			t.Errorf("%s: got %v, want %v", word, got, want)
+		}
+	}
+}

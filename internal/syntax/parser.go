@@ -66,40 +66,57 @@ func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (
 	})
 }
 
-func (p *Parser) cached(ctx context.Context, reader string, text []byte, read func(context.Context) (*Facts, error)) (facts *Facts, err error) {
+func (p *Parser) cached(ctx context.Context, reader string, text []byte, read func(context.Context) (*Facts, error)) (*Facts, error) {
+	var facts *Facts
+	err := WithinLimits(ctx, len(text), func(ctx context.Context) (err error) {
+		key := cacheKey{reader, xxh3.Hash128(text)}
+		facts = p.cache.get(key)
+		if facts != nil {
+			return nil
+		}
+		p.parses.Add(1)
+		facts, err = read(ctx)
+		if err == nil {
+			facts.source = source{}
+			p.cache.put(key, facts)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return facts, nil
+}
+
+// WithinLimits runs the parse of a text of some size. It fails with ErrTooLarge,
+// and with ErrTooComplex if the parse panics or takes too long.
+func WithinLimits(ctx context.Context, size int, parse func(context.Context) error) (err error) {
 	// One odd file must not take a server down.
 	defer func() {
 		if cause := recover(); cause != nil {
-			facts, err = nil, fmt.Errorf("%w: %v", ErrTooComplex, cause)
+			err = fmt.Errorf("%w: %v", ErrTooComplex, cause)
 		}
 	}()
-	if len(text) > MaxBytes {
-		return nil, ErrTooLarge
+	if size > MaxBytes {
+		return ErrTooLarge
 	}
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return err
 	}
-	key := cacheKey{reader, xxh3.Hash128(text)}
-	if facts := p.cache.get(key); facts != nil {
-		return facts, nil
-	}
-	p.parses.Add(1)
 	// Error recovery can take quadratic time. This is many times what real code needs.
-	limit := 3*time.Second + time.Duration(len(text))*2*time.Microsecond
+	limit := 3*time.Second + time.Duration(size)*2*time.Microsecond
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	facts, err = read(limited)
-	switch {
+	switch err := parse(limited); {
 	case err == nil:
-		facts.source = source{}
-		p.cache.put(key, facts)
-		return facts, nil
+		return nil
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return ctx.Err()
 	case limited.Err() != nil:
-		return nil, fmt.Errorf("%w within %v", ErrTooComplex, limit.Round(time.Second))
+		return fmt.Errorf("%w within %v", ErrTooComplex, limit.Round(time.Second))
+	default:
+		return err
 	}
-	return nil, err
 }
 
 // Parses counts the texts that were not answered from the cache.

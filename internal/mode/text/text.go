@@ -20,12 +20,12 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
-// A Request is a search for a pattern or for several terms.
+// A Request is a search for a pattern, several terms or a shape.
 type Request struct {
 	mode.Scope
 	Encoding string
 
-	Pattern                  string
+	Pattern, Shape           string
 	Literal, Word, Multiline bool
 	IgnoreCase               *bool
 	AnyOf, AllOf             []string
@@ -48,6 +48,9 @@ type searcher struct {
 }
 
 func run(ctx context.Context, env *mode.Env, req Request) (*mode.Answer, error) {
+	if req.Shape != "" {
+		return runShape(ctx, env, req)
+	}
 	spec, err := specOf(env, req)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,7 @@ var tables = [...]*table{
 	&inspectWords,
 	&outlineWords,
 	&pageWords,
+	&shapeWords,
 	&subjectWords,
 	&testsWords,
 	&remoteWords,

@@ -53,8 +53,15 @@ func Of(language lang.ID, text []byte) *Code {
 	return &Code{Language: language, Text: text, host: text}
 }
 
-// IsWhole reports whether all of the host could be read.
-func (c *Code) IsWhole() bool { return len(c.faults) == 0 }
+// Unread returns the parts of the host that may be code, but are not in Text.
+func (c *Code) Unread() (parts [][]byte) {
+	for _, overlay := range c.overlays {
+		if overlay.Is == grammar.Unread || overlay.Is == grammar.Tokens {
+			parts = append(parts, c.host[overlay.Start:overlay.End])
+		}
+	}
+	return parts
+}
 
 // InHost returns the bytes of the host that a span of the code stands for.
 func (c *Code) InHost(s Span) Span {
@@ -70,35 +77,35 @@ func (c *Code) InHost(s Span) Span {
 	return Span{Start: int(c.from[s.Start].start), End: int(c.from[s.End-1].end)}
 }
 
+// DropUnsound takes out of Text the expressions of a template that do not parse
+// in the code's language, which must have a grammar. They are read as plain
+// tokens, and so cannot harm the scripts.
+func (c *Code) DropUnsound(ctx context.Context) error {
+	for _, expression := range c.expressions {
+		alone, err := grammar.For(c.Language).Parse(ctx, c.Text[expression.Start:expression.End])
+		if err != nil {
+			return err
+		}
+		if len(alone.Errors) > 0 {
+			blank(c.Text, expression)
+			inside := Span{Start: expression.Start + 1, End: expression.End - 1}
+			c.overlays = append(c.overlays, grammar.Overlay{Span: inside, Is: grammar.Tokens})
+		}
+	}
+	c.expressions = nil
+	return nil
+}
+
 // Parse returns the tree of the code, whose language must have a grammar.
-//
-// A template's expressions are not always those of its script's language. Those
-// that do not parse are taken out of Text and read as plain tokens, so that
-// they cannot harm the script.
 func (c *Code) Parse(ctx context.Context) (*grammar.Tree, error) {
 	g := grammar.For(c.Language)
 	tree, err := g.Parse(ctx, c.Text)
 	if err != nil || len(tree.Errors) == 0 || len(c.expressions) == 0 {
 		return tree, err
 	}
-	var sound []Span
-	for _, expression := range c.expressions {
-		alone, err := g.Parse(ctx, c.Text[expression.Start:expression.End])
-		if err != nil {
-			return nil, err
-		}
-		if len(alone.Errors) == 0 {
-			sound = append(sound, expression)
-			continue
-		}
-		blank(c.Text, expression)
-		inside := Span{Start: expression.Start + 1, End: expression.End - 1}
-		c.overlays = append(c.overlays, grammar.Overlay{Span: inside, Is: grammar.Tokens})
+	if err := c.DropUnsound(ctx); err != nil {
+		return nil, err
 	}
-	if len(sound) == len(c.expressions) {
-		return tree, nil
-	}
-	c.expressions = sound
 	return g.Parse(ctx, c.Text)
 }
 

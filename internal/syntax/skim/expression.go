@@ -90,7 +90,9 @@ func (r *reader) word(w *walk, i int) {
 }
 
 // isLabel reports whether a name in a pattern is the label of the value after it, and not a name before its type.
-func (r *reader) isLabel(i int) bool { return r.is(i+1, ":") && !r.isCapital(i+2) && !r.startsLine(i+2) }
+func (r *reader) isLabel(i int) bool {
+	return r.is(i+1, ":") && !r.isCapital(i+2) && !r.startsLine(i+2)
+}
 
 // bind declares the name or the names at i, which follow a word such as let.
 func (r *reader) bind(w *walk, i int) {
