@@ -70,8 +70,9 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 		return nil, err
 	}
 	defer box.Close()
+	caller := toolbox.Caller{Relocate: a.relocate}
 	for {
-		answer, err := withProgress("working", func() (*toolbox.Reply, error) { return box.Call(ctx, "", name, arguments) })
+		answer, err := withProgress("working", func() (*toolbox.Reply, error) { return box.CallFor(ctx, caller, name, arguments) })
 		if err != nil {
 			return nil, err
 		}
@@ -101,6 +102,7 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 
 // signalGrep prints signal_grep's reply about the paths that a person typed.
 func (a *app) signalGrep(ctx context.Context, call request.Args, typed []string, out output) (*reply.Result, error) {
+	typed = a.widen(ctx, &call, typed)
 	var root string
 	for i, name := range typed {
 		place, err := a.locate(name)

@@ -28,6 +28,10 @@ const (
 type app struct {
 	settings config.Settings
 	status   int
+	// hasOwnRoot says that the user set the root.
+	hasOwnRoot bool
+	// relocate, unless nil, gives a path from the root as it is from the current directory.
+	relocate func(path string) string
 }
 
 // Main runs the command line, and returns the exit status.
@@ -59,6 +63,7 @@ func (a *app) command() *cobra.Command {
 			if err := a.settings.Load(cmd.Flags()); err != nil && !servesTheShell(cmd) {
 				return err
 			}
+			a.hasOwnRoot = cmd.Flags().Changed("root") || a.settings.Root != config.Default().Root
 			return nil
 		},
 	}

@@ -106,3 +106,9 @@ func (r *Repo) Encodings(ctx context.Context, paths []string) (map[string]string
 	}
 	return encodings, nil
 }
+
+// IsIgnored reports whether a rule of the repository ignores Dir.
+func (r *Repo) IsIgnored(ctx context.Context) bool {
+	_, err := r.Output(ctx, "", "--no-literal-pathspecs", "check-ignore", "--quiet", "--", ".")
+	return err == nil
+}

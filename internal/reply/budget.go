@@ -27,6 +27,8 @@ type Style struct {
 	// Shell, unless nil, spells a call as a command, for a reader who has only a
 	// shell. It returns "" for a call that no command can make.
 	Shell func(call json.RawMessage) string
+	// Relocate, unless nil, gives a path from the root as it is from where the reader is.
+	Relocate func(path string) string
 
 	withholds bool // the words are for the log
 }

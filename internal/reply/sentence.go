@@ -45,7 +45,7 @@ func (s Style) Say(value any) Sentence {
 	case string:
 		return Sentence{Text: s.Quotes.Loose(v)}
 	case display.Path:
-		return Sentence{Text: v.String()}
+		return Sentence{Text: s.relocate(v).String()}
 	case quote.Phrase:
 		return Sentence{Text: s.Quotes.Phrase(v)}
 	case message.Term:
@@ -89,6 +89,10 @@ func (s Style) sayList(list message.List) Sentence {
 func (s Style) Call(call message.Call) json.RawMessage {
 	if call.Arguments == nil {
 		return nil
+	}
+	located, ok := call.Arguments.(interface{ Relocated(func(string) string) any })
+	if ok && s.Relocate != nil {
+		call.Arguments = located.Relocated(s.Relocate)
 	}
 	arguments := args.Encode(call.Arguments)
 	if s.Workspace == "" {

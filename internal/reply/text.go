@@ -63,6 +63,8 @@ func (w *writer) source(prefix string, l Line, tags ...string) {
 
 // render writes the status line, the view, the notes and the ways to go on.
 func (s Style) render(r *Result) string {
+	r = s.Relocated(r)
+	s.Relocate = nil
 	if r.Plain {
 		return s.renderPlain(r)
 	}

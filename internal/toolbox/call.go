@@ -43,6 +43,8 @@ type Caller struct {
 	Session string
 	// Shell, unless nil, spells the calls that a reply suggests as commands.
 	Shell func(call json.RawMessage) string
+	// Relocate, unless nil, gives a path from the root as it is from where the caller is.
+	Relocate func(path string) string
 }
 
 // Call runs a tool for a session. Any error is a *Failure.
@@ -55,7 +57,7 @@ func (t *Toolbox) CallFor(ctx context.Context, caller Caller, name string, argum
 	started := time.Now()
 	c := dispatch.Call{
 		Session:  caller.Session,
-		Style:    reply.Style{Budget: int(t.settings.Budget), Shell: caller.Shell},
+		Style:    reply.Style{Budget: int(t.settings.Budget), Shell: caller.Shell, Relocate: caller.Relocate},
 		Deadline: started.Add(t.settings.Timeout),
 	}
 	out := t.run(ctx, c, name, arguments)

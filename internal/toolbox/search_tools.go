@@ -53,7 +53,7 @@ func searchTool[Input input, Args any](name, title, description string, withWork
 			return outcome{failure: found.Failure, record: record}
 		}
 		result := c.Style.Finish(found.Result)
-		return outcome{reply: &Reply{Text: c.Style.Text(result), Result: result}, record: record}
+		return outcome{reply: &Reply{Text: c.Style.Text(result), Result: c.Style.Relocated(result)}, record: record}
 	}
 	return tool
 }
