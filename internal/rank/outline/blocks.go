@@ -3,6 +3,8 @@ package outline
 import (
 	"bytes"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 // A Block is a definition with its body and the comment above it. Lines count
@@ -18,12 +20,12 @@ type Outline struct {
 	Blocks []Block
 	// Within gives each line's innermost block, or -1.
 	Within []int
-	style
+	layout lang.Layout
 }
 
 // Read replaces the outline with that of the named file, reusing its memory.
 func (o *Outline) Read(name string, text []byte) {
-	o.Lines, o.Blocks, o.Within, o.style = o.Lines[:0], o.Blocks[:0], o.Within[:0], styleOf(name)
+	o.Lines, o.Blocks, o.Within, o.layout = o.Lines[:0], o.Blocks[:0], o.Within[:0], lang.LayoutOf(name)
 	for line := range Lines(name, text) {
 		o.Lines, o.Within = append(o.Lines, *line), append(o.Within, -1)
 	}
@@ -38,7 +40,8 @@ func (o *Outline) Read(name string, text []byte) {
 		}
 		for open >= 0 && o.ends(open, line) {
 			block := &o.Blocks[open]
-			if block.Last = lastCode; closes(line) && line.Indent == o.Lines[block.Head].Indent {
+			block.Last = lastCode
+			if closes(line) && line.Indent == o.Lines[block.Head].Indent {
 				block.Last = i
 			}
 			open = block.Parent
@@ -74,7 +77,7 @@ func (o *Outline) isWrapper(block, i int) bool {
 // counts reports whether a line's indentation says where it belongs, given the open block.
 func (o *Outline) counts(line *Line, open int) bool {
 	switch {
-	case line.Kind == Blank || o.prose:
+	case line.Kind == Blank || o.layout.Prose:
 		return line.Kind != Blank
 	case line.Kind == Comment:
 		return false
@@ -89,7 +92,7 @@ func (o *Outline) counts(line *Line, open int) bool {
 func (o *Outline) ends(block int, line *Line) bool {
 	head := &o.Lines[o.Blocks[block].Head]
 	switch {
-	case o.prose:
+	case o.layout.Prose:
 		return line.Kind.Defines()
 	case line.Indent != head.Indent:
 		return line.Indent < head.Indent
@@ -122,16 +125,30 @@ func closes(line *Line) bool {
 // preamble returns the first of the comments and attributes just above a line.
 func (o *Outline) preamble(head int) int {
 	first := head
-	for ; first > 0 && !o.prose; first-- {
+	for ; first > 0 && !o.layout.Prose; first-- {
 		above := &o.Lines[first-1]
-		inComment := above.Kind == Blank && first > 1 && o.Lines[first].Kind == Comment && o.Lines[first-2].Kind == Comment && !opensComment(o.Lines[first].Text)
-		attribute := above.Kind == Code && (above.Text[0] == '@' || above.Text[0] == '[' || starts(above.Text, "#[") || starts(above.Text, "template"))
-		isDocstring := ends(above.Text, `"""`) && o.docstrings
-		if !inComment && !attribute && (above.Kind != Comment || isDocstring || above.Indent > o.Lines[head].Indent+1 && first == head) {
+		isComment := above.Kind == Comment && !(o.layout.Docstrings && ends(above.Text, `"""`))
+		// A comment that is indented further is the end of the body above.
+		isComment = isComment && (first < head || above.Indent <= o.Lines[head].Indent+1)
+		if !isComment && !isAttribute(above) && !o.isGapInComment(first-1) {
 			break
 		}
 	}
 	return first
+}
+
+func isAttribute(line *Line) bool {
+	return line.Kind == Code &&
+		(starts(line.Text, "@") || starts(line.Text, "[") || starts(line.Text, "#[") || starts(line.Text, "template"))
+}
+
+// isGapInComment reports whether line i is a blank one within a long comment.
+func (o *Outline) isGapInComment(i int) bool {
+	if i == 0 || o.Lines[i].Kind != Blank {
+		return false
+	}
+	below := &o.Lines[i+1]
+	return o.Lines[i-1].Kind == Comment && below.Kind == Comment && !opensComment(below.Text)
 }
 
 func opensComment(text []byte) bool { return strings.IndexByte("/#-;", text[0]) >= 0 }
@@ -140,7 +157,8 @@ func opensComment(text []byte) bool { return strings.IndexByte("/#-;", text[0]) 
 func (o *Outline) Name(block int) string {
 	head := &o.Lines[o.Blocks[block].Head]
 	owner := head.Owner
-	if parent := o.Blocks[block].Parent; owner == nil && parent >= 0 {
+	parent := o.Blocks[block].Parent
+	if owner == nil && parent >= 0 {
 		owner = o.Lines[o.Blocks[parent].Head].Name
 	}
 	if len(owner) == 0 {
@@ -152,7 +170,7 @@ func (o *Outline) Name(block int) string {
 // KindName says what a block defines.
 func (o *Outline) KindName(block int) string {
 	switch head := &o.Lines[o.Blocks[block].Head]; {
-	case o.prose:
+	case o.layout.Prose:
 		return "heading"
 	case head.Kind == Type:
 		return "type"
@@ -162,4 +180,19 @@ func (o *Outline) KindName(block int) string {
 		return "method"
 	}
 	return "function"
+}
+
+// IsTest reports whether an attribute, such as #[test] or @Test, marks a block as a test.
+func (o *Outline) IsTest(block int) bool {
+	b := o.Blocks[block]
+	for _, line := range o.Lines[b.First:b.Head] {
+		if line.Kind != Code {
+			continue
+		}
+		attribute, _, _ := bytes.Cut(line.Text, []byte("("))
+		if bytes.EqualFold(lastWord(bytes.TrimSuffix(attribute, []byte("]"))), []byte("test")) {
+			return true
+		}
+	}
+	return false
 }

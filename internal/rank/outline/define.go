@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
@@ -21,8 +22,9 @@ func (r *reader) readCode(line *Line) {
 		}
 		return
 	}
-	if head[0] == '}' && r.directives && line.Indent == 0 { // the end of a typedef
-		if name, rest := cutWord(skipSpace(head[1:])); len(name) > 0 && starts(rest, ";") {
+	if head[0] == '}' && r.layout.Directives && line.Indent == 0 { // the end of a typedef
+		name, rest := cutWord(skipSpace(head[1:]))
+		if len(name) > 0 && starts(rest, ";") {
 			line.Kind, line.Name = Type, name
 		}
 		return
@@ -31,14 +33,16 @@ func (r *reader) readCode(line *Line) {
 		word, after := cutWord(rest)
 		switch keywordOf(word, after) {
 		case modifier:
-			if after = skipSpace(after); starts(after, "(") || starts(after, "[") || starts(after, "<") { // pub(crate), template <T>
+			after = skipSpace(after)
+			if starts(after, "(") || starts(after, "[") || starts(after, "<") { // pub(crate), template <T>
 				after = skipGroup(after)
 			}
 			rest = skipSpace(after)
 			continue
 		case statement:
 		case importing:
-			if line.Kind = Import; r.directives && bytes.Contains(after, []byte(" = ")) { // using T = int;
+			line.Kind = Import
+			if r.layout.Directives && bytes.Contains(after, []byte(" = ")) { // using T = int;
 				line.define(Type, after)
 			}
 		case functionWord:
@@ -46,13 +50,14 @@ func (r *reader) readCode(line *Line) {
 		case typeWord:
 			r.readType(line, head, skipSpace(after))
 		case valueWord:
-			if !r.directives {
+			if !r.layout.Directives {
 				line.defineValue(skipSpace(after), true)
 				break
 			}
 			fallthrough
 		default:
-			if line.defineValue(rest, false); line.Kind == Code && r.typed {
+			line.defineValue(rest, false)
+			if line.Kind == Code && r.layout.Unannounced {
 				r.readSignature(line, head)
 			}
 		}
@@ -75,7 +80,8 @@ const (
 // keywordOf says what part a word at the start of a line plays.
 func keywordOf(word, after []byte) keyword {
 	switch string(word) {
-	case "if", "else", "for", "foreach", "while", "switch", "case", "return", "throw", "new", "await", "yield", "catch", "try", "do", "goto", "assert":
+	case "if", "else", "for", "foreach", "while", "switch", "case", "return", "throw", "new", "await", "yield",
+		"catch", "try", "do", "goto", "assert":
 		if string(word) == "case" && (starts(after, " class ") || starts(after, " object ")) {
 			return modifier
 		}
@@ -87,9 +93,10 @@ func keywordOf(word, after []byte) keyword {
 		return plain
 	}
 	switch string(word) {
-	case "public", "internal", "static", "final", "abstract", "sealed", "open", "export", "default", "declare", "async", "unsafe",
-		"extern", "inline", "override", "virtual", "partial", "readonly", "suspend", "implicit", "lazy", "local", "typedef",
-		"expect", "actual", "operator", "infix", "mutating", "fileprivate", "annotation", "companion":
+	case "public", "internal", "static", "final", "abstract", "sealed", "open", "export",
+		"default", "declare", "async", "unsafe", "extern", "inline", "override", "virtual", "partial",
+		"readonly", "suspend", "implicit", "lazy", "local", "typedef", "expect", "actual", "operator",
+		"infix", "mutating", "fileprivate", "annotation", "companion":
 		return modifier
 	case "import", "from", "use", "using", "require", "require_relative", "package", "alias", "namespace", "mod":
 		return importing
@@ -101,8 +108,8 @@ func keywordOf(word, after []byte) keyword {
 		} else if string(word) != "value" {
 			return typeWord
 		}
-	case "class", "struct", "union", "interface", "trait", "protocol", "type", "newtype", "typealias", "object", "record", "actor",
-		"module", "defmodule", "defprotocol", "message", "service":
+	case "class", "struct", "union", "interface", "trait", "protocol", "type", "newtype", "typealias", "object",
+		"record", "actor", "module", "defmodule", "defprotocol", "message", "service":
 		return typeWord
 	case "const":
 		if starts(after, " fn ") {
@@ -136,7 +143,8 @@ func (l *Line) defineFunction(text []byte) {
 	}
 	// A Go method, unless the function has no name.
 	rest := skipGroup(text)
-	if name, after := cutWord(skipSpace(rest)); len(name) > 0 && starts(after, "(") {
+	name, after := cutWord(skipSpace(rest))
+	if len(name) > 0 && starts(after, "(") {
 		receiver, _, _ := bytes.Cut(text[:len(text)-len(rest)], []byte("["))
 		l.Kind, l.Name, l.Owner = Function, name, lastWord(bytes.TrimSuffix(receiver, []byte(")")))
 	}
@@ -146,12 +154,13 @@ func (l *Line) defineFunction(text []byte) {
 func (r *reader) readType(line *Line, head, text []byte) {
 	owner, name, rest := cutName(text)
 	rest = skipSpace(rest)
-	if r.directives {
+	if r.layout.Directives {
 		// A macro may come before the name, and struct is also how C uses a type.
 		if starts(rest, "(") || starts(rest, "<") {
 			rest = skipSpace(skipGroup(rest))
 		}
-		if next, after := cutWord(rest); len(next) > 0 && string(next) != "final" && bytes.Equal(name, bytes.ToUpper(name)) {
+		next, after := cutWord(rest)
+		if len(next) > 0 && string(next) != "final" && bytes.Equal(name, bytes.ToUpper(name)) {
 			name, rest = next, skipSpace(after)
 		}
 		if len(rest) > 0 && !starts(rest, "{") && !starts(rest, ":") && !starts(rest, "final") && !starts(rest, "/") {
@@ -181,7 +190,7 @@ func (l *Line) defineValue(text []byte, declared bool) {
 	case string(first) == "function", string(first) == "async", l.Indent == 0 && starts(rest, "::"),
 		(starts(value, "(") || starts(value, "<")) && (assigns && l.Indent == 0 || ends(value, "=> {")):
 		l.Kind = Function
-	case assigns && (string(first) == "struct" || string(first) == "enum" || string(first) == "union" || string(first) == "class"):
+	case assigns && slices.Contains([]string{"struct", "enum", "union", "class"}, string(first)):
 		l.Kind = Type
 	case l.Indent == 0 && len(value) > 0:
 		l.Kind = Value
@@ -204,7 +213,8 @@ func (r *reader) readSignature(line *Line, head []byte) {
 		line.define(Function, named) // a named function among arguments
 		return
 	}
-	isStatement := ends(head, ";") && !bytes.Contains(head, []byte(") => ")) || !r.directives && bytes.Contains(head, []byte(")."))
+	isStatement := ends(head, ";") && !bytes.Contains(head, []byte(") => ")) ||
+		!r.layout.Directives && bytes.Contains(head, []byte(")."))
 	if isStatement || starts(head, "typedef") {
 		return
 	}
@@ -213,13 +223,15 @@ func (r *reader) readSignature(line *Line, head []byte) {
 		before = before[:max(bytes.LastIndexByte(before, '<'), 0)]
 	}
 	name := lastWord(before)
-	if rest := skipSpace(skipGroup(head[open:])); r.directives && bytes.IndexByte(rest, '(') > 0 && words.InToken(rest[0]) &&
+	rest := skipSpace(skipGroup(head[open:]))
+	if r.layout.Directives && bytes.IndexByte(rest, '(') > 0 && words.InToken(rest[0]) &&
 		(starts(name, "__") && !starts(rest, "__") || bytes.Equal(name, bytes.ToUpper(name))) {
 		r.readSignature(line, rest) // that was an attribute
 		return
 	}
 	before = before[:len(before)-len(name)]
-	if len(name) == 0 || bytes.ContainsAny(before, "=\"'`+-|/{};!") || ends(before, ".") || ends(before, ": ") || ends(before, ", ") || ends(before, "new ") {
+	if len(name) == 0 || bytes.ContainsAny(before, "=\"'`+-|/{};!") ||
+		ends(before, ".") || ends(before, ": ") || ends(before, ", ") || ends(before, "new ") {
 		return
 	}
 	var owner []byte
@@ -228,8 +240,10 @@ func (r *reader) readSignature(line *Line, head []byte) {
 		before = qualified[:len(qualified)-len(owner)]
 	}
 	if len(before) == 0 {
-		opensBody := (ends(head, "{") || ends(head, " {}")) && !ends(head, "=> {") && !ends(head, "({") && !ends(head, ", {") && !bytes.Contains(head, []byte("function"))
-		if r.directives && (line.Indent > 0 || bytes.Equal(name, bytes.ToUpper(name))) || !r.directives && !opensBody {
+		opensBody := (ends(head, "{") || ends(head, " {}")) && !ends(head, "=> {") &&
+			!ends(head, "({") && !ends(head, ", {") && !bytes.Contains(head, []byte("function"))
+		isCallOrMacro := line.Indent > 0 || bytes.Equal(name, bytes.ToUpper(name))
+		if r.layout.Directives && isCallOrMacro || !r.layout.Directives && !opensBody {
 			return
 		}
 	}

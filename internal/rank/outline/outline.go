@@ -8,8 +8,8 @@ package outline
 import (
 	"bytes"
 	"iter"
-	"path"
-	"strings"
+
+	"github.com/sigrep/sigrep/internal/lang"
 )
 
 // A Kind is what a line holds.
@@ -38,35 +38,10 @@ type Line struct {
 	Owner  []byte // the type that the line says Name belongs to, as a Go receiver does
 }
 
-// A style is the little that must be known about a file's language.
-type style struct {
-	prose      bool // every line is a comment or a heading
-	data       bool // nothing is defined
-	directives bool // # begins a directive, and a function may begin with its bare name
-	docstrings bool // a definition is described below its head
-	typed      bool // a function may begin with its result type
-}
-
-func styleOf(name string) style {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc":
-		return style{prose: true}
-	case ".json", ".yaml", ".yml", ".xml", ".html", ".svg", ".csv", ".tsv", ".lock", ".po":
-		return style{data: true}
-	case ".py", ".pyi":
-		return style{docstrings: true}
-	case ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".m", ".mm", ".cu":
-		return style{directives: true, typed: true}
-	case ".java", ".cs", ".dart", ".groovy", ".d", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte", ".sh", ".bash":
-		return style{typed: true}
-	}
-	return style{}
-}
-
 // Lines yields each line of the text of the named file. It reuses the Line.
 func Lines(name string, text []byte) iter.Seq[*Line] {
 	return func(yield func(*Line) bool) {
-		r := reader{style: styleOf(name)}
+		r := reader{layout: lang.LayoutOf(name)}
 		var line Line
 		for len(text) > 0 {
 			var raw []byte
@@ -80,7 +55,7 @@ func Lines(name string, text []byte) iter.Seq[*Line] {
 }
 
 type reader struct {
-	style
+	layout lang.Layout
 	impl   Line   // the Rust impl that is open, if it has an Owner
 	closer string // ends the comment or code fence that is open
 }
@@ -88,7 +63,8 @@ type reader struct {
 func (r *reader) read(line *Line, raw []byte) {
 	*line = Line{}
 	for ; len(raw) > 0 && raw[0] <= ' '; raw = raw[1:] {
-		if line.Indent++; raw[0] == '\t' {
+		line.Indent++
+		if raw[0] == '\t' {
 			line.Indent += 3
 		}
 	}
@@ -98,9 +74,9 @@ func (r *reader) read(line *Line, raw []byte) {
 	line.Text = raw
 	switch {
 	case len(raw) == 0:
-	case r.prose:
+	case r.layout.Prose:
 		r.readProse(line)
-	case r.data:
+	case r.layout.Data:
 		line.Kind = Code
 	case r.inComment(raw):
 		line.Kind = Comment
@@ -120,7 +96,8 @@ func (r *reader) readProse(line *Line) {
 			r.closer = ""
 		}
 	}
-	if title := bytes.TrimLeft(line.Text, "#"); r.closer == "" && len(title) < len(line.Text) && starts(title, " ") {
+	title := bytes.TrimLeft(line.Text, "#")
+	if r.closer == "" && len(title) < len(line.Text) && starts(title, " ") {
 		line.Kind, line.Name = Function, bytes.TrimSpace(title)
 	}
 }
@@ -137,7 +114,7 @@ func (r *reader) inComment(text []byte) bool {
 	case '/':
 		return starts(text, "//") || r.opens(text, "/*", "*/") && (r.closer != "" || ends(text, "*/"))
 	case '#':
-		return !r.directives && !starts(text, "#[")
+		return !r.layout.Directives && !starts(text, "#[")
 	case '-':
 		return r.opens(text, "--[[", "]]") || starts(text, "--")
 	case '{':
@@ -150,7 +127,8 @@ func (r *reader) inComment(text []byte) bool {
 		}
 	}
 	// A long string that opens here must not be taken to open where it closes.
-	if bytes.IndexByte(text, '"') >= 0 && bytes.Count(text, []byte(`"""`))%2 == 1 && !bytes.Contains(text, []byte(`'"""`)) && !r.typed {
+	opensString := bytes.IndexByte(text, '"') >= 0 && bytes.Count(text, []byte(`"""`))%2 == 1
+	if opensString && !bytes.Contains(text, []byte(`'"""`)) && !r.layout.Unannounced {
 		r.closer = `"""`
 	}
 	return false
