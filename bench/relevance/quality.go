@@ -4,34 +4,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"text/tabwriter"
 
 	"github.com/sigrep/sigrep"
+	"github.com/sigrep/sigrep/bench/dataset"
 )
-
-// depth is how many files of a ranking are scored.
-const depth = 10
-
-// ndcg scores the first distinct files of a ranking. Every answer counts 1.
-func ndcg(ranking, answers []string) float64 {
-	var seen []string
-	gain, ideal := 0.0, 0.0
-	for _, file := range ranking {
-		if len(seen) < depth && !slices.Contains(seen, file) {
-			if seen = append(seen, file); slices.Contains(answers, file) {
-				gain += 1 / math.Log2(float64(len(seen)+1))
-			}
-		}
-	}
-	for i := range min(len(answers), depth) {
-		ideal += 1 / math.Log2(float64(i+2))
-	}
-	return gain / ideal
-}
 
 // scores are those of find and of BM25 on the root, and then on the whole repository.
 type scores [4]float64
@@ -56,7 +36,7 @@ func (m *mean) value() (s scores) {
 	return s
 }
 
-func measureQuality(ctx context.Context, repos []*repo, checkouts string, below float64) error {
+func measureQuality(ctx context.Context, repos []*dataset.Repo, checkouts string, below float64) error {
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	row := func(name string, m *mean) {
 		s := m.value()
@@ -66,21 +46,22 @@ func measureQuality(ctx context.Context, repos []*repo, checkouts string, below 
 	var overall mean
 	categories, bytes, replies := map[string]*mean{}, 0, 0
 	for _, r := range repos {
-		all, size, err := scoreRepo(ctx, r, filepath.Join(checkouts, r.name), below)
+		all, size, err := scoreRepo(ctx, r, filepath.Join(checkouts, r.Name), below)
 		if err != nil {
-			return fmt.Errorf("%s: %w", r.name, err)
+			return fmt.Errorf("%s: %w", r.Name, err)
 		}
 		var own mean
-		for i, q := range r.questions {
-			if categories[q.category] == nil {
-				categories[q.category] = &mean{}
+		for i, q := range r.Questions {
+			if categories[q.Category] == nil {
+				categories[q.Category] = &mean{}
 			}
 			own.add(all[i])
-			categories[q.category].add(all[i])
+			categories[q.Category].add(all[i])
 		}
-		row(r.name, &own)
+		row(r.Name, &own)
 		overall.add(own.value())
-		bytes, replies = bytes+size, replies+2*len(all)
+		bytes += size
+		replies += 2 * len(all)
 	}
 	row("MEAN OF REPOSITORIES", &overall)
 	for _, name := range slices.Sorted(maps.Keys(categories)) {
@@ -91,7 +72,7 @@ func measureQuality(ctx context.Context, repos []*repo, checkouts string, below 
 }
 
 // scoreRepo returns each question's scores, and the bytes of all the replies.
-func scoreRepo(ctx context.Context, r *repo, dir string, below float64) (all []scores, bytes int, err error) {
+func scoreRepo(ctx context.Context, r *dataset.Repo, dir string, below float64) (all []scores, bytes int, err error) {
 	box, err := sigrep.Open(sigrep.Options{Root: dir})
 	if err != nil {
 		return nil, 0, err
@@ -101,21 +82,24 @@ func scoreRepo(ctx context.Context, r *repo, dir string, below float64) (all []s
 	if err != nil {
 		return nil, 0, err
 	}
-	for _, q := range r.questions {
-		for _, answer := range q.answers {
+	for _, q := range r.Questions {
+		for _, answer := range q.Answers {
 			if !slices.ContainsFunc(documents, func(d *document) bool { return d.path == answer }) {
-				fmt.Fprintf(os.Stderr, "%s: the labelled file %s is not in the checkout, and counts as a miss\n", r.name, answer)
+				fmt.Fprintf(os.Stderr, "%s: the labelled file %s is not in the checkout, and counts as a miss\n", r.Name, answer)
 			}
 		}
 		var s scores
-		for i, path := range []string{r.root, "."} {
-			files, size, err := find(ctx, box, q.text, path)
+		for i, path := range []string{r.Root, "."} {
+			found, err := ask(ctx, box, "find", q.Text, path)
 			if err != nil {
 				return nil, 0, err
 			}
-			s[2*i], s[2*i+1], bytes = ndcg(files, q.answers), ndcg(bm25(documents, q.text, path), q.answers), bytes+size
+			files := found.files()
+			s[2*i] = dataset.NDCG(files, q.Answers)
+			s[2*i+1] = dataset.NDCG(bm25(documents, q.Text, path), q.Answers)
+			bytes += found.bytes
 			if s[2*i] < below {
-				fmt.Printf("%.2f %s/%s %q wants %v, got %v\n", s[2*i], r.name, path, q.text, q.answers, files[:min(len(files), 3)])
+				fmt.Printf("%.2f %s/%s %q wants %v, got %v\n", s[2*i], r.Name, path, q.Text, q.Answers, files[:min(len(files), 3)])
 			}
 		}
 		all = append(all, s)

@@ -5,31 +5,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/sigrep/sigrep/bench/dataset"
 	"github.com/sigrep/sigrep/internal/testenv"
 )
-
-func TestNDCG(t *testing.T) {
-	for _, tt := range []struct {
-		ranking, answers string
-		want             float64
-	}{
-		{"a b", "a", 1},
-		{"x a", "a", 0.6309},
-		{"x x x a", "a", 0.6309},
-		{"a a", "a b", 0.6131},
-		{"b x a", "a b", 0.9197},
-		{"0 1 2 3 4 5 6 7 8 a", "a", 0.2891},
-		{"0 1 2 3 4 5 6 7 8 9 a", "a", 0},
-		{"", "a", 0},
-	} {
-		if got := ndcg(strings.Fields(tt.ranking), strings.Fields(tt.answers)); math.Abs(got-tt.want) > 1e-4 {
-			t.Errorf("ndcg(%s; %s) = %.4f, want %.4f", tt.ranking, tt.answers, got, tt.want)
-		}
-	}
-}
 
 func TestBM25(t *testing.T) {
 	documents := []*document{
@@ -48,8 +28,10 @@ func TestLabelsAreScoredOnTheProduct(t *testing.T) {
 		"r/retry/retry.go":  "func Retry() {}\n",
 		"r/src/unrelated.c": "int x;\n",
 	})
-	repos, err := readLabels(filepath.Join(dir, "l.tsv"), "")
-	if want := []*repo{{"r", "src", []question{{"semantic", "retrying", []string{"src/a.go"}}}}}; err != nil || !reflect.DeepEqual(repos, want) {
+	repos, err := dataset.ReadQuestions(filepath.Join(dir, "l.tsv"), "")
+	question := dataset.Question{Category: "semantic", Text: "retrying", Answers: []string{"src/a.go"}}
+	want := []*dataset.Repo{{Name: "r", Root: "src", Questions: []dataset.Question{question}}}
+	if err != nil || !reflect.DeepEqual(repos, want) {
 		t.Fatalf("read %+v, %v", repos, err)
 	}
 	all, _, err := scoreRepo(t.Context(), repos[0], filepath.Join(dir, "r"), 0)

@@ -8,10 +8,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
 	"github.com/sigrep/sigrep"
+	"github.com/sigrep/sigrep/bench/dataset"
 )
 
 // timedQuestions is how many questions are asked of each tree.
@@ -20,7 +22,7 @@ const timedQuestions = 20
 // measureSpeed times the first question to a new toolbox, and then each of the
 // others, none of which it has seen. The yardstick is one search with no cache,
 // which reads every file and so also warms the system's page cache.
-func measureSpeed(ctx context.Context, repos []*repo, trees []string) error {
+func measureSpeed(ctx context.Context, trees []string, questions func(tree string) []string) error {
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(out, "tree\tfiles\tfull search\tfirst\tlater: median\tslowest\theap held")
 	for _, dir := range trees {
@@ -28,7 +30,7 @@ func measureSpeed(ctx context.Context, repos []*repo, trees []string) error {
 		if err != nil {
 			return err
 		}
-		times, held, err := timeQuestions(ctx, dir, questionsFor(repos, filepath.Base(dir)))
+		times, held, err := timeQuestions(ctx, dir, questions(filepath.Base(dir)))
 		if err != nil {
 			return err
 		}
@@ -44,18 +46,31 @@ func measureSpeed(ctx context.Context, repos []*repo, trees []string) error {
 }
 
 // questionsFor returns a repository's own questions, or else some from each of the others.
-func questionsFor(repos []*repo, name string) (texts []string) {
+func questionsFor(repos []*dataset.Repo, name string) (texts []string) {
 	for _, r := range repos {
-		if r.name == name {
-			repos = []*repo{r}
+		if r.Name == name {
+			repos = []*dataset.Repo{r}
 		}
 	}
 	for i := range timedQuestions {
 		for _, r := range repos {
-			if i < len(r.questions) && len(texts) < timedQuestions {
-				texts = append(texts, r.questions[i].text)
+			if i < len(r.Questions) && len(texts) < timedQuestions {
+				texts = append(texts, r.Questions[i].Text)
 			}
 		}
+	}
+	return texts
+}
+
+// tasksFor returns the last tasks of the repository that a tree is named after, or else of any.
+func tasksFor(tasks []*dataset.Task, name string) (texts []string) {
+	isOther := func(t *dataset.Task) bool { return !strings.HasSuffix(strings.ReplaceAll(t.GitHub, "/", "+"), name) }
+	own := slices.DeleteFunc(slices.Clone(tasks), isOther)
+	if len(own) == 0 {
+		own = tasks
+	}
+	for _, task := range own[max(len(own)-timedQuestions, 0):] {
+		texts = append(texts, task.Query)
 	}
 	return texts
 }
@@ -92,7 +107,7 @@ func timeQuestions(ctx context.Context, dir string, questions []string) (times [
 	defer box.Close()
 	for _, question := range questions {
 		start := time.Now()
-		if _, _, err := find(ctx, box, question, "."); err != nil {
+		if _, err := ask(ctx, box, "find", question, "."); err != nil {
 			return nil, 0, err
 		}
 		times = append(times, time.Since(start))

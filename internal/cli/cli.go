@@ -75,6 +75,7 @@ func (a *app) command() *cobra.Command {
 		a.searchCommand(),
 		a.filesCommand(),
 		a.findCommand(),
+		a.exploreCommand(),
 		a.inspectCommand(),
 		a.diffCommand(),
 		a.historyCommand(),

@@ -55,7 +55,7 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 		cmd.ValidArgsFunction = a.completeMachine
 	case "doctor", "mcp", "serve", "status", "trust", "version":
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
-	case "search", "find":
+	case "search", "find", "explore":
 		cmd.ValidArgsFunction = completePathsAfterPattern
 	}
 	for _, sub := range cmd.Commands() {

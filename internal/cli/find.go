@@ -1,67 +1,139 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sigrep/sigrep/internal/mode/find"
+	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/rank/task"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/request"
 )
 
 func (a *app) findCommand() *cobra.Command {
+	return a.rankingCommand(&cobra.Command{
+		Use:   "find WORDS [PATH...]",
+		Short: "Find code by describing it, or from an issue",
+		Long: "Rank the places that best fit a description in plain words, or a whole issue of up to 64 KiB. " +
+			"With - for WORDS, they come from standard input. It is a ranking, not a full list.",
+		Example: `  sigrep find "where retries back off"
+  sigrep find "tests for session expiry" src --limit 20
+  sigrep find --file issue.md`,
+	}, "show this `number` of places, up to 100 (default: the best 10, and one in each of the best 10 files)")
+}
+
+func (a *app) exploreCommand() *cobra.Command {
+	return a.rankingCommand(&cobra.Command{
+		Use:   "explore WORDS [PATH...]",
+		Short: "Show how something works: its source, calls and tests",
+		Long: "Show the definitions that matter most for a question or a whole issue, the calls between them and " +
+			"their tests. Given names, show what joins them. With - for WORDS, they come from standard input.",
+		Example: `  sigrep explore "how is a request retried"
+  sigrep explore "Client.Do, backoff"
+  gh issue view 12 | sigrep explore -`,
+	}, "show the source of this `number` of definitions (default: as many as suit the budget)")
+}
+
+// rankingCommand completes the command of a mode that takes a description.
+func (a *app) rankingCommand(cmd *cobra.Command, limitUsage string) *cobra.Command {
 	var flags scopeFlags
 	var agent, asJSON bool
+	var file string
 	var given request.Args
-	cmd := &cobra.Command{
-		Use:   "find WORDS [PATH...]",
-		Short: "Find code by describing it",
-		Long:  "Rank the places that best fit a description in plain words. It is a ranking, not a full list.",
-		Example: `  sigrep find "where retries back off"
-  sigrep find "tests for session expiry" src --limit 20`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, operands []string) error {
-			scope, err := flags.scope(cmd, &a.settings)
-			if err != nil {
-				return err
-			}
-			call := flags.call(scope)
-			call.Mode, call.Pattern, call.Limit, call.Encoding = "find", operands[0], given.Limit, given.Encoding
-			paths := operands[1:]
-			if !strings.Contains(call.Pattern, " ") && slices.ContainsFunc(paths, func(p string) bool { return !a.exists(p) && !strings.Contains(p, "/") }) {
-				call.Pattern, paths = strings.Join(operands, " "), nil // a description without its quotes
-			}
-			out := output{json: asJSON}
-			if !agent && !asJSON {
-				out = output{allPages: true, reword: a.withoutCursors(cmp.Or(call.Limit, find.PageSize))}
-			}
-			result, err := a.signalGrep(cmd.Context(), call, paths, out)
-			if err == nil && len(result.Files) == 0 {
-				a.status = exitNothing
-			}
+	cmd.RunE = func(cmd *cobra.Command, operands []string) error {
+		scope, err := flags.scope(cmd, &a.settings)
+		if err != nil {
 			return err
-		},
+		}
+		pattern, paths, err := a.description(file, operands)
+		if err != nil {
+			return err
+		}
+		call := flags.call(scope)
+		call.Mode, call.Pattern = cmd.Name(), pattern
+		call.Limit, call.Encoding = given.Limit, given.Encoding
+		out := output{json: asJSON}
+		if !agent && !asJSON {
+			out = output{allPages: true, reword: a.withoutCursors(call.Limit)}
+		}
+		result, err := a.signalGrep(cmd.Context(), call, paths, out)
+		if err == nil && len(result.Files) == 0 {
+			a.status = exitNothing
+		}
+		return err
 	}
-	cmd.Flags().IntVar(&given.Limit, "limit", 0, fmt.Sprintf("show this `number` of places, up to 100 (default %d)", find.PageSize))
+	cmd.Flags().IntVar(&given.Limit, "limit", 0, limitUsage)
+	cmd.Flags().StringVarP(&file, "file", "f", "", "read the words from this `file`; every operand is then a path")
 	cmd.Flags().StringVarP(&given.Encoding, "encoding", "E", "", "read files in this `encoding`")
 	flags.add(cmd)
 	addAgentFlags(cmd, &agent, &asJSON)
 	return cmd
 }
 
-// withoutCursors shows the first places of a ranking, less the calls that only an agent can make.
-func (a *app) withoutCursors(places int) func(*reply.Result) (string, json.RawMessage) {
+// description returns the text that a command is given, and the paths that follow it.
+func (a *app) description(file string, operands []string) (text string, paths []string, err error) {
+	if file != "" {
+		text, err = readTask(file)
+		return text, operands, err
+	}
+	if len(operands) == 0 {
+		return "", nil, errors.New("give the words, - to read them from standard input, or --file")
+	}
+	text, paths = operands[0], operands[1:]
+	isWord := func(operand string) bool { return !a.exists(operand) && !strings.Contains(operand, "/") }
+	switch {
+	case text == "-":
+		text, err = readTask("-")
+	case !strings.Contains(text, " ") && slices.ContainsFunc(paths, isWord):
+		text, paths = strings.Join(operands, " "), nil // a description without its quotes
+	}
+	return text, paths, err
+}
+
+// readTask reads a file, or standard input for "-".
+func readTask(name string) (string, error) {
+	in := os.Stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		in = file
+	}
+	// A task in UTF-16 takes up to twice the bytes, and two more for its mark.
+	const most = 2*task.MaxBytes + 2
+	raw, err := io.ReadAll(io.LimitReader(in, most+1))
+	if len(raw) > most {
+		return "", fmt.Errorf("the text is too long: the limit is %d bytes", task.MaxBytes)
+	}
+	return string(charset.Encoding{}.Decode(raw)), err
+}
+
+// withoutCursors shows the first page of a reply, or as many as hold some number
+// of places, less the calls that only an agent can make.
+func (a *app) withoutCursors(limit int) func(*reply.Result) (string, json.RawMessage) {
 	return func(page *reply.Result) (text string, next json.RawMessage) {
 		r := page.Clone()
-		if r.Ranking = r.Ranking[:min(len(r.Ranking), places-r.Offset)]; r.Offset+len(r.Ranking) < places {
+		if limit > 0 {
+			r.Ranking = r.Ranking[:min(len(r.Ranking), limit-r.Offset)]
+			r.Excerpts = r.Excerpts[:min(len(r.Excerpts), limit-r.Offset)]
+		}
+		shown := r.Offset + len(r.Ranking) + len(r.Excerpts)
+		if shown < limit {
 			next = r.Next
 		}
-		r.Next, r.Hints = nil, slices.DeleteFunc(slices.Clone(r.Hints), func(h reply.Hint) bool { return h.Call != nil })
+		r.Next = nil
+		r.Hints = slices.DeleteFunc(slices.Clone(r.Hints), func(h reply.Hint) bool {
+			return h.Call != nil || r.View == reply.ViewExplore
+		})
 		return reply.Style{Budget: int(a.settings.Budget)}.Text(r), next
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/sigrep/sigrep/internal/mode/calls"
 	"github.com/sigrep/sigrep/internal/mode/delta"
 	"github.com/sigrep/sigrep/internal/mode/depends"
+	"github.com/sigrep/sigrep/internal/mode/explore"
 	"github.com/sigrep/sigrep/internal/mode/files"
 	"github.com/sigrep/sigrep/internal/mode/find"
 	"github.com/sigrep/sigrep/internal/mode/impact"
@@ -25,6 +26,7 @@ func Modes() []mode.Mode {
 		inspect.Mode,
 		files.Mode,
 		find.Mode,
+		explore.Mode,
 		overview.Mode,
 		depends.Mode,
 		impact.Tests,

@@ -20,4 +20,13 @@ const (
 	RankedOne           Code = "rankedOne"
 	RankedLater         Code = "rankedLater"
 	RankedBest          Code = "rankedBest"
+	WhyFrame            Code = "whyFrame"
+	WhyLine             Code = "whyLine"
+	WhyNamed            Code = "whyNamed"
+	WhyQuoted           Code = "whyQuoted"
+	WhyCommits          Code = "whyCommits"
+	WithSamePattern     Code = "withSamePattern"
+	OtherLikelyFiles    Code = "otherLikelyFiles"
+	TaskTooLong         Code = "taskTooLong"
+	CallTooLong         Code = "callTooLong"
 )

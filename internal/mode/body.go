@@ -36,7 +36,10 @@ type Paths struct {
 // Ranking is the body of a search by description. It holds no text: a page reads
 // its files again, and shows lines only of those that are unchanged.
 type Ranking struct {
-	Places   []rank.Place
+	// Files and Places are both best first. A file may have several places.
+	Files  []string
+	Places []rank.Place
+	// PageSize is how many places to show without a limit.
 	PageSize int
 }
 

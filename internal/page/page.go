@@ -83,7 +83,10 @@ func (p *Pager) First(ctx context.Context, c Call, answer *mode.Answer) (*reply.
 	case *mode.Paths:
 		return b.start(&pathListing{body, answer}, 200*len(body.Paths))
 	case *mode.Ranking:
-		return b.start(&rankingListing{body, answer}, 600*len(body.Places))
+		return b.start(&rankingListing{body, answer}, 1200*len(body.Places))
+	case *mode.Exploration:
+		l := &explorationListing{body, answer}
+		return b.start(l, l.size())
 	case *report.Report:
 		l := newReportListing(b, body, answer)
 		return b.start(l, l.size())

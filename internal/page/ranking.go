@@ -12,7 +12,6 @@ import (
 	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/reply"
-	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/snapshot"
 )
 
@@ -21,6 +20,8 @@ const (
 	mostPlaces = 100
 	// excerptBytes is the most that is shown of a line. It keeps a page near 1,000 tokens.
 	excerptBytes = 140
+	// excerptLines is the most lines of a place.
+	excerptLines = 3
 )
 
 // A rankingListing is the stored result of mode find.
@@ -35,7 +36,12 @@ func (l *rankingListing) page(b *builder, at snapshot.Mark) (*reply.Result, erro
 	readAhead(b, places, func(p rank.Place) string { return p.Path })
 	rows := make([]reply.Ranked, len(places))
 	for i := range places {
-		rows[i] = b.ranked(&places[i], at.Offset+i+1)
+		// The places that fill up a page without a limit get one line each.
+		lines := excerptLines
+		if at.Offset == 0 && b.options.limit == 0 && i >= rank.Leaders {
+			lines = 1
+		}
+		rows[i] = b.ranked(&places[i], at.Offset+i+1, lines)
 	}
 	if err := b.ctx.Err(); err != nil {
 		return nil, err
@@ -54,11 +60,12 @@ func (l *rankingListing) page(b *builder, at snapshot.Mark) (*reply.Result, erro
 	return b.Style.Fit(len(rows), build), nil
 }
 
-// ranked gives the place of some rank its excerpt.
-func (b *builder) ranked(p *rank.Place, index int) reply.Ranked {
+// ranked gives the place of some rank an excerpt of some lines.
+func (b *builder) ranked(p *rank.Place, index, lines int) reply.Ranked {
 	row := reply.Ranked{
 		Index: index, Path: display.Path(p.Path), Line: p.Line, EndLine: p.EndLine,
-		Words: p.Words, Lines: []reply.Line{}, Note: b.status(p.Path),
+		Why: b.Style.Words(mode.Clues(p.Why)), Words: append([]string{}, p.Why.Words...),
+		Lines: []reply.Line{}, Note: b.status(p.Path),
 	}
 	text, err := b.Style.Quotes.Open(quote.File{Path: p.Path, Digest: p.Digest})
 	if err != nil {
@@ -67,7 +74,7 @@ func (b *builder) ranked(p *rank.Place, index int) reply.Ranked {
 	}
 	row.Symbol = b.Style.Words(quote.Word(p.Symbol).Within(100))
 	narrow := text.Narrowed(excerptBytes)
-	for _, line := range p.Excerpt {
+	for _, line := range excerptOf(p, lines) {
 		span := line.Span
 		span.Start = span.End - len(bytes.TrimLeft(text.Bytes()[span.Start:span.End], " \t"))
 		shown := narrow.Line(line.Number, span, line.Focus)
@@ -78,35 +85,70 @@ func (b *builder) ranked(p *rank.Place, index int) reply.Ranked {
 	return row
 }
 
+// excerptOf returns the n most telling lines of a place. If there are several, one
+// is the head, which says what the others belong to.
+func excerptOf(p *rank.Place, n int) []rank.Line {
+	lines := slices.Clone(p.Excerpt[:min(n, len(p.Excerpt))])
+	hasHead := slices.ContainsFunc(lines, func(line rank.Line) bool { return line.Number == p.Head.Number })
+	if n == 1 || hasHead || p.Head.Number == 0 {
+		return lines
+	}
+	return append(lines[:min(n-1, len(lines))], p.Head)
+}
+
+// files returns the files of some rows, best first. The first page also has the
+// best files of all, as many as it has rows, though their places may come later.
+func (l *rankingListing) files(b *builder, rows []reply.Ranked, offset int) (files []reply.File) {
+	for i, path := range l.Files {
+		file := reply.File{Path: display.Path(path), Note: b.status(path)}
+		for _, row := range rows {
+			if row.Path == file.Path {
+				file.Count++
+				file.Note = row.Note
+			}
+		}
+		if file.Count > 0 || offset == 0 && i < min(len(rows), rank.Leaders) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
 // fill puts rows in a result, with the ways to go on.
 func (l *rankingListing) fill(b *builder, r *reply.Result, rows []reply.Ranked) {
 	r.Ranking = rows
-	changed := 0
+	r.Files = append(r.Files, l.files(b, rows, r.Offset)...)
+	changed := map[display.Path]bool{}
 	for _, row := range rows {
 		p := &l.Places[row.Index-1]
-		r.Files = append(r.Files, reply.File{Path: row.Path, Count: 1, Note: row.Note})
 		if len(row.Lines) == 0 {
-			changed++
+			changed[row.Path] = true
 			continue
 		}
-		best := max(slices.IndexFunc(row.Lines, func(line reply.Line) bool { return line.Number == p.Excerpt[0].Number }), 0)
+		isBest := func(line reply.Line) bool { return line.Number == p.Excerpt[0].Number }
+		best := max(slices.IndexFunc(row.Lines, isBest), 0)
 		r.Matches = append(r.Matches, reply.Match{
 			Index: row.Index, Path: row.Path, Line: row.Lines[best], Term: strings.Join(row.Words, " "), Symbol: row.Symbol,
 		})
 		if row.Symbol != "" {
-			r.Symbols = append(r.Symbols, reply.Symbol{Name: row.Symbol, Kind: p.Kind, Path: row.Path, Line: p.Line, EndLine: p.EndLine})
+			symbol := reply.Symbol{Name: row.Symbol, Kind: p.Kind, Path: row.Path, Line: p.Line, EndLine: p.EndLine}
+			r.Symbols = append(r.Symbols, symbol)
 		}
 	}
 	end := r.Offset + len(rows)
 	b.continueAt(r, 0, end, end < len(l.Places))
-	if changed > 0 {
-		b.Style.Hint(r, message.ChangedSinceRanking.With(changed), b.Args.Call())
+	if len(changed) > 0 {
+		hint := mode.Repeat(message.ChangedSinceRanking.With(len(changed)), b.Args)
+		b.Style.Hint(r, hint.Message, hint.Call)
 	}
 	if len(rows) > 0 {
 		b.offerInspect(r, rows[0].Index)
 	}
-	if end == len(l.Places) && end < min(r.TotalFiles, mostPlaces) {
-		b.Style.Hint(r, message.LongerRanking.With(), b.Args.With(func(a *request.Args) { a.Limit = mostPlaces }))
+	if end == len(l.Places) && len(l.Files) < min(r.TotalFiles, mostPlaces) {
+		longer := b.Args
+		longer.Limit = mostPlaces
+		hint := mode.Repeat(message.LongerRanking.With(), longer)
+		b.Style.Hint(r, hint.Message, hint.Call)
 	}
 }
 

@@ -7,16 +7,29 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/rank/words"
+	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/rank/commits"
+	"github.com/sigrep/sigrep/internal/rank/task"
+	"github.com/sigrep/sigrep/internal/rank/weights"
 )
 
-// A candidate is a file that has a word of the question, in its text or its path.
+// A candidate is a file that has a word of the question in its text or its path,
+// or that a frame, a message or a commit leads to.
 type candidate struct {
 	*profile
-	signals        signals
+	signals        [weights.NumFileSignals]float64
 	score          float64
 	inText, inPath termSet
-	place          *Place // set by the second pass
+	pointers       []pointer
+	hasLikeCommit  bool // one of its commits reads much like the task
+
+	// The second pass sets these.
+	digest quote.Digest
+	chunks []*chunk
+}
+
+func (c *candidate) raise(signal weights.Signal, value float64) {
+	c.signals[signal] = max(c.signals[signal], value)
 }
 
 func sortCandidates(list []*candidate) {
@@ -28,124 +41,106 @@ func sortCandidates(list []*candidate) {
 	})
 }
 
-// firstPass returns the table's files that have any word of the question, best first.
-func (s *scale) firstPass(t *table) []*candidate {
-	columns := make([][]int, len(s.terms))
-	for i, term := range s.terms {
-		for _, f := range term.forms {
-			columns[i] = append(columns[i], t.columns[f.key])
-		}
-	}
-	names := make([]struct{ asType, asName, asWord int }, len(s.names))
-	for i, n := range s.names {
-		names[i].asType, names[i].asName, names[i].asWord = t.columns[words.TypeKey(n.text)], t.columns[words.NameKey(n.text)], t.columns[n.key]
-	}
-	unique := func(column int) float64 { return 1 / math.Sqrt(max(t.holders[column], 1)) }
-
+// firstPass returns the table's files that anything in the question leads to, best first.
+func (s *scale) firstPass(t *table, pointers map[string][]pointer, log *commits.Log) []*candidate {
+	rows, paths := newRowReader(s, t), newPathReader(s)
+	past := s.weighHistory(log)
 	var list []*candidate
 	all := make([]candidate, len(t.files))
 	for i, file := range t.files {
-		c, row := &all[i], t.row(i)
-		c.profile = file
-		for term := range s.terms {
-			best := 0.0
-			for f, column := range columns[term] {
-				if count := row[column]; count > 0 {
-					best = max(best, s.strengths[term][f]*saturate(float64(count), 12, 0.9, float64(file.length)/s.meanLength))
-					c.inText |= 1 << term
-				}
-			}
-			c.signals[mentions] += s.shares[term] * best
-		}
-		if s.readPath(c); c.inText|c.inPath == 0 {
+		if file.drawing {
 			continue
 		}
-		for j, n := range s.names {
-			share, at := s.share(n.terms), names[j]
-			if row[at.asType] > 0 {
-				c.signals[definesType] += share * unique(at.asType)
-			}
-			if n.codeLike && row[at.asName] > 0 {
-				c.signals[definesName] = max(c.signals[definesName], unique(at.asName))
-			}
-			if n.compound && row[at.asWord] > 0 {
-				c.signals[usesName] += share * share
-			}
+		c := &all[i]
+		c.profile = file
+		c.pointers = pointers[file.path]
+		rows.read(c, t.rows[i])
+		paths.read(c)
+		s.readHistory(c, past[file.path])
+		c.readPointers()
+		if c.inText|c.inPath != 0 || len(c.pointers) > 0 || c.signals[weights.Message] > 0 || c.hasLikeCommit {
+			s.readPriors(c)
+			list = append(list, c)
 		}
-		s.readPriors(c)
-		c.score, list = c.signals.score(), append(list, c)
+	}
+	relate(list, weights.TaskMentions, weights.RareMentions, weights.TaskWords, weights.RareWords, weights.ProseWords,
+		weights.CommitWords)
+	for _, c := range list {
+		c.score = s.firstPassWeights.Score(c.signals[:])
 	}
 	sortCandidates(list)
 	return list
 }
 
+// relate turns some signals into shares of the best that any likely file has.
+// A long task is never all in one file, and would otherwise score them all low.
+func relate(list []*candidate, signals ...weights.Signal) {
+	for _, signal := range signals {
+		best := math.SmallestNonzeroFloat32
+		for _, c := range list {
+			best = max(best, c.signals[signal]*(1-c.signals[weights.Aside]/2))
+		}
+		for _, c := range list {
+			c.signals[signal] /= best
+		}
+	}
+}
+
 // readPriors sets the signals that say what kind of file it is.
 func (s *scale) readPriors(c *candidate) {
 	const ample = 20_000 // tokens, past which size is no further merit
-	c.signals[substance] = math.Log(float64(20+min(c.length, ample))) / 5
-	c.signals[depth] = math.Log(float64(1 + c.name.depth))
-	c.signals[nameLength] = math.Log(float64(1 + len(c.name.parts)))
-	if c.declares && c.signals[definesName] == 0 {
-		c.signals[declarative] = 1
+	c.signals[weights.Substance] = math.Log(float64(20+min(c.length, ample))) / 5
+	c.signals[weights.Size] = squash(float64(c.length) / s.meanLength)
+	c.signals[weights.Depth] = math.Log(float64(1 + c.name.depth))
+	c.signals[weights.NameLength] = math.Log(float64(1 + len(c.name.parts)))
+	if c.declares && c.signals[weights.DefinesName] == 0 {
+		c.signals[weights.Declarative] = 1
 	}
-	if c.name.role&s.asksFor != 0 {
-		c.signals[wanted] = 1
+	purpose := c.name.purpose &^ s.AsksFor
+	switch {
+	case purpose == 0:
+	case purpose == lang.Data: // it may be the settings that make things work
+		c.signals[weights.Aside] = 0.5
+	case purpose == s.Mentions&lang.Test && !c.name.isNamedTest: // it may be a tool for tests, such as a test client
+		c.signals[weights.Aside] = 0.5
+	default:
+		c.signals[weights.Aside] = 1
 	}
-	if role := c.name.role &^ s.mentions; role&^lang.Lock == lang.Data {
-		c.signals[aside] = 0.5 // it may be the settings that make things work
-	} else if role != 0 {
-		c.signals[aside] = 1
+	if c.name.purpose.Has(s.AsksFor) {
+		c.signals[weights.Wanted] = 1
+	} else if !c.name.isCode {
+		c.signals[weights.NotCode] = 1
 	}
 }
 
-// readPath sets the signals that come from the words of a file's path.
-func (s *scale) readPath(c *candidate) {
-	var buf [8]float64
-	fits := append(buf[:0], make([]float64, len(c.name.parts))...) // how surely each part is a word of the question
-	named := 0.0
-	for t := range s.terms {
-		term, inName, inDir := &s.terms[t], 0.0, 0.0
-		for i, stem := range c.name.stems {
-			strength := term.strengthOf(stem)
-			inName, fits[i] = max(inName, strength), max(fits[i], strength)
-		}
-		for _, stem := range c.name.dirs {
-			inDir = max(inDir, term.strengthOf(stem))
-		}
-		if inName+inDir == 0 {
-			continue
-		}
-		c.inPath |= 1 << t
-		named += s.shares[t] * inName
-		c.signals[nameLeads] = max(c.signals[nameLeads], inName/float64(t+1)*math.Sqrt(s.shares[t]/slices.Max(s.shares)))
-		c.signals[inDirectory] += s.shares[t] * max(inDir-inName, 0)
+// weighHistory returns what a log, if there is one, says about each file.
+func (s *scale) weighHistory(log *commits.Log) map[string]*commits.Evidence {
+	if log == nil {
+		return nil
 	}
-	for _, p := range s.initials {
-		if slices.Contains(c.name.parts, p.letters) {
-			c.signals[nameInitials] = max(c.signals[nameInitials], s.share(p.terms))
+	var terms []commits.Term
+	for _, term := range s.terms {
+		terms = append(terms, commits.Term{Key: term.Key, Weight: emphasis(term.Counts)})
+	}
+	for _, n := range s.names {
+		if n.compound() && n.Counts[task.Lead]+n.Counts[task.Prose] > 0 {
+			terms = append(terms, commits.Term{Key: n.key, Weight: emphasis(n.Counts) / 2})
 		}
 	}
-	if named == 0 {
+	return log.Weigh(terms)
+}
+
+// likeCommit is the share of a task that a commit must hold to lead to a file by itself.
+const likeCommit = 0.6
+
+// readHistory sets the signals that come from a file's earlier commits, if it has any.
+func (s *scale) readHistory(c *candidate, e *commits.Evidence) {
+	if e == nil {
 		return
 	}
-	letters, explained := 0.0, 0.0
-	for i, part := range c.name.parts {
-		letters, explained = letters+float64(len(part)), explained+fits[i]*float64(len(part))
-	}
-	c.signals[nameFits] = explained / letters * math.Sqrt(named)
-	for _, p := range s.phrases {
-		if p.key == c.name.key {
-			c.signals[nameIs] = max(c.signals[nameIs], s.share(p.terms))
-		}
-	}
-}
-
-// strengthOf says how surely a word with this stem is the term.
-func (t *term) strengthOf(stem string) float64 {
-	for _, f := range t.forms {
-		if f.stem == stem {
-			return f.weight
-		}
-	}
-	return 0
+	c.signals[weights.SimilarCommits] = squash(2 * e.Similar)
+	c.signals[weights.CommitWords] = e.Words
+	c.signals[weights.Changes] = math.Log(1+e.Changes) / 4
+	c.signals[weights.RecentChanges] = squash(e.Recent)
+	c.hasLikeCommit = e.Closest > likeCommit && len(s.terms) > 1
 }

@@ -6,16 +6,20 @@ import (
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/rank/outline"
+	"github.com/sigrep/sigrep/internal/rank/weights"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
-// A probe is a plain search that stands in for one of the signals.
+// A probe is a plain search that stands in for some of the signals. It looks for
+// one term, for two terms together, or for a name.
 type probe struct {
 	pattern *match.Pattern
-	signal  signal // mentions for a term, bestLine for two together, definesName for a name
 	terms   termSet
+	isPair  bool
 	name    string
 }
+
+func (p probe) isTerm() bool { return !p.isPair && p.name == "" }
 
 // probes returns those for the terms first, as the others are tried only where their terms occur.
 func (q *question) probes() (probes []probe, err error) {
@@ -26,15 +30,17 @@ func (q *question) probes() (probes []probe, err error) {
 		}
 	}
 	for t, term := range q.terms {
-		add(probe{signal: mentions, terms: 1 << t}, term.literals(false)...)
+		add(probe{terms: 1 << t}, term.literals(false)...)
 	}
-	for t := 1; t < len(q.terms); t++ {
-		a, b := q.terms[t-1].word, q.terms[t].forms[0].stem
-		add(probe{signal: bestLine, terms: 3 << (t - 1)}, a+b, a+"_"+b, a+" "+b)
+	for t := 1; q.lead.has(t); t++ {
+		a, b := q.terms[t-1].Text, q.terms[t].forms[0].stem
+		add(probe{terms: 3 << (t - 1), isPair: true}, a+b, a+"_"+b, a+" "+b)
 	}
+	names := 0
 	for _, n := range q.names {
-		if n.codeLike {
-			add(probe{signal: definesName, terms: n.terms, name: n.text}, n.text)
+		if n.CodeLike && n.terms != 0 && names < glanceNames {
+			add(probe{terms: n.terms, name: n.Text}, n.Text)
+			names++
 		}
 	}
 	return probes, err
@@ -46,47 +52,53 @@ type counter struct {
 	lines    []match.Span
 }
 
-// guess estimates a file's signals.
-func (k *counter) guess(s *scale, probes []probe, hit *search.Hit) (c *candidate, err error) {
+// guess estimates a file's signals. They are those of a short question, whose
+// weights it takes, since the others need a profile or the other files.
+func (k *counter) guess(s *pathReader, probes []probe, hit *search.Hit) (c *candidate, err error) {
 	// Only the start of a huge file is counted: few are written by hand.
 	text := hit.Text[:min(len(hit.Text), 512<<10)]
 	c = &candidate{profile: &profile{
-		path: hit.Path, name: readFileName(hit.Path), bytes: len(hit.Text), length: len(hit.Text)/bytesPerToken + 1, declares: lang.OnlyDeclares(hit.Path, text),
+		path: hit.Path, name: readFileName(hit.Path), bytes: len(hit.Text),
+		length: len(hit.Text)/bytesPerToken + 1, declares: lang.OnlyDeclares(hit.Path, text),
 	}}
 	for i, p := range probes {
-		if p.signal != mentions && c.inText&p.terms != p.terms {
+		if !p.isTerm() && c.inText&p.terms != p.terms {
 			continue
 		}
 		limit := maxCounted
-		if p.signal == definesName {
+		if p.name != "" {
 			limit *= 8
 		}
-		if k.lines, err = k.matchers[i].AppendLines(k.lines[:0], text, limit); err != nil {
+		k.lines, err = k.matchers[i].AppendLines(k.lines[:0], text, limit)
+		if err != nil {
 			return c, err
-		} else if len(k.lines) == 0 {
+		}
+		if len(k.lines) == 0 {
 			continue
 		}
 		count := float64(len(k.lines))
 		if len(k.lines) == limit { // the rest of the file is taken to be like its start
 			count *= math.Sqrt(float64(len(text)) / float64(k.lines[limit-1].End))
 		}
-		switch p.signal {
-		case definesName:
-			c.signals[usesName] += s.share(p.terms) * s.share(p.terms)
+		share := (s.byLead.of(p.terms) + s.byTask.of(p.terms)) / 2
+		switch {
+		case p.name != "":
+			c.signals[weights.UsesName] += share * share
 			if defines(hit.Path, text, k.lines, p.name) {
-				c.signals[definesName], c.signals[bestDefinition] = 1, max(c.signals[bestDefinition], s.share(p.terms))
+				c.raise(weights.DefinesName, 1)
+				c.raise(weights.BestDefinition, share)
 			}
-		case bestLine:
-			c.signals[bestChunks] += s.share(p.terms) * saturate(count, 2, 0, 1)
+		case p.isPair:
+			c.signals[weights.BestChunks] += share * saturate(count, 2, 0, 1)
 		default:
 			c.inText |= p.terms
-			c.signals[mentions] += s.share(p.terms) * saturate(count, 6, 0.75, float64(c.length)/s.meanLength)
-			c.signals[bestHeading] += s.share(p.terms)
+			c.signals[weights.Mentions] += share * saturate(count, 6, 0.75, float64(c.length)/s.meanLength)
+			c.signals[weights.BestHeading] += share
 		}
 	}
-	s.readPath(c)
+	s.read(c)
 	s.readPriors(c)
-	c.score = c.signals.score()
+	c.score = s.guessWeights.Score(c.signals[:])
 	return c, nil
 }
 

@@ -1,20 +1,24 @@
 package rank
 
 import (
+	"context"
 	"sync"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/rank/commits"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
 // idleLifetime is how long profiles outlast the last question.
 const idleLifetime = 30 * time.Minute
 
-// A memory keeps profiles between questions, within a number of bytes. A profile
-// is used again only if its file has the same version or the same text.
+// A memory keeps a log, and profiles within a number of bytes, between questions. A
+// profile is used again only if its file has the same version or the same text.
 type memory struct {
 	capacity int
+	logs     commits.Cache
 
 	mu     sync.Mutex
 	byPath map[string]*record
@@ -47,12 +51,16 @@ func (m *memory) recall(files []search.File, encoding string) []record {
 	defer m.mu.Unlock()
 	m.clock++
 	for i, f := range files {
-		if r := m.byPath[f.Path]; r != nil && r.encoding == encoding {
-			found[i], r.lastUsed = *r, m.clock
+		r := m.byPath[f.Path]
+		if r != nil && r.encoding == encoding {
+			r.lastUsed = m.clock
+			found[i] = *r
 		}
 	}
 	if m.expiry != nil {
 		m.expiry.Reset(idleLifetime)
+	} else if m.capacity > 0 {
+		m.expiry = time.AfterFunc(idleLifetime, m.release)
 	}
 	return found
 }
@@ -80,7 +88,7 @@ func (m *memory) remember(files []search.File, records []record, encoding string
 			continue
 		}
 		if m.byPath == nil {
-			m.byPath, m.expiry = map[string]*record{}, time.AfterFunc(idleLifetime, m.release)
+			m.byPath = map[string]*record{}
 		}
 		kept := &record{profile: r.profile, digest: r.digest, encoding: encoding, binary: r.binary, lastUsed: m.clock}
 		if !files[i].Named {
@@ -91,8 +99,17 @@ func (m *memory) remember(files []search.File, records []record, encoding string
 	}
 }
 
+// history returns the log of a revision, which it keeps if it keeps anything.
+func (m *memory) history(ctx context.Context, runner git.Runner, revision string) (*commits.Log, error) {
+	if m.capacity == 0 {
+		return new(commits.Cache).Get(ctx, runner, revision)
+	}
+	return m.logs.Get(ctx, runner, revision)
+}
+
 func (m *memory) drop(path string) {
-	if r := m.byPath[path]; r != nil {
+	r := m.byPath[path]
+	if r != nil {
 		m.used -= r.size()
 		delete(m.byPath, path)
 	}
@@ -105,4 +122,5 @@ func (m *memory) release() {
 		m.expiry.Stop()
 	}
 	m.byPath, m.used, m.expiry = nil, 0, nil
+	m.logs.Clear()
 }

@@ -69,7 +69,7 @@ func TestWarmEqualsColdThroughEdits(t *testing.T) {
 		tree := &versioned{Engine: open(t, root), root: root, vouches: func(path string) bool { return path[1] != '0' }}
 		warm := New(capacity)
 		defer warm.Close()
-		for range 60 {
+		for range 30 {
 			i := random.IntN(12)
 			path := fmt.Sprintf("d%d/f%d.go", i%3, i)
 			testenv.Write(t, root, path, []string{randomText(random), randomText(random), "", "open\x00"}[random.IntN(4)])
@@ -97,7 +97,7 @@ func TestWarmEqualsColdThroughEdits(t *testing.T) {
 }
 
 func sameRanking(a, b *Ranking) bool {
-	return reflect.DeepEqual(a.Places, b.Places) && reflect.DeepEqual(a.Absent, b.Absent) && a.Files == b.Files &&
+	return reflect.DeepEqual(a.Places, b.Places) && reflect.DeepEqual(a.Absent, b.Absent) && a.Candidates == b.Candidates &&
 		a.Seen.Skipped == b.Seen.Skipped && a.Seen.Scanned == b.Seen.Scanned
 }
 

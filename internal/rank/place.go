@@ -1,15 +1,15 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/quote"
-	"github.com/sigrep/sigrep/internal/rank/outline"
-	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/rank/weights"
 )
 
-// A Place is the part of a file that best answers a question.
+// A Place is a part of a file that answers a question.
 type Place struct {
 	Path string
 	// Digest identifies the text that the lines and spans are of.
@@ -17,12 +17,13 @@ type Place struct {
 	Line, EndLine int
 	// Symbol is the definition that those lines look like, if any, and Kind its kind.
 	Symbol, Kind string
-	// Excerpt is a few of the lines, the most telling first.
+	// Head is the line on which the definition begins, below its comment.
+	Head Line
+	// Excerpt is some of the lines, the most telling first. It is never empty.
 	Excerpt []Line
-	// Words are those of the question that the lines or the path hold.
-	Words []string
-
-	terms termSet
+	Why     Why
+	// Chance is how likely the place is thought to be the answer, from 0 to 1.
+	Chance float64
 }
 
 // A Line is a line of a file, and the part of it that matters most, if any does.
@@ -31,67 +32,134 @@ type Line struct {
 	Span, Focus match.Span
 }
 
-// excerptLines is the most lines in an excerpt.
-const excerptLines = 3
-
-func (r *reader) placeOf(hit *search.Hit, ch *chunk) *Place {
-	p := &Place{Path: hit.Path, Digest: quote.DigestOf(hit.Text)}
-	shown, rest := r.orEmpty(nil), slices.Clone(ch.mentions)
-	show := func(i int) {
-		p.Excerpt = append(p.Excerpt, Line{rest[i].line + 1, rest[i].span, rest[i].focus})
-		shown.merge(rest[i].terms)
-		rest = slices.Delete(rest, i, i+1)
-	}
-	room := excerptLines
-	p.Line, p.EndLine = rest[0].line+1, rest[len(rest)-1].line+1
-	if ch.block >= 0 {
-		block := r.outline.Blocks[ch.block]
-		p.Line, p.EndLine = block.First+1, block.Last+1
-		p.Symbol, p.Kind = r.outline.Name(ch.block), r.outline.KindName(ch.block)
-		if i := slices.IndexFunc(rest, func(m *mention) bool { return m.line == block.Head }); i >= 0 {
-			show(i)
-		} else {
-			room-- // for the head, which says what the lines belong to
-		}
-	}
-	for len(p.Excerpt) < room && len(rest) > 0 {
-		show(r.mostTelling(rest, shown))
-	}
-	if room < excerptLines {
-		p.addLine(hit.Text, r.outline.Blocks[ch.block].Head+1)
-	}
-	for _, m := range rest {
-		shown.merge(m.terms)
-	}
-	for t, strength := range shown {
-		if strength > 0 {
-			p.terms |= 1 << t
-		}
-	}
-	return p
+// Why says what led to a place.
+type Why struct {
+	// Frame says that a stack trace runs through it.
+	Frame bool
+	// Line is the line of it that the task points to, or 0.
+	Line int
+	// Named says that the task has the name of the definition, written as code.
+	Named bool
+	// Quoted says that the task has a message or a line of code from it.
+	Quoted bool
+	// Commits says that the file has an earlier commit that reads much like the task.
+	Commits bool
+	// Words are the weightiest of the task's that the lines or the path hold.
+	Words []string
 }
 
-// addLine puts a line in the excerpt, by walking to it from one that is there.
-func (p *Place) addLine(text []byte, number int) {
-	line := Line{Number: p.Excerpt[0].Number, Span: p.Excerpt[0].Span}
-	for ; line.Number < number; line.Number++ {
-		line.Span, _ = search.NextLine(text, line.Span)
+const (
+	// Leaders is how many places come first by their chance alone. After them
+	// come the best places of any of as many files that have none so far.
+	Leaders = 10
+	// PlacesPerFile is the most places in one file.
+	PlacesPerFile = 6
+	// minShare is the least chance, given its file, of a place that is not the file's best.
+	// A question adds minQuestionShare.
+	minShare         = 0.02
+	minQuestionShare = 0.08
+	// excerptLines is the most lines in an excerpt.
+	excerptLines = 12
+	// whyWords is the most words that say why a place is there.
+	whyWords = 5
+)
+
+// A pick is a chunk that is to be a place.
+type pick struct {
+	*chunk
+	file   *candidate
+	rank   int  // of the file
+	best   bool // in the file
+	chance float64
+}
+
+// arrange returns the places of some files, best first. The first n files were
+// scored together, and each of the others has one place, after all of theirs.
+func (s *scale) arrange(files []*candidate, n int) []Place {
+	var picks, later []pick
+	// A question is answered by several files more often than a fault is fixed in several.
+	trust := 1 - s.mix[weights.Question]/2
+	var scores []float64
+	for _, c := range files[:n] {
+		scores = append(scores, trust*c.score)
 	}
-	for ; line.Number > number; line.Number-- {
-		line.Span, _ = search.PreviousLine(text, line.Span)
+	for rank, chance := range weights.Chances(scores) {
+		picks = append(picks, s.pick(files[rank], rank, chance)...)
 	}
-	p.Excerpt = append(p.Excerpt, line)
+	for rank := n; rank < len(files); rank++ {
+		later = append(later, s.pick(files[rank], rank, 0)[0])
+	}
+	// The best place of the best file stays first.
+	slices.SortStableFunc(picks[min(1, len(picks)):], func(a, b pick) int { return cmp.Compare(b.chance, a.chance) })
+	leadsFile := func(p pick) int {
+		if p.best && p.rank < Leaders {
+			return p.rank
+		}
+		return Leaders
+	}
+	slices.SortStableFunc(picks[min(Leaders, len(picks)):], func(a, b pick) int { return leadsFile(a) - leadsFile(b) })
+
+	var places []Place
+	for _, p := range append(picks, later...) {
+		places = append(places, s.placeOf(p))
+	}
+	return places
+}
+
+// pick returns the best chunks of a file, which has some chance of being the answer.
+func (s *scale) pick(c *candidate, rank int, chance float64) []pick {
+	var picks []pick
+	var scores []float64
+	for _, ch := range c.chunks {
+		scores = append(scores, s.placeWeights.Score(ch.signals[:]))
+	}
+	for i, share := range weights.Chances(scores) {
+		picks = append(picks, pick{chunk: c.chunks[i], file: c, rank: rank, chance: share})
+	}
+	slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.chance, a.chance) })
+	least := minShare + s.mix[weights.Question]*minQuestionShare
+	n := 1
+	for n < min(len(picks), PlacesPerFile) && picks[n].chance >= least {
+		n++
+	}
+	picks[0].best = true
+	for i := range n {
+		picks[i].chance *= chance
+	}
+	return picks[:n]
+}
+
+func (s *scale) placeOf(p pick) Place {
+	place := Place{
+		Path: p.file.path, Digest: p.file.digest, Line: p.first, EndLine: p.last,
+		Symbol: p.symbol, Kind: p.kind, Head: p.head, Why: p.why, Chance: p.chance,
+	}
+	place.Why.Commits = p.file.hasLikeCommit && p.best
+
+	var shown termSet
+	rest := slices.Clone(p.mentions)
+	for len(rest) > 0 && len(place.Excerpt) < excerptLines {
+		i := s.mostTelling(rest, shown)
+		place.Excerpt = append(place.Excerpt, rest[i].Line)
+		shown |= rest[i].terms
+		rest = slices.Delete(rest, i, i+1)
+	}
+	if len(place.Excerpt) == 0 {
+		place.Excerpt = []Line{p.head}
+	}
+	for _, m := range rest {
+		shown |= m.terms
+	}
+	place.Why.Words = s.words(s.heaviest(shown|p.file.inPath, whyWords))
+	return place
 }
 
 // mostTelling returns the line with the most terms, above all those not yet shown.
-func (r *reader) mostTelling(lines []*mention, shown reading) (best int) {
+func (s *scale) mostTelling(lines []mention, shown termSet) (best int) {
 	bestWorth := 0.0
 	for i, m := range lines {
-		worth := 0.0
-		for t, strength := range m.terms {
-			worth += r.shares[t] * (strength + 2*max(strength-shown[t], 0))
-		}
-		if r.outline.Lines[m.line].Kind == outline.Import {
+		worth := s.byTask.of(m.terms) + 2*s.byTask.of(m.terms&^shown) + m.bonus
+		if m.isImport {
 			worth /= 2
 		}
 		if worth > bestWorth {
@@ -101,9 +169,12 @@ func (r *reader) mostTelling(lines []*mention, shown reading) (best int) {
 	return best
 }
 
-// opening returns the place of a file that only its path recommends: the hit's first line.
-func opening(hit *search.Hit) *Place {
-	counter := search.LineCounter{Text: hit.Text}
-	line := Line{Number: counter.Number(hit.Lines[0].Start), Span: hit.Lines[0]}
-	return &Place{Path: hit.Path, Digest: quote.DigestOf(hit.Text), Line: line.Number, EndLine: line.Number, Excerpt: []Line{line}}
+// heaviest returns the n of some terms that make up the most of the task.
+func (s *scale) heaviest(terms termSet, n int) (chosen termSet) {
+	order := slices.Collect(terms.all)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.byTask[b], s.byTask[a]) })
+	for _, t := range order[:min(len(order), n)] {
+		chosen |= 1 << t
+	}
+	return chosen
 }

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/lang"
@@ -19,34 +18,18 @@ const (
 type profile struct {
 	path     string
 	name     fileName
-	terms    []uint64 // a key and its count in each, sorted
+	terms    []uint64 // a key and its count in each, in the order of the text
 	bytes    int
 	length   int  // in tokens
 	declares bool // it describes code that is elsewhere
-}
-
-// count returns how often a term occurs. Keys are spread evenly, so their value
-// says where to start looking, which saves a binary search's cache misses.
-func (p *profile) count(key words.Key) uint16 {
-	first := uint64(key) << countBits
-	i := int(first >> 32 * uint64(len(p.terms)) >> 32)
-	for i > 0 && p.terms[i-1] >= first {
-		i--
-	}
-	for i < len(p.terms) && p.terms[i] < first {
-		i++
-	}
-	if i == len(p.terms) || p.terms[i]&^maxCount != first {
-		return 0
-	}
-	return uint16(p.terms[i] & maxCount)
+	drawing  bool // it has no terms, and is never ranked
 }
 
 // size estimates the bytes that p holds.
 func (p *profile) size() int { return 400 + 6*len(p.path) + 8*cap(p.terms) }
 
-// maxVocabulary bounds the tokens that a profiler remembers from file to file.
-const maxVocabulary = 1 << 16
+// maxVocabulary bounds the keys that a profiler remembers from file to file.
+const maxVocabulary = 1 << 18
 
 // A profiler makes profiles, for one goroutine. It splits and stems a token
 // only the first time it meets it.
@@ -63,22 +46,32 @@ type span struct{ start, end int32 }
 func (p *profiler) profile(path string, text []byte) *profile {
 	if p.tokens == nil {
 		p.tokens, p.byKey = map[string]span{}, map[words.Key]int32{}
-	} else if len(p.tokens) > maxVocabulary {
+	} else if len(p.tallies) > maxVocabulary {
 		clear(p.tokens)
 		clear(p.byKey)
 		p.members, p.tallies = p.members[:0], p.tallies[:0]
 	}
 	result := &profile{path: strings.Clone(path), bytes: len(text), declares: lang.OnlyDeclares(path, text)}
-	if result.name = readFileName(result.path); lang.LooksGenerated(text) {
-		result.name.role |= lang.Generated
+	result.name = readFileName(result.path)
+	if lang.LooksGenerated(text) {
+		result.name.purpose |= lang.Generated
 	}
+	if isDrawing(text) {
+		result.drawing = true
+		return result
+	}
+	makesMessages := result.name.purpose == 0
 	for line := range outline.Lines(path, text) {
 		result.length += p.countLine(line.Text)
 		if line.Kind.Defines() {
 			name := strings.TrimLeft(string(line.Name), "$")
-			if p.add(p.tally(words.NameKey(name))); line.Kind == outline.Type {
+			p.add(p.tally(words.NameKey(name)))
+			if line.Kind == outline.Type {
 				p.add(p.tally(words.TypeKey(name)))
 			}
+		}
+		if makesMessages && line.Kind != outline.Comment {
+			words.EachTriple(messageIn(line.Text), func(key words.Key) { p.add(p.tally(key)) })
 		}
 	}
 	result.terms = make([]uint64, len(p.used))
@@ -86,9 +79,30 @@ func (p *profiler) profile(path string, text []byte) *profile {
 		result.terms[i] = p.tallies[t]
 		p.tallies[t] &^= maxCount
 	}
-	slices.Sort(result.terms)
 	p.used = p.used[:0]
 	return result
+}
+
+// isDrawing reports whether a text is PDF or PostScript, whatever its file is
+// called. Either may have no NUL, and its operators and data match short words.
+func isDrawing(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("%PDF-")) || bytes.HasPrefix(text, []byte("%!PS"))
+}
+
+// messageIn returns the part of a line of code that is in quotes, if that may be a sentence.
+func messageIn(line []byte) []byte {
+	const longestMessage = 300
+	start := bytes.IndexAny(line, "\"'`")
+	end := bytes.LastIndexAny(line, "\"'`")
+	if start == end || end-start > longestMessage {
+		return nil
+	}
+	// A list of strings has a space only after each comma.
+	quoted := line[start:end]
+	if bytes.Count(quoted, []byte(" "))-bytes.Count(quoted, []byte(", ")) < 2 {
+		return nil
+	}
+	return quoted
 }
 
 // countLine counts the terms of a line, and returns how many tokens it has.
@@ -121,7 +135,8 @@ func (p *profiler) learn(token string) span {
 func (p *profiler) tally(key words.Key) int32 {
 	t, known := p.byKey[key]
 	if !known {
-		t, p.tallies = int32(len(p.tallies)), append(p.tallies, uint64(key)<<countBits)
+		t = int32(len(p.tallies))
+		p.tallies = append(p.tallies, uint64(key)<<countBits)
 		p.byKey[key] = t
 	}
 	return t

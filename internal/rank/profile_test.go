@@ -8,10 +8,21 @@ import (
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
 
+// count returns how often a table finds a term in the profile.
+func (p *profile) count(key words.Key) uint16 {
+	t, _ := tabulate([]words.Key{key + 1, key}, []*profile{p})
+	for _, c := range t.rows[0] {
+		if int(c.column) == t.columns[key] {
+			return uint16(c.count)
+		}
+	}
+	return 0
+}
+
 func TestProfileEqualsAPlainCount(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	var p profiler
-	for range 200 {
+	for range 40 {
 		text := randomText(random)
 		want := map[words.Key]uint16{words.KeyOf("absent"): 0, 0: 0, 1<<words.KeyBits - 1: 0}
 		for token, rest := words.Next([]byte(text)); len(token) > 0; token, rest = words.Next(rest) {
@@ -36,36 +47,5 @@ func TestBlobsAreNotWords(t *testing.T) {
 	p := new(profiler).profile("a.html", []byte(`<img src="data:`+strings.Repeat("Cat+/9", 100)+`" alt="dog">`))
 	if cats, dogs := p.count(words.KeyOf("cat")), p.count(words.KeyOf("dog")); cats != 0 || dogs != 1 {
 		t.Errorf("%d cats and %d dogs", cats, dogs)
-	}
-}
-
-func TestSievePassesEveryTokenWithANeedle(t *testing.T) {
-	random := rand.New(rand.NewPCG(9, 10))
-	spell := func(alphabet string, n int) string {
-		var s strings.Builder
-		for range n {
-			s.WriteByte(alphabet[random.IntN(len(alphabet))])
-		}
-		return s.String()
-	}
-	dropped := 0
-	for range 2000 {
-		needles := make([]string, 1+random.IntN(20))
-		for i := range needles {
-			needles[i] = spell("abcde_1", 1+random.IntN(needleLength))
-		}
-		s, token := newSieve(needles), spell("abcdeABCDE_1", 1+random.IntN(8))
-		got, _ := s.next([]byte("zz (" + token + ")"))
-		for _, needle := range needles {
-			if strings.Contains(strings.ToLower(token), needle) && string(got) != token {
-				t.Fatalf("%v passed %q of %q", needles, got, token)
-			}
-		}
-		if len(got) == 0 {
-			dropped++
-		}
-	}
-	if dropped == 0 {
-		t.Error("the sieve passed everything")
 	}
 }

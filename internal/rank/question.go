@@ -1,43 +1,38 @@
 package rank
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/rank/task"
+	"github.com/sigrep/sigrep/internal/rank/weights"
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
 
-// maxWords is the most different words that a question may have.
-const maxWords = 64
+const (
+	// maxTerms is the most words of a task that are ranked by.
+	maxTerms = 64
+	// spellingWeight is how much a term counts when it is abbreviated or spelled out.
+	spellingWeight = 0.9
+	// maxPhrase is the most words that are looked for as one name.
+	maxPhrase = 5
+)
 
-// ErrNoWords reports a question that is all punctuation.
-var ErrNoWords = errors.New("the pattern has no words to rank by")
-
-// spellingWeight is how much a term counts when it is abbreviated or spelled out.
-const spellingWeight = 0.9
-
-// maxPhrase is the most words that are looked for as one name.
-const maxPhrase = 5
-
-// A question is what a ranking looks for.
+// A question is a task, cut down to the words that a ranking looks for.
 type question struct {
-	terms    []term
+	*task.Task
+	mix      weights.Mix
+	terms    []term  // those of the lead come first
+	lead     termSet // those of the lead
 	phrases  []phrase
 	initials []initials
 	names    []name
-	// The files of a role that it names are not held back, and come first if it asks for them.
-	mentions, asksFor lang.Purpose
 }
 
 // A term is one word of a question.
 type term struct {
-	word  string // in lower case
+	*task.Word
 	forms []form // the word itself comes first
 }
 
@@ -48,10 +43,7 @@ type form struct {
 	weight float64
 }
 
-// A termSet has a bit for each term.
-type termSet uint64
-
-// A phrase is one word, or neighbouring words joined, that may be a file's name.
+// A phrase is one word of the lead, or neighbouring words joined, that may be a file's name.
 type phrase struct {
 	key   words.Key
 	terms termSet
@@ -63,116 +55,72 @@ type initials struct {
 	terms   termSet
 }
 
-// A name is a token of the question just as it was typed, which a file may define.
+// A name is a token of the task just as it was typed, which a file may define.
 type name struct {
-	text     string
-	terms    termSet
-	key      words.Key // of its parts joined
-	compound bool      // it has several parts
-	codeLike bool      // it is not just a word of a sentence
+	*task.Name
+	terms termSet
+	key   words.Key // of its parts joined
 }
 
-func readQuestion(text string) (*question, error) {
-	if len(text) > match.MaxPatternBytes {
-		return nil, fmt.Errorf("pattern is too long: %d bytes, and the limit is %d", len(text), match.MaxPatternBytes)
-	}
-	q := &question{}
-	all := words.Split(nil, text)
-	if len(all) == 0 {
-		return nil, ErrNoWords
-	}
-	if q.mentions = rolesNamed(all); all[0] != "how" { // "how it runs tests" is about the runner
-		q.asksFor = q.mentions
-	}
-	isFiller := words.IsFiller
-	switch subject := slices.IndexFunc(all[1:], func(part string) bool { return !isFiller(part) }); {
-	case subject < 0 && isFiller(all[0]):
-		isFiller = func(string) bool { return false }
-	case subject > 0 && rolesNamed(all[:1]) != 0: // the subject of "tests for x" is x
-		isFiller = func(part string) bool { return part == all[0] || words.IsFiller(part) }
-	}
+func (n *name) inLead() bool   { return n.Counts[task.Lead] > 0 }
+func (n *name) compound() bool { return len(n.Parts) > 1 }
 
-	var parts []string
-	var sets []termSet // of each part
-	for token, rest := words.Next([]byte(text)); len(token) > 0; token, rest = words.Next(rest) {
-		split := splitWords(string(token))
-		end := len(text) - len(rest)
-		n := name{text: string(token), key: words.KeyOf(strings.Join(split, "")), compound: len(split) > 1}
-		n.codeLike = n.compound || isMarkedAsCode(text[:end-len(token)], text[end:])
-		for _, part := range split {
-			var set termSet
-			if n.codeLike && !n.compound || !isFiller(part) {
-				set = q.add(part)
-			}
-			parts, sets, n.terms = append(parts, part), append(sets, set), n.terms|set
+// newQuestion makes the question that looks for some of a task's words.
+func newQuestion(t *task.Task, chosen []*task.Word) *question {
+	q := &question{Task: t, mix: weights.MixOf(len(t.Words), t.IsQuestion, t.IsChange)}
+	byKey := map[words.Key]termSet{}
+	for i, word := range chosen {
+		added := term{Word: word}
+		added.addForm(word.Text, 1)
+		for _, other := range words.Spellings(word.Text) {
+			added.addForm(other, spellingWeight)
 		}
-		if len(q.terms) > maxWords {
-			return nil, fmt.Errorf("the pattern has over %d different words; describe the code in a sentence", maxWords)
-		}
-		if (n.terms != 0 || n.codeLike) && len(q.names) < maxWords && !slices.Contains(q.names, n) {
-			q.names = append(q.names, n)
+		q.terms = append(q.terms, added)
+		byKey[word.Key] = 1 << i
+		if word.Counts[task.Lead] > 0 {
+			q.lead |= 1 << i
 		}
 	}
-	if len(q.terms) == 0 {
-		return nil, ErrNoWords
+	for _, typed := range t.Names {
+		n := name{Name: typed, key: words.KeyOf(strings.Join(typed.Parts, ""))}
+		for _, part := range typed.Parts {
+			n.terms |= byKey[words.KeyOf(part)]
+		}
+		q.names = append(q.names, n)
 	}
-	q.addPhrases(parts, sets)
+	q.addPhrases(byKey)
 	q.addInitials()
-	return q, nil
+	return q
 }
 
-// isMarkedAsCode reports whether the text around a word makes it a name: it is
-// alone, qualified, called or in backquotes.
-func isMarkedAsCode(before, after string) bool {
-	if strings.TrimSpace(before) == "" && strings.TrimSpace(after) == "" || strings.HasPrefix(after, "(") {
-		return true
-	}
-	return before != "" && strings.IndexByte(".:#>`", before[len(before)-1]) >= 0
+// emphasis says how much a task dwells on a word or a name.
+func emphasis(counts task.Counts) float64 {
+	return 2*float64(min(counts[task.Lead], 1)) + repeated(counts[task.Prose]) + 0.6*repeated(counts[task.Code])
 }
 
-// splitWords returns the parts of text, with overlapping pairs for each run of ideographs.
-// Hiragana is mostly grammar, so it counts only where there is nothing else.
-func splitWords(text string) []string {
-	parts := words.Split(nil, text)
-	if utf8.RuneCountInString(text) == len(text) {
-		return parts
-	}
-	isHiragana := func(part string) bool { return unicode.Is(unicode.Hiragana, firstRune(part)) }
-	keepHiragana := !slices.ContainsFunc(parts, func(part string) bool { return !isHiragana(part) })
-	pairs := func(i int) bool {
-		return 0 <= i && i < len(parts) && words.IsIdeograph(firstRune(parts[i])) && (keepHiragana || !isHiragana(parts[i]))
-	}
-	var out []string
-	for i, part := range parts {
-		switch {
-		case pairs(i) && pairs(i+1):
-			out = append(out, part+parts[i+1])
-		case pairs(i) && pairs(i-1), isHiragana(part) && !keepHiragana:
-		default:
-			out = append(out, part)
-		}
-	}
-	return out
-}
+// repeated is 1 for one occurrence, and rises towards 2.5 for more.
+func repeated(count int) float64 { return 2.5 * float64(count) / (float64(count) + 1.5) }
 
-func firstRune(s string) rune {
-	r, _ := utf8.DecodeRuneInString(s)
-	return r
-}
-
-// add makes a word a term, unless another form of it is one already.
-func (q *question) add(word string) termSet {
-	key := words.KeyOf(word)
-	i := slices.IndexFunc(q.terms, func(t term) bool { return t.forms[0].key == key })
-	if i < 0 {
-		t := term{word: word}
-		t.addForm(word, 1)
-		for _, other := range words.Spellings(word) {
-			t.addForm(other, spellingWeight)
-		}
-		i, q.terms = len(q.terms), append(q.terms, t)
+// weightiest returns at most n of some words, in their order. The lead's are kept
+// first, and then those with the greatest product of emphasis and rarity.
+func weightiest(all []*task.Word, n int, rarity func(words.Key) float64) []*task.Word {
+	if len(all) <= n {
+		return all
 	}
-	return 1 << i
+	worth := make(map[*task.Word]float64, len(all))
+	for _, word := range all {
+		const leadBonus = 1000
+		worth[word] = emphasis(word.Counts)*rarity(word.Key) + leadBonus*float64(min(word.Counts[task.Lead], 1))
+	}
+	sorted := slices.Clone(all)
+	slices.SortStableFunc(sorted, func(a, b *task.Word) int { return cmp.Compare(worth[b], worth[a]) })
+	for _, word := range sorted[n:] {
+		delete(worth, word)
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(word *task.Word) bool {
+		_, kept := worth[word]
+		return !kept
+	})
 }
 
 func (t *term) addForm(word string, weight float64) {
@@ -182,52 +130,61 @@ func (t *term) addForm(word string, weight float64) {
 	}
 }
 
-// addPhrases joins neighbouring words. Two of them joined are also a form of
-// each, so that "thread pool" finds threadpool.
-func (q *question) addPhrases(parts []string, sets []termSet) {
-	for first := range min(len(parts), 2*maxWords) {
+// addPhrases joins neighbouring words of the lead. Two of them joined are also a
+// form of each, so that "thread pool" finds threadpool.
+func (q *question) addPhrases(byKey map[words.Key]termSet) {
+	for first := range min(len(q.Lead), maxTerms) {
 		joined, terms := "", termSet(0)
-		for last := first; last < min(first+maxPhrase, len(parts)); last++ {
-			joined, terms = joined+parts[last], terms|sets[last]
+		for length, part := range q.Lead[first:min(first+maxPhrase, len(q.Lead))] {
+			joined += part
+			terms |= byKey[words.KeyOf(part)] & q.lead
 			q.phrases = append(q.phrases, phrase{words.KeyOf(joined), terms})
-			for t := range q.terms {
-				if last == first+1 && terms.has(t) {
-					q.terms[t].addForm(joined, 1)
-				}
+			if length != 1 {
+				continue
+			}
+			for t := range terms.all {
+				q.terms[t].addForm(joined, 1)
 			}
 		}
 	}
 }
 
 func (q *question) addInitials() {
-	for first := range q.terms {
+	for first := range q.lead.all {
 		var in initials
-		for t := first; t < min(first+3, len(q.terms)); t++ {
-			if in = (initials{in.letters + q.terms[t].word[:1], in.terms | 1<<t}); t > first {
+		for t := first; t < first+3 && q.lead.has(t); t++ {
+			in.letters += q.terms[t].Text[:1]
+			in.terms |= 1 << t
+			if t > first {
 				q.initials = append(q.initials, in)
 			}
 		}
 	}
 }
 
-func (s termSet) has(term int) bool { return s>>term&1 != 0 }
-
-// rolesNamed finds words that name something other than the implementation.
-// A singular counts only at the end, or before a word such as "for": a "test runner" is no test.
-func rolesNamed(parts []string) (asked lang.Purpose) {
-	for i, part := range parts {
-		noun, plural := strings.CutSuffix(part, "s")
-		if !plural && i+1 < len(parts) && !words.IsFiller(parts[i+1]) {
-			continue
-		}
-		switch noun {
-		case "test", "spec", "benchmark", "fixture":
-			asked |= lang.Test
-		case "example", "demo":
-			asked |= lang.Example
-		case "doc", "documentation", "readme", "guide", "tutorial", "changelog":
-			asked |= lang.Doc
+// words returns some of the question's words, in its order.
+func (q *question) words(terms termSet) (list []string) {
+	for t, term := range q.terms {
+		if terms.has(t) {
+			list = append(list, term.Text)
 		}
 	}
-	return asked
+	return list
+}
+
+// keys returns all that the first pass looks up in a profile.
+func (q *question) keys() []words.Key {
+	keys := slices.Clone(q.Triples)
+	for _, term := range q.terms {
+		for _, f := range term.forms {
+			keys = append(keys, f.key)
+		}
+	}
+	for _, n := range q.names {
+		keys = append(keys, n.key, words.NameKey(n.Text))
+		if n.inLead() {
+			keys = append(keys, words.TypeKey(n.Text))
+		}
+	}
+	return keys
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/rank/task"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/walk"
@@ -38,13 +39,6 @@ func find(t *testing.T, r *Ranker, tree search.Engine, text string, want int) *R
 	return found
 }
 
-func pathsOf(found *Ranking) (paths []string) {
-	for _, p := range found.Places {
-		paths = append(paths, p.Path)
-	}
-	return paths
-}
-
 // In each case the file z should win. By its name it would lose a tie.
 func TestWhatRanksFirst(t *testing.T) {
 	const retry = "func retry() {\n\tsleep()\n}\n"
@@ -61,6 +55,8 @@ func TestWhatRanksFirst(t *testing.T) {
 		{"by their subject", "tests for retry", "z_test.go", retry, "tests.go", "func tests() {}\n"},
 		{"but not for how they are run", "how it runs tests", "z_run.go", "// runs tests\n", "a_test.go", "// runs tests\n"},
 		{"or for a test runner", "test runner", "z.go", "// test runner\n", "a_test.go", "// test runner\n"},
+		{"or for a stray word", "Follow the spec so that < can start an attribute name", "z.java", "// an attribute name\n", "attribute_name_test.java", "// the spec: start an attribute name\n"},
+		{"or for one in a report", "Retry hangs\nThe docs and the tests for it say so.", "z.go", retry, "docs/retry.md", "# Retry\nA retry never hangs.\n"},
 		{"words that are together", "close idle", "z.go", "// close idle\n" + strings.Repeat("x()\n", 99), "a.go", "// close\n" + strings.Repeat("x()\n", 99) + "// idle\n"},
 		{"a file's name", "cookie parsing", "z_cookie.c", "// cookie parse\n", "a.c", "// cookie parse\n"},
 		{"a directory's name", "billing total", "billing/z.py", "total = 1\n", "accounts/a.py", "total = 1\n"},
@@ -77,7 +73,7 @@ func TestWhatRanksFirst(t *testing.T) {
 		{"a question of fillers", "with", "z.py", "with x: pass\n", "a.py", "pass\n"},
 	} {
 		tree := open(t, testenv.Tree(t, map[string]string{tt.z: tt.zText, tt.other: tt.otherText}))
-		if got := pathsOf(find(t, New(0), tree, tt.question, 10)); len(got) == 0 || got[0] != tt.z {
+		if got := find(t, New(0), tree, tt.question, 10).Files; len(got) == 0 || got[0] != tt.z {
 			t.Errorf("%s: %q gave %v, want %s first", tt.why, tt.question, got, tt.z)
 		}
 	}
@@ -91,19 +87,15 @@ func TestPlace(t *testing.T) {
 	for _, line := range p.Excerpt {
 		lines = append(lines, fmt.Sprintf("%d %q %q", line.Number, text[line.Span.Start:line.Span.End], text[line.Focus.Start:line.Focus.End]))
 	}
-	got := fmt.Sprintln(p.Line, p.EndLine, p.Symbol, p.Words, lines, found.Absent)
-	if want := `6 10 Client.Wait [delay retries] [9 "\tdelay *= 2 // each retry" "delay" 7 "func (c *Client) Wait() {" ""] [mars]` + "\n"; got != want {
+	got := fmt.Sprintln(p.Line, p.EndLine, p.Symbol, p.Why.Words, lines, p.Head.Number, found.Absent)
+	if want := `6 10 Client.Wait [delay retries] [9 "\tdelay *= 2 // each retry" "delay"] 7 [mars]` + "\n"; got != want {
 		t.Errorf("\n got %swant %s", got, want)
 	}
 }
 
 func TestBadQuestions(t *testing.T) {
-	many := ""
-	for i := range maxWords + 1 {
-		many += fmt.Sprint(i, " ")
-	}
 	tree := open(t, testenv.Tree(t, nil))
-	for text, want := range map[string]string{"=> 。": "no words", many: "over 64 different words", strings.Repeat("a ", 5000): "too long"} {
+	for text, want := range map[string]string{"=> 。": "no words", strings.Repeat("a ", task.MaxBytes): "too long"} {
 		if _, err := New(0).Find(t.Context(), tree, Request{Text: text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %s", text, err, want)
 		}
@@ -113,8 +105,8 @@ func TestBadQuestions(t *testing.T) {
 func TestWantingMoreOnlyAdds(t *testing.T) {
 	tree := open(t, testenv.Tree(t, randomFiles(1, 80)))
 	few, more := find(t, New(0), tree, "open cache", 1), find(t, New(0), tree, "open cache", 60)
-	if len(more.Places) < 60 || len(few.Places) >= 60 || !reflect.DeepEqual(few.Places, more.Places[:len(few.Places)]) {
-		t.Errorf("%v does not begin %v", pathsOf(few), pathsOf(more))
+	if len(more.Files) < 60 || len(few.Files) >= 60 || !reflect.DeepEqual(few.Places, more.Places[:len(few.Places)]) {
+		t.Errorf("%v does not begin %v", few.Files, more.Files)
 	}
 }
 
@@ -127,15 +119,15 @@ func TestLargeScopeIsShortlistedAndSaysSo(t *testing.T) {
 	tree, r := open(t, testenv.Tree(t, files)), New(1<<20)
 	r.limits.whole.files, r.limits.sample, r.limits.shortlist.files = 100, 100, 12
 	found := find(t, r, tree, "drain_queue", 10)
-	if want := (&Shortlist{[]string{"drain"}, 12}); !reflect.DeepEqual(found.Shortlist, want) || found.Files != 41 || found.Places[0].Path != "deep/er/z.c" {
-		t.Errorf("got %+v of %d files: %v", found.Shortlist, found.Files, pathsOf(found))
+	if want := (&Shortlist{[]string{"drain"}, 12}); !reflect.DeepEqual(found.Shortlist, want) || found.Candidates != 41 || found.Places[0].Path != "deep/er/z.c" {
+		t.Errorf("got %+v of %d files: %v", found.Shortlist, found.Candidates, found.Files)
 	}
 	if warm := find(t, r, tree, "drain_queue", 10); !reflect.DeepEqual(found, warm) {
 		t.Errorf("cold %+v, warm %+v", found, warm)
 	}
 	// A word that is nowhere is the rarest, and must not be the only one sought.
 	if found := find(t, r, tree, "xyzzy cache", 10); len(found.Places) < 10 {
-		t.Errorf("got %v by %+v", pathsOf(found), found.Shortlist)
+		t.Errorf("got %v by %+v", found.Files, found.Shortlist)
 	}
 }
 
@@ -163,7 +155,7 @@ func TestDeadlineGivesAPartialRanking(t *testing.T) {
 	ctx := testenv.ExpireAfter(math.MaxInt64)
 	tree.expire = ctx.Expire
 	found, err := New(0).Find(ctx, tree, Request{Text: "open cache", Want: 10})
-	if err != nil || !found.Seen.TimedOut || found.Absent != nil || !slices.Equal(pathsOf(found), []string{"a"}) {
+	if err != nil || !found.Seen.TimedOut || found.Absent != nil || !slices.Equal(found.Files, []string{"a"}) {
 		t.Errorf("got %+v, %v", found, err)
 	}
 }

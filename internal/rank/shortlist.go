@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/sigrep/sigrep/internal/rank/task"
 	"github.com/sigrep/sigrep/internal/rank/words"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -28,37 +29,78 @@ const (
 	reach = 0.15
 	// maxCounted is the number of lines at which the quick count of a word stops.
 	maxCounted = 16
+	// glanceTerms and glanceNames are the most words and identifiers that the quick count looks for.
+	glanceTerms = 14
+	glanceNames = 8
+	// minLiteral is the length of the shortest string that is worth searching for.
+	minLiteral = 4
 	// bytesPerToken turns a file's size into a guess at its length.
 	bytesPerToken = 9
 )
 
-// surveyLarge learns from a sample which words are rare, searches for those,
-// and profiles the files in which a quick count finds the most.
-func (r *run) surveyLarge(files []search.File) (*table, census, error) {
+// surveyLarge learns from a sample which words are rare, searches for those, and
+// profiles the files in which a quick count finds the most, and any that the task points to.
+func (r *run) surveyLarge(files []search.File, pointers map[string][]pointer) (survey, error) {
 	sampled, _, err := r.gather(sampleOf(files, r.limits.sample))
 	if err != nil {
-		return nil, census{}, err
+		return survey{}, err
 	}
-	usual := tabulate(r.question, sampled).census(len(files))
-	rare := r.question.rarest(usual)
-	hits, err := r.glance(usual, rare)
+	q, err := r.ask(sampled)
 	if err != nil {
-		return nil, census{}, err
+		return survey{}, err
 	}
+	sample, err := tabulate(q.keys(), sampled)
+	if err != nil {
+		return survey{}, err
+	}
+	usual := sample.census(len(files))
+	brief := newQuestion(r.task, q.briefly(usual))
+	rare := brief.rarest(usual)
+	hits, err := r.glance(brief, usual, rare)
+	if err != nil {
+		return survey{}, err
+	}
+	chosen := r.limits.shortlist.take(hits, pointers)
+	profiles, seen, err := r.gather(slices.DeleteFunc(files, func(f search.File) bool { return !chosen[f.Path] }))
+	if err != nil {
+		return survey{}, err
+	}
+	r.Seen.Revisit(&seen)
+	r.Candidates = max(len(hits), len(chosen))
+	r.Shortlist = &Shortlist{brief.words(rare), len(chosen)}
+	t, err := tabulate(q.keys(), profiles)
+	// A word that the sample missed is as common as the shortlist shows.
+	both := usual
+	both.holders = func(key words.Key) float64 { return max(usual.holders(key), t.held(key)) }
+	return survey{q, t, both}, err
+}
 
-	chosen, room := map[string]bool{}, r.limits.shortlist.bytes
-	for _, c := range hits {
-		// A file too large for the room that is left gives way to smaller ones.
-		if size := int64(c.bytes); len(chosen) < r.limits.shortlist.files && (size <= room || len(chosen) == 0) {
-			chosen[c.path], room = true, room-size
+// briefly returns the few words that a quick count looks for.
+func (q *question) briefly(c census) []*task.Word {
+	var all []*task.Word
+	for _, term := range q.terms {
+		all = append(all, term.Word)
+	}
+	return weightiest(all, glanceTerms, c.rarity)
+}
+
+// take returns the files that a task surely points to, and the first hits that are within the allowance.
+func (a allowance) take(hits []*candidate, pointers map[string][]pointer) map[string]bool {
+	chosen := map[string]bool{}
+	for path, list := range pointers {
+		if slices.ContainsFunc(list, func(p pointer) bool { return p.sureness >= 0.5 }) {
+			chosen[path] = true
 		}
 	}
-	profiles, seen, err := r.gather(slices.DeleteFunc(files, func(f search.File) bool { return !chosen[f.Path] }))
-	r.Seen.Revisit(&seen)
-	r.Files, r.Shortlist = len(hits), &Shortlist{r.question.words(rare), len(chosen)}
-	t := tabulate(r.question, profiles)
-	// A word that the sample missed is as common as the shortlist shows.
-	return t, census{usual.files, usual.meanLength, func(key words.Key) float64 { return max(usual.holders(key), t.held(key)) }}, err
+	for _, c := range hits {
+		// A file too large for the room that is left gives way to smaller ones.
+		size := int64(c.bytes)
+		if len(chosen) < a.files && (size <= a.bytes || len(chosen) == 0) {
+			chosen[c.path] = true
+			a.bytes -= size
+		}
+	}
+	return chosen
 }
 
 // sampleOf picks about n files by their paths alone, so that it picks the same ones each time.
@@ -78,7 +120,7 @@ func (q *question) rarest(c census) (chosen termSet) {
 	holders, order := make([]float64, len(q.terms)), make([]int, len(q.terms))
 	for t, term := range q.terms {
 		for i, f := range term.forms {
-			if i == 0 || len(f.stem) >= needleLength {
+			if i == 0 || len(f.stem) >= minLiteral {
 				holders[t] = max(holders[t], c.holders(f.key))
 			}
 		}
@@ -94,7 +136,8 @@ func (q *question) rarest(c census) (chosen termSet) {
 		if sum > 0 && sum+holders[t] > limit {
 			break
 		}
-		chosen, sum = chosen|1<<t, sum+holders[t]
+		chosen |= 1 << t
+		sum += holders[t]
 	}
 	return chosen
 }
@@ -105,16 +148,17 @@ func (q *question) rarest(c census) (chosen termSet) {
 func (t term) literals(pad bool) []string {
 	list := []string{t.forms[0].stem}
 	switch stem := list[0]; {
-	case len(stem) >= needleLength || !pad || stem[0] >= utf8.RuneSelf:
-	case len(t.word) >= needleLength:
-		list[0] = strings.ToValidUTF8(t.word[:needleLength], "")
-	case len(stem) == needleLength-1:
+	case len(stem) >= minLiteral || !pad || stem[0] >= utf8.RuneSelf:
+	case len(t.Text) >= minLiteral:
+		list[0] = strings.ToValidUTF8(t.Text[:minLiteral], "")
+	case len(stem) == minLiteral-1:
 		list = []string{stem + "_", stem + " ", "_" + stem}
 	default:
 		list = []string{"_" + stem + "_", " " + stem + " "}
 	}
 	for _, f := range t.forms[1:] {
-		if len(f.stem) >= needleLength && !slices.ContainsFunc(list, func(other string) bool { return strings.Contains(f.stem, other) }) {
+		isCovered := slices.ContainsFunc(list, func(other string) bool { return strings.Contains(f.stem, other) })
+		if len(f.stem) >= minLiteral && !isCovered {
 			list = append(list, f.stem)
 		}
 	}
@@ -123,35 +167,36 @@ func (t term) literals(pad bool) []string {
 
 // glance scores each file that has one of the rare terms, without a profile, and
 // returns them best first.
-func (r *run) glance(usual census, rare termSet) ([]*candidate, error) {
+func (r *run) glance(q *question, usual census, rare termSet) ([]*candidate, error) {
 	// Which forms occur is not known yet, so all are taken to.
 	sampled := usual.holders
 	usual.holders = func(key words.Key) float64 { return max(sampled(key), 1) }
-	probes, err := r.question.probes()
+	probes, err := q.probes()
 	if err != nil {
 		return nil, err
 	}
 	var literals []string
-	for t, term := range r.question.terms {
+	for t, term := range q.terms {
 		if rare.has(t) {
-			literals = append(literals, term.literals(len(r.question.terms) > 1)...)
+			literals = append(literals, term.literals(len(q.terms) > 1)...)
 		}
 	}
 	pattern, err := compile(literals...)
 	if err != nil {
 		return nil, err
 	}
-	s := newScale(r.question, usual)
+	paths := newPathReader(newScale(q, usual))
 	var counters spares[counter]
 	var mu sync.Mutex
 	var hits []*candidate
-	r.Seen, err = r.tree.Search(r.ctx, search.Query{Scope: r.Scope, Pattern: pattern, Encoding: r.Encoding, FirstLine: true}, func(hit *search.Hit) error {
+	query := search.Query{Scope: r.Scope, Pattern: pattern, Encoding: r.Encoding, FirstLine: true}
+	r.Seen, err = r.tree.Search(r.ctx, query, func(hit *search.Hit) error {
 		counter := counters.take()
 		defer counters.give(counter)
 		for _, p := range probes[len(counter.matchers):] {
 			counter.matchers = append(counter.matchers, p.pattern.NewMatcher(r.ctx))
 		}
-		c, err := counter.guess(s, probes, hit)
+		c, err := counter.guess(paths, probes, hit)
 		mu.Lock()
 		defer mu.Unlock()
 		hits = append(hits, c)

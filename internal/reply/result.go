@@ -66,6 +66,7 @@ type Result struct {
 	Diff        *Diff       `json:"diff,omitempty"`
 	Commits     []Commit    `json:"commits,omitzero"`
 	Ranking     []Ranked    `json:"ranking,omitempty"`
+	Links       *Links      `json:"links,omitempty"`
 
 	Skipped   map[string]int `json:"skipped"`
 	Repair    *Repair        `json:"repair,omitempty"`
@@ -135,13 +136,14 @@ type Symbol struct {
 	Depth int    `json:"depth,omitempty"`
 }
 
-// An Excerpt is a stretch of one file, opened by inspect.
+// An Excerpt is a stretch of one file, opened by inspect or explore.
 type Excerpt struct {
 	Path display.Path `json:"path"`
 	// Line and EndLine bound the whole stretch, of which Lines may be a part.
 	Line    int    `json:"line"`
 	EndLine int    `json:"endLine"`
 	What    string `json:"what"`              // such as "method Store.List"
+	Why     string `json:"why,omitempty"`     // what led explore to it
 	Focus   []int  `json:"focus,omitempty"`   // the lines that were asked for
 	Indices []int  `json:"indices,omitempty"` // the matches that they are
 	Lines   []Line `json:"lines"`

@@ -53,11 +53,20 @@ func (s Style) Say(value any) Sentence {
 	case message.List:
 		return s.sayList(v)
 	case message.Call:
-		return Sentence{Call: s.Call(v)}
+		return s.sayCall(v)
 	case error:
 		return s.sayError(v)
 	}
 	panic(fmt.Sprintf("a message cannot hold a %T", value))
+}
+
+// sayCall does not repeat a call that no reply has room for, as one with a whole task may be.
+func (s Style) sayCall(call message.Call) Sentence {
+	arguments := s.Call(call)
+	if len(arguments) > max(s.Budget/2, 1<<10) {
+		return s.Say(message.CallTooLong.With())
+	}
+	return Sentence{Call: arguments}
 }
 
 // Words returns the English of a message, or of any value that one can hold.

@@ -21,6 +21,7 @@ var views = map[string]view{
 	ViewFiles:   viewFiles,
 	ViewInspect: viewInspect,
 	ViewFind:    viewFind,
+	ViewExplore: viewExplore,
 	ViewDiff:    viewPatches,
 	ViewHistory: viewPatches,
 

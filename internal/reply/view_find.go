@@ -18,35 +18,43 @@ type Ranked struct {
 	Line    int          `json:"line"`
 	EndLine int          `json:"endLine"`
 	Symbol  string       `json:"symbol,omitempty"`
-	// Words are those of the pattern that the place or its path holds.
+	// Why is what led to the place besides its words, such as a stack trace.
+	Why string `json:"why,omitempty"`
+	// Words are the weightiest of the pattern that the place or its path holds.
 	Words []string `json:"words"`
 	// Lines are an excerpt, without their indentation.
 	Lines []Line `json:"lines"`
 	Note  string `json:"note,omitempty"`
 }
 
-// viewFind lists places, the best first:
+// viewFind lists files, the best first, each with its places. Their numbers are their ranks.
 //
-//	#1 client/retry.go:40-72 Client.backoff  [retries, back]
+//	#1 client/retry.go:40-72 Client.backoff  [in the trace; retries, back]
 //	  42: func (c *Client) backoff(attempt int) time.Duration {
+//	  #3 :80-95 jitter  [retries]
+//	    80: func jitter() time.Duration {
 func viewFind(w *writer, r *Result) message.Message {
-	for _, place := range r.Ranking {
-		where := fmt.Sprintf("%s:%d", place.Path, place.Line)
-		if place.EndLine > place.Line {
-			where += fmt.Sprintf("-%d", place.EndLine)
+	var others []string
+	for _, file := range r.Files {
+		path, indent := file.Path, ""
+		for _, place := range r.Ranking {
+			if place.Path == file.Path {
+				writePlace(w, indent, path, place)
+				path, indent = "", "  "
+			}
 		}
-		w.line("#%d %s%s  [%s]", place.Index, strings.TrimSpace(where+" "+place.Symbol), aside(place.Note), display.Shorten(strings.Join(place.Words, ", "), 100))
-		for _, line := range place.Lines {
-			w.source(fmt.Sprintf("  %d: ", line.Number), line)
+		if file.Count == 0 {
+			others = append(others, file.Path.String())
 		}
 	}
 	w.cut = false // an excerpt is plainly not the whole
+	if len(others) > 0 {
+		w.line("%s", w.Words(message.OtherLikelyFiles.With(strings.Join(others, ", "))))
+	}
 	shown := len(r.Ranking)
 	switch {
-	case r.Rows == 0 && r.Complete:
-		return message.NoFileHasTheWords.With()
 	case r.Rows == 0:
-		return message.NothingToRank.With()
+		return nothingRanked(r)
 	case shown == 0:
 		return message.NoMoreToShow.With()
 	case shown == 1:
@@ -55,4 +63,39 @@ func viewFind(w *writer, r *Result) message.Message {
 		return message.RankedLater.With(r.Offset+1, r.Offset+shown, r.TotalFiles)
 	}
 	return message.RankedBest.With(shown, r.TotalFiles)
+}
+
+func writePlace(w *writer, indent string, path display.Path, place Ranked) {
+	why := display.Shorten(strings.Join(place.Words, ", "), 100)
+	if place.Why != "" {
+		why = strings.TrimSuffix(place.Why+"; "+why, "; ")
+	}
+	where := strings.TrimSpace(lineRange(path, place.Line, place.EndLine) + " " + place.Symbol)
+	w.line("%s#%d %s%s%s", indent, place.Index, where, aside(place.Note), tag(why))
+	for _, line := range place.Lines {
+		w.source(fmt.Sprintf("%s  %d: ", indent, line.Number), line)
+	}
+}
+
+func nothingRanked(r *Result) message.Message {
+	if r.Complete {
+		return message.NoFileHasTheWords.With()
+	}
+	return message.NothingToRank.With()
+}
+
+// lineRange writes "path:3-9", or "path:3" for one line.
+func lineRange(path display.Path, first, last int) string {
+	if last > first {
+		return fmt.Sprintf("%s:%d-%d", path, first, last)
+	}
+	return fmt.Sprintf("%s:%d", path, first)
+}
+
+// tag sets some text off at the end of a line.
+func tag(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "  [" + text + "]"
 }

@@ -12,9 +12,18 @@ than that the their them then there these they this those through to under up up
 what when where whether which while who why will with within without work works would you your`
 
 // IsFiller reports whether a word says nothing about what a question is after.
-func IsFiller(word string) bool { return slices.Contains(fillerList(), word) }
+func IsFiller(word string) bool { return fillerSet()[word] }
 
-var fillerList = sync.OnceValue(func() []string { return strings.Fields(fillers) })
+var fillerSet = sync.OnceValue(func() map[string]bool { return SetOf(fillers) })
+
+// SetOf returns the words of a list that spaces divide.
+func SetOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
 
 // spellings lists the ways in which programmers write one word: abbreviations,
 // and forms that share no stem.
@@ -31,8 +40,8 @@ initialize init; integer int; interface iface; interrupt irq intr; iterator iter
 library lib; manager mgr; markdown md; maximum max; memory mem; message msg; minimum min; module mod; network net;
 number num; object obj; operation op; option opt; package pkg; packet pkt; parameter param; password passwd pwd;
 pointer ptr; position pos; previous prev; process proc; property prop; protocol proto; random rand; receive recv;
-reference ref; register registry registration reg; regex regexp; remove rm; repository repo; request req; resolve resolution;
-response resp res; schedule sched; send sent; sequence seq; serialize ser; server srv; service svc; signal sig;
+reference ref; register registry registration reg; regex regexp; remove rm; repository repo; request req;
+resolve resolution; response resp res; schedule sched; send sent; sequence seq; serialize ser; server srv; service svc; signal sig;
 socket sock; source src; specification spec; standard std; statement stmt; statistics stats; string str;
 subscribe subscription; synchronize sync; system sys; table tbl; template tmpl tpl; temporary temp tmp;
 transaction tx txn; utility util; value val; variable var; vector vec; version ver; websocket ws; window win;
@@ -41,7 +50,8 @@ write written`
 // Spellings returns the other ways to write a word in lower case.
 func Spellings(word string) []string {
 	stem := Stem(word)
-	return slices.DeleteFunc(slices.Clone(spellingsByStem()[stem]), func(other string) bool { return Stem(other) == stem })
+	group := slices.Clone(spellingsByStem()[stem])
+	return slices.DeleteFunc(group, func(other string) bool { return Stem(other) == stem })
 }
 
 var spellingsByStem = sync.OnceValue(func() map[string][]string {

@@ -100,7 +100,8 @@ func Stem(word string) string {
 			}
 		}
 	}
-	if n := len(word); n > 3 && (word[n-1] == 'y' || n > 5 && strings.HasSuffix(word, "ll")) {
+	n := len(word)
+	if n > 3 && (word[n-1] == 'y' || n > 5 && strings.HasSuffix(word, "ll")) {
 		return word[:n-1]
 	}
 	return word
@@ -108,7 +109,8 @@ func Stem(word string) string {
 
 // undouble removes the consonant that an ending doubled, as in mapping.
 func undouble(stem string) string {
-	if n := len(stem); n > 3 && stem[n-1] == stem[n-2] && strings.IndexByte("bdgmnprt", stem[n-1]) >= 0 {
+	n := len(stem)
+	if n > 3 && stem[n-1] == stem[n-2] && strings.IndexByte("bdgmnprt", stem[n-1]) >= 0 {
 		return stem[:n-1]
 	}
 	return stem

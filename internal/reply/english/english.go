@@ -26,6 +26,7 @@ var tables = [...]*table{
 	&changesWords,
 	&coverageWords,
 	&filesWords,
+	&exploreWords,
 	&findWords,
 	&gitWords,
 	&impactWords,

@@ -3,7 +3,7 @@ package english
 import "github.com/sigrep/sigrep/internal/message"
 
 var findWords = table{
-	{message.FindNeedsPattern, "find needs a pattern: plain words, as in " +
+	{message.FindNeedsPattern, "find needs a pattern: plain words or a whole issue, as in " +
 		`{"mode":"find","pattern":"where retries back off"}`},
 	{message.FindLiterally, "{0}; to find it as it is, call {1}"},
 	{message.TooLargeToRank, "the scope is too large to rank every file"},
@@ -23,5 +23,15 @@ var findWords = table{
 	{message.NothingToRank, "nothing to rank"},
 	{message.RankedOne, "a ranking, not a full list: place {0}, of {1 candidate file}"},
 	{message.RankedLater, "a ranking, not a full list: places {0}-{1}, of {2 candidate file}"},
-	{message.RankedBest, "a ranking, not a full list: the best {0} of {1 candidate file}"},
+	{message.RankedBest, "a ranking, not a full list: the best {0} places, of {1 candidate file}"},
+	{message.WhyFrame, "in the trace"},
+	{message.WhyLine, "line {0} given"},
+	{message.WhyNamed, "named"},
+	{message.WhyQuoted, "quoted"},
+	{message.WhyCommits, "like a past commit"},
+	{message.WithSamePattern, "{0}: the same pattern, with {1}"},
+	{message.OtherLikelyFiles, "other likely files: {0}"},
+	{message.TaskTooLong, "pattern is too long: {0} bytes, and the limit is {1}; keep the title, " +
+		"the description and the end of any stack trace"},
+	{message.CallTooLong, "(too long to repeat)"},
 }
