@@ -1,11 +1,15 @@
 package relate
 
-import "github.com/sigrep/sigrep/internal/syntax"
+import (
+	"slices"
+
+	"github.com/sigrep/sigrep/internal/syntax"
+)
 
 // Callers returns what calls a target, to some depth. With goals, it keeps only
 // the shortest ways by which one of them reaches the target.
 func (e *Explorer) Callers(t *Target, goals []*Target, depth int) *CallTree {
-	g := e.callerGrowth(map[Definition]*Target{t.Definition: t})
+	g := e.callerGrowth(map[Definition]*Target{t.Definition: t}, len(goals) > 0)
 	if len(goals) > 0 {
 		return e.shortestPaths(g, t, goals, depth)
 	}
@@ -13,7 +17,8 @@ func (e *Explorer) Callers(t *Target, goals []*Target, depth int) *CallTree {
 }
 
 // callerGrowth grows a tree of callers. roots has the targets of its roots.
-func (e *Explorer) callerGrowth(roots map[Definition]*Target) growth {
+// Unless exact, the roots get every dispatched call that impact shows.
+func (e *Explorer) callerGrowth(roots map[Definition]*Target, exact bool) growth {
 	known := map[Definition][]Use{}
 	expand := func(_ *CallTree, level []*Node) {
 		var targets []*Target
@@ -32,7 +37,7 @@ func (e *Explorer) callerGrowth(roots map[Definition]*Target) growth {
 			known[asked[i]] = uses
 		}
 		for _, n := range level {
-			n.addCallers(known[n.Definition])
+			e.addCallers(n, known[n.Definition], exact || n.Depth > 0)
 		}
 	}
 	// Nothing names a file's top-level code, and only a test runner calls a test.
@@ -40,13 +45,38 @@ func (e *Explorer) callerGrowth(roots map[Definition]*Target) growth {
 	return growth{expand: expand, follows: follows, least: Possible, width: maxFollowed}
 }
 
-func (n *Node) addCallers(uses []Use) {
+// addCallers gives a node the callers among its uses. If exact, a dispatched
+// call counts only as far as it can really run the node.
+func (e *Explorer) addCallers(n *Node, uses []Use, exact bool) {
 	for _, u := range uses {
+		if exact && u.Class == Dispatch && !u.Override {
+			u.Class = e.dispatchTo(n.Definition, u)
+		}
 		if runs(u, n.Definition) {
 			n.child(Definition{u.File, callerOf(u)}).addSite(u.Site())
 		}
 	}
 	sortCallers(n.Children)
+}
+
+// dispatchTo returns how surely a dispatched use leads to a method. A call of
+// one of its overriders does not. A call through an interface from outside the
+// tree, such as an iterator's, could run too many methods to say much of this one.
+func (e *Explorer) dispatchTo(d Definition, u Use) Class {
+	f := e.names.File(u.File.Path)
+	if f == nil {
+		return Dispatch
+	}
+	for _, call := range e.names.Calls(f, u.Offset, u.Offset+1) {
+		overrides := func(called Definition) bool { return slices.Contains(e.Overridden(e.TargetOf(called)), d) }
+		switch {
+		case call.Class == Other:
+			return Possible
+		case call.Class == Linked && slices.ContainsFunc(e.definitionsOf(call.Targets), overrides):
+			return Other
+		}
+	}
+	return Dispatch
 }
 
 // runs reports whether a use may lead to running a definition: it is a call, or

@@ -46,7 +46,7 @@ func (e *Explorer) addIndirect(set testSet, targets []*Target) (stopped bool) {
 		byDefinition[t.Definition] = t
 		roots = append(roots, t.Definition)
 	}
-	g := e.callerGrowth(byDefinition)
+	g := e.callerGrowth(byDefinition, true)
 	g.least, g.width = Dispatch, maxTestCallers
 	expand, followed := g.expand, 0
 	// loaded holds the files whose top-level code reaches a target, as it does when they are imported.

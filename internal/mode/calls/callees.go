@@ -25,6 +25,7 @@ func layOutCallees(b *report.Builder, t *relate.Target, tree *relate.CallTree, i
 	// The subject is no definition that was found, so it is not among the result's symbols.
 	head := b.DefinitionRow(message.Message{}, t.Definition)
 	head.Type = report.Step
+	head.Note = message.Join(message.Commas, head.Note, message.WithOtherDefinitions.With(len(t.Others)).If(len(t.Others) > 0))
 	full, brief := []report.Row{head}, []report.Row{head}
 	files := map[*relate.File]bool{}
 	for _, n := range tree.Nodes() {

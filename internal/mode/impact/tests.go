@@ -169,7 +169,7 @@ func numberCases(b *report.Builder, t *relate.Test, n int) (items []report.Item)
 			item.Note = message.NameOnly.With()
 		case c.Through != nil && len(t.Uses) > 0:
 			item.Note = message.Indirect.With()
-		case c.Class == relate.Dispatch:
+		case c.Class == relate.Dispatch && c.Through == nil:
 			item.Note = report.Unsure(c.Class)
 		}
 		items = append(items, item)

@@ -33,4 +33,5 @@ var callsWords = table{
 	{message.ImplementsMember, "implements {0}"},
 	{message.NamedAt, "used at {0}"},
 	{message.CalledAt, "called at {0}"},
+	{message.WithOtherDefinitions, "with {0 more definition}"},
 }
