@@ -27,4 +27,5 @@ const (
 	LinkedUsesOfTouched   Code = "linkedUsesOfTouched"
 	LinesLeftOut          Code = "linesLeftOut"
 	LinesOfOneSymbol      Code = "linesOfOneSymbol"
+	OnlyCommentsChanged   Code = "onlyCommentsChanged"
 )

@@ -52,7 +52,7 @@ func (e *Explorer) addCallers(n *Node, uses []Use, exact bool) {
 		if exact && u.Class == Dispatch && !u.Override {
 			u.Class = e.dispatchTo(n.Definition, u)
 		}
-		if runs(u, n.Definition) {
+		if runs(u, n) {
 			n.child(Definition{u.File, callerOf(u)}).addSite(u.Site())
 		}
 	}
@@ -79,9 +79,10 @@ func (e *Explorer) dispatchTo(d Definition, u Use) Class {
 	return Dispatch
 }
 
-// runs reports whether a use may lead to running a definition: it is a call, or
-// takes a function as a value. Of a type, only the making of one counts.
-func runs(u Use, d Definition) bool {
+// runs reports whether a use may lead to running a node: it is a call, or takes a
+// function as a value. Of a constructor, or a type that is only a step on the way,
+// what counts is making one, or extending it.
+func runs(u Use, n *Node) bool {
 	switch {
 	case u.Class < Possible, u.Foreign, u.Override:
 		return false
@@ -92,7 +93,10 @@ func runs(u Use, d Definition) bool {
 	case u.Role.Has(syntax.RoleDeclaration):
 		return u.Class == Linked && u.In != nil && u.In.NameOffset != u.Offset // a parameter that names a fixture
 	}
-	return !d.Symbol.Kind.IsType() && (&Target{Definition: d}).Constructs() == nil
+	if n.Symbol.Kind.IsType() && n.Depth > 0 || (&Target{Definition: n.Definition}).Constructs() != nil {
+		return u.In != nil && u.In.Kind.IsType() && u.Offset < u.In.HeadEnd
+	}
+	return true
 }
 
 // callerOf returns the definition whose code a use is in, or nil at the top level.

@@ -19,6 +19,7 @@ type Mismatch struct {
 // asBefore returns an explorer that sees some files with other texts. It finds
 // files by what they hold now, which is enough for a hierarchy around a changed method.
 func (e *Explorer) asBefore(others map[string]*File) *Explorer {
+	e.resolver()
 	before := New(e.ctx, e.tree, e.parser, e.opts)
 	before.resolver, before.paths = e.resolver, e.paths
 	for path, f := range others {
@@ -55,11 +56,8 @@ func (e *Explorer) ownerOf(d Definition) (Definition, bool) {
 	return Definition{}, false
 }
 
-// mismatches finds what the touched methods no longer agree with. others holds
-// the changed files as they were.
-func (e *Explorer) mismatches(touches []*Touch, others map[string]*File) (found []Mismatch) {
-	e.resolver()
-	before := e.asBefore(others)
+// mismatches finds what the touched methods no longer agree with.
+func (e *Explorer) mismatches(before *Explorer, touches []*Touch) (found []Mismatch) {
 	for _, t := range touches {
 		if t.Symbol.Kind != syntax.KindMethod || t.How == Changed {
 			continue
@@ -81,6 +79,28 @@ func (e *Explorer) mismatches(touches []*Touch, others map[string]*File) (found 
 		t.mismatches = own
 	}
 	return found
+}
+
+// formerDispatches returns the calls in unchanged files that could run a method
+// through an interface before its change. They need not do so any more, which is
+// just why they matter.
+func (e *Explorer) formerDispatches(before *Explorer, t *Touch, changed map[string]*File) (uses []Use) {
+	if t.Symbol.Kind != syntax.KindMethod || !t.Breaks() {
+		return nil
+	}
+	for _, was := range before.counterpart(t.Definition) {
+		for _, u := range before.Uses(before.TargetOf(was)) {
+			isIndirect := u.Class == Dispatch || u.Class == Possible
+			if !isIndirect || u.Role.Has(syntax.RoleDeclaration) || changed[u.File.Path] != nil {
+				continue
+			}
+			if f := e.file(u.File.Path); f != nil {
+				u.File, u.In, u.Of = f, f.Enclosing(u.Offset), Definition{}
+				uses = append(uses, u)
+			}
+		}
+	}
+	return uses
 }
 
 // lostSupers returns the members that a method implemented, and no longer does.

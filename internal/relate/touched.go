@@ -3,8 +3,11 @@ package relate
 import (
 	"bytes"
 	"cmp"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -25,15 +28,12 @@ type How int
 
 // The ways, by how likely each is to break something.
 const (
-	Added How = iota
+	Commented How = iota // only its comments changed
+	Added
 	Changed
 	NewSignature
 	Removed
 )
-
-func (h How) String() string {
-	return [...]string{"added", "changed", "signature changed", "removed"}[h]
-}
 
 // A Touch is a symbol that a diff changes.
 type Touch struct {
@@ -92,7 +92,13 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 	}
 	if !old {
 		c.Stranded = e.Stranded(moves)
-		c.Mismatches = e.mismatches(c.Touches, others)
+		before := e.asBefore(others)
+		c.Mismatches = e.mismatches(before, c.Touches)
+		for _, t := range c.Touches {
+			t.Uses = e.formerDispatches(before, t, others)
+		}
+		e.fail(before.err)
+		maps.Copy(e.unparsed, before.unparsed)
 	}
 	e.findUses(c.Touches)
 	slices.SortStableFunc(c.Touches, func(a, b *Touch) int { return b.urgency() - a.urgency() })
@@ -122,6 +128,7 @@ func (s testSet) takeChanged(touches []*Touch) (rest []*Touch) {
 func (e *Explorer) findUses(touches []*Touch) {
 	var targets []*Target
 	var owners []*Touch
+	touches = slices.DeleteFunc(slices.Clone(touches), func(t *Touch) bool { return t.How == Commented })
 	for _, t := range touches {
 		targets, owners = append(targets, t.Target), append(owners, t)
 		t.ByName = t.Absent && t.How == Removed || t.File.Method != syntax.MethodTreeSitter
@@ -175,7 +182,7 @@ func (e *Explorer) testsOfChange(set testSet, edits []Edit, c Change) Tests {
 				set.add(t.Target, u)
 			}
 		}
-		if !t.Absent {
+		if !t.Absent && t.How != Commented {
 			present = append(present, t.Target)
 		}
 		for _, m := range t.mismatches {
@@ -227,8 +234,9 @@ func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch, there *File) 
 		e.noteErrors(here, r.First, r.Last)
 	}
 	ours, theirs := signatures(here), signatures(there)
-	defs := changedIn(here, diff.New)
-	for _, d := range changedIn(there, diff.Old) {
+	inCode := map[string]bool{}
+	defs := changedIn(here, diff.New, inCode)
+	for _, d := range changedIn(there, diff.Old, inCode) {
 		if name := d.Symbol.Qualified(); ours[name] == "" {
 			defs = append(defs, d)
 		} else if !slices.ContainsFunc(defs, func(o Definition) bool { return o.Symbol.Qualified() == name }) {
@@ -254,6 +262,8 @@ func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch, there *File) 
 			}
 		case ours[name] != theirs[name] && t.Symbol.Kind.IsFunction():
 			touch.How = NewSignature
+		case !inCode[name]:
+			touch.How = Commented
 		}
 		touches = append(touches, touch)
 	}
@@ -273,8 +283,13 @@ func signatures(f *File) map[string]string {
 
 // changedIn returns the definitions that hold a side's changed lines. A
 // function within another counts as that one, which is all that callers see.
-func changedIn(f *File, side changes.Side) (defs []Definition) {
+// It adds to inCode the names of those in which a changed line is more than a comment.
+func changedIn(f *File, side changes.Side, inCode map[string]bool) (defs []Definition) {
 	lines, seen := bytes.Split(f.Text, []byte("\n")), map[*syntax.Symbol]bool{}
+	starts := make([]int, len(lines))
+	for i := 1; i < len(lines); i++ {
+		starts[i] = starts[i-1] + len(lines[i-1]) + 1
+	}
 	for _, r := range side.Changed {
 		for line := r.First; line <= r.Last; line++ {
 			s := f.EnclosingLine(line)
@@ -286,6 +301,9 @@ func changedIn(f *File, side changes.Side) (defs []Definition) {
 					s = p
 				}
 			}
+			if !isOnlyComment(f, starts[line-1], lines[line-1]) {
+				inCode[s.Qualified()] = true
+			}
 			if !seen[s] && s.Kind != syntax.KindImpl && s.Kind != syntax.KindModule {
 				seen[s] = true
 				defs = append(defs, Definition{f, s})
@@ -293,4 +311,18 @@ func changedIn(f *File, side changes.Side) (defs []Definition) {
 		}
 	}
 	return defs
+}
+
+var directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^//\w+:`) })
+
+// isOnlyComment reports whether a line that starts at an offset holds nothing but a comment.
+func isOnlyComment(f *File, start int, line []byte) bool {
+	for i, c := range line {
+		role, _ := f.RoleAt(start + i)
+		if c > ' ' && !role.Has(syntax.RoleComment) {
+			return false
+		}
+	}
+	// A directive, such as //go:embed, has no space after its marks.
+	return !directive().Match(bytes.TrimSpace(line))
 }

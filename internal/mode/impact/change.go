@@ -88,17 +88,12 @@ func groupUses(b *report.Builder, touches []*relate.Touch) (breaking, others, do
 		uses := slices.Clone(t.Uses)
 		slices.SortStableFunc(uses, func(x, y relate.Use) int { return orderOfUse(x) - orderOfUse(y) })
 		sure := slices.DeleteFunc(slices.Clone(uses), func(u relate.Use) bool { return u.Class == relate.Possible })
-		possible := uses[len(sure):]
 		// A common name has many possible uses, which would bury the next symbol's.
-		early := uses
-		if len(possible) > fewSites {
-			early = sure
-		}
+		early := uses[:min(len(uses), len(sure)+fewSites)]
 		switch t.How {
 		case relate.NewSignature:
 			add(&breaking, message.CallersOfNewSignature.With(name), early)
 		case relate.Removed:
-			early = uses[:min(len(uses), len(sure)+fewSites)]
 			add(&breaking, message.UsesOfRemoved.With(name), early)
 		default:
 			early = sure
@@ -249,7 +244,10 @@ func touchRow(b *report.Builder, t *relate.Touch) report.Row {
 		return row
 	}
 	uses := countByClass(t.Uses)
-	if t.ByName {
+	switch {
+	case t.How == relate.Commented:
+		uses = message.Message{}
+	case t.ByName:
 		uses = message.NameUses.With(len(t.Uses))
 	}
 	row := b.DefinitionRow(message.TouchedSymbols.With(), t.Definition)
@@ -259,6 +257,8 @@ func touchRow(b *report.Builder, t *relate.Touch) report.Row {
 
 func describeHow(how relate.How) message.Message {
 	switch how {
+	case relate.Commented:
+		return message.OnlyCommentsChanged.With()
 	case relate.Added:
 		return message.Added.With()
 	case relate.NewSignature:

@@ -28,4 +28,5 @@ var touchedWords = table{
 	{message.LinkedUsesOfTouched, "{0 linked use}"},
 	{message.LinesLeftOut, "left out: {0 line} where a touched name is text, or has another meaning"},
 	{message.LinesOfOneSymbol, "to see one symbol's"},
+	{message.OnlyCommentsChanged, "only comments changed"},
 }
