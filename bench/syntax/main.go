@@ -6,6 +6,7 @@
 //	go run ./bench/syntax errors DIR...    the share of each repository's files with a syntax error
 //	go run ./bench/syntax list-errors DIR...  the same, with each file's first error
 //	go run ./bench/syntax reader LANG DIR  the built-in reader beside a grammar (see docs/languages.md)
+//	go run ./bench/syntax growth           that the built-in readers take linear time
 //	go run ./bench/syntax outline FILE...  the symbols and error lines of files
 package main
 
@@ -41,10 +42,12 @@ func run(ctx context.Context, args []string) error {
 		return measureErrors(ctx, args[1:], args[0] == "list-errors")
 	case args[0] == "reader":
 		return checkReader(ctx, args[1:])
+	case args[0] == "growth":
+		return checkGrowth(ctx)
 	case args[0] == "outline":
 		return outline(ctx, args[1:])
 	}
-	return fmt.Errorf("unknown command %q: use speed, errors, list-errors, reader, outline or none", args[0])
+	return fmt.Errorf("unknown command %q: use speed, errors, list-errors, reader, growth, outline or none", args[0])
 }
 
 func parseFile(ctx context.Context, path string) (*syntax.Facts, []byte, error) {

@@ -172,6 +172,7 @@ func (r *Resolver) declaredLoads(s *source) {
 		offers := r.declarers(s.path, name)
 		isMember := offset > 0 && s.text[offset-1] == '.'
 		if role.Has(syntax.RoleDeclaration) && !isPartial(facts, offset) {
+			own[name] = true
 			continue
 		}
 		var seen, unseen []string
@@ -191,9 +192,9 @@ func (r *Resolver) declaredLoads(s *source) {
 		case len(seen) == 1 && !own[name]:
 			s.add(Declared, name, offset, file(seen[0]))
 		case seen != nil:
-			s.addPossible(Declared, name, offset, seen)
-		case !own[name]:
-			s.addPossible(Declared, name, offset, unseen)
+			s.add(Declared, name, offset, candidates(seen, "more than one file declares it"))
+		case unseen != nil && (!own[name] || isMember):
+			s.add(Declared, name, offset, candidates(unseen, "by its name"))
 		}
 	}
 }

@@ -98,7 +98,7 @@ func (j *nameJudge) judgeDeclaration(d Definition) resolve.Verdict {
 
 // meansTarget reports whether a bare name can only be the target, which is no member.
 func (j *nameJudge) meansTarget(f *File, at int) bool {
-	if j.hasLocal(f, j.name) || isLabel(f.Text, at, j.name) || !j.resolver().Sees(f.Path, at, j.target.File.Path, j.name) {
+	if j.hasLocal(f, at) || isLabel(f.Text, at, j.name) || !j.resolver().Sees(f.Path, at, j.target.File.Path, j.name) {
 		return false
 	}
 	isType := j.target.Symbol.Kind.IsType() || j.target.Constructs() != nil
@@ -142,7 +142,7 @@ func (j *nameJudge) judgeMember(u *Use, qualifier string, at int, isQualified bo
 	f := u.File
 	var receiver string
 	switch {
-	case !isQualified && (j.hasLocal(f, j.name) || isLabel(f.Text, u.Offset, j.name)):
+	case !isQualified && (j.hasLocal(f, u.Offset) || isLabel(f.Text, u.Offset, j.name)):
 	case !isQualified || isSelf(qualifier):
 		receiver = typeAround(f, u.Offset)
 	default:
@@ -217,14 +217,17 @@ func typeAround(f *File, at int) string {
 }
 
 // typeOfName returns the type that a name at an offset has or is, if the file
-// leaves no doubt: all its declarations of the name give the same type.
+// leaves no doubt: all the declarations that may hold there give the same type.
 func (j *nameJudge) typeOfName(f *File, name string, at int) string {
 	outer, _, isQualified := qualifierAt(f.Text, at)
 	if name == "" || isQualified && !isSelf(outer) {
 		return ""
 	}
 	found := ""
-	for _, offset := range j.declarationsOf(f, name) {
+	for _, offset := range j.declarationsNear(f, name, at) {
+		if isQualified && symbolAt(f, offset) == nil {
+			continue // self.a is no local
+		}
 		written := writtenType(f.Text, offset, name)
 		if s := symbolAt(f, offset); s != nil && (s.Kind.IsType() || s.Name == s.Container) {
 			written = name
@@ -254,9 +257,25 @@ func (j *nameJudge) declarationsOf(f *File, name string) []int {
 	return offsets
 }
 
-// hasLocal reports whether a file has a variable or a parameter of a name.
-func (j *nameJudge) hasLocal(f *File, name string) bool {
-	return slices.ContainsFunc(j.declarationsOf(f, name), func(at int) bool { return symbolAt(f, at) == nil })
+// declarationsNear leaves out of declarationsOf those in a function that an
+// offset is not in, and the members of a type that it is not in.
+func (j *nameJudge) declarationsNear(f *File, name string, at int) (kept []int) {
+	for _, offset := range j.declarationsOf(f, name) {
+		s := symbolAt(f, offset)
+		fn, inFunction := f.FunctionAt(offset)
+		switch {
+		case s == nil && inFunction && (at < fn.Start || fn.End <= at):
+		case s != nil && isMember(f, s) && !isInScope(f, s, at) && s.Container != typeAround(f, at):
+		default:
+			kept = append(kept, offset)
+		}
+	}
+	return kept
+}
+
+// hasLocal reports whether a variable or a parameter may hide the target's name at an offset.
+func (j *nameJudge) hasLocal(f *File, at int) bool {
+	return slices.ContainsFunc(j.declarationsNear(f, j.name, at), func(offset int) bool { return symbolAt(f, offset) == nil })
 }
 
 func isSelf(word string) bool { return word == "this" || word == "self" || word == "Self" }

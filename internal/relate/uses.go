@@ -328,7 +328,7 @@ func (s *seeker) classify(u *Use) bool {
 	switch {
 	case symbol != nil && symbol.Kind.IsType() && t.Constructs() != nil && verdict.Class <= Other && symbol.Name == s.words[0]:
 		return false // the class of a constructor
-	case verdict.Class == Text && (u.Role.Has(prose) || lang.IsProse(f.Path)):
+	case verdict.Class == Text && (u.Role.Has(prose) || isDocument(f)):
 		u.Foreign = false
 	case verdict.Class == Text && symbol != nil && t.isLike(Definition{f, symbol}):
 		t.Others = append(t.Others, Definition{f, symbol})
@@ -365,6 +365,11 @@ func (s *seeker) classify(u *Use) bool {
 		s.noteErrors(f, u.Line, u.Line)
 	}
 	return true
+}
+
+// isDocument reports whether a file is prose or data, or is among the documents and in no known language.
+func isDocument(f *File) bool {
+	return lang.IsProse(f.Path) || !f.HasSymbols() && !lang.IsSource(f.Path) && lang.PurposeOfDir(path.Dir(f.Path)).Has(lang.Doc)
 }
 
 // isFurther reports whether a declaration of the target is one more definition, and not a prototype or a constructor.

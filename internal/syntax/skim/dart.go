@@ -68,7 +68,8 @@ func dartImport(r *reader, s statement) bool {
 	}
 	r.addImport(s.span, imp)
 	// Each condition, as in "if (dart.library.io) 'b.dart'", gives another file.
-	for i := range r.each(s.rest(uri + 1)) {
+	const longestConditions = 64
+	for i := range r.each(span{uri + 1, min(uri+longestConditions, s.to)}) {
 		if imp.Path, ok = r.literal(i); ok {
 			r.addImport(s.span, imp)
 		}

@@ -59,7 +59,7 @@ func phpUse(r *reader, s statement) {
 		list.from++
 	}
 	if list.from+1 < list.to && r.is(list.from+1, "{") {
-		list, prefix = r.inside(list.from+1), r.text(list.from)
+		list, prefix = r.inside(list.from+1), r.pathOf(one(list.from))
 	}
 	for _, binding := range r.bindings(list) {
 		path := strings.TrimPrefix(prefix+binding.Name, `\`)

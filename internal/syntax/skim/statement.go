@@ -305,11 +305,14 @@ func (r *reader) addImport(s span, imp Import) {
 // everything is the names of an import that brings in all of them.
 func everything() []Binding { return []Binding{{Name: "*"}} }
 
-// pathOf returns a span's words and separators with no space between.
+// pathOf returns a span's words and separators with no space between. It cuts
+// a path that is too long to be one, since an import may repeat it for each name.
 func (r *reader) pathOf(s span) string {
+	const longest = 512
 	var path strings.Builder
-	for i := s.from; i < s.to; i++ {
-		path.WriteString(r.text(i))
+	for i := s.from; i < s.to && path.Len() < longest; i++ {
+		part := r.text(i)
+		path.WriteString(part[:min(len(part), longest)])
 	}
 	return path.String()
 }
