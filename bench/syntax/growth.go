@@ -30,15 +30,15 @@ func checkGrowth(ctx context.Context) error {
 			growth := 2 * limit
 			// A busy machine can only add time, so a bad figure is tried again.
 			for try := 0; try < 5 && growth > limit/2; try++ {
-				little, err := timeOf(ctx, file, short)
+				little, err := timeOf(ctx, file, short, factor)
 				if err != nil {
 					return err
 				}
-				much, err := timeOf(ctx, file, strings.Repeat(short, factor))
+				much, err := timeOf(ctx, file, strings.Repeat(short, factor), 1)
 				if err != nil {
 					return err
 				}
-				growth = min(growth, float64(much)/float64(little)/factor)
+				growth = min(growth, float64(much)/float64(little))
 			}
 			if growth > limit {
 				fmt.Printf("  %s, %q: a byte takes %.1f times as long\n", language.ID, piece, growth)
@@ -53,11 +53,14 @@ func checkGrowth(ctx context.Context) error {
 	return nil
 }
 
-func timeOf(ctx context.Context, file, text string) (time.Duration, error) {
+// timeOf returns the time that it takes to read a text some times over.
+func timeOf(ctx context.Context, file, text string, times int) (time.Duration, error) {
 	start := time.Now()
-	_, err := syntax.NewParser(0).ParseInProcess(ctx, file, []byte(text))
-	if err != nil {
-		return 0, fmt.Errorf("%s with %.20q: %w", file, text, err)
+	for range times {
+		_, err := syntax.NewParser(0).ParseInProcess(ctx, file, []byte(text))
+		if err != nil {
+			return 0, fmt.Errorf("%s with %.20q: %w", file, text, err)
+		}
 	}
 	return time.Since(start), nil
 }
