@@ -22,7 +22,7 @@ const (
 	RoleString
 	RoleJSXText
 	RoleCode    // any other code, interpolations included
-	RoleUnknown // there is no grammar, or the text did not parse
+	RoleUnknown // no reader knows the language, or the text did not parse
 
 	// These qualify a role, and never leave the package.
 	flagCandidate

@@ -45,7 +45,9 @@ function declared(node: Found): Found {
   if (!node || isName(node)) {
     return node;
   }
-  return declared(node.childForFieldName("declarator") ?? node.namedChildren.findLast((c) => /decl|ident/.test(c.type)));
+  return declared(
+    node.childForFieldName("declarator") ?? node.namedChildren.findLast((c) => /decl|ident/.test(c.type)),
+  );
 }
 
 function dartCallee(node: Node): Found {
@@ -158,7 +160,9 @@ export const grammars: Record<string, Grammar> = {
   "objective-c": {
     module: "tree-sitter-objc",
     defines: {
-      ...each("class_interface class_implementation", (node) => (child("(")(node) ? undefined : child("identifier")(node))),
+      ...each("class_interface class_implementation", (node) =>
+        child("(")(node) ? undefined : child("identifier")(node),
+      ),
       ...each("protocol_declaration method_declaration method_definition", child("identifier")),
       ...each("function_definition type_definition", (node) => declared(node.childForFieldName("declarator"))),
       function_declarator: (node) => (node.parent?.type === "declaration" ? lastName(node.firstChild) : undefined),
@@ -204,10 +208,12 @@ export const grammars: Record<string, Grammar> = {
         const target = node.childForFieldName("target");
         const name = lastName(target);
         const isField = target?.type === "dot" && !child("arguments")(node) && !/^[A-Z:]/.test(target.text);
-        const isForm = target?.type !== "dot" && (elixirDefiners.test(name?.text ?? "") || elixirForms.test(name?.text ?? ""));
+        const isForm =
+          target?.type !== "dot" && (elixirDefiners.test(name?.text ?? "") || elixirForms.test(name?.text ?? ""));
         return isField || isForm || isElixirDeclaration(node) ? undefined : name;
       },
-      binary_operator: (node) => (node.child(1)?.type === "|>" && node.lastChild && isName(node.lastChild) ? node.lastChild : undefined),
+      binary_operator: (node) =>
+        node.child(1)?.type === "|>" && node.lastChild && isName(node.lastChild) ? node.lastChild : undefined,
     },
   },
   zig: {
