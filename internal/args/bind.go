@@ -27,3 +27,13 @@ func Untaken[T any](arguments any) (names []string) {
 	}
 	return names
 }
+
+// Overlay sets, in the struct that v points to, each argument that is given in another.
+func Overlay(v, other any) {
+	to, from := reflect.ValueOf(v).Elem(), reflect.ValueOf(other)
+	for _, f := range fieldsOf(to.Type()) {
+		if value := from.FieldByIndex(f.Index); !value.IsZero() {
+			to.FieldByIndex(f.Index).Set(value)
+		}
+	}
+}

@@ -6,14 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
@@ -42,6 +40,9 @@ func Decode(raw json.RawMessage, v any) error {
 	if err != nil {
 		return message.UnknownArgumentsAnd.Err(unknown, err)
 	}
+	if d.alternatives != nil {
+		return message.NoSuchArguments.Err(unknown, message.Join(message.Commas, d.alternatives...))
+	}
 	return message.UnknownArguments.Err(unknown, message.Call{Arguments: v})
 }
 
@@ -63,6 +64,9 @@ func isAbsent(v any) bool {
 
 type decoder struct {
 	unknown []message.Message
+	// alternatives is set if an unknown key is near no argument. No corrected call
+	// could then ask the same thing.
+	alternatives []string
 }
 
 func (d *decoder) set(dst reflect.Value, f field, given any) error {
@@ -89,7 +93,7 @@ func (d *decoder) set(dst reflect.Value, f field, given any) error {
 	case string, json.Number, bool:
 		text = fmt.Sprint(given)
 	default:
-		return fmt.Errorf("%s must be one %s", f.name, schemaOf(dst.Type(), f).Type)
+		return fmt.Errorf("%s must be one %s", f.name, schemaOf(dst.Type(), f, listed).Type)
 	}
 	return setScalar(dst, f, text)
 }
@@ -170,7 +174,8 @@ func (d *decoder) setList(dst reflect.Value, f field, given any) error {
 	if !ok {
 		items = []any{given}
 	}
-	if items = slices.DeleteFunc(items, isAbsent); len(items) == 0 {
+	items = slices.DeleteFunc(items, isAbsent)
+	if len(items) == 0 {
 		return nil
 	}
 	if err := f.checkBounds(len(items), "the length of "+f.name); err != nil {
@@ -196,7 +201,13 @@ func (d *decoder) setObject(dst reflect.Value, f field, given any) error {
 	fields := fieldsOf(dst.Type())
 	object, ok := given.(map[string]any)
 	if !ok {
-		return fmt.Errorf("%s must be a JSON object; its keys are %s", f.name, strings.Join(namesOf(fields), ", "))
+		return fmt.Errorf("%s must be a JSON object; its keys are %s", f.name, strings.Join(namesOf(listed(fields)), ", "))
+	}
+	if err := adoptAliases(object, fields); err != nil {
+		return err
+	}
+	if habitual, ok := dst.Addr().Interface().(Habitual); ok {
+		habitual.ReadHabits(object)
 	}
 	d.correctNames(object, fields)
 	var errs error
@@ -209,33 +220,4 @@ func (d *decoder) setObject(dst reflect.Value, f field, given any) error {
 		errs = cmp.Or(errs, err)
 	}
 	return errs
-}
-
-// correctNames records each unknown key, and moves its value to the argument
-// that was probably meant.
-func (d *decoder) correctNames(object map[string]any, fields []field) {
-	names := namesOf(fields)
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if slices.Contains(names, key) {
-			continue
-		}
-		meant, ok := fuzzy.Nearest(strings.NewReplacer("_", "", "-", "").Replace(key), names)
-		if i := slices.IndexFunc(fields, func(f field) bool { return slices.Contains(f.list("also"), key) }); i >= 0 {
-			meant, ok = names[i], true
-		}
-		if ok && isAbsent(object[meant]) {
-			object[meant] = object[key]
-			d.unknown = append(d.unknown, message.UseInstead.With(strconv.Quote(key), strconv.Quote(meant)))
-		} else {
-			d.unknown = append(d.unknown, message.Of(strconv.Quote(key)))
-		}
-	}
-}
-
-func namesOf(fields []field) []string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.name
-	}
-	return names
 }

@@ -9,7 +9,10 @@
 //	min, max  bounds on a number, or on the length of a list
 //	required  "true" if it may not be absent
 //	verbatim  "true" on a *string that is taken as it comes, "" included
-//	also      names that callers use by mistake, for the error that corrects them
+//	also      other names that can only mean this argument, and are taken for it
+//	rare      "true" if the schema leaves it out, to stay small; it works all the same
+//
+// Nothing that a caller sends is dropped: it is read, or the error names it.
 package args
 
 import (
@@ -39,6 +42,11 @@ func fieldsOf(t reflect.Type) (fields []field) {
 func (f field) required() bool { return f.Tag.Get("required") == "true" }
 
 func (f field) verbatim() bool { return f.Tag.Get("verbatim") == "true" }
+
+// listed returns the arguments that the schema has.
+func listed(fields []field) []field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return f.Tag.Get("rare") == "true" })
+}
 
 func (f field) list(tag string) []string {
 	return strings.FieldsFunc(f.Tag.Get(tag), func(r rune) bool { return r == ',' })

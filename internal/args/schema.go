@@ -21,13 +21,18 @@ type schema struct {
 
 // Schema returns the JSON Schema of the argument struct T.
 func Schema[T any]() json.RawMessage {
-	return Encode(schemaOf(reflect.TypeFor[T](), field{}))
+	return Encode(schemaOf(reflect.TypeFor[T](), field{}, listed))
 }
 
-func schemaOf(t reflect.Type, f field) *schema {
+// FullSchema is Schema with the rare arguments too.
+func FullSchema[T any]() json.RawMessage {
+	return Encode(schemaOf(reflect.TypeFor[T](), field{}, slices.Clone))
+}
+
+func schemaOf(t reflect.Type, f field, keep func([]field) []field) *schema {
 	switch t.Kind() {
 	case reflect.Pointer:
-		return schemaOf(t.Elem(), f)
+		return schemaOf(t.Elem(), f, keep)
 	case reflect.String:
 		return &schema{Type: "string", Enum: f.list("enum")}
 	case reflect.Bool:
@@ -37,14 +42,14 @@ func schemaOf(t reflect.Type, f field) *schema {
 	case reflect.Float64:
 		return &schema{Type: "number", Minimum: f.bound("min"), Maximum: f.bound("max")}
 	case reflect.Slice:
-		items := schemaOf(t.Elem(), f)
+		items := schemaOf(t.Elem(), f, keep)
 		items.Minimum, items.Maximum = nil, nil
 		return &schema{Type: "array", Items: items, MaxItems: f.bound("max")}
 	}
 	// Properties are written by hand to keep their order, which is the order to read them in.
 	s := &schema{Type: "object", Properties: []byte("{")}
-	for i, f := range fieldsOf(t) {
-		property := schemaOf(f.Type, f)
+	for i, f := range keep(fieldsOf(t)) {
+		property := schemaOf(f.Type, f, keep)
 		property.Description = f.Tag.Get("doc")
 		if i > 0 {
 			s.Properties = append(s.Properties, ',')

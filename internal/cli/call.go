@@ -5,15 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/charset"
-	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/request"
@@ -34,11 +31,8 @@ func (a *app) callCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, operands []string) (err error) {
 			arguments := []byte(strings.Join(operands[1:], ""))
 			if string(arguments) == "-" {
-				if arguments, err = io.ReadAll(io.LimitReader(os.Stdin, maxArguments+1)); err != nil {
+				if arguments, err = readStdin(maxArguments); err != nil {
 					return err
-				}
-				if len(arguments) > maxArguments {
-					return fmt.Errorf("the arguments are over the limit of %s", config.FormatSize(maxArguments))
 				}
 			}
 			_, err = a.callTool(cmd.Context(), operands[0], charset.Encoding{}.Decode(arguments), output{json: asJSON})
@@ -58,6 +52,10 @@ type output struct {
 	json bool
 	// allPages follows the reply to its end, unless it is printed as JSON.
 	allPages bool
+	// shell, unless nil, spells the calls that the text suggests as commands.
+	shell func(json.RawMessage) string
+	// rest is the command that prints the pages after the first too.
+	rest string
 	// reword, if set, gives the text of a page and the call for the next.
 	reword func(*reply.Result) (string, json.RawMessage)
 }
@@ -70,7 +68,7 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 		return nil, err
 	}
 	defer box.Close()
-	caller := toolbox.Caller{Relocate: a.relocate}
+	caller := toolbox.Caller{Relocate: a.relocate, Shell: out.shell}
 	for {
 		answer, err := withProgress("working", func() (*toolbox.Reply, error) { return box.CallFor(ctx, caller, name, arguments) })
 		if err != nil {
@@ -92,7 +90,10 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 			return first, err
 		}
 		if !out.allPages {
-			if !answer.Result.Plain {
+			switch {
+			case out.rest != "":
+				fmt.Println("all of it:", display.Escape(out.rest))
+			case !answer.Result.Plain:
 				warn("a cursor ends with this command; to page, use sigrep mcp, or narrow the call")
 			}
 			return first, nil
@@ -117,8 +118,24 @@ func (a *app) signalGrep(ctx context.Context, call request.Args, typed []string,
 	if len(call.Paths) == 1 {
 		call.Path, call.Paths = call.Paths[0], nil
 	}
-	a.settings.Root = cmp.Or(root, a.settings.Root)
+	root = cmp.Or(root, a.settings.Root)
+	if root != "." && (a.relocate == nil || root != a.settings.Root) {
+		a.replyRoot = root
+	}
+	a.settings.Root = root
+	// JSON is for programs, which get the tool's own calls.
+	if !out.json && !a.settings.Structured {
+		out.shell, out.rest = a.spell, a.spellRest(a.fromHere(call))
+	}
 	return a.callTool(ctx, "signal_grep", args.Encode(call), out)
+}
+
+// fromHere returns a call with its paths as they are from the current directory.
+func (a *app) fromHere(call request.Args) request.Args {
+	if a.relocate == nil {
+		return call
+	}
+	return call.Relocated(a.relocate).(request.Args)
 }
 
 // changesFlags choose a part of a git diff.

@@ -28,6 +28,11 @@ const (
 type app struct {
 	settings config.Settings
 	status   int
+	// running is the command that was typed, and asAgent says that it has --agent.
+	running *cobra.Command
+	asAgent bool
+	// replyRoot is where the paths in a reply start, unless that is the current directory.
+	replyRoot string
 	// hasOwnRoot says that the user set the root.
 	hasOwnRoot bool
 	// relocate, unless nil, gives a path from the root as it is from the current directory.
@@ -63,6 +68,7 @@ func (a *app) command() *cobra.Command {
 			if err := a.settings.Load(cmd.Flags()); err != nil && !servesTheShell(cmd) {
 				return err
 			}
+			a.running, a.asAgent = cmd, cmd.Flags().Changed("agent")
 			a.hasOwnRoot = cmd.Flags().Changed("root") || a.settings.Root != config.Default().Root
 			return nil
 		},

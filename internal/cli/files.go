@@ -33,7 +33,7 @@ func (a *app) filesCommand() *cobra.Command {
 				return err
 			}
 			if !agent && !asJSON && flags.changes == (changesFlags{}) {
-				return a.listFiles(cmd.Context(), pattern, scope, paths)
+				return a.listFiles(cmd.Context(), pattern, request.Args{}, scope, paths)
 			}
 			call := flags.call(scope)
 			call.Mode, call.Pattern = "files", pattern
@@ -45,11 +45,11 @@ func (a *app) filesCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listFiles(ctx context.Context, pattern string, scope search.Scope, typed []string) error {
+func (a *app) listFiles(ctx context.Context, pattern string, call request.Args, scope search.Scope, typed []string) error {
 	clock := newClock(ctx, a.settings.Timeout, os.Stdout)
 	defer clock.stop()
 	return a.logged(ctx, "files", pattern, func(total *query.Outcome) error {
-		return a.eachOperand(ctx, request.Args{}, typed, func(o *operand) error {
+		return a.eachOperand(ctx, call, typed, func(o *operand) error {
 			scope.Targets = o.targets
 			score, err := query.NewScorer(pattern, false, o.targets)
 			if err != nil {

@@ -61,7 +61,7 @@ func (a *app) rankingCommand(cmd *cobra.Command, limitUsage string) *cobra.Comma
 		call.Limit, call.Encoding = given.Limit, given.Encoding
 		out := output{json: asJSON}
 		if !agent && !asJSON {
-			out = output{allPages: true, reword: a.withoutCursors(call.Limit)}
+			out = output{allPages: true, reword: a.firstPlaces(call.Limit)}
 		}
 		result, err := a.signalGrep(cmd.Context(), call, paths, out)
 		if err == nil && len(result.Files) == 0 {
@@ -117,9 +117,9 @@ func readTask(name string) (string, error) {
 	return string(charset.Encoding{}.Decode(raw)), err
 }
 
-// withoutCursors shows the first page of a reply, or as many as hold some number
-// of places, less the calls that only an agent can make.
-func (a *app) withoutCursors(limit int) func(*reply.Result) (string, json.RawMessage) {
+// firstPlaces shows the first page of a reply, or as many as hold some number
+// of places.
+func (a *app) firstPlaces(limit int) func(*reply.Result) (string, json.RawMessage) {
 	return func(page *reply.Result) (text string, next json.RawMessage) {
 		r := page.Clone()
 		if limit > 0 {
@@ -130,10 +130,6 @@ func (a *app) withoutCursors(limit int) func(*reply.Result) (string, json.RawMes
 		if shown < limit {
 			next = r.Next
 		}
-		r.Next = nil
-		r.Hints = slices.DeleteFunc(slices.Clone(r.Hints), func(h reply.Hint) bool {
-			return h.Call != nil || r.View == reply.ViewExplore
-		})
-		return reply.Style{Budget: int(a.settings.Budget)}.Text(r), next
+		return a.style().Text(r), next
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,12 +12,14 @@ func (a *app) inspectCommand() *cobra.Command {
 	var changes changesFlags
 	call, out := request.Args{Mode: "inspect"}, output{allPages: true}
 	cmd := &cobra.Command{
-		Use:   "inspect [PATH[:LINE]] [LINE | SYMBOL]",
-		Short: "Print a whole definition, by line or by name",
+		Use:   "inspect [PATH[:LINE[-END]]] [LINE | SYMBOL]",
+		Short: "Print a definition, by line or by name, or exactly some lines",
 		Example: `  sigrep inspect store/store.go:42
+  sigrep inspect store/store.go:40-70
   sigrep inspect store/store.go Store.List
   sigrep inspect Store.List`,
-		Args: cobra.MaximumNArgs(2),
+		Aliases: []string{"read", "definition"},
+		Args:    cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, operands []string) error {
 			call.Changes, call.Ref = changes.args(), changes.ref
 			if len(operands) == 1 && call.Symbol == "" && call.Line == 0 && a.isSymbol(operands[0]) {
@@ -30,6 +31,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		},
 	}
 	addPlaceFlags(cmd, &call)
+	cmd.Flags().IntVar(&call.EndLine, "end-line", 0, "with --line, the `number` of the last line to print")
 	addJSONFlag(cmd, &out.json)
 	changes.add(cmd)
 	return cmd
@@ -47,12 +49,19 @@ func (a *app) readPlace(operands []string, call *request.Args) (paths []string) 
 		return nil
 	}
 	path := operands[0]
-	if colon := strings.LastIndexByte(path, ':'); colon > 0 && len(operands) == 1 && !a.exists(path) {
-		path, operands = path[:colon], append(operands, path[colon+1:])
+	if !a.exists(path) {
+		file, first, last := request.SplitRange(path)
+		colon := strings.LastIndexByte(path, ':')
+		switch {
+		case first > 0:
+			path, call.Line, call.EndLine = file, first, last
+		case colon > 0 && len(operands) == 1:
+			path, operands = path[:colon], append(operands, path[colon+1:])
+		}
 	}
 	if len(operands) > 1 {
-		if line, err := strconv.Atoi(operands[1]); err == nil {
-			call.Line = line
+		if _, first, last := request.SplitRange("file:" + operands[1]); first > 0 {
+			call.Line, call.EndLine = first, last
 		} else {
 			call.Symbol = operands[1]
 		}

@@ -23,6 +23,9 @@ type layout struct {
 	before, after int
 	grouped       bool // the path is a heading, not a prefix
 	coloured      bool
+	noPath        bool
+	invert        bool // the lines are those that do not match
+	onlyMatching  bool // each match has a line of its own, without what is around it
 }
 
 type form int
@@ -31,6 +34,7 @@ const (
 	everyLine form = iota
 	namesOnly
 	countsOnly
+	nothing
 )
 
 const (
@@ -84,7 +88,9 @@ func (p *printer) print(path display.Path, hit *search.Hit, tags []query.Tag) er
 	case namesOnly:
 		b.out = fmt.Appendf(b.out, "%s\n", b.path)
 	case countsOnly:
-		b.out = fmt.Appendf(b.out, "%s:%d\n", b.path, len(hit.Lines))
+		b.addCount(hit)
+	case nothing:
+		return nil
 	default:
 		b.source = quote.NewText(hit.Path, hit.Text, p.redactor, 0)
 		b.addLines(hit, tags)
@@ -101,14 +107,10 @@ func (p *printer) paint(colour, text string) string {
 }
 
 func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
-	if b.grouped {
+	if b.grouped && !b.noPath {
 		b.out = append(append(b.out, b.path...), '\n')
 	}
-	var highlights [][]match.Span
-	if b.coloured {
-		// Without them the lines are still right, only plain.
-		highlights, _ = hit.Matcher.Occurrences(hit.Text, hit.Lines, maxHighlights)
-	}
+	highlights := b.occurrences(hit)
 	counter := search.LineCounter{Text: hit.Text}
 	printed := 0  // the last line's number
 	matchEnd := 0 // the last line of any match so far
@@ -125,10 +127,13 @@ func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
 			b.addLine(first, '-', span, nil)
 			span, _ = search.NextLine(b.text, span)
 		}
-		if i < len(highlights) {
-			b.addLine(number, ':', line, highlights[i])
-		} else {
+		switch {
+		case i >= len(highlights):
 			b.addLine(number, ':', line, nil)
+		case b.onlyMatching:
+			b.addEach(number, highlights[i])
+		default:
+			b.addLine(number, ':', line, highlights[i])
 		}
 		matchEnd = max(matchEnd, number)
 		if tags != nil {
@@ -136,7 +141,8 @@ func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
 		}
 		for printed = number; printed < matchEnd+b.after; printed++ {
 			var ok bool
-			if span, ok = search.NextLine(b.text, span); !ok || i+1 < len(hit.Lines) && span == hit.Lines[i+1] {
+			span, ok = search.NextLine(b.text, span)
+			if !ok || i+1 < len(hit.Lines) && span == hit.Lines[i+1] {
 				break
 			}
 			b.addLine(printed+1, '-', span, nil)
@@ -144,10 +150,45 @@ func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
 	}
 }
 
+// occurrences returns where the matches are in each line, if the layout needs that.
+func (b *block) occurrences(hit *search.Hit) (found [][]match.Span) {
+	switch {
+	case b.onlyMatching:
+		found, b.err = hit.Matcher.Occurrences(hit.Text, hit.Lines, -1)
+	case b.coloured && !b.invert:
+		// Without them the lines are still right, only plain.
+		found, _ = hit.Matcher.Occurrences(hit.Text, hit.Lines, maxHighlights)
+	}
+	return found
+}
+
+// addEach gives each match in a line a line of its own.
+func (b *block) addEach(number int, matches []match.Span) {
+	for _, m := range matches {
+		var highlight []match.Span
+		if b.coloured {
+			highlight = []match.Span{m}
+		}
+		b.addLine(number, ':', m, highlight)
+	}
+}
+
+// addCount gives a file's number of matching lines, or with onlyMatching of matches.
+func (b *block) addCount(hit *search.Hit) {
+	count := len(hit.Lines)
+	if b.onlyMatching {
+		count = len(slices.Concat(b.occurrences(hit)...))
+	}
+	if !b.noPath {
+		b.out = append(append(b.out, b.path...), ':')
+	}
+	b.out = fmt.Appendf(b.out, "%d\n", count)
+}
+
 func (l *layout) hasContext() bool { return l.before > 0 || l.after > 0 }
 
 func (b *block) addLine(number int, separator byte, line match.Span, highlights []match.Span) {
-	if !b.grouped {
+	if !b.grouped && !b.noPath {
 		b.out = append(append(b.out, b.path...), separator)
 	}
 	if b.numbers {
@@ -163,7 +204,8 @@ func (b *block) addLine(number int, separator byte, line match.Span, highlights 
 			line.Start = h.End
 		}
 	}
-	if b.out = append(b.source.Append(b.out, line), '\n'); len(b.out) > flushBytes {
+	b.out = append(b.source.Append(b.out, line), '\n')
+	if len(b.out) > flushBytes {
 		b.flush()
 	}
 }
@@ -171,7 +213,8 @@ func (b *block) addLine(number int, separator byte, line match.Span, highlights 
 func (b *block) flush() {
 	if !b.locked {
 		b.mu.Lock()
-		switch b.locked = true; {
+		b.locked = true
+		switch {
 		case !b.started || b.form != everyLine:
 		case b.grouped:
 			b.out = slices.Insert(b.out, 0, '\n')

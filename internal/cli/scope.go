@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -92,7 +91,7 @@ func (a *app) report(found *query.Outcome) {
 
 // style returns the rules for words that are meant for a person at a shell.
 func (a *app) style() reply.Style {
-	return reply.Style{Budget: int(a.settings.Budget), Shell: func(call json.RawMessage) string { return string(call) }}
+	return reply.Style{Budget: int(a.settings.Budget), Shell: a.spell}
 }
 
 // statusOf returns the exit status of a search. A file over the size limit is

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,6 +29,8 @@ type searchFlags struct {
 	context     int
 	color       string
 	agent, json bool
+	listFiles   bool
+	maxCount    int
 }
 
 func (a *app) searchCommand() *cobra.Command {
@@ -36,13 +39,18 @@ func (a *app) searchCommand() *cobra.Command {
 		Use:   "search PATTERN [PATH...]",
 		Short: "Print every matching line",
 		Long: "Print every line that matches a regex. Case is ignored unless the pattern has a capital.\n" +
+			"A PATH of - is standard input. " +
 			"The exit status is 0 if a line matched, 1 if none did, and 2 after an error.",
 		Example: `  sigrep search 'func \w+Handler' internal
   sigrep search -F -t go -C 2 'Open('
   sigrep search --shape 'errors.Is($ERR, io.EOF)'
   sigrep search --agent --role declaration Close`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if f.patterns == nil && f.shape == "" {
+			paths, err := a.readExtended(f, cmd.Flags(), paths)
+			if err != nil {
+				return err
+			}
+			if f.patterns == nil && f.shape == "" && !f.listFiles {
 				if len(paths) == 0 {
 					return errors.New("search needs a pattern (see sigrep search --help)")
 				}
@@ -50,10 +58,13 @@ func (a *app) searchCommand() *cobra.Command {
 			}
 			scope, err := f.scope(cmd, &a.settings)
 			if err == nil {
-				err = f.settle(cmd.Flags())
+				err = f.settle(cmd.Flags(), paths)
 			}
 			if err != nil {
 				return err
+			}
+			if f.listFiles {
+				return a.listFiles(cmd.Context(), "", f.call(scope), scope, paths)
 			}
 			call := f.toolCall(cmd.Flags(), scope)
 			if f.agent || f.json {
@@ -87,6 +98,15 @@ func (f *searchFlags) add(cmd *cobra.Command) {
 	on("no-line-number", "N", "hide line numbers", func() { f.numbers = false })
 	on("files-with-matches", "l", "print only the files' names", func() { f.form = namesOnly })
 	on("count", "c", "print each file's number of matching lines", func() { f.form = countsOnly })
+	on("quiet", "q", "print nothing, and only set the exit status", func() { f.form = nothing })
+	on("with-filename", "H", "show each line's path (default, but for standard input alone)", func() { f.noPath = false })
+	on("no-filename", "I", "hide the paths", func() { f.noPath = true })
+	flags.BoolVarP(&f.onlyMatching, "only-matching", "o", false, "print each match, and not its line")
+	flags.BoolVarP(&f.invert, "invert-match", "v", false, "select the lines that do not match")
+	flags.IntVarP(&f.maxCount, "max-count", "m", -1, "stop each file after this `number` of matching lines")
+	flags.Lookup("max-count").DefValue = "0" // so that the help shows no default
+	flags.BoolVar(&f.listFiles, "files", false, "list the files that would be searched; takes no pattern")
+	f.addGrepFlags(flags)
 	flags.IntVarP(&f.after, "after-context", "A", 0, "show this many `lines` after each match")
 	flags.IntVarP(&f.before, "before-context", "B", 0, "show this many `lines` before each match")
 	flags.IntVarP(&f.context, "context", "C", 0, "show this many `lines` around each match")
@@ -102,7 +122,18 @@ func addAgentFlags(cmd *cobra.Command, agent, asJSON *bool) {
 }
 
 // settle works out the layout from the flags and the terminal.
-func (f *searchFlags) settle(flags *pflag.FlagSet) error {
+func (f *searchFlags) settle(flags *pflag.FlagSet, paths []string) error {
+	if f.maxCount < 0 && flags.Changed("max-count") {
+		return errors.New("--max-count cannot be negative")
+	}
+	forPeople := f.invert || f.onlyMatching || f.listFiles || f.maxCount >= 0 || slices.Contains(paths, "-")
+	if forPeople && (f.agent || f.json) {
+		return errors.New("--agent and --json give the tool's reply, which has no -v, -o, -m, --files or standard input")
+	}
+	if !flags.Changed("with-filename") && slices.Equal(paths, []string{"-"}) {
+		f.noPath = true
+	}
+	f.onlyMatching = f.onlyMatching && !f.invert
 	if min(f.before, f.after, f.context) < 0 {
 		return errors.New("a number of context lines cannot be negative")
 	}
@@ -125,6 +156,9 @@ func (f *searchFlags) settle(flags *pflag.FlagSet) error {
 	return nil
 }
 
+// maxContext is the most that the tool's context argument takes.
+const maxContext = 20
+
 // toolCall returns the flags as arguments of signal_grep.
 func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) request.Args {
 	call := f.call(scope)
@@ -143,8 +177,11 @@ func (f *searchFlags) toolCall(flags *pflag.FlagSet, scope search.Scope) request
 	if f.options.Case != match.Smart {
 		call.IgnoreCase = new(f.options.Case == match.Insensitive)
 	}
-	if n := max(f.before, f.after); n > 0 || flags.Changed("context") {
-		call.Context = &n
+	switch {
+	case f.before != f.after || f.before > maxContext:
+		call.Before, call.After = &f.before, &f.after
+	case f.before > 0 || flags.Changed("context"):
+		call.Context = &f.before
 	}
 	if f.form != everyLine {
 		call.Mode = "summary"

@@ -31,8 +31,9 @@ func (a *app) structureCommands() []*cobra.Command {
   sigrep tests --changes`,
 		}),
 		a.structureCommand(&cobra.Command{
-			Use:   "impact [PATH[:LINE]] [SYMBOL]",
-			Short: "Show a symbol's definition, uses and tests, or those of a change",
+			Use:     "impact [PATH[:LINE]] [SYMBOL]",
+			Aliases: []string{"references"},
+			Short:   "Show a symbol's definition, uses and tests, or those of a change",
 			Example: `  sigrep impact Store.List
   sigrep impact store/store.go:42
   sigrep impact --changes=main`,

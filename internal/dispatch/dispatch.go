@@ -75,22 +75,22 @@ func (d *Dispatcher) Signal(ctx context.Context, c Call, a request.Args) Outcome
 		return d.resume(ctx, c, a)
 	}
 	m := modeNamed(a.ModeName())
-	if err := m.Check(a); err != nil {
-		return c.Fail(err)
+	if untaken := m.Untaken(a); untaken != nil {
+		return c.Fail(refusal(a, untaken))
 	}
 	return d.start(ctx, c, a, m.Run)
 }
 
 // Grep answers grep_search.
 func (d *Dispatcher) Grep(ctx context.Context, c Call, a request.Grep) Outcome {
-	return d.start(ctx, c, request.Args{}, func(ctx context.Context, env *mode.Env) (*mode.Answer, error) {
+	return d.start(ctx, c, a.Display(), func(ctx context.Context, env *mode.Env) (*mode.Answer, error) {
 		return env.Finish(text.Grep(ctx, env, a))
 	})
 }
 
 // Glob answers glob_search.
 func (d *Dispatcher) Glob(ctx context.Context, c Call, a request.Glob) Outcome {
-	return d.start(ctx, c, request.Args{}, func(ctx context.Context, env *mode.Env) (*mode.Answer, error) {
+	return d.start(ctx, c, request.Args{Limit: a.Limit}, func(ctx context.Context, env *mode.Env) (*mode.Answer, error) {
 		return env.Finish(files.Glob(ctx, env, a))
 	})
 }

@@ -11,7 +11,6 @@ const (
 	TheMode                Code = "theMode"
 	TheModeWithSymbol      Code = "theModeWithSymbol"
 	ASearchWithoutAllOf    Code = "aSearchWithoutAllOf"
-	ACursor                Code = "aCursor"
 	UnknownTool            Code = "unknownTool"
 	RemoteToolsOff         Code = "remoteToolsOff"
 	NeedsTrustedWorkspace  Code = "needsTrustedWorkspace"
@@ -38,4 +37,8 @@ const (
 	NarrowOrInstall        Code = "narrowOrInstall"
 	NarrowOrInstallRipgrep Code = "narrowOrInstallRipgrep"
 	SigrepUnused           Code = "sigrepUnused"
+	GivenTwice             Code = "givenTwice"
+	NoSuchArguments        Code = "noSuchArguments"
+	TakenByOtherMode       Code = "takenByOtherMode"
+	OneTargetAtATime       Code = "oneTargetAtATime"
 )

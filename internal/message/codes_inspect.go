@@ -26,4 +26,9 @@ const (
 	ShowingLines             Code = "showingLines"
 	ShowingPartOfLine        Code = "showingPartOfLine"
 	ByLexer                  Code = "byLexer"
+	RangeOrSymbol            Code = "rangeOrSymbol"
+	RangeBackwards           Code = "rangeBackwards"
+	AllOfIt                  Code = "allOfIt"
+	ExactLines               Code = "exactLines"
+	LinesIn                  Code = "linesIn"
 )

@@ -45,6 +45,8 @@ const (
 	CursorEnded            Code = "cursorEnded"
 	CursorOfOtherWorkspace Code = "cursorOfOtherWorkspace"
 	CursorOfOtherMode      Code = "cursorOfOtherMode"
-	NotASourceCursor       Code = "notASourceCursor"
 	OpenedTooOften         Code = "openedTooOften"
+	CursorCannotChange     Code = "cursorCannotChange"
+	InspectPlace           Code = "inspectPlace"
+	EveryDefinition        Code = "everyDefinition"
 )

@@ -38,4 +38,6 @@ const (
 	TermsApart            Code = "termsApart"
 	NameOfFiles           Code = "nameOfFiles"
 	RolesNotKnown         Code = "rolesNotKnown"
+	FilesNotUTF8          Code = "filesNotUTF8"
+	PatternOrInspect      Code = "patternOrInspect"
 )

@@ -5,6 +5,7 @@ import (
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/rank"
+	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 // MaxRows is the most rows that one page shows.
@@ -52,7 +53,10 @@ type Excerpt struct {
 	Line, EndLine int
 	// From is the offset to start showing at.
 	From int
-	What message.Message
+	// Window is set for a definition that is too long to show. Then only Head, its
+	// signature, and the lines of Window are.
+	Head, Window syntax.LineRange
+	What         message.Message
 	// Symbol is the definition that it is, if it is one.
 	Symbol *Symbol
 	// Focus holds the lines that were asked for, and Indices their numbers in a stored result.
@@ -92,5 +96,7 @@ type Place struct {
 	Line int
 	// Column is that of a match on a long line.
 	Column int
-	Index  int
+	// First and Last, unless 0, are exactly the lines that it stands for.
+	First, Last int
+	Index       int
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/guard"
@@ -63,10 +65,7 @@ func (e *Env) Same() message.Call { return e.asked.Call() }
 func (e *Env) OnlyIn(path string) message.Call { return e.asked.OnlyIn(path) }
 
 // Fresh returns another call to suggest, on the same version of the files and as discreet.
-func (e *Env) Fresh(a request.Args) message.Call {
-	a.Changes, a.Ref = e.asked.Changes, e.asked.Ref
-	return e.Anew(a)
-}
+func (e *Env) Fresh(a request.Args) message.Call { return e.asked.SameFiles(a).Call() }
 
 // Anew returns a call to suggest that shares nothing with this one but its discretion.
 func (e *Env) Anew(a request.Args) message.Call {
@@ -81,6 +80,7 @@ func (e *Env) About(mode, path, symbol string, line int) message.Call {
 	if mode != a.Mode {
 		a.Depth, a.To = 0, ""
 	}
+	a.EndLine, a.Offset = 0, 0
 	a.Mode, a.Path, a.Symbol, a.Line = mode, display.Path(path).Input(), symbol, line
 	return a.Call()
 }
@@ -97,7 +97,11 @@ func (e *Env) OtherSide() message.Call {
 
 // Refuse returns an error if any of the named arguments is given, as what cannot take them.
 func (e *Env) Refuse(what message.Message, names ...string) error {
-	return e.asked.RefuseNamed(what, names...)
+	given := slices.DeleteFunc(args.Given(e.asked), func(name string) bool { return !slices.Contains(names, name) })
+	if len(given) == 0 {
+		return nil
+	}
+	return message.NotTaken.Err(what, request.Either(given))
 }
 
 // ReadText reads a file that the call names. The caller must report a failure.

@@ -32,8 +32,8 @@ import (
 // A Mode is one thing that signal_grep can do without a cursor.
 type Mode struct {
 	Name string
-	// Check refuses the arguments that the mode does not take.
-	Check func(request.Args) error
+	// Untaken returns the arguments of a call that the mode does not take.
+	Untaken func(request.Args) []string
 	// Run answers the call that the Env was made for. Its context ends at the deadline.
 	Run func(context.Context, *Env) (*Answer, error)
 }
@@ -41,10 +41,8 @@ type Mode struct {
 // New returns the mode that answers requests of one type.
 func New[Request any](name string, run func(context.Context, *Env, Request) (*Answer, error)) Mode {
 	return Mode{
-		Name: name,
-		Check: func(a request.Args) error {
-			return request.Refuse[Request](a, message.TheMode.With(name))
-		},
+		Name:    name,
+		Untaken: request.Untaken[Request],
 		Run: func(ctx context.Context, env *Env) (*Answer, error) {
 			return env.Finish(run(ctx, env, args.Bind[Request](env.asked)))
 		},

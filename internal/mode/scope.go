@@ -1,9 +1,9 @@
 package mode
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -110,29 +110,24 @@ func (e *Env) Resolve(name string) (guard.Target, error) {
 	return target, message.DidYouMeanPath.Err(err, strconv.Quote(meant.Path))
 }
 
-// SplitPlace reads a path as replies and compilers print one: path:line, perhaps
-// with more after it. A line that is given, or a file of that very name, wins.
+// SplitPlace is [Env.SplitRange] for a question about one line.
 func (e *Env) SplitPlace(path string, line int) (string, int) {
-	file, rest, found := strings.Cut(path, ":")
-	if !found || line != 0 {
-		return path, line
-	}
-	if _, err := e.Resolve(path); err == nil {
-		return path, 0
-	}
-	if _, err := fmt.Sscanf(rest, "%d", &line); err != nil || line < 1 {
-		return path, 0
-	}
-	return file, line
+	path, line, _ = e.SplitRange(path, line, 0)
+	return path, line
 }
 
-// SplitRange is SplitPlace for a path that may also end in :first-last.
+// SplitRange reads a path as replies, compilers and code hosts print one:
+// path:12 with perhaps more after it, path:12-40, or path#L12-L40. Lines that are
+// given, or a file of that very name, win.
 func (e *Env) SplitRange(path string, line, endLine int) (file string, first, last int) {
-	file, first = e.SplitPlace(path, line)
-	if file != path && endLine == 0 {
-		_, _ = fmt.Sscanf(path[len(file):], ":%d-%d", new(int), &endLine) // Without a range it stays 0.
+	file, first, last = request.SplitRange(path)
+	if first == 0 {
+		return path, line, endLine
 	}
-	return file, first, endLine
+	if _, err := e.Resolve(path); err == nil {
+		return path, line, endLine
+	}
+	return file, cmp.Or(line, first), cmp.Or(endLine, last)
 }
 
 // RootedGlobs is RootedGlob for a list whose items may be lists themselves.

@@ -38,16 +38,17 @@ func firstMatches(b *builder, l *matchListing) (*reply.Result, error) {
 		return b.alone(l.firstHead(b, cmp.Or(b.Args.Mode, reply.ViewMatches))), nil
 	}
 	b = b.keep(l, l.Size())
-	if b.mode == "auto" && l.Total < reply.MaxLines {
+	if b.mode == "auto" && l.Total < reply.MaxLines && b.Args.Offset == 0 {
 		r, err := l.whole(b)
 		if r != nil || err != nil {
 			return r, err
 		}
 	}
-	if b.mode == "matches" {
-		return l.matchPage(b, l.firstHead(b, reply.ViewMatches), l.Files, 0)
+	// A summary would lose the context or the offset that was asked for.
+	if b.mode == "matches" || b.mode == "auto" && (b.options.hasContext() || b.Args.Offset > 0) {
+		return l.matchPage(b, l.firstHead(b, reply.ViewMatches), l.Files, b.Args.Offset)
 	}
-	return l.summaryPage(b, l.firstHead(b, reply.ViewSummary), l.ByCount, 0)
+	return l.summaryPage(b, l.firstHead(b, reply.ViewSummary), l.ByCount, b.Args.Offset)
 }
 
 // firstHead starts the first reply, which alone has the counts and the notes.
@@ -89,11 +90,12 @@ func (l *matchListing) whole(b *builder) (*reply.Result, error) {
 	if b.options.limit > 0 && b.options.limit < l.Total {
 		return l.matchPage(b, head, l.Files, 0)
 	}
-	attempts := []surround{linesAround(b.contextLines())}
-	if b.options.context == nil && l.Total <= someMatches {
+	attempts := []surround{b.options.context()}
+	free := b.options.before == nil && b.options.after == nil
+	if free && l.Total <= someMatches {
 		attempts = []surround{wholeCalls, linesAround(0)}
 	}
-	unasked := b.options.context == nil && l.Total <= fewMatches && l.Plan.Shape == ""
+	unasked := free && l.Total <= fewMatches && l.Plan.Shape == ""
 	if unasked {
 		attempts = []surround{definitionUpTo(reply.MaxLines), definitionUpTo(40), linesAround(nearbyLines), linesAround(0)}
 	}
@@ -118,11 +120,19 @@ func (l *matchListing) whole(b *builder) (*reply.Result, error) {
 	return nil, nil
 }
 
-func (b *builder) contextLines() int {
-	if b.options.context == nil {
+// hasContext reports whether the page is asked to show any lines around its matches.
+func (o options) hasContext() bool { return lines(o.before)+lines(o.after) > 0 }
+
+// context returns the lines around a match that the page is asked to show.
+func (o options) context() surround {
+	return func(r *matchRow) (int, int) { return r.shown.Number - lines(o.before), r.shown.Number + lines(o.after) }
+}
+
+func lines(asked *int) int {
+	if asked == nil {
 		return 0
 	}
-	return *b.options.context
+	return *asked
 }
 
 func (l *matchListing) page(b *builder, at snapshot.Mark) (*reply.Result, error) {
@@ -191,7 +201,7 @@ func (l *matchListing) matchPage(b *builder, head *reply.Result, files []*query.
 	if err := p.load(false); err != nil {
 		return nil, err
 	}
-	p.surround(linesAround(b.contextLines()))
+	p.surround(b.options.context())
 	return b.Style.Fit(len(p.rows), p.build), nil
 }
 

@@ -95,7 +95,7 @@ func (m *matchRows) load(definitions bool) error {
 		room = definitionAllowance
 	}
 	parse := m.chooseToParse(room)
-	needsAll := definitions || m.builder.contextLines() > 0 || m.plan.Shape != ""
+	needsAll := definitions || m.builder.options.hasContext() || m.plan.Shape != ""
 	if err := m.open(func(f *query.File) bool { return needsAll || parse[f] }); err != nil {
 		return err
 	}

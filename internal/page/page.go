@@ -76,7 +76,10 @@ type builder struct {
 // First returns the first page of an answer, and stores it if there is more to ask of it.
 func (p *Pager) First(ctx context.Context, c Call, answer *mode.Answer) (*reply.Result, error) {
 	b := &builder{Call: c, ctx: ctx, pager: p, mode: c.Args.ModeName()}
-	b.options = options{context: c.Args.Context, limit: c.Args.Limit, redact: c.Args.Redact}
+	b.options = options{
+		before: cmp.Or(c.Args.Before, c.Args.Context), after: cmp.Or(c.Args.After, c.Args.Context),
+		limit: c.Args.Limit, redact: c.Args.Redact,
+	}
 	switch body := answer.Body.(type) {
 	case *mode.Matches:
 		return firstMatches(b, &matchListing{body, answer})
@@ -104,7 +107,7 @@ func (p *Pager) First(ctx context.Context, c Call, answer *mode.Answer) (*reply.
 
 // start stores a listing of about size bytes, and returns its first page.
 func (b *builder) start(l listing, size int) (*reply.Result, error) {
-	return l.page(b.keep(l, size), snapshot.Mark{})
+	return l.page(b.keep(l, size), snapshot.Mark{Offset: b.Args.Offset})
 }
 
 // alone fits a result that has no rows.
@@ -153,9 +156,20 @@ func (b *builder) addHints(r *reply.Result, answer *mode.Answer) {
 	}
 }
 
-// offerInspect adds the call that opens a number on the page.
+// offerInspect adds the call that opens a number on the page. A shell has no
+// cursor, and gets the place itself.
 func (b *builder) offerInspect(r *reply.Result, index int) {
-	b.Style.Hint(r, message.InspectByNumber.With(), request.Args{Cursor: r.Cursor, MatchIndices: []int{index}}.Call())
+	if b.Style.Shell == nil {
+		b.Style.Hint(r, message.InspectByNumber.With(), request.Args{Cursor: r.Cursor, MatchIndices: []int{index}}.Call())
+		return
+	}
+	if place, err := b.stored.place(index); err == nil {
+		a := b.Args.SameFiles(request.Args{Mode: "inspect", Path: display.Path(place.File.Path).Input(), Line: place.Line})
+		if place.First > 0 {
+			a.Line, a.EndLine = place.First, place.Last
+		}
+		b.Style.Hint(r, message.InspectPlace.With(), a.Call())
+	}
 }
 
 // status says how a file changed, in a call about changes.

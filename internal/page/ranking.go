@@ -157,5 +157,5 @@ func (l *rankingListing) place(index int) (mode.Place, error) {
 		return mode.Place{}, message.RankOutOfRange.Err(index, len(l.Places))
 	}
 	p := &l.Places[index-1]
-	return mode.Place{File: quote.File{Path: p.Path, Digest: p.Digest}, Line: p.Excerpt[0].Number, Index: index}, nil
+	return mode.Place{File: quote.File{Path: p.Path, Digest: p.Digest}, Line: p.Excerpt[0].Number, First: p.Line, Last: p.EndLine, Index: index}, nil
 }

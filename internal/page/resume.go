@@ -53,10 +53,11 @@ func (p *Pager) Resume(session, cursorPrefix string, a request.Args) (*Continuat
 		return nil, err
 	}
 	c.options = options{
-		paths:   was.paths,
-		context: cmp.Or(a.Context, was.context),
-		limit:   cmp.Or(a.Limit, was.limit),
-		redact:  a.Redact || was.redact,
+		paths:  was.paths,
+		before: cmp.Or(a.Before, a.Context, was.before),
+		after:  cmp.Or(a.After, a.Context, was.after),
+		limit:  cmp.Or(a.Limit, was.limit),
+		redact: a.Redact || was.redact,
 	}
 	c.Origin.Redact = c.options.redact
 	chosen := c.Args.Places()
@@ -75,11 +76,11 @@ type (
 		Paths        []string
 	}
 	inspectCursor struct {
-		Cursor, Path string
-		Line         int
-		Targets      []request.Target
-		MatchIndex   *int
-		MatchIndices []int
+		Cursor, Path  string
+		Line, EndLine int
+		Targets       []request.Target
+		MatchIndex    *int
+		MatchIndices  []int
 	}
 )
 
@@ -91,26 +92,43 @@ func (s *stored) check(a request.Args) (request.Args, error) {
 	asked, original := a.ModeName(), s.origin.ModeName()
 	otherView := isSearch && (asked == "summary" || asked == "matches")
 
-	refuse := request.Refuse[anyCursor]
+	untakenBy := request.Untaken[anyCursor]
 	switch {
 	case isSource:
-		refuse = request.Refuse[sourceCursor]
+		untakenBy = request.Untaken[sourceCursor]
 		a.Path = "" // the reply names the file, wherever the call began
 	case a.SourceCursor != "":
-		return a, message.NotASourceCursor.Err(request.Args{Cursor: a.SourceCursor}.Call())
+		a.Cursor, a.SourceCursor = a.SourceCursor, ""
+		return s.check(a)
 	case asked == "inspect":
-		refuse = request.Refuse[inspectCursor]
+		untakenBy = request.Untaken[inspectCursor]
 	case asked != "auto" && asked != original && !otherView:
 		return a, message.CursorOfOtherMode.Err(original, asked)
 	case isSearch:
-		refuse = request.Refuse[searchCursor]
+		untakenBy = request.Untaken[searchCursor]
 	}
 	repeated := args.Same(a.WithoutDisplay(), s.origin.WithoutDisplay())
 	selectors := args.Given(a.WithoutDisplay())
 	args.Clear(&a, slices.DeleteFunc(repeated, func(name string) bool {
 		return !slices.Contains(selectors, name) || name == "path" && a.Line > 0
 	})...)
-	return a, refuse(a, message.ACursor.With())
+	untaken := untakenBy(a)
+	if untaken == nil {
+		return a, nil
+	}
+	return a, message.CursorCannotChange.Err(request.Either(untaken), s.changed(a))
+}
+
+// changed returns the original call with what a later one changes about it.
+func (s *stored) changed(a request.Args) message.Call {
+	a.Cursor, a.SourceCursor, a.MatchIndex, a.MatchIndices = "", "", nil, nil
+	changed := s.origin
+	if a.Pattern != "" || a.Shape != "" || a.AnyOf != nil || a.AllOf != nil {
+		changed.Pattern, changed.Shape = "", ""
+		changed.AnyOf, changed.AllOf = nil, nil
+	}
+	args.Overlay(&changed, a)
+	return changed.Call()
 }
 
 // Inspects reports whether the call opens places in the result, and does not ask for a page.

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -44,7 +45,8 @@ type sourcePage struct {
 	heading reply.Excerpt // with no lines
 	rows    []sourceRow
 	done    bool // the excerpt ends with the last row
-	focus   []reply.Line
+	// head is the signature above a window, and focus the lines that were asked for.
+	head, focus []reply.Line
 	// owner returns the builder that has stored the excerpt, which it does when first called.
 	owner func() *builder
 }
@@ -91,7 +93,7 @@ func (b *builder) layOut(e mode.Excerpt) (*sourcePage, error) {
 		return nil, err
 	}
 	counter := search.LineCounter{Text: text.Bytes()}
-	if b.later && (e.From >= len(text.Bytes()) || counter.Number(e.From) > e.EndLine) {
+	if b.later && (e.From >= len(text.Bytes()) || counter.Number(e.From) > cmp.Or(e.Window.End, e.EndLine)) {
 		return nil, snapshot.ErrUnknownCursor
 	}
 	p := &sourcePage{heading: reply.Excerpt{
@@ -109,6 +111,9 @@ func (b *builder) layOut(e mode.Excerpt) (*sourcePage, error) {
 		lines := search.AllLines(text.Bytes())
 		for _, number := range e.Focus {
 			p.focus = append(p.focus, text.Line(number, lines[number-1], match.Span{}))
+		}
+		for number := e.Head.Start; number > 0 && number <= e.Head.End; number++ {
+			p.head = append(p.head, text.Line(number, lines[number-1], match.Span{}))
 		}
 	}
 	return p, nil
@@ -131,7 +136,7 @@ func sourceRows(text *quote.Text, e mode.Excerpt) (rows []sourceRow, done bool) 
 			shown, at = text.Line(number, line, match.Span{}), line.End
 		}
 		if at == line.End {
-			if number == e.EndLine {
+			if number == cmp.Or(e.Window.End, e.EndLine) {
 				return append(rows, sourceRow{line: shown}), true
 			}
 			line, _ = search.NextLine(raw, line)
@@ -145,16 +150,16 @@ func sourceRows(text *quote.Text, e mode.Excerpt) (rows []sourceRow, done bool) 
 // excerpt returns the first n rows, with the way to the rest.
 func (p *sourcePage) excerpt(n int) reply.Excerpt {
 	e := p.heading
-	e.Lines = make([]reply.Line, n)
-	for i, row := range p.rows[:n] {
-		e.Lines[i] = row.line
+	e.Lines = append([]reply.Line{}, p.head...)
+	for _, row := range p.rows[:n] {
+		e.Lines = append(e.Lines, row.line)
 	}
 	if n == len(p.rows) && p.done {
 		return e
 	}
 	last, owner := p.rows[n-1], p.owner()
 	e.SourceCursor = owner.cursor(0, last.next)
-	e.Next = owner.Style.Call(request.Args{SourceCursor: e.SourceCursor}.Call())
+	e.Next = owner.Style.Call(request.Args{Cursor: e.SourceCursor}.Call())
 	e.Ahead = slices.DeleteFunc(slices.Clone(p.focus), func(l reply.Line) bool { return l.Number <= last.line.Number })
 	return e
 }

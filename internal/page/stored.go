@@ -28,10 +28,10 @@ type stored struct {
 
 // options are what carries over from one page to the next.
 type options struct {
-	paths   []string // the files chosen among the result's
-	context *int
-	limit   int
-	redact  bool
+	paths         []string // the files chosen among the result's
+	before, after *int     // lines of context
+	limit         int
+	redact        bool
 }
 
 // maxReplays bounds what one result's pages add to its memory.

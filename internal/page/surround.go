@@ -56,7 +56,7 @@ func (m *matchRows) surround(around surround) {
 			first, last := around(r)
 			// The code that a shape matched is shown with any surround.
 			more := int(r.match.MoreLines)
-			last = max(last, r.shown.Number+min(more+m.builder.contextLines(), reply.MaxLines))
+			last = max(last, r.shown.Number+min(more+lines(m.builder.options.after), reply.MaxLines))
 			r.shown.Trimmed = more > reply.MaxLines
 			// A later match in the same definition may not want all that an earlier one did.
 			wantedTo = max(wantedTo, last)
@@ -64,23 +64,29 @@ func (m *matchRows) surround(around surround) {
 			if i+1 < len(rows) {
 				last = min(last, rows[i+1].shown.Number-1)
 			}
-			r.shown.Before = linesBeside(text, r, -1, r.shown.Number-max(first, shownTo+1))
-			slices.Reverse(r.shown.Before)
-			r.shown.After = linesBeside(text, r, +1, last-r.shown.Number)
-			shownTo = r.shown.Number + len(r.shown.After)
+			shownTo = addContext(&r.shown, text, r.match.Span, max(first, shownTo+1), last)
 		}
 	}
 }
 
-// linesBeside returns up to n lines next to a row, nearest first, going down (+1) or up (-1).
-func linesBeside(text *quote.Text, r *matchRow, direction, n int) (lines []reply.Line) {
+// addContext gives a match, whose line is span, the lines from first to last. It
+// returns the last line that is now shown.
+func addContext(m *reply.Match, text *quote.Text, span match.Span, first, last int) int {
+	m.Before = linesBeside(text, m.Number, span, -1, m.Number-first)
+	slices.Reverse(m.Before)
+	m.After = linesBeside(text, m.Number, span, +1, last-m.Number)
+	return m.Number + len(m.After)
+}
+
+// linesBeside returns up to n lines next to one, nearest first, going down (+1) or up (-1).
+func linesBeside(text *quote.Text, from int, line match.Span, direction, n int) (lines []reply.Line) {
 	step := search.NextLine
 	if direction < 0 {
 		step = search.PreviousLine
 	}
-	span, ok := step(text.Bytes(), r.match.Span)
+	span, ok := step(text.Bytes(), line)
 	for ok && len(lines) < n {
-		number := r.shown.Number + direction*(len(lines)+1)
+		number := from + direction*(len(lines)+1)
 		lines = append(lines, text.Line(number, span, match.Span{}))
 		span, ok = step(text.Bytes(), span)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
@@ -23,6 +24,8 @@ type Spec struct {
 	// Others are further patterns, of which a line may match any instead.
 	Others []string
 	match.Options
+	// Invert keeps the lines that do not match Pattern. It goes with no role.
+	Invert bool
 	// Terms are literal, and at most 64. A line matches if it has any of them.
 	Terms []string
 	// All keeps only the files, or with InFunction the functions, that have every term.
@@ -119,4 +122,12 @@ func Tally(ctx context.Context, tree search.Engine, q search.Query, keep func(*s
 type Totals struct {
 	Matches int
 	Paths   []string // sorted
+}
+
+// NotUTF8 returns the text files of a scope that are not valid UTF-8, sorted. It
+// returns those that it has seen when ctx ends.
+func NotUTF8(ctx context.Context, tree search.Engine, scope search.Scope) []string {
+	q := search.Query{Scope: scope, Pattern: everyLine(), FirstLine: true}
+	found, _, _ := Tally(ctx, tree, q, func(hit *search.Hit) bool { return !utf8.Valid(hit.Text) })
+	return found.Paths
 }

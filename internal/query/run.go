@@ -65,6 +65,8 @@ func (p *Plan) Stream(ctx context.Context, tree search.Engine, q search.Query, e
 	}
 	var err error
 	switch {
+	case p.Invert:
+		err = r.searchInverted(tree, q)
 	case p.shape != nil:
 		err = r.searchShape(tree, q)
 	case p.Parses():

@@ -118,3 +118,7 @@ func (f File) Size() int {
 	}
 	return len(*f.held)
 }
+
+// Score returns what a function makes of the line's text, for choosing among
+// lines. The function must not keep the text, which is not masked.
+func (l *Line) Score(of func(text string) int) int { return of(l.found.Text) }

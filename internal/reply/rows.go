@@ -21,7 +21,9 @@ func (s Style) renderPlain(r *Result) string {
 	switch r.View {
 	case ViewContent:
 		for _, m := range r.Matches {
+			writePlainContext(w, m.Path, m.Before)
 			w.line("%s:%d:%s", m.Path, m.Number, m.Text)
+			writePlainContext(w, m.Path, m.After)
 		}
 	case ViewCount:
 		for _, f := range r.Files {
@@ -32,7 +34,10 @@ func (s Style) renderPlain(r *Result) string {
 			w.line("%s", f.Path)
 		}
 	}
-	shown := len(w.lines)
+	shown := len(r.Files)
+	if r.View == ViewContent {
+		shown = len(r.Matches)
+	}
 	switch {
 	case shown == 0 && r.View == ViewFiles:
 		w.line("No files found")
@@ -65,6 +70,12 @@ func (s Style) renderPlain(r *Result) string {
 		w.line("[%s]", s.Words(showing(r, shown)))
 	}
 	return strings.Join(w.lines, "\n")
+}
+
+func writePlainContext(w *writer, path display.Path, lines []Line) {
+	for _, l := range lines {
+		w.line("%s-%d-%s", path, l.Number, l.Text)
+	}
 }
 
 func writeLineNotes(w *writer, matches []Match) {

@@ -21,7 +21,10 @@ func viewInspect(w *writer, r *Result) message.Message {
 			heading += fmt.Sprintf(" #%d", index)
 		}
 		w.line("%s", heading)
-		for _, l := range e.Lines {
+		for i, l := range e.Lines {
+			if i > 0 && l.Number > e.Lines[i-1].Number+1 {
+				w.line("%s", display.Ellipsis)
+			}
 			mark := "-"
 			if l.Continued {
 				mark = "+"
@@ -34,11 +37,10 @@ func viewInspect(w *writer, r *Result) message.Message {
 			w.line("%s", display.Ellipsis)
 			w.source(fmt.Sprintf("%d: ", l.Number), l)
 		}
-		if e.SourceCursor == "" {
-			continue
+		if e.SourceCursor != "" || lastRun(e.Lines) > 0 || len(e.Lines) > 0 && e.Lines[len(e.Lines)-1].Number < e.EndLine {
+			unfinished++
 		}
-		unfinished++
-		if len(r.Excerpts) > 1 && w.spell(e.Next) != "" {
+		if e.Next != nil && len(r.Excerpts) > 1 && w.spell(e.Next) != "" {
 			w.line("more: %s", w.spell(e.Next))
 		}
 	}
@@ -48,7 +50,7 @@ func viewInspect(w *writer, r *Result) message.Message {
 func inspectHeadline(excerpts []Excerpt, unfinished int) message.Message {
 	if len(excerpts) == 1 && len(excerpts[0].Lines) > 0 {
 		e := excerpts[0]
-		first, last := e.Lines[0], e.Lines[len(e.Lines)-1]
+		first, last := e.Lines[lastRun(e.Lines)], e.Lines[len(e.Lines)-1]
 		inPart := unfinished > 0 || first.Number > e.Line || first.Continued
 		switch {
 		case inPart && e.Line == e.EndLine:
@@ -61,4 +63,13 @@ func inspectHeadline(excerpts []Excerpt, unfinished int) message.Message {
 		return message.ShownInPart.With(len(excerpts), unfinished)
 	}
 	return message.ShownWhole.With(len(excerpts))
+}
+
+// lastRun returns the index at which the last run of consecutive lines begins.
+func lastRun(lines []Line) int {
+	i := max(len(lines)-1, 0)
+	for i > 0 && lines[i].Number <= lines[i-1].Number+1 {
+		i--
+	}
+	return i
 }

@@ -46,6 +46,12 @@ func viewSummary(w *writer, r *Result) message.Message {
 	if r.TotalMatches == 0 {
 		return message.NoMatches.With()
 	}
+	// The definitions of a name that was searched for come first among the samples.
+	samples := r.Matches
+	for len(samples) > 0 && samples[0].Defines {
+		samples = samples[1:]
+	}
+	writeSamples(w, "defined at:", r.Matches[:len(r.Matches)-len(samples)])
 	if len(r.Directories) > 0 {
 		w.line("mostly in:")
 	}
@@ -56,13 +62,17 @@ func viewSummary(w *writer, r *Result) message.Message {
 	for _, f := range r.Files {
 		w.line("  %d %s%s", f.Count, f.Path, aside(f.Note))
 	}
-	if len(r.Matches) > 0 {
-		w.line("samples:")
+	writeSamples(w, "samples:", samples)
+	return message.Summarised.With(totals(r), showingAs(r, len(r.Files), message.AllFilesShown, message.ShowingFiles))
+}
+
+func writeSamples(w *writer, heading string, samples []Match) {
+	if len(samples) > 0 {
+		w.line("%s", heading)
 	}
-	for _, m := range r.Matches {
+	for _, m := range samples {
 		w.source(fmt.Sprintf("#%d %s:%d: ", m.Index, m.Path, m.Number), m.Line, describe(m))
 	}
-	return message.Summarised.With(totals(r), showingAs(r, len(r.Files), message.AllFilesShown, message.ShowingFiles))
 }
 
 func viewFiles(w *writer, r *Result) message.Message {

@@ -108,7 +108,7 @@ func writeEntry(w *writer, e Entry) {
 		w.source(fmt.Sprintf("%s%s%s ", indent, number(e.Index), e.lines()), e.Line, e.Note)
 	case entryDefinition:
 		if e.Call != nil {
-			w.source(fmt.Sprintf("%s%s ", number(e.Index), w.spell(e.Call)), e.Line, e.Note)
+			w.source(fmt.Sprintf("%s%s%s", indent, number(e.Index), w.beforeSource(e.Call)), e.Line, e.Note)
 		} else {
 			w.source(fmt.Sprintf("%s%s%s:%s ", indent, number(e.Index), e.Path, e.lines()), e.Line, e.Note)
 		}
@@ -209,4 +209,13 @@ func (s Style) SetEntries(r *Result, found Sentence, entries []Entry) {
 		}
 		r.Files[files[e.Path]].Count += len(r.Matches) - uses
 	}
+}
+
+// beforeSource spells a call that source follows on its line. For a shell the
+// source is a comment, so that the whole line can be run.
+func (w *writer) beforeSource(call json.RawMessage) string {
+	if w.Shell != nil {
+		return w.spell(call) + "  # "
+	}
+	return w.spell(call) + " "
 }

@@ -20,10 +20,10 @@ type Args struct {
 	Pattern string `json:"pattern,omitempty" doc:"Regex (Go or Rust syntax) unless literal. For files, a glob or fuzzy name. For find and explore, plain words or a whole task." also:"query,regex,search,text"`
 	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,find,explore,outline,imports,tests,impact,callers,callees,diff,history" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name. find: the functions that best fit a description or a pasted issue. explore: their source, calls and tests in one reply; given names, how they connect. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it; with symbol, where that comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol (path says where it is defined), or of what changes touches. callers, callees: the tree of calls into or out of symbol. diff: the hunks of changes, or of the commit ref. history: commits that changed symbol, path or its lines, or added or removed pattern." also:"output_mode,view"`
 
-	Literal    bool  `json:"literal,omitempty" doc:"pattern is plain text." also:"fixed_strings,fixedStrings,fixed"`
+	Literal    bool  `json:"literal,omitempty" doc:"pattern is plain text." also:"-F,fixed_strings,fixed"`
 	IgnoreCase *bool `json:"ignoreCase,omitempty" doc:"Default: ignore case unless pattern has a capital." also:"-i,case_insensitive,caseInsensitive"`
-	Word       bool  `json:"word,omitempty" doc:"Whole words only." also:"wholeWord,whole_word"`
-	Multiline  bool  `json:"multiline,omitempty" doc:"Matches may span lines."`
+	Word       bool  `json:"word,omitempty" doc:"Whole words only." also:"-w,whole_word"`
+	Multiline  bool  `json:"multiline,omitempty" doc:"Matches may span lines." also:"-U"`
 
 	Shape  string   `json:"shape,omitempty" doc:"Instead of pattern: code with holes, as in ast-grep: f($A, $$$REST)."`
 	AnyOf  []string `json:"anyOf,omitempty" min:"2" max:"64" doc:"Instead of pattern: 2-64 literal terms, each counted." also:"patterns,terms"`
@@ -35,30 +35,33 @@ type Args struct {
 	Paths    []string `json:"paths,omitempty" max:"256" doc:"Several places to search; with cursor, the files whose matches to list." also:"files"`
 	Glob     []string `json:"glob,omitempty" doc:"Only files that match. Without a slash, at any depth: *.go." also:"include,file_pattern"`
 	Exclude  []string `json:"exclude,omitempty" doc:"Globs of files and directories to leave out."`
-	Type     []string `json:"type,omitempty" doc:"ripgrep's file types, such as go or py."`
-	Hidden   *bool    `json:"hidden,omitempty" doc:"Search dot-files. Default true."`
+	Type     []string `json:"type,omitempty" doc:"ripgrep file types: go, py, ts…" also:"types,file_type,lang,language"`
+	Hidden   *bool    `json:"hidden,omitempty" rare:"true" doc:"Search dot-files. Default true."`
 	Ignored  bool     `json:"ignored,omitempty" doc:"Also search files that git ignores." also:"no_ignore,noIgnore,includeIgnored"`
-	MaxDepth *int     `json:"maxDepth,omitempty" min:"1" doc:"Levels below path; 1 is its own files."`
+	MaxDepth *int     `json:"maxDepth,omitempty" rare:"true" min:"1" doc:"Levels below path; 1 is its own files."`
 	Encoding string   `json:"encoding,omitempty" doc:"Such as gbk, shift_jis or latin1. Default UTF-8, or UTF-16 with a BOM."`
 	Changes  *Changes `json:"changes,omitempty" doc:"Search only what differs in git. {} is the working tree against HEAD."`
 	Ref      string   `json:"ref,omitempty" doc:"A branch, tag or commit to read instead of the working tree." also:"rev,revision,commit,branch"`
 
 	Cursor       string `json:"cursor,omitempty" doc:"Continue a stored result, without searching again."`
-	MatchIndex   *int   `json:"matchIndex,omitempty" min:"1" doc:"With cursor: the #number of a match to inspect." also:"index"`
+	MatchIndex   *int   `json:"matchIndex,omitempty" rare:"true" min:"1" doc:"With cursor: the #number of one match to inspect." also:"index"`
 	MatchIndices []int  `json:"matchIndices,omitempty" max:"5" doc:"With cursor: up to 5 #numbers to inspect." also:"indices"`
 
-	Line         int      `json:"line,omitempty" min:"1" doc:"With path: a line in the definition wanted." also:"lineNumber,line_number,startLine"`
-	EndLine      int      `json:"endLine,omitempty" min:"1" doc:"With line: exactly those lines."`
+	Line         int      `json:"line,omitempty" min:"1" doc:"With path: a line in the definition." also:"line_number,start_line"`
+	EndLine      int      `json:"endLine,omitempty" min:"1" doc:"With line: exactly those lines." also:"line_end,to_line"`
 	Symbol       string   `json:"symbol,omitempty" doc:"A definition by name: List or Store.List." also:"name,function"`
 	Targets      []Target `json:"targets,omitempty" max:"5" doc:"Up to 5 places to inspect."`
 	Depth        int      `json:"depth,omitempty" min:"1" doc:"Of callers or callees: 1-5. Default 1."`
 	To           string   `json:"to,omitempty" doc:"With callers or callees: only the shortest call paths to this symbol."`
-	SourceCursor string   `json:"sourceCursor,omitempty" doc:"Continue long source."`
+	SourceCursor string   `json:"sourceCursor,omitempty" rare:"true" doc:"Continue long source. cursor takes the same value."`
 
-	Context         *int `json:"context,omitempty" min:"0" max:"20" doc:"Lines around each match." also:"-C,contextLines,context_lines"`
-	Limit           int  `json:"limit,omitempty" min:"1" max:"100" doc:"Most rows on a page." also:"head_limit,maxResults,max_results"`
-	Redact          bool `json:"redact,omitempty" doc:"Mask credentials in what is shown."`
-	MaxFilesToParse int  `json:"maxFilesToParse,omitempty" min:"1" doc:"Bound on parsing. Default 2000."`
+	Context         *int `json:"context,omitempty" min:"0" max:"20" doc:"Lines around each match." also:"-C,context_lines"`
+	Before          *int `json:"before,omitempty" rare:"true" min:"0" max:"200" doc:"Lines before each match." also:"-B,before_context"`
+	After           *int `json:"after,omitempty" rare:"true" min:"0" max:"200" doc:"Lines after each match." also:"-A,after_context"`
+	Offset          int  `json:"offset,omitempty" rare:"true" min:"0" max:"100000" doc:"Rows to skip. With a path and no pattern, the first line to read, and limit the number of lines."`
+	Limit           int  `json:"limit,omitempty" min:"1" max:"100" doc:"Most rows on a page."`
+	Redact          bool `json:"redact,omitempty" rare:"true" doc:"Mask credentials in what is shown."`
+	MaxFilesToParse int  `json:"maxFilesToParse,omitempty" rare:"true" min:"1" doc:"Bound on parsing. Default 2000."`
 }
 
 // Changes chooses a part of a git diff.
@@ -71,8 +74,9 @@ type Changes struct {
 
 // A Target names a line to inspect.
 type Target struct {
-	Path string `json:"path" required:"true" also:"file"`
-	Line int    `json:"line" required:"true" min:"1"`
+	Path    string `json:"path" required:"true" also:"file"`
+	Line    int    `json:"line" required:"true" min:"1" also:"start_line"`
+	EndLine int    `json:"endLine,omitempty" min:"1"`
 }
 
 // WithPaths returns a with each of its paths replaced. An absent one is given as "".
@@ -93,10 +97,6 @@ func (a Args) WithoutDefaults() Args {
 	if a.Mode == "auto" {
 		a.Mode = ""
 	}
-	// Where there are no calls to follow, depth is another name for maxDepth.
-	if a.Depth > 0 && a.MaxDepth == nil && a.Mode != "callers" && a.Mode != "callees" {
-		a.MaxDepth, a.Depth = new(a.Depth), 0
-	}
 	if a.Within == "file" {
 		a.Within = ""
 	}
@@ -109,8 +109,10 @@ func (a Args) WithoutDefaults() Args {
 // ModeName returns the mode that was asked for, or that the arguments imply.
 func (a Args) ModeName() string {
 	searches := a.Pattern != "" || a.Shape != "" || a.AnyOf != nil || a.AllOf != nil
-	locates := a.Line > 0 || a.Symbol != "" || a.Targets != nil
+	locates := a.Line > 0 || a.EndLine > 0 || a.Symbol != "" || a.Targets != nil
 	opens := a.MatchIndex != nil || a.MatchIndices != nil || a.SourceCursor != ""
+	_, lineInPath, _ := SplitRange(a.Path)
+	locates = locates || lineInPath > 0
 	if a.Mode == "" && (locates && !searches || opens) {
 		return "inspect"
 	}
@@ -136,7 +138,9 @@ func (a Args) Places() []string {
 // WithoutDisplay returns a without the options that only change how a result is
 // shown. Every mode lets those through, even where they do nothing.
 func (a Args) WithoutDisplay() Args {
-	a.Mode, a.Context, a.Limit, a.Redact, a.MaxFilesToParse = "", nil, 0, false, 0
+	a.Context, a.Before, a.After = nil, nil, nil
+	a.Mode, a.Limit, a.Offset = "", 0, 0
+	a.Redact, a.MaxFilesToParse = false, 0
 	return a
 }
 
@@ -157,28 +161,24 @@ func (a Args) OnlyIn(path string) message.Call {
 	return a.Call()
 }
 
-// Refuse returns an error if any selector is given that a request of type T has
-// no field for: ignoring it would answer a question that was not asked. The
-// error begins with what refuses it, and ends with the call that is left.
-func Refuse[T any](a Args, what message.Message) error {
-	return a.RefuseNamed(what, args.Untaken[T](a.WithoutDisplay())...)
-}
+// Untaken returns the selectors that are given, and that a request of type T has
+// no field for. Ignoring one would answer a question that was not asked.
+func Untaken[T any](a Args) []string { return args.Untaken[T](a.WithoutDisplay()) }
 
-// RefuseNamed is like [Refuse] for those of the named arguments that are given.
-func (a Args) RefuseNamed(what message.Message, names ...string) error {
-	var refused message.Message
-	for _, name := range args.Given(a) {
-		switch {
-		case !slices.Contains(names, name):
-		case refused.IsZero():
-			refused = message.Of(name)
-		default:
-			refused = message.Either.With(refused, name)
+// Either lists the names of some arguments, as in "path or glob".
+func Either(names []string) (list message.Message) {
+	for i, name := range names {
+		if i == 0 {
+			list = message.Of(name)
+		} else {
+			list = message.Either.With(list, name)
 		}
 	}
-	if refused.IsZero() {
-		return nil
-	}
-	args.Clear(&a, names...)
-	return message.NotTaken.Err(what, refused, a.Call())
+	return list
+}
+
+// SameFiles returns another call on the same version of the files, and as discreet.
+func (a Args) SameFiles(other Args) Args {
+	other.Changes, other.Ref, other.Redact = a.Changes, a.Ref, a.Redact
+	return other
 }

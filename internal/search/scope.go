@@ -70,6 +70,9 @@ func (s Scope) Compile() (f *Filter, err error) {
 		excludes = append(excludes, strings.TrimPrefix(pattern, "!"))
 	}
 	for _, pattern := range s.Globs {
+		if err := glob.RefuseExtended(pattern); err != nil {
+			return nil, err
+		}
 		rest, negated := strings.CutPrefix(pattern, "!")
 		if negated {
 			excludes = append(excludes, rest)

@@ -21,6 +21,8 @@ type Tool struct {
 	ReadOnly, Destructive, Idempotent, OpenWorld bool
 	// Schema returns the JSON Schema of the arguments.
 	Schema func() json.RawMessage
+	// FullSchema, unless nil, also has the rare arguments that Schema leaves out.
+	FullSchema func() json.RawMessage
 
 	run func(context.Context, *Toolbox, dispatch.Call, json.RawMessage) outcome
 }

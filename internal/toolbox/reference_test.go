@@ -35,6 +35,10 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 		}
 		fmt.Fprintf(want, "\n## %s\n%s\n\n%s\n\n| Argument | Type | Meaning |\n|---|---|---|\n", tool.Name, markdown(tool.Description), effect)
 		writeArguments(t, want, "", tool.Schema())
+		if rare := rareArguments(t, tool); rare != nil {
+			want.WriteString("\nThese work too, but the schema leaves them out:\n\n| Argument | Type | Meaning |\n|---|---|---|\n")
+			want.Write(rare)
+		}
 	}
 	if *update {
 		if err := os.WriteFile(path, want.Bytes(), 0o644); err != nil {
@@ -42,6 +46,29 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 		}
 	} else if !bytes.Equal(page, want.Bytes()) {
 		t.Errorf("%s is stale (-update rewrites it):\n%s", path, diff.Diff("page", page, "schemas", want.Bytes()))
+	}
+}
+
+// rareArguments returns the rows of the arguments that only the full schema has.
+func rareArguments(t *testing.T, tool toolbox.Tool) (rows []byte) {
+	if tool.FullSchema == nil {
+		return nil
+	}
+	var usual, all bytes.Buffer
+	writeArguments(t, &usual, "", tool.Schema())
+	writeArguments(t, &all, "", tool.FullSchema())
+	for row := range bytes.Lines(all.Bytes()) {
+		if !bytes.Contains(usual.Bytes(), row) {
+			rows = append(rows, row...)
+		}
+	}
+	return rows
+}
+
+// Some clients strip every description from a longer schema.
+func TestTheSchemaIsSmall(t *testing.T) {
+	if size := len(toolbox.Catalog()[0].Schema()); size >= 4800 {
+		t.Errorf("the schema of signal_grep is %d bytes", size)
 	}
 }
 

@@ -35,7 +35,7 @@ type input interface {
 func searchTool[Input input, Args any](name, title, description string, withWorkspaces bool) Tool {
 	tool := Tool{Name: name, Title: title, Description: description, ReadOnly: true, Idempotent: true, Schema: args.Schema[Args]}
 	if withWorkspaces {
-		tool.Schema = args.Schema[Input]
+		tool.Schema, tool.FullSchema = args.Schema[Input], args.FullSchema[Input]
 	}
 	tool.run = func(ctx context.Context, t *Toolbox, c dispatch.Call, raw json.RawMessage) outcome {
 		var in Input

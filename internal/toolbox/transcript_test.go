@@ -101,6 +101,7 @@ func replay(t *testing.T, archive *txtar.Archive) []byte {
 //	write PATH TEXT
 //	repeat PATH N FORMAT       a file of FORMAT for each %d from 1 to N
 //	append PATH TEXT
+//	join PATH FIRST SECOND     a file of two others
 //	remove PATH
 //	link PATH TARGET
 //	touch PATH SECONDS         set the time of last change
@@ -136,6 +137,12 @@ func (s *script) command(line string) {
 		text, err := os.ReadFile(path())
 		s.must(err)
 		testenv.Write(s.t, s.root, words[1], string(text)+words[2])
+	case "join":
+		first, err := os.ReadFile(filepath.Join(s.root, words[2]))
+		s.must(err)
+		second, err := os.ReadFile(filepath.Join(s.root, words[3]))
+		s.must(err)
+		testenv.Write(s.t, s.root, words[1], string(first)+string(second))
 	case "remove":
 		s.must(os.RemoveAll(path()))
 	case "link":

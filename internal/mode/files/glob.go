@@ -44,7 +44,7 @@ func Glob(ctx context.Context, env *mode.Env, req request.Glob) (*mode.Answer, e
 
 	body := &mode.Plain{Offset: req.Offset, Total: seen.Scanned}
 	body.At = func(offset int) message.Call {
-		return request.Glob{Pattern: req.Pattern, Path: req.Path, Offset: offset}.Call()
+		return request.Glob{Pattern: req.Pattern, Path: req.Path, Offset: offset, Limit: req.Limit}.Call()
 	}
 	files := newest.Sorted()
 	for _, f := range files[min(req.Offset, len(files)):] {

@@ -23,19 +23,24 @@ type source struct {
 	place
 	text  []byte
 	lines []match.Span
+	// sharing is how many places share the reply.
+	sharing int
 }
 
 // excerptsAt opens a place: the definitions of its name, the definition around
 // its line or else a window, or the whole file.
-func excerptsAt(ctx context.Context, env *mode.Env, answer *mode.Answer, p place) ([]mode.Excerpt, error) {
+func excerptsAt(ctx context.Context, env *mode.Env, answer *mode.Answer, p place, sharing int) ([]mode.Excerpt, error) {
 	s, err := read(env, p)
 	if err != nil {
 		return nil, err
 	}
+	s.sharing = sharing
 	byLine := p.name == "" && p.nameOffset == 0
 	switch {
 	case byLine && len(s.lines) == 0:
 		return []mode.Excerpt{s.excerpt(1, 0, message.EmptyFile.With())}, nil
+	case p.First > 0 && (p.Line == 0 || s.rangeFits(env)):
+		return []mode.Excerpt{s.exactly(ctx, env)}, nil
 	case byLine && p.Line == 0:
 		return []mode.Excerpt{s.excerpt(1, len(s.lines), message.WholeFile.With())}, nil
 	case byLine && s.lines[p.Line-1].End-s.lines[p.Line-1].Start > env.Budget/2:
@@ -74,10 +79,11 @@ func read(env *mode.Env, p place) (*source, error) {
 	}
 	p.File = file
 	lines := search.AllLines(text)
-	if p.Line > len(lines) {
-		return nil, message.LinePastEnd.Err(p.Line, display.Path(path), len(lines))
+	// Line 1 of an empty file is its start.
+	if first := max(p.Line, p.First); first > max(len(lines), 1) {
+		return nil, message.LinePastEnd.Err(first, display.Path(path), len(lines))
 	}
-	return &source{p, text, lines}, nil
+	return &source{place: p, text: text, lines: lines}, nil
 }
 
 func (s *source) definitions(env *mode.Env, parsed mode.Parsed) (excerpts []mode.Excerpt, err error) {
@@ -96,6 +102,7 @@ func (s *source) definitions(env *mode.Env, parsed mode.Parsed) (excerpts []mode
 		}
 		e := s.excerpt(sym.StartLine, sym.EndLine, what)
 		e.Symbol = symbol
+		s.narrow(&e, env, parsed.Facts, sym)
 		excerpts = append(excerpts, e)
 	}
 	switch {
@@ -137,7 +144,7 @@ func (s *source) excerpt(first, last int, what message.Message) mode.Excerpt {
 	if len(s.lines) > 0 {
 		e.From = s.lines[e.Line-1].Start
 	}
-	if s.Line > 0 {
+	if s.Line > 0 && len(s.lines) > 0 {
 		e.Focus = []int{s.Line}
 	}
 	if s.Index > 0 {

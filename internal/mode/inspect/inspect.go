@@ -6,6 +6,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -23,9 +24,9 @@ type Request struct {
 	mode.Version
 	Encoding string
 
-	Path, Symbol string
-	Line         int
-	Targets      []request.Target
+	Path, Symbol  string
+	Line, EndLine int
+	Targets       []request.Target
 	// These need a cursor, and are taken only to say so.
 	MatchIndex   *int
 	MatchIndices []int
@@ -56,6 +57,19 @@ type place struct {
 
 func placeAt(path string, line int) place {
 	return place{Place: mode.Place{File: quote.File{Path: path}, Line: line}}
+}
+
+// rangeAt is placeAt with a last line, which may be 0.
+func rangeAt(path string, line, endLine int) place {
+	if endLine == 0 {
+		return placeAt(path, line)
+	}
+	p := placeAt(path, 0)
+	p.First, p.Last = max(line, 1), endLine
+	if p.Last < p.First {
+		p.unresolved = message.RangeBackwards.Err(endLine, line)
+	}
+	return p
 }
 
 func run(ctx context.Context, env *mode.Env, req Request) (*mode.Answer, error) {
@@ -106,9 +120,12 @@ func RunStored(ctx context.Context, env *mode.Env, req Request, stored Stored) (
 
 // namedPlaces resolves path, line, symbol and targets.
 func namedPlaces(ctx context.Context, env *mode.Env, req Request) (places []place, err error) {
-	req.Path, req.Line = env.SplitPlace(req.Path, req.Line)
-	if req.Line > 0 && req.Path == "" {
+	req.Path, req.Line, req.EndLine = env.SplitRange(req.Path, req.Line, req.EndLine)
+	if req.Line+req.EndLine > 0 && req.Path == "" {
 		return nil, message.LineNeedsPath.Err()
+	}
+	if req.EndLine > 0 && req.Symbol != "" {
+		return nil, message.RangeOrSymbol.Err()
 	}
 	if req.Path != "" || req.Symbol != "" {
 		if places, err = mainPlaces(ctx, env, req); err != nil {
@@ -117,8 +134,8 @@ func namedPlaces(ctx context.Context, env *mode.Env, req Request) (places []plac
 	}
 	for _, t := range req.Targets {
 		target, err := env.Resolve(t.Path)
-		p := placeAt(target.Path, t.Line)
-		p.unresolved = err
+		p := rangeAt(target.Path, t.Line, t.EndLine)
+		p.unresolved = cmp.Or(err, p.unresolved)
 		places = append(places, p)
 	}
 	return places, nil
@@ -133,7 +150,7 @@ func mainPlaces(ctx context.Context, env *mode.Env, req Request) ([]place, error
 	case target.IsDir && (req.Symbol == "" || req.Line > 0):
 		return nil, message.IsDirectory.Err(display.Path(target.Path), env.Fresh(request.Args{Mode: "files", Path: req.Path}))
 	case req.Symbol == "":
-		return []place{placeAt(target.Path, req.Line)}, nil
+		return []place{rangeAt(target.Path, req.Line, req.EndLine)}, nil
 	}
 	s, err := subject.New(ctx, env, "inspect", subject.Request{Path: req.Path, Symbol: req.Symbol}, req.Line)
 	if err != nil {
@@ -190,7 +207,7 @@ func open(ctx context.Context, env *mode.Env, places []place) (*mode.Answer, err
 	var excerpts mode.Excerpts
 	var failures []any
 	for _, p := range places {
-		found, err := excerptsAt(ctx, env, answer, p)
+		found, err := excerptsAt(ctx, env, answer, p, len(places))
 		if err != nil && !slices.ContainsFunc(failures, func(f any) bool { return reflect.DeepEqual(f, err) }) {
 			failures = append(failures, err)
 		}
@@ -209,6 +226,12 @@ func open(ctx context.Context, env *mode.Env, places []place) (*mode.Answer, err
 		answer.Partial(message.OnlyFirstDefinitions.With(maxPlaces, len(excerpts)))
 		excerpts = excerpts[:maxPlaces]
 	}
+	for _, e := range excerpts {
+		if e.Window.Start > 0 {
+			whole := request.Args{Mode: "inspect", Path: display.Path(e.File.Path).Input(), Line: e.Line, EndLine: e.EndLine}
+			answer.Suggest(message.AllOfIt.With(e.Symbol.Name), env.Fresh(whole))
+		}
+	}
 	answer.Body = excerpts
 	return answer, nil
 }
@@ -217,7 +240,7 @@ func open(ctx context.Context, env *mode.Env, places []place) (*mode.Answer, err
 func merge(excerpts mode.Excerpts, e mode.Excerpt) mode.Excerpts {
 	for i := range excerpts {
 		same := &excerpts[i]
-		if same.File == e.File && same.From == e.From && same.EndLine == e.EndLine {
+		if same.File == e.File && same.From == e.From && same.EndLine == e.EndLine && same.Window == e.Window {
 			same.Focus, same.Indices = union(same.Focus, e.Focus), union(same.Indices, e.Indices)
 			return excerpts
 		}

@@ -94,7 +94,7 @@ func (b *Builder) DefinitionRow(section message.Message, d relate.Definition) Ro
 	s := d.Symbol
 	row := b.SymbolRow(Definition, d.File, s)
 	row.Section, row.Index = section, b.Number(d.File, s.Line)
-	if !strings.Contains(s.Name+" "+s.Signature, s.Container) {
+	if !namesOwner(s) {
 		row.Note = message.InContainer.With(b.Parsed(d.File).Container(s))
 	}
 	return row
@@ -137,4 +137,21 @@ func (b *Builder) NameIn(f *relate.File, s *syntax.Symbol) message.Message {
 		return message.Of(p.Name(s))
 	}
 	return message.Of(p.Qualified(s))
+}
+
+// namesOwner reports whether a symbol's signature says what it belongs to, as a
+// receiver or a qualifier before its name does. A result's type does not.
+func namesOwner(s *syntax.Symbol) bool {
+	if s.Container == "" || s.Container == s.Name {
+		return true
+	}
+	for _, spelling := range []string{"::" + s.Name, "." + s.Name, ") " + s.Name} {
+		before, _, found := strings.Cut(s.Signature, spelling)
+		before, _, _ = strings.Cut(before, "[") // a receiver's type parameters
+		lead, endsWithOwner := strings.CutSuffix(before, s.Container)
+		if found && endsWithOwner && (lead == "" || strings.ContainsAny(lead[len(lead)-1:], " *&(:.")) {
+			return true
+		}
+	}
+	return false
 }

@@ -38,13 +38,17 @@ func (s searcher) explainNothing(ctx context.Context, answer *mode.Answer, plan 
 		s.offer(answer, lead)
 	}
 	s.explainFileName(ctx, answer)
+	if req.Encoding == "" {
+		s.explainEncoding(ctx, answer, req.Pattern+strings.Join(plan.Terms, ""))
+	}
 	if strings.Contains(req.Pattern, `\r`) && !req.Multiline && !req.Literal {
 		answer.Suggest(message.MatchCRLF.With(), env.Again(func(a *request.Args) { a.Multiline = true }))
 	}
 	if isDescription(req.Pattern) {
 		answer.Suggest(message.RankByWords.With(), env.Again(func(a *request.Args) {
 			a.Literal, a.Word, a.Multiline = false, false, false
-			a.IgnoreCase, a.Roles, a.Context = nil, nil, nil
+			a.IgnoreCase, a.Roles = nil, nil
+			a.Context, a.Before, a.After = nil, nil, nil
 			a.Mode = "find"
 		}))
 	}
@@ -146,4 +150,18 @@ func (s searcher) explainFileName(ctx context.Context, answer *mode.Answer) {
 		call := s.env.Fresh(request.Args{Pattern: name, Mode: "files"})
 		answer.Suggest(message.NameOfFiles.With(len(paths), display.Path(paths[0])), call)
 	}
+}
+
+// explainEncoding counts the files in which a word outside ASCII could not have
+// been found, and reports whether there are any. It guesses no encoding.
+func (s searcher) explainEncoding(ctx context.Context, answer *mode.Answer, wanted string) bool {
+	isIndex := s.env.Files.Root.Source == nil // it would send every file
+	if isIndex || display.IsPlain(wanted) {
+		return false
+	}
+	legacy := query.NotUTF8(ctx, s.env.Files.Tree, s.query.Scope)
+	if len(legacy) > 0 {
+		answer.Advise(message.FilesNotUTF8.With(len(legacy), display.Path(legacy[0])))
+	}
+	return len(legacy) > 0
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
@@ -20,7 +21,8 @@ import (
 
 // Grep answers grep_search. It keeps only the rows up to the end of the page.
 func Grep(ctx context.Context, env *mode.Env, req request.Grep) (*mode.Answer, error) {
-	plan, err := query.Spec{Pattern: req.Pattern}.Compile()
+	options := match.Options{Literal: req.Literal, Word: req.Word, Multiline: req.Multiline, Case: caseOf(&req.IgnoreCase)}
+	plan, err := query.Spec{Pattern: req.Pattern, Options: options}.Compile()
 	if err != nil {
 		return nil, grepPatternError(req, err)
 	}
@@ -29,6 +31,9 @@ func Grep(ctx context.Context, env *mode.Env, req request.Grep) (*mode.Answer, e
 		return nil, err
 	}
 	if scope.Globs, err = env.RootedGlobs([]string{req.Include}); err != nil {
+		return nil, err
+	}
+	if scope.Types, err = lang.TypeGlobs(req.Type); err != nil {
 		return nil, err
 	}
 	s := searcher{env: env, query: plan.Query(search.Query{Scope: scope})}
@@ -102,8 +107,11 @@ func (s searcher) explainNoGrep(ctx context.Context, answer *mode.Answer, req re
 	defer cancel()
 	reading, found := s.reread(ctx, spare, plan.Readings(false))
 	if found != nil {
-		req.Pattern = reading.Regex()
+		req.Pattern, req.Literal = reading.Regex(), false
 		answer.Suggest(message.Join(message.Spaces, countOf(found), reading.Why), req.Call())
+		return
+	}
+	if s.explainEncoding(spare, answer, req.Pattern) {
 		return
 	}
 	for lead := range s.leads(spare, plan, &answer.Seen) {
@@ -113,7 +121,8 @@ func (s searcher) explainNoGrep(ctx context.Context, answer *mode.Answer, req re
 		case noFileSelected:
 			answer.Advise(message.IncludeSelectsNothing.With())
 		case outsideScope:
-			answer.Suggest(lead.message, request.Grep{Pattern: req.Pattern, OutputMode: req.OutputMode}.Call())
+			req.Path, req.Include, req.Type = "", "", nil
+			answer.Suggest(lead.message, req.Call())
 		case inIgnored:
 			answer.Suggest(message.IncludeIgnored.With(lead.message), named.Call())
 		default:

@@ -7,12 +7,11 @@ var callWords = table{
 	{message.UnknownArguments, "unknown argument {0}. Corrected call: {1}"},
 	{message.UnknownArgumentsAnd, "unknown argument {0}; also, {1}"},
 	{message.UseInstead, "{0} (use {1})"},
-	{message.NotTaken, "{0} does not take {1}. Corrected call: {2}"},
+	{message.NotTaken, "{0} does not take {1}, so no call asks just that; leave it out to ask without it"},
 	{message.Either, "{0} or {1}"},
 	{message.TheMode, "mode {0}"},
 	{message.TheModeWithSymbol, "mode {0} with a symbol"},
 	{message.ASearchWithoutAllOf, "a search without allOf"},
-	{message.ACursor, "a cursor continues the search that made it (leave it out for a new one), and"},
 	{message.UnknownTool, "unknown tool {0}; the tools are {1}"},
 	{message.RemoteToolsOff, "{0} is not offered, as this server was started without --remote-tools"},
 	{message.NeedsTrustedWorkspace, "{0} needs an SSH workspace; {1}"},
@@ -45,4 +44,8 @@ var callWords = table{
 	{message.NarrowOrInstallRipgrep, "{0}. Narrow the search with path or glob, or ask the user to run " +
 		"`sigrep remote install {1}`, or to install ripgrep (rg) there"},
 	{message.SigrepUnused, "{0}; for faster searches, ask the user to run `sigrep remote install {1}`"},
+	{message.GivenTwice, "{0} is another name for {1}, and the two differ; give one"},
+	{message.NoSuchArguments, "unknown argument {0}, and no call asks just that. The arguments are {1}"},
+	{message.TakenByOtherMode, "{0} does not take {1}; mode {2} does: {3}"},
+	{message.OneTargetAtATime, "{0} asks about one place at a time, and not targets. For the first: {1}"},
 }

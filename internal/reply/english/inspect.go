@@ -28,4 +28,9 @@ var inspectWords = table{
 	{message.ShowingLines, "{0 place}, showing lines {1}-{2} of {3}-{4}"},
 	{message.ShowingPartOfLine, "{0 place}, showing part of line {1}"},
 	{message.ByLexer, "{0} (by the built-in reader)"},
+	{message.RangeOrSymbol, "give either symbol or endLine: one asks for a definition, and the other for exact lines"},
+	{message.RangeBackwards, "endLine {0} is before line {1}"},
+	{message.AllOfIt, "all of {0}"},
+	{message.ExactLines, "lines"},
+	{message.LinesIn, "in {0} {1} ({2}-{3})"},
 }

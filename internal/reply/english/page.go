@@ -55,6 +55,8 @@ var pageWords = table{
 		`"workspace":"{0}", or leave it out to search {1}`},
 	{message.CursorOfOtherMode, "this cursor is from mode {0}, and cannot continue in mode {1}; for a " +
 		"new search, leave it out"},
-	{message.NotASourceCursor, "that is a cursor, not a sourceCursor. Corrected call: {0}"},
 	{message.OpenedTooOften, "this result has been opened in too many ways; search again: {0}"},
+	{message.CursorCannotChange, "a cursor continues the search that made it, and cannot change {0}. For a new search: {1}"},
+	{message.InspectPlace, "to read one"},
+	{message.EveryDefinition, "there may be more definitions; for all"},
 }
