@@ -167,7 +167,10 @@ func TestPorts(t *testing.T) {
 		t.Errorf("got %v", failures)
 	}
 
-	first := h.conn
+	first, err := h.connect(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
 	server.Relay.Cut()
 	<-first.life.Done()
 	expectGreeting(t, works.Local)
