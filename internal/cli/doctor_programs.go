@@ -18,7 +18,7 @@ func (a *app) checkPrograms(ctx context.Context, needSSH bool) {
 		name, versionFlag, use string
 		needed                 bool
 	}{
-		{"git", "--version", "changes, and tracked files that an ignore rule matches", false},
+		{"git", "--version", "changes, diffs, history, and tracked files that an ignore rule matches", false},
 		{"ssh", "-V", "SSH workspaces", needSSH},
 		{"rg", "--version", "--engine ripgrep", a.settings.Engine == "ripgrep"},
 	} {
