@@ -122,7 +122,8 @@ func isInScope(f *File, s *syntax.Symbol, at int) bool {
 // isTargetModule reports whether a qualifier is the name under which a file imports the target's file.
 func (j *nameJudge) isTargetModule(f *File, qualifier string, at int) bool {
 	t := j.target
-	if around := parent(t.File, t.Symbol); around != nil && around.Name != qualifier && !strings.HasSuffix(around.Name, "."+qualifier) {
+	around := parent(t.File, t.Symbol)
+	if around != nil && lastName(around.Name) != qualifier {
 		return false
 	}
 	if _, _, isQualified := qualifierAt(f.Text, at); isQualified || len(j.declarationsOf(f, qualifier)) > 1 {
@@ -316,7 +317,8 @@ var (
 		return regexp.MustCompile(`^\s*:\s*(?:(?:any|some|inout) )?(\w+)(?:<[^;=()]*>)?[?!]?\s*(?:[,)={;]|\r?\n)`)
 	})
 	typeMade = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*=\s*(?:(?:new|try[?!]?|const) )*([A-Z]\w*)(?:<[^;=()]*>)?\((?:[^()]|\([^()]*\))*\)\s*(?:;|\n\s*[^.\s?]|$)`)
+		const arguments, end = `\((?:[^()]|\([^()]*\))*\)`, `\s*(?:;|\n\s*[^.\s?]|$)`
+		return regexp.MustCompile(`^\s*=\s*(?:(?:new|try[?!]?|const) )*([A-Z]\w*)(?:<[^;=()]*>)?` + arguments + end)
 	})
 )
 
@@ -347,7 +349,7 @@ func (e *Explorer) subtypesByName(d Definition) (found []Implementation) {
 	if !d.Symbol.Kind.IsType() {
 		return e.overridersByName(d)
 	}
-	const mostBases = 50
+	const mostBases = 200
 	bases := []Implementation{{d, Linked, 0}}
 	for i := 0; i < len(bases); i++ {
 		if i == mostBases {
@@ -355,11 +357,12 @@ func (e *Explorer) subtypesByName(d Definition) (found []Implementation) {
 			break
 		}
 		for _, sub := range e.directSubtypes(bases[i]) {
-			if slices.ContainsFunc(found, func(known Implementation) bool { return known.Symbol == sub.Symbol }) || sub.Symbol == d.Symbol {
+			isKnown := slices.ContainsFunc(found, func(known Implementation) bool { return known.Symbol == sub.Symbol })
+			if isKnown || sub.Symbol == d.Symbol {
 				continue
 			}
 			found = append(found, sub)
-			if !strings.Contains(sub.Symbol.Signature, "sealed ") && !strings.Contains(sub.Symbol.Signature, "final ") && sub.Symbol.Kind != syntax.KindStruct {
+			if sub.Symbol.Kind != syntax.KindStruct && sub.Symbol.Kind != syntax.KindEnum {
 				bases = append(bases, sub)
 			}
 		}

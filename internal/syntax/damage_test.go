@@ -99,6 +99,9 @@ func checkShape(t *testing.T, f *Facts, text []byte) {
 
 // However a definition is broken, those before and after it are still found.
 func TestAnErrorLosesOnlyItsOwnDefinition(t *testing.T) {
+	if !HasGrammar("a.go") {
+		t.Skip("this build has no grammars")
+	}
 	garbage := []string{"<A>(a: A) ?? =>", "x = = (", "} ] (", "class {{", "a b c d @", `when if ( "`}
 	for name, format := range map[string]string{
 		"a.ts":   "class C {\n  f%d() {\n    %s\n  }\n}\n",

@@ -69,7 +69,7 @@ func sources(archive *txtar.Archive) (files []txtar.File) {
 func mustParse(t testing.TB, path, text string) *Facts {
 	t.Helper()
 	if !InProcess(path) {
-		t.Skip("this build has no grammars")
+		t.Skip("this build cannot read", path)
 	}
 	facts, err := NewParser(0).Parse(t.Context(), path, []byte(text))
 	if err != nil {

@@ -29,6 +29,9 @@ var a, b = 1, 2
 `
 
 func TestRoleOf(t *testing.T) {
+	if !HasGrammar("a.go") {
+		t.Skip("this build has no grammars")
+	}
 	const js = "export function f(x) { obj.method(y => `a${z}`) }"
 	for _, c := range []struct{ path, text, match, want string }{
 		{"a.go", goSample, "func Open", "decl"},

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -105,4 +106,43 @@ func TestKeysByPath(t *testing.T) {
 			t.Errorf("%s names %d keys, want %d", path, len(found), want)
 		}
 	}
+}
+
+// A build without cgo reads every language with the built-in reader, which
+// must find the types, the functions and the imports that a grammar does.
+func TestBuiltInReaderAgreesWithGrammars(t *testing.T) {
+	if !HasGrammar("a.go") {
+		t.Skip("this build has no grammars")
+	}
+	wanted, missed := 0, []string{}
+	for _, file := range allSources(t) {
+		parsed := mustParse(t, file.Name, string(file.Data))
+		if parsed.Method != MethodTreeSitter || parsed.Errors != nil || !skim.Reads(lang.IDOf(file.Name)) {
+			continue
+		}
+		got := mainFacts(skimmedFacts(parsed.Language, file.Data))
+		for _, fact := range mainFacts(parsed) {
+			wanted++
+			if !slices.Contains(got, fact) {
+				missed = append(missed, file.Name+": "+fact)
+			}
+		}
+	}
+	// The samples are full of rare forms, so this is well below the share in real code.
+	if len(missed) > wanted/8 {
+		t.Errorf("missed %d of %d:\n%s", len(missed), wanted, strings.Join(missed, "\n"))
+	}
+}
+
+func mainFacts(f *Facts) []string {
+	var facts []string
+	for _, s := range f.Symbols {
+		if s.Kind.IsType() || s.Kind.IsFunction() {
+			facts = append(facts, fmt.Sprint(s.Name, " at ", s.Line))
+		}
+	}
+	for _, imp := range f.Imports {
+		facts = append(facts, fmt.Sprint("import ", imp.Path))
+	}
+	return facts
 }

@@ -122,7 +122,8 @@ func (l *lexer) closeOpeners(unclosed map[int]int32) {
 			}
 			open = open[:len(open)-1]
 			last := mended[len(mended)-1]
-			mended = append(mended, Token{Start: last.End, End: last.End, Indent: last.Indent, Kind: Close, shape: l.Tokens[top].shape})
+			closing := Token{Start: last.End, End: last.End, Indent: last.Indent, Kind: Close, shape: l.Tokens[top].shape}
+			mended = append(mended, closing)
 			l.flaw(int(l.Tokens[top].Start), int(l.Tokens[top].End))
 		}
 	}

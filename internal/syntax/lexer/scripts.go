@@ -200,7 +200,8 @@ func rubyHeredoc(l *lexer) bool {
 	case mark == '~' || mark == '-':
 		return l.heredoc(quote{hole: "#{"}, len("<<~"))
 	default:
-		return (isUpper(mark) || mark == '\'' || mark == '"') && !isWordByte(l.peek(-1)) && l.heredoc(quote{hole: "#{"}, len("<<"))
+		isTag := isUpper(mark) || mark == '\'' || mark == '"'
+		return isTag && !isWordByte(l.peek(-1)) && l.heredoc(quote{hole: "#{"}, len("<<"))
 	}
 }
 

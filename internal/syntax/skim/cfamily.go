@@ -27,7 +27,8 @@ func cpp() *dialect {
 	d.keywords = wordsOf(`break case catch co_await co_return co_yield continue default delete do else for goto if new
 		operator return sizeof switch throw try using while static_cast dynamic_cast const_cast reinterpret_cast
 		static_assert noexcept requires`)
-	d.modifiers = wordsOf("static extern inline const volatile typedef template virtual explicit constexpr consteval mutable friend export")
+	d.modifiers = wordsOf(`static extern inline const volatile typedef template virtual explicit constexpr
+		consteval mutable friend export`)
 	d.attributes, d.typeArguments = "[", "<"
 	d.term = cppTerm
 	return d
@@ -56,8 +57,9 @@ func cEnd(r *reader, s statement) int {
 	if r.is(next, "(") {
 		next = r.after(next)
 	}
-	startsAnother := r.startsLine(next) && (r.isWord(next) && !r.is(next+1, "(") || r.is(next, "-", "+") || len(r.text(next)) > 1 && r.isOpen(next))
-	if r.isShouted(s.at) && s.at == s.head && startsAnother {
+	isObjectiveC := r.is(next, "-", "+") || strings.HasPrefix(r.text(next), "@")
+	startsAnother := isObjectiveC || r.isWord(next) && !r.is(next+1, "(")
+	if r.isShouted(s.at) && s.at == s.head && r.startsLine(next) && startsAnother {
 		return next
 	}
 	return 0

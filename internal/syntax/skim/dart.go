@@ -5,7 +5,8 @@ func dart() *dialect {
 		labels: wordsOf("case default"),
 		keywords: wordsOf(`as assert await break case catch continue default do else finally for if in is new operator
 			rethrow return switch throw try while yield const final async sync`),
-		modifiers:  wordsOf("abstract base interface sealed final const static late external factory covariant required"),
+		modifiers: wordsOf(`abstract base interface sealed final const static late external factory covariant
+			required`),
 		attributes: "@",
 		definers:   map[string]Kind{"class": kindClass, "mixin": kindInterface, "enum": kindEnum},
 		typed:      true, bodyMark: "=>", listsMembers: true,

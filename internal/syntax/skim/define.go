@@ -63,7 +63,8 @@ func (r *reader) withComment(i int) int {
 		gap := r.source[comment.End:start]
 		before := strings.TrimRight(r.source[:comment.Start], " \t")
 		isOwnLine := before == "" || before[len(before)-1] == '\n'
-		if !isOwnLine || strings.TrimSpace(gap) != "" || strings.Count(gap, "\n") > 1 || r.source[comment.Start:][:min(2, comment.End-comment.Start)] == "#!" {
+		isAdjacent := strings.TrimSpace(gap) == "" && strings.Count(gap, "\n") <= 1
+		if !isOwnLine || !isAdjacent || strings.HasPrefix(r.source[comment.Start:], "#!") {
 			break
 		}
 		start = comment.Start
@@ -333,7 +334,8 @@ func (r *reader) value(s statement, name int, kind Kind) {
 	switch {
 	case r.hasModifier(s, "const") && (!r.typed || s.kind.hasMembers()), isShared && r.hasModifier(s, "final"):
 		kind = kindConstant
-	case s.kind.hasMembers() && !(kind == kindConstant && (isShared || r.is(s.at, "const"))):
+	case kind == kindConstant && (isShared || r.is(s.at, "const")):
+	case s.kind.hasMembers():
 		kind = kindField
 	}
 	r.define(s, one(name), kind, r.lineEnd(name+1, s.to))

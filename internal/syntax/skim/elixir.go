@@ -85,7 +85,7 @@ func elixirFunction(r *reader, s statement, kind Kind) bool {
 // elixirDocumentation returns the first token of the @doc, @spec and @impl that lead up to a token.
 func elixirDocumentation(r *reader, from int) int {
 	const farthest = 64
-	for i, n := r.before(from), 0; i >= 0 && n < farthest && !(r.isOpen(i) && r.after(i) > from); i, n = r.before(i), n+1 {
+	for i, n := r.before(from), 0; i >= 0 && n < farthest && r.after(i) <= from; i, n = r.before(i), n+1 {
 		if !r.startsLine(i) || r.token(i).Indent > r.token(from).Indent {
 			continue
 		}
@@ -154,7 +154,8 @@ func elixirTerm(r *reader, w *walk, i int) int {
 		return 0
 	}
 	next := i + 1
-	startsOperand := !r.isPunct(next) && !r.is(next, "and", "or", "in", "when", "else") || r.is(next, "%", "@", "&", "^") && r.touches(next+1)
+	isPrefix := r.is(next, "%", "@", "&", "^") && r.touches(next+1)
+	startsOperand := isPrefix || !r.isPunct(next) && !r.is(next, "and", "or", "in", "when", "else")
 	hasArguments := next < w.to && !r.startsLine(next) && !r.touches(next) && startsOperand && !r.is(next, "do")
 	isRemote := r.isMember(i) && (r.isCapital(i-2) || strings.HasPrefix(r.text(i-2), ":")) && !r.is(next, "/")
 	switch {

@@ -35,7 +35,7 @@ func (r *reader) walk(w *walk) {
 
 // step reads the token or group at i, and returns the token to go on from.
 func (r *reader) step(w *walk, i int) int {
-	if r.ending == atDedent && w.isStatement && i > w.from && r.startsIndentedBlock(w, i) {
+	if r.ending == atDedent && w.isStatement && i > w.from && r.startsIndentedBlock(i) {
 		r.statements(span{i, w.to}, w.place)
 		return w.to
 	}
@@ -56,9 +56,9 @@ func (r *reader) step(w *walk, i int) int {
 	return r.after(i)
 }
 
-// startsIndentedBlock reports whether a token starts a line of statements under the one that w is.
-func (r *reader) startsIndentedBlock(w *walk, i int) bool {
-	return r.startsLine(i) && !r.isPunct(i) && !r.is(i, "{") || r.startsLine(i) && r.is(i, "@")
+// startsIndentedBlock reports whether a token starts a line of statements under another.
+func (r *reader) startsIndentedBlock(i int) bool {
+	return r.startsLine(i) && (r.is(i, "@") || !r.isPunct(i) && !r.is(i, "{"))
 }
 
 func (r *reader) group(w *walk, open int) {

@@ -12,8 +12,14 @@ func golang() *dialect {
 		labels: wordsOf("case default"),
 		keywords: wordsOf(`case chan const defer else for func go if interface map range return select struct switch type var
 			bool byte rune string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64`),
-		binders:   wordsOf("var"),
-		isTest:    isGoTest,
+		binders: wordsOf("var"),
+		isTest:  isGoTest,
+		end: func(r *reader, s statement) int {
+			if s.name == "import" { // a line that starts with a dot is another import
+				return r.boundaryAt(s.span, r.lineEnd(s.at+1, s.to))
+			}
+			return 0
+		},
 		statement: goStatement,
 		term:      goTerm,
 	}
@@ -32,7 +38,7 @@ func isGoTest(_ *reader, _ statement, name string) bool {
 func goStatement(r *reader, s statement) bool {
 	next := s.at + 1
 	switch keyword := r.text(s.at); {
-	case next >= s.to && s.kind == "":
+	case next >= s.to && s.kind == "" && s.name == "":
 		return false
 	case s.kind == kindStruct || s.kind == kindInterface:
 		goMember(r, s)

@@ -9,7 +9,8 @@ func javaScript() *dialect {
 		labels:     wordsOf("case"),
 		keywords: wordsOf(`as async await case catch const delete do else export extends for function if import in instanceof
 			let new of return switch throw typeof var void while yield`),
-		modifiers:  wordsOf("export default declare abstract async static public private protected readonly override get set accessor"),
+		modifiers: wordsOf(`export default declare abstract async static public private protected readonly
+			override get set accessor`),
 		attributes: "@",
 		definers: map[string]Kind{
 			"function": kindFunction, "class": kindClass, "interface": kindInterface, "enum": kindEnum, "type": kindType,
@@ -43,10 +44,8 @@ func javaScriptStatement(r *reader, s statement) bool {
 		return true
 	}
 	isExport := r.is(s.head, "export")
-	if r.is(s.at, "import") && !r.is(s.at+1, "(", ".") || isExport && r.has(s.span, "from") && r.definers[r.text(s.at)] != kindConstant {
-		if moduleImport(r, s) {
-			return true
-		}
+	if (isExport || r.is(s.at, "import")) && moduleImport(r, s) {
+		return true
 	}
 	if isExport && s.kind == "" {
 		javaScriptExport(r, s)
@@ -58,8 +57,9 @@ func javaScriptStatement(r *reader, s statement) bool {
 		name = r.dotted(name, s.to).to - 1 // exports.f = ...
 	}
 	value := r.find(s.rest(name+1), "=")
-	isNamed := name >= s.at && r.isWord(name) && (name > s.at || !s.local) && (value == name+1 || r.is(name+1, ":") && name == s.at+1)
-	return isNamed && functionValue(r, s, name, value+1)
+	isNamed := r.isWord(name) && (name > s.at || name == s.at && !s.local)
+	isAssigned := value == name+1 || r.is(name+1, ":") && name == s.at+1
+	return isNamed && isAssigned && functionValue(r, s, name, value+1)
 }
 
 // functionValue reads a statement that gives a name to the function at a token, and reports whether there is one.

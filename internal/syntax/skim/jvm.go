@@ -164,7 +164,8 @@ func java() *dialect {
 		labels: wordsOf("case default"),
 		keywords: wordsOf(`assert break case catch continue do else finally for if instanceof new return switch throw try
 			while yield synchronized`),
-		modifiers:  wordsOf("public private protected static final abstract native synchronized transient volatile default sealed strictfp"),
+		modifiers: wordsOf(`public private protected static final abstract native synchronized transient
+			volatile default sealed strictfp`),
 		attributes: "@",
 		definers:   map[string]Kind{"class": kindClass, "record": kindClass, "interface": kindInterface, "enum": kindEnum},
 		typed:      true, listsMembers: true,

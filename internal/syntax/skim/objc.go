@@ -7,7 +7,8 @@ func objectiveC() *dialect {
 	for word := range wordsOf("@selector @protocol @encode @synchronized @catch @available typeof __typeof __typeof__ in") {
 		d.keywords[word] = true
 	}
-	d.modifiers = wordsOf("static extern inline const volatile typedef @optional @required @public @private @protected @package")
+	d.modifiers = wordsOf(`static extern inline const volatile typedef @optional @required @public @private
+		@protected @package`)
 	d.typeArguments = "<"
 	d.isTest = func(_ *reader, s statement, name string) bool {
 		return s.kind.hasMembers() && strings.HasPrefix(name, "test") && strings.Contains(s.name, "Test")
@@ -131,7 +132,8 @@ func objectiveCTerm(r *reader, w *walk, i int) int {
 // markSelector marks as called the first part of the selector in [receiver selector:a].
 func markSelector(r *reader, message span) {
 	for i := range r.each(message) {
-		followsOperand := i > message.from && !r.isPunct(i-1) && !(r.is(i-1, ")") && r.is(i-2, "*")) // and no cast
+		followsCast := r.is(i-1, ")") && r.is(i-2, "*")
+		followsOperand := i > message.from && !r.isPunct(i-1) && !followsCast
 		if followsOperand && r.isWord(i) && (i+1 == message.to || r.is(i+1, ":")) {
 			r.markName(i, RoleCall)
 			return

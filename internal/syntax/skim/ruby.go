@@ -4,8 +4,9 @@ import "strings"
 
 func ruby() *dialect {
 	return &dialect{
-		ending:    atLineEnd,
-		keywords:  wordsOf("and else elsif ensure if in not or rescue return then unless until when while yield defined? self nil"),
+		ending: atLineEnd,
+		keywords: wordsOf(`and else elsif ensure if in not or rescue return then unless until when while yield
+			defined? self nil`),
 		testCalls: wordsOf("describe context it specify test scenario feature"),
 		end: func(r *reader, s statement) int {
 			if r.is(s.at, "|") { // a block's parameters
@@ -68,16 +69,6 @@ func rubyClass(r *reader, s statement) bool {
 	r.expression(span{name.to, body})
 	r.statements(span{body, all.to}, p)
 	return true
-}
-
-// boundaryAt returns the first token from i on that is in no group within a span.
-func (r *reader) boundaryAt(s span, i int) int {
-	for j := range r.each(s) {
-		if j >= i {
-			return j
-		}
-	}
-	return s.to
 }
 
 func rubyMethod(r *reader, s statement) {

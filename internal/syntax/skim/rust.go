@@ -4,7 +4,8 @@ import "strings"
 
 func rust() *dialect {
 	return &dialect{
-		keywords:   wordsOf("as break continue dyn else fn for if impl in let loop match move mut pub ref return unsafe where while"),
+		keywords: wordsOf(`as break continue dyn else fn for if impl in let loop match move mut pub ref return
+			unsafe where while`),
 		modifiers:  wordsOf("pub async unsafe extern default mut"),
 		attributes: "#",
 		definers: map[string]Kind{

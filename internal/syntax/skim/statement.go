@@ -151,7 +151,8 @@ func (r *reader) afterModifier(i, to int) int {
 	word, next := r.text(i), i+1
 	if r.definers[word] != "" { // the first word of "class func f" or "record struct A"
 		isFollowed := r.definers[r.text(next)] != "" || r.modifiers[r.text(next)]
-		if isFollowed && next+1 < to && r.isName(next+1) && !r.startsLine(next+1) || isFollowed && r.definers[r.text(next+1)] != "" {
+		hasMore := next+1 < to && r.isName(next+1) && !r.startsLine(next+1) || r.definers[r.text(next+1)] != ""
+		if isFollowed && hasMore {
 			return min(next, to)
 		}
 		return i
@@ -218,7 +219,7 @@ func (r *reader) endsBefore(s statement, last, next int, assigns bool) bool {
 	if r.ending != atBlockEnd {
 		isDeeper := r.ending == atDedent && r.token(next).Indent > r.token(s.head).Indent
 		isNewBlock := r.ending == atDedent && assigns && r.is(next, "{") && !r.isPunct(last)
-		return r.startsLine(next) && !isDeeper && (isNewBlock || !r.continues(s, last, next))
+		return r.startsLine(next) && !isDeeper && (isNewBlock || !r.continues(last, next, s.to))
 	}
 	if !r.is(last, "{") {
 		// A member that is half typed has no semicolon yet.
@@ -232,7 +233,7 @@ func (r *reader) endsBefore(s statement, last, next int, assigns bool) bool {
 }
 
 // continues reports whether the line that starts with next carries on a statement that has come to last.
-func (r *reader) continues(s statement, last, next int) bool {
+func (r *reader) continues(last, next, to int) bool {
 	if r.continuers[r.text(next)] && !r.is(next+1, ":", "=") {
 		return true
 	}
@@ -242,7 +243,7 @@ func (r *reader) continues(s statement, last, next int) bool {
 	if r.is(last, "if", "guard", "while") && !r.isMember(last) {
 		return true
 	}
-	if r.startsDefinition(next, s.to) && !r.is(last, "=", "=>", ",") {
+	if r.startsDefinition(next, to) && !r.is(last, "=", "=>", ",") {
 		return false
 	}
 	if r.isPunct(last) && (r.is(last, ",", ".", "=", ":", "->", "=>", "<") || !r.touches(last) && !r.is(last, ">", "...")) {

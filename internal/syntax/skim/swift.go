@@ -65,7 +65,8 @@ func swiftStatement(r *reader, s statement) bool {
 			return true
 		}
 	}
-	isAccessor := s.at+1 == s.to || r.is(s.at+1, "{", "set", "async", "throws") || r.is(s.at, "set", "willSet", "didSet") && r.is(s.at+3, ")")
+	namesValue := r.is(s.at, "set", "willSet", "didSet") && r.is(s.at+3, ")")
+	isAccessor := namesValue || s.at+1 == s.to || r.is(s.at+1, "{", "set", "async", "throws")
 	return isAccessor && r.accessor(s, "get", "set", "willSet", "didSet", "_read", "_modify", "unsafeAddress")
 }
 

@@ -118,6 +118,16 @@ func (r *reader) find(s span, texts ...string) int {
 	return s.to
 }
 
+// boundaryAt returns the first token from i on that is in no group within a span.
+func (r *reader) boundaryAt(s span, i int) int {
+	for j := range r.each(s) {
+		if j >= i {
+			return j
+		}
+	}
+	return s.to
+}
+
 // has reports whether find would find a token.
 func (r *reader) has(s span, texts ...string) bool { return r.find(s, texts...) < s.to }
 

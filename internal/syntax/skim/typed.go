@@ -32,7 +32,8 @@ func (r *reader) declaratorOf(s span) declarator {
 		case text == "(" && r.is(i+1, "*", "^") && r.is(r.after(i), "(", "["):
 			last := r.after(i) - 2
 			if r.isWord(last) {
-				return declarator{name: one(last), terms: d.terms + 1, stop: r.find(span{i, s.to}, "=", ",", ";"), isPointer: true}
+				stop := r.find(span{i, s.to}, "=", ",", ";")
+				return declarator{name: one(last), terms: d.terms + 1, stop: stop, isPointer: true}
 			}
 			return declarator{}
 		case text == "(" && r.isPartOfType(d, i):

@@ -65,7 +65,8 @@ func zigType(r *reader, s statement) bool {
 		return false
 	}
 	if path, ok := r.literal(value + 2); ok && r.is(value, "@import") && !r.has(s.rest(r.after(value+1)), "(") {
-		imp := Import{Path: path, Kind: importRequire, Names: []Binding{{Name: "*", Alias: r.text(name)}}, Reexport: r.hasModifier(s, "pub")}
+		imp := Import{Path: path, Kind: importRequire, Reexport: r.hasModifier(s, "pub")}
+		imp.Names = []Binding{{Name: "*", Alias: r.text(name)}}
 		if r.is(r.after(value+1), ".") {
 			imp.Names[0].Name = r.text(r.after(value+1) + 1)
 		}
