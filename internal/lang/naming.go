@@ -51,6 +51,10 @@ type Naming struct {
 	LastSuperFirst bool
 	// BareCalls says that naming a function calls it.
 	BareCalls bool
+	// Extensions says that a function with an owner is a member of it wherever its name is in scope.
+	Extensions bool
+	// OverridesFields says that a subtype may override a field, as it does a method.
+	OverridesFields bool
 	// Pointers says that any value may be indexed, as the start of an array.
 	Pointers bool
 }
@@ -65,6 +69,8 @@ const (
 	Included       // the files that it includes, and failing those any file
 	Program        // every file
 )
+
+const jvmDeclares = `\b(class|interface|enum|record|object|typealias)\s+§|^(\S.*\s)?(fun|val|var)\s[^=]*§`
 
 var namings = map[ID]*Naming{
 	Go: {
@@ -86,7 +92,11 @@ var namings = map[ID]*Naming{
 	Java: {
 		Prelude: "prelude.java", Separator: ".", Reach: Package, ImplicitSelf: true, Overloads: true,
 		Delegates: []string{"this", "super"},
-		Declares: `\b(class|interface|enum|record)\s+§`,
+		Declares:  jvmDeclares,
+	},
+	Kotlin: {
+		Prelude: "prelude.kt", Separator: ".", Reach: Package, ImplicitSelf: true, Overloads: true, Extensions: true,
+		OverridesFields: true, Declares: jvmDeclares,
 	},
 	C: {
 		Prelude: "prelude.cpp", Reach: Included, ImplicitSelf: true, Overloads: true, WithoutOverloads: C, Pointers: true,
@@ -103,5 +113,5 @@ var namings = map[ID]*Naming{
 	},
 }
 
-// NamingOf returns the rules of a family, or nil if its names cannot be resolved.
+// NamingOf returns the rules of a family, or of a language that has its own. It returns nil if its names cannot be resolved.
 func NamingOf(family ID) *Naming { return namings[family] }

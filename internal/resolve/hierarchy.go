@@ -308,14 +308,14 @@ func visibleFrom(member, other Def) bool {
 
 // overrides says whether calling one member may run another.
 func (r *Resolver) overrides(sub, super Def) certainty {
-	if sub.name() != super.name() || sub.File.rules != super.File.rules || sub.name() == scopes.RoleConstructor {
+	if sub.name() != super.name() || sub.File.facts.Family() != super.File.facts.Family() || sub.name() == scopes.RoleConstructor {
 		return no
 	}
 	rules := sub.File.rules
 	if !rules.ModuleValues && (sub.kind() == scopes.Function) != (super.kind() == scopes.Function) && !sub.Is(scopes.Getter) {
 		return no
 	}
-	if rules.Overloads && (super.Is(scopes.Static|scopes.Private) || super.kind() != scopes.Function) {
+	if rules.Overloads && (super.Is(scopes.Static|scopes.Private) || super.kind() != scopes.Function && !super.File.rules.OverridesFields) {
 		return no
 	}
 	lower, upper := r.ownerOf(sub), r.ownerOf(super)

@@ -161,7 +161,7 @@ func (r *Resolver) declared(f *File, scope scopes.ScopeID, name string, at int32
 	for _, id := range f.declaredIn(scope, name) {
 		d := &f.Decls[id]
 		switch {
-		case !admits(only, d) && !d.Is(scopes.Unpacked) || d.Owner != 0 || d.Is(scopes.Implicit):
+		case !admits(only, d) && !d.Is(scopes.Unpacked) || d.Owner != 0 && !f.rules.Extensions || d.Is(scopes.Implicit):
 		case d.Kind == scopes.Alias && d.Is(scopes.Unpacked):
 			if at >= d.From && !(Def{f, id}).encloses(at) {
 				found = append(found, r.meaningsOf(f, d.Value)...)
@@ -252,7 +252,7 @@ func (r *Resolver) meaningsOf(f *File, id scopes.ExprID) []Meaning {
 			}
 			return r.startPath(f, e)
 		case scopes.Member:
-			return r.member(r.valueOf(f, e.X), e.Name, e.Only)
+			return r.withExtensions(f, e, r.member(r.valueOf(f, e.X), e.Name, e.Only))
 		case scopes.Qualified:
 			return r.qualified(f, e)
 		case scopes.Key:

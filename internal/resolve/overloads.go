@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
 )
 
@@ -219,6 +220,9 @@ func (r *Resolver) fitOfFunction(v, param *value) fit {
 	case wanted == nil && param.is(instance) && (r.has(param, scopes.RoleFinal) || param.def.File.rules.Overloads && !param.def.Is(scopes.Interface) && !param.def.File.rules.Pointers):
 		return fit{}
 	case wanted != nil && v.kind == function && v.def.Is(scopes.Lambda) && v.def.File.rules.Overloads:
+		if params := r.paramsOf(v); len(params) == 1 && params[0].Is(scopes.Optional) && len(r.paramsOf(wanted)) == 0 {
+			return fit{yes, 1} // its parameter is implicit
+		}
 		if len(r.paramsOf(wanted)) != len(r.paramsOf(v)) {
 			return fit{}
 		}
@@ -228,7 +232,7 @@ func (r *Resolver) fitOfFunction(v, param *value) fit {
 }
 
 func (r *Resolver) fitOfInstance(v, param *value, f *File) fit {
-	if !v.is(instance) && !v.is(foreign) || !param.is(instance) && !param.is(foreign) {
+	if !v.is(instance) && !v.is(foreign) || !param.is(instance) && !param.is(foreign) || mayBeRenamed(v, param) {
 		return fit{certainty: maybe}
 	}
 	if distance, ok := r.distance(v, param); ok {
@@ -287,6 +291,21 @@ func (r *Resolver) sameClass(a, b *value) bool {
 	return a.is(instance) && b.is(instance) && r.Same(a.def, b.def)
 }
 
+// mayBeRenamed reports whether two types are outside the tree and written in
+// different languages, each of which has its own names for the standard types.
+func mayBeRenamed(a, b *value) bool {
+	rulesOf := func(t *value) *lang.Naming {
+		switch {
+		case t.is(instance) && !t.def.InTree():
+			return t.def.File.rules
+		case t.is(foreign) && t.from != nil:
+			return t.from.rules
+		}
+		return nil
+	}
+	return rulesOf(a) != nil && rulesOf(b) != nil && rulesOf(a) != rulesOf(b)
+}
+
 // sameType compares two written types.
 func (r *Resolver) sameType(a, b *value) certainty {
 	if a == nil || b == nil || !r.enter() {
@@ -298,6 +317,8 @@ func (r *Resolver) sameType(a, b *value) certainty {
 		if a.kind == b.kind && a.def == b.def {
 			return yes
 		}
+		return maybe
+	case mayBeRenamed(a, b):
 		return maybe
 	case a.kind != b.kind:
 		return no

@@ -103,9 +103,14 @@ func (r *Resolver) inOwnPackage(f *File, name string, only scopes.Only) []Meanin
 		// Where the path of a name is that of its file, the package may span directories.
 		spelled := strings.TrimPrefix(f.facts.Package+f.rules.Separator+name, f.rules.Separator)
 		res := r.tree.Imports().Resolve(f.Path, syntax.Import{Kind: syntax.ImportPackage, Path: spelled})
-		if res.Status == imports.Resolved && len(res.Rest) == 1 {
-			if other := r.File(res.Files[0]); other != nil && other.facts.Package == f.facts.Package {
-				return r.declared(other, 0, name, anywhere, only)
+		if res.Status == imports.Resolved && len(res.Rest) <= 1 {
+			other := r.File(res.Files[0])
+			switch {
+			case other == nil || other.facts.Package != f.facts.Package:
+			case len(res.Rest) == 0: // the name stands for the files themselves
+				return []Meaning{{value: &value{kind: module, res: &res, name: spelled, from: f}}}
+			default:
+				return meaningsOfDefs(r.inPackage(spelled, res.Files, name), only)
 			}
 		}
 	}

@@ -22,6 +22,7 @@
 package resolve
 
 import (
+	"cmp"
 	"regexp"
 
 	"github.com/sigrep/sigrep/internal/imports"
@@ -169,7 +170,7 @@ func newFile(path string, text []byte, facts *syntax.Facts) *File {
 		return nil
 	}
 	return &File{
-		Path: path, Table: facts.Scopes, text: text, facts: facts, rules: lang.NamingOf(facts.Family()),
+		Path: path, Table: facts.Scopes, text: text, facts: facts, rules: cmp.Or(lang.NamingOf(facts.Language), lang.NamingOf(facts.Family())),
 		byScope: map[string]map[scopes.ScopeID][]scopes.DeclID{},
 	}
 }

@@ -129,7 +129,7 @@ func (c *Code) Project(tree *grammar.Tree) *grammar.Tree {
 
 	if c.from != nil {
 		projected.Text = c.onlyCode()
-		projected.Prepared = projected.Text
+		projected.Prepared, projected.Projected = projected.Text, true
 	}
 	return projected
 }

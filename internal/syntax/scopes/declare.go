@@ -103,9 +103,9 @@ func (b *builder) around(scope ScopeID, kinds ...Kind) ScopeID {
 }
 
 func (b *builder) bodyOf(n cst.ID) int32 {
-	field := b.grammar.Fields["body"]
+	field, hasField := b.grammar.Fields["body"]
 	for c := range b.tree.Children(n) {
-		if b.tree.Nodes[c].Field == field {
+		if hasField && b.tree.Nodes[c].Field == field || b.notes[c].marks&markBody != 0 {
 			return b.start(c)
 		}
 	}

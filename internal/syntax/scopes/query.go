@@ -57,6 +57,7 @@ const (
 	markBranch
 	markSuper
 	markReturn
+	markBody
 )
 
 // A shape is a way in which a pattern takes a value apart.
@@ -85,7 +86,7 @@ var (
 	shapeNames = []string{"name", "same", "tuple", "field", "variant", "cast"}
 	slotNames  = []string{"name", "x", "args", "type-args", "type", "value", "owner", "pattern", "region", "after", "operator"}
 	onlyNames  = []string{"", "types", "functions", "no-functions", "functions-first", "macros", "labels"}
-	markNames  = []string{"scope", "branch", "super", "return"}
+	markNames  = []string{"scope", "branch", "super", "return", "body"}
 )
 
 // A capture is the meaning of a capture's name.
@@ -116,7 +117,7 @@ func parseCapture(name string) (capture, error) {
 		c = capture{groupNamed, 0, rest}
 	case "alias":
 		c = capture{groupAlias, 0, rest}
-	case "scope", "branch", "super", "return":
+	case "scope", "branch", "super", "return", "body":
 		c = capture{groupMark, slices.Index(markNames, first), ""}
 	default:
 		c = capture{groupSlot, slices.Index(slotNames, first), rest}

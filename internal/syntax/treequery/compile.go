@@ -19,7 +19,8 @@
 //	(#not p)  (#no p)                  it does not match p; no child does
 //	(#in p)  (#after p)  (#before p)   its parent, previous or next sibling matches p
 //
-// The last three keep what p captured. A pattern is reported once for each way
+// (#after p q) also wants the sibling before that to match q. The last three
+// keep what they capture. A pattern is reported once for each way
 // it matches. Strings have no escapes, and may be quoted with ' instead. A
 // comment runs from ; to the end of the line.
 package treequery
@@ -62,6 +63,8 @@ type test struct {
 	texts   []string
 	regexp  *regexp.Regexp
 	pattern *pattern
+	// earlier are the further patterns of #after.
+	earlier []*pattern
 }
 
 // absent is the number of a kind or field that the grammar lacks.
@@ -193,7 +196,13 @@ func (c *compiler) test() test {
 		}
 	case "no":
 		t.op, t.pattern = "not", &pattern{children: []*pattern{c.child()}}
-	case "not", "in", "after", "before":
+	case "after":
+		t.pattern = c.pattern()
+		for c.until(")") {
+			t.earlier = append(t.earlier, c.pattern())
+		}
+		return t
+	case "not", "in", "before":
 		t.pattern = c.pattern()
 	default:
 		c.fail("unknown test #%s", t.op)

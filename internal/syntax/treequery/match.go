@@ -147,7 +147,13 @@ func (m *matcher) holds(t *test, n cst.ID) bool {
 	case "in":
 		return m.probe(t.pattern, m.tree.Nodes[n].Parent)
 	case "after":
-		return m.probe(t.pattern, m.tree.Previous(n))
+		n = m.tree.Previous(n)
+		found := m.probe(t.pattern, n)
+		for i := 0; found && i < len(t.earlier); i++ {
+			n = m.tree.Previous(n)
+			found = m.probe(t.earlier[i], n)
+		}
+		return found
 	default:
 		return m.probe(t.pattern, m.tree.Next(n))
 	}

@@ -26,6 +26,7 @@ func TestPatterns(t *testing.T) {
 		`[(int_literal) @a (int_literal) @a @b]`:                            "2",
 		`(identifier (#match '^[fg]$') (#before (_ (#is "()")))) @a`:        "g",
 		`(identifier (#after ",")) @a ; a comment`:                          "y",
+		`(identifier (#after "," (int_literal) @a)) @b`:                     "2 y",
 		`(int_literal (#in (_ (#in (_ function: (_) @a))))) @b`:             "f 2",
 		`$t = [(type_identifier) @a (pointer_type $t)] (var_spec type: $t)`: "T",
 		`(no_such_kind|int_literal) @a (var_spec no_such_field: (_) @a)`:    "2",
