@@ -2,19 +2,15 @@ package main
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 
 	"github.com/sigrep/sigrep/internal/config"
-	"github.com/sigrep/sigrep/internal/engine/local"
-	"github.com/sigrep/sigrep/internal/relate"
-	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
-// An asker puts questions to one checkout.
+// An asker puts questions to one checkout, as an agent does.
 type asker struct {
-	tree   search.Tree
-	parser *syntax.Parser
+	tools *toolbox.Toolbox
 	// implementations says to ask for subtypes and overriders, and not for uses.
 	implementations bool
 }
@@ -22,31 +18,37 @@ type asker struct {
 func newAsker(root string, implementations bool) (*asker, error) {
 	settings := config.Default()
 	settings.Root, settings.Cache = root, "off"
-	tree, err := local.Open(settings)
-	return &asker{tree, syntax.NewParser(4 * syntax.DefaultCacheBytes), implementations}, err
+	tools, err := toolbox.NewLocal(settings)
+	return &asker{tools, implementations}, err
 }
 
-// classes returns the class of each line that is shown for a label's definition.
+// question returns the call that asks a mode about a label's definition.
+func question(mode string, l label) json.RawMessage {
+	call, _ := json.Marshal(map[string]any{"mode": mode, "path": l.definition.path, "line": l.definition.line})
+	return call
+}
+
+// classes returns the class of each line on any page of the answer about a label's definition.
 func (a *asker) classes(ctx context.Context, l label) (map[place]string, error) {
-	e := relate.New(ctx, a.tree, a.parser, relate.Options{Resolves: true})
-	f, err := e.Open(l.definition.path)
-	if err != nil {
-		return nil, err
-	}
-	targets := e.FindAt(f, l.definition.line, "")
-	if len(targets) != 1 {
-		return nil, errors.New("no single definition is there")
+	call := question("impact", l)
+	if a.implementations {
+		call = question("implementations", l)
 	}
 	classes := map[place]string{}
-	if a.implementations {
-		for _, found := range e.Implementations(targets[0]) {
-			classes[place{found.File.Path, found.Symbol.Line}] = found.Class.String()
+	for call != nil {
+		answer, err := a.tools.Call(ctx, "", "signal_grep", call)
+		if err != nil {
+			return classes, err
 		}
-	} else {
-		for _, u := range e.Uses(targets[0]) {
-			classes[place{u.File.Path, u.Line}] = u.Class.String()
+		for _, m := range answer.Result.Matches {
+			classes[place{string(m.Path), m.Number}] = m.Use
 		}
+		for _, s := range answer.Result.Symbols {
+			if a.implementations {
+				classes[place{string(s.Path), s.Line}] = s.Use
+			}
+		}
+		call = answer.Result.Next
 	}
-	_, err = e.Gaps()
-	return classes, err
+	return classes, nil
 }

@@ -38,7 +38,7 @@ func countParses(ctx context.Context, tree search.Tree) error {
 	parser := syntax.NewParser(syntax.DefaultCacheBytes)
 	for _, call := range []string{"first", "repeated"} {
 		start, before := time.Now(), parser.Parses()
-		e := relate.New(ctx, tree, parser, relate.Options{})
+		e := relate.New(ctx, tree, parser, relate.Options{Resolves: true})
 		targets := e.Find("ParseInt", guard.Target{Path: "strconv", IsDir: true})
 		if len(targets) != 1 {
 			return fmt.Errorf("strconv has %d definitions of ParseInt", len(targets))

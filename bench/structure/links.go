@@ -42,7 +42,9 @@ func checkLinks(ctx context.Context, tree search.Tree, root string) error {
 	if err != nil {
 		return err
 	}
-	e := relate.New(ctx, tree, syntax.NewParser(syntax.DefaultCacheBytes), relate.Options{Scope: search.Scope{Only: files}})
+	e := relate.New(ctx, tree, syntax.NewParser(syntax.DefaultCacheBytes), relate.Options{
+		Scope: search.Scope{Only: files}, Resolves: true,
+	})
 	said, right, total, local := map[string]int{}, map[string]int{}, 0, 0
 	for def, uses := range truth {
 		f, err := e.Open(def.path)
@@ -56,19 +58,10 @@ func checkLinks(ctx context.Context, tree search.Tree, root string) error {
 		}
 		total += len(uses)
 		for _, u := range e.Uses(targets[0]) {
-			verdict := "linked"
-			switch {
-			case u.IsProse():
-				continue
-			case u.Unchecked:
-				verdict = "linked, of unchecked type"
-			case u.Link == relate.NameOnly:
-				verdict = "name only"
-			case u.Link == relate.Elsewhere:
-				verdict = "other meaning"
-			}
-			if said[verdict]++; uses[line{u.File.Path, u.Line}] {
-				right[verdict]++
+			class := u.Class.String()
+			said[class]++
+			if uses[line{u.File.Path, u.Line}] {
+				right[class]++
 			}
 		}
 	}
@@ -76,7 +69,9 @@ func checkLinks(ctx context.Context, tree search.Tree, root string) error {
 	for _, verdict := range slices.Sorted(maps.Keys(said)) {
 		fmt.Printf("%s: %d lines, of which %d are uses\n", verdict, said[verdict], right[verdict])
 	}
-	if float64(right["linked"]) < minRight*float64(said["linked"]) || float64(right["other meaning"]) > (1-minRight)*float64(said["other meaning"]) {
+	isWrong := float64(right["linked"]) < minRight*float64(said["linked"])
+	denies := float64(right["other"]) > (1-minRight)*float64(said["other"])
+	if isWrong || denies {
 		return errors.New("the type checker disagrees too often")
 	}
 	_, err = e.Gaps()

@@ -50,6 +50,12 @@ func (a *app) structureCommands() []*cobra.Command {
 			Example: `  sigrep callees serve --depth 2
   sigrep callees main --to Store.List`,
 		}),
+		a.structureCommand(&cobra.Command{
+			Use:   "implementations [PATH[:LINE]] [SYMBOL]",
+			Short: "List the subtypes of a type, or the overriders of a method",
+			Example: `  sigrep implementations Handler
+  sigrep implementations Handler.Serve`,
+		}),
 	}
 }
 

@@ -37,6 +37,7 @@ func Modes() []mode.Mode {
 		calls.Callees,
 		delta.Diff,
 		delta.History,
+		impact.Implementations,
 	}
 }
 

@@ -31,4 +31,5 @@ const (
 	SubmodulesLeftOut     Code = "submodulesLeftOut"
 	Absent                Code = "absent"
 	RolesByLexer          Code = "rolesByLexer"
+	TooManySearches       Code = "tooManySearches"
 )

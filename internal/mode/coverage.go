@@ -195,6 +195,9 @@ func discloseGaps(a *Answer, gaps relate.Gaps) {
 		a.Partial(reason)
 		a.Note(message.NearestParsedFirst.With())
 	}
+	if gaps.Stopped {
+		a.Partial(message.TooManySearches.With())
+	}
 	if len(gaps.Unsupported) > 0 {
 		a.Partial(message.Unsupported.With(len(gaps.Unsupported)))
 		a.Note(message.LinksUnknownIn.With(message.Paths(gaps.Unsupported)))

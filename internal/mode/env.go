@@ -137,6 +137,7 @@ func (e *Env) Query() query.Env {
 func (e *Env) Explorer(ctx context.Context, tree search.Tree, scope search.Scope, named guard.Target) *relate.Explorer {
 	explorer := relate.New(ctx, tree, e.Parser, relate.Options{
 		Scope: scope, Named: named, Encoding: e.Files.Encoding, MaxFiles: e.MaxFilesToParse(),
+		Resolves: slices.Contains([]string{"impact", "implementations", "tests", "callers", "callees"}, e.asked.Mode),
 	})
 	e.ledger.addExplorer(explorer)
 	return explorer

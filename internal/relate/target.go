@@ -47,6 +47,12 @@ func (t *Target) isLike(d Definition) bool {
 	return d.Symbol.Name == t.Symbol.Name && d.Symbol.Container == t.Symbol.Container && d.unit() == t.unit() && isNamed(d.Symbol)
 }
 
+// HasOverloads reports whether the target's language tells functions of one name apart.
+func (t *Target) HasOverloads() bool {
+	rules := t.rules()
+	return rules.Overloads && t.File.Language != rules.WithoutOverloads && t.Symbol.Kind.IsFunction()
+}
+
 // Member reports whether the target is reached through a value.
 func (t *Target) Member() bool { return isMember(t.File, t.Symbol) && !t.Symbol.Kind.IsType() }
 

@@ -60,8 +60,6 @@ type Use struct {
 	Link      Link
 	// Of is the target's definition that a linked use means, which tells overloads apart.
 	Of Definition
-	// Unchecked marks a call that is dispatched.
-	Unchecked bool
 	// Override marks the declaration of a method that overrides the target, or that it overrides.
 	Override bool
 	// Foreign marks a possible use in another language.
@@ -296,7 +294,7 @@ func (s *seeker) usesIn(f *File) (uses []Use) {
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b Use) int {
-		return cmp.Or(a.Line-b.Line, int(b.Class)-int(a.Class), int(a.Role.Primary())-int(b.Role.Primary()))
+		return cmp.Or(a.Line-b.Line, int(b.Class)-int(a.Class), compareBool(a.Override, b.Override), int(a.Role.Primary())-int(b.Role.Primary()))
 	})
 	return slices.CompactFunc(uses, func(a, b Use) bool { return a.Line == b.Line })
 }
@@ -349,7 +347,6 @@ func (s *seeker) classify(u *Use) bool {
 		u.Role = syntax.RoleCode // a type in quotes
 	}
 	u.Class, u.Override = verdict.Class, verdict.Class == Dispatch && verdict.Declares
-	u.Unchecked = u.Class == Dispatch && !u.Override
 	u.Link = s.linkOf(u)
 	if verdict.Of.InTree() {
 		u.Of = s.definitionOf(verdict.Of)

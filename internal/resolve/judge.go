@@ -324,6 +324,9 @@ func (t *Target) judgeMeaning(f *File, id scopes.ExprID, m Meaning) Verdict {
 		if verdict.Class == Other && m.Def.kind() == scopes.Variable {
 			return t.judgeVariable(m.Def)
 		}
+		if verdict.Class == Dispatch && f.Exprs[f.Exprs[id].X].Op == scopes.Super && t.r.overrides(t.first(), m.Def) != no {
+			return Verdict{Class: Other} // a call through super never comes back down
+		}
 		if receiver, ok := m.env.lookup(Def{}); ok && verdict.Class == Dispatch && !t.mayReach(receiver, m.Def) {
 			return Verdict{Class: Other}
 		}

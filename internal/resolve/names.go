@@ -104,11 +104,11 @@ func (r *Resolver) lookup(f *File, scope scopes.ScopeID, name string, at int32, 
 	if found := r.offered(f, 0, name, at, only); len(found) > 0 {
 		return found
 	}
-	if only == scopes.Macros {
-		return r.global(f, "", name, only)
-	}
 	if found := r.inPrelude(f, name, only); len(found) > 0 {
 		return found
+	}
+	if only == scopes.Macros {
+		return r.global(f, "", name, only)
 	}
 	if f.rules.Reach == lang.Included {
 		return r.anywhereInProgram(f, append(namespaces, ""), name, only)

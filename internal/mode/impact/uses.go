@@ -2,7 +2,6 @@ package impact
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/lang"
@@ -14,112 +13,83 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
-// A section is a heading over some uses. Within one target, a rank has one title.
-type section struct {
-	rank  int
-	title message.Message
-}
+// A need is a kind of use. The kinds are in the order in which a reader needs them.
+type need int
 
-// The ranks at which kinds of section begin. Those from minorRank on seldom
-// matter, and so take no room from the others.
 const (
-	inTestRank    = 25
-	uncheckedRank = 50
-	nameOnlyRank  = 100
-	minorRank     = 200
-	elsewhereRank = 300
-	proseRank     = 400
+	needOverrides need = iota
+	needProduction
+	needImports // under the heading of needProduction
+	needPossible
+	needTests
+	needNone // other meanings and text
+	needCount
 )
 
-// sectionOf groups uses by how they are linked, and then by role.
-func sectionOf(u relate.Use) section {
-	role, what := roleOf(u)
+func needOf(u relate.Use) need {
 	switch {
-	case u.IsProse():
-		return section{proseRank, message.TextUses.With()}
-	case u.Link == relate.Elsewhere:
-		return section{elsewhereRank + role, message.OtherMeaning.With(what)}
-	case u.Foreign:
-		return section{elsewhereRank - 1, message.OtherLanguage.With()}
-	case u.Link == relate.NameOnly:
-		return section{nameOnlyRank + role, message.NameOnlyUses.With(what)}
+	case u.Class <= relate.Other:
+		return needNone
+	case u.Class == relate.Possible:
+		return needPossible
 	case u.Override:
-		return section{inTestRank - 1, message.Overrides.With()}
-	case what.Code == message.ImportsAndExports:
-		return section{minorRank, message.Linked.With(what)}
-	}
-	s := section{role*3 + int(relate.ByFile-u.Link), message.LinkedByImport.With(what)}
-	switch {
+		return needOverrides
 	case u.InTest():
-		s = section{inTestRank + role, message.LinkedInTests.With(what)}
-	case u.Link == relate.ByFile:
-		s.title = message.InOwnFile.With(what)
-	case u.Link == relate.ByPackage:
-		s.title = message.InItsPackage.With(what)
+		return needTests
+	case u.Role.Has(syntax.RoleImport|syntax.RoleExport) && !u.Role.Has(syntax.RoleCall):
+		return needImports
 	}
-	if u.Unchecked {
-		s = section{s.rank + uncheckedRank, message.OnUncheckedType.With(s.title)}
-	}
-	return s
+	return needProduction
 }
 
-// roleOf returns the order and the name of a use's role.
-func roleOf(u relate.Use) (int, message.Message) {
-	switch u.Role.Primary() {
-	case syntax.RoleCall:
-		if u.Candidate {
-			return 1, message.CallCandidates.With()
-		}
-		return 0, message.Calls.With()
-	case syntax.RoleDeclaration:
-		return 3, message.Declarations.With()
-	case syntax.RoleImport, syntax.RoleExport:
-		return 4, message.ImportsAndExports.With()
-	case syntax.RoleUnknown:
-		return 5, message.UnparsedLines.With()
-	}
-	return 2, message.References.With()
-}
-
-// A numberedUse is a use in its place in a report.
-type numberedUse struct {
+// A listedUse is a use in its place in a report.
+type listedUse struct {
 	relate.Use
-	index   int
-	section *section
+	index int
+	// overload is the number of the definition that it means, if the target has several that differ.
+	overload int
 }
 
-// numberUses puts a target's uses in order, with those in tests and vendored code last.
-func numberUses(b *report.Builder, uses []relate.Use, t *relate.Target, sectionOf func(relate.Use) section) []numberedUse {
-	numbered := make([]numberedUse, len(uses))
-	sections, counts := map[int]*section{}, map[int]int{}
+// A useList holds a target's uses by need, each kind in order.
+type useList struct {
+	*report.Builder
+	groups [needCount][]listedUse
+}
+
+// listUses sorts and numbers uses. overloads gives the number of each overload.
+func listUses(b *report.Builder, t *relate.Target, uses []relate.Use, overloads map[*syntax.Symbol]int) *useList {
+	l := &useList{Builder: b}
 	lateness := map[*relate.File]int{}
-	for i, u := range uses {
-		s := sectionOf(u)
-		if sections[s.rank] == nil {
-			sections[s.rank] = &s
-		}
-		counts[s.rank]++
-		numbered[i] = numberedUse{Use: u, section: sections[s.rank]}
+	for _, u := range uses {
+		n := needOf(u)
+		l.groups[n] = append(l.groups[n], listedUse{Use: u, overload: overloads[u.Of.Symbol]})
 		if _, known := lateness[u.File]; !known {
-			lateness[u.File] = latenessOf(u.File.Path, t)
+			lateness[u.File] = latenessOf(u, t)
 		}
 	}
-	for rank, s := range sections {
-		s.title = message.Counted.With(s.title, counts[rank])
+	for _, group := range l.groups {
+		slices.SortStableFunc(group, func(a, b listedUse) int {
+			return cmp.Or(int(b.Class)-int(a.Class), a.overload-b.overload, lateness[a.File]-lateness[b.File])
+		})
 	}
-	slices.SortStableFunc(numbered, func(a, b numberedUse) int {
-		return cmp.Or(a.section.rank-b.section.rank, lateness[a.File]-lateness[b.File])
-	})
-	for i := range numbered {
-		numbered[i].index = b.Number(numbered[i].File, numbered[i].Line)
+	for n := range needNone {
+		l.number(n)
 	}
-	return numbered
+	return l
 }
 
-func latenessOf(path string, t *relate.Target) int {
-	switch {
+func (l *useList) number(n need) {
+	for i, u := range l.groups[n] {
+		l.groups[n][i].index = l.Number(u.File, u.Line)
+	}
+}
+
+func latenessOf(u relate.Use, t *relate.Target) int {
+	switch path := u.File.Path; {
 	case path == t.File.Path:
 		return 0
+	case u.Foreign:
+		return 4
 	case lang.IsTest(path):
 		return 2
 	case lang.PurposeOf(path) != 0:
@@ -128,73 +98,127 @@ func latenessOf(path string, t *relate.Target) int {
 	return 1
 }
 
-// layOutUses returns the ways to follow the rows so far with uses: with the text
-// of fewer and fewer kinds of use, and the others by file and enclosing symbol.
-// The text of all is then a second view.
-func layOutUses(b *report.Builder, uses []numberedUse) (layouts []report.Layout) {
-	const few, many = 4, 40
-	below := func(rank int) []numberedUse {
-		return slices.DeleteFunc(slices.Clone(uses), func(u numberedUse) bool { return u.section.rank >= rank })
+func (l *useList) heading(n need) message.Message {
+	count := len(l.groups[n])
+	title := [...]message.Code{
+		message.Overrides, message.UsesHeading, message.UsesHeading,
+		message.PossibleUses, message.UsesInTests, message.NotUses,
+	}[n]
+	if n == needProduction || n == needImports {
+		count = len(l.groups[needProduction]) + len(l.groups[needImports])
 	}
-	major, linked := below(minorRank), below(nameOnlyRank)
-	// Many uses by name only mean a common name, which says little.
-	if len(linked) > 0 && len(major)-len(linked) > many {
-		major = linked
-	}
-	minor := uses[len(major):]
+	return message.Counted.With(title.With(), count)
+}
 
-	detailed := slices.Concat(b.Rows, useRows(b, uses, math.MaxInt))
-	if len(minor) <= few {
+const (
+	maxHeadings = 5
+	// fewLines are worth their text, however minor they are.
+	fewLines = 4
+	// manyPossible uses mean a common name, and wait for a later page.
+	manyPossible = 40
+)
+
+// layouts returns the ways to follow the rows so far with the uses and then the
+// tests: with the text of fewer and fewer kinds of use, and the others by file
+// and enclosing symbol. What is no use is only counted, unless it is short. The
+// text of every line is a second view.
+func (l *useList) layouts(tests []report.Row) (layouts []report.Layout) {
+	l.number(needNone)
+	all := []need{needOverrides, needProduction, needImports, needPossible, needTests}
+	detailed := slices.Concat(l.Rows, l.rows(all, all...), tests, l.rows([]need{needNone}, needNone))
+	if len(l.groups[needNone]) <= fewLines && len(l.groups[needTests]) <= fewLines && countHeadings(detailed) <= maxHeadings {
 		layouts = append(layouts, report.Layout{Rows: detailed})
 	}
-	if len(uses) == 0 {
-		return layouts
+	first, rest := all, []report.Row(nil)
+	if len(l.groups[needPossible]) > manyPossible && len(l.groups[needProduction])+len(l.groups[needTests]) > 0 {
+		first = []need{needOverrides, needProduction, needImports, needTests}
+		rest = l.rows([]need{needPossible})
 	}
-	rest := useRows(b, minor, 0)
-	for _, rank := range []int{minorRank, nameOnlyRank, uncheckedRank, inTestRank, 0} {
+	for _, withText := range [][]need{
+		{needOverrides, needProduction, needPossible},
+		{needOverrides, needProduction},
+		{needProduction},
+		nil,
+	} {
 		// A row for each of more uses than that could never fit.
-		if len(below(min(rank, nameOnlyRank))) < mode.MaxRows {
-			rows := slices.Concat(b.Rows, useRows(b, major, rank))
+		if len(l.groups[needProduction]) < mode.MaxRows || withText == nil {
+			rows := slices.Concat(l.Rows, l.rows(first, withText...), tests)
 			layouts = append(layouts, report.Layout{Rows: rows, Rest: rest, Detailed: detailed})
 		}
 	}
 	return layouts
 }
 
-// useRows gives the uses below a rank a row each with its text, and lists the
-// others in a row for each file.
-func useRows(b *report.Builder, uses []numberedUse, textBelow int) (rows []report.Row) {
-	for len(uses) > 0 {
-		u := uses[0]
-		row := report.Row{Section: u.section.title, Path: u.File.Path, Candidate: u.Candidate, Link: u.Link.String()}
-		if u.section.rank < textBelow {
-			row.Type, row.Index = report.Use, u.index
-			row.Name, row.Role = b.NameIn(u.File, u.In), u.Role.String()
-			rows = append(rows, b.Quote(row, u.File, u.Line, match.Span{Start: u.Offset, End: u.Offset + len(u.Name)}))
-			uses = uses[1:]
-			continue
-		}
-		n := 1
-		for n < len(uses) && uses[n].File == u.File && uses[n].section == u.section {
+func countHeadings(rows []report.Row) (n int) {
+	for i, row := range rows {
+		if !row.Section.IsZero() && (i == 0 || titleOf(row) != titleOf(rows[i-1])) {
 			n++
 		}
-		row.Type = report.File
-		if n == 1 && u.In == nil {
-			row.Index, row.Line, row.Role = u.index, u.Line, u.Role.String()
-			rows = append(rows, row)
-		} else {
-			rows = append(rows, report.Wrap(row, useItems(b, uses[:n]), b.RowBytes())...)
+	}
+	return n
+}
+
+// titleOf returns the code of a row's heading, without its count.
+func titleOf(row report.Row) message.Code {
+	if row.Section.Code == message.Counted {
+		return row.Section.Values[0].(message.Message).Code
+	}
+	return row.Section.Code
+}
+
+// rows lists some kinds of use. Those of withText have a row each, and the others a row for each file.
+func (l *useList) rows(needs []need, withText ...need) (rows []report.Row) {
+	for _, n := range needs {
+		heading := l.heading(n)
+		for uses := l.groups[n]; len(uses) > 0; {
+			u := uses[0]
+			row := report.Row{
+				Section: heading, Path: u.File.Path, Note: noteOf(u),
+				Candidate: u.Candidate, Link: u.Link.String(), Use: u.Class.String(),
+			}
+			alike := 1
+			for !slices.Contains(withText, n) && alike < len(uses) && sharesRow(u, uses[alike]) {
+				alike++
+			}
+			switch {
+			case slices.Contains(withText, n):
+				row.Type, row.Index, row.Name, row.Role = report.Use, u.index, l.NameIn(u.File, u.In), u.Role.String()
+				rows = append(rows, l.Quote(row, u.File, u.Line, match.Span{Start: u.Offset, End: u.Offset + len(u.Name)}))
+			case alike == 1 && u.In == nil:
+				row.Type, row.Index, row.Line, row.Role = report.File, u.index, u.Line, u.Role.String()
+				rows = append(rows, row)
+			default:
+				row.Type = report.File
+				rows = append(rows, report.Wrap(row, l.items(uses[:alike]), l.RowBytes())...)
+			}
+			uses = uses[alike:]
 		}
-		uses = uses[n:]
 	}
 	return rows
+}
+
+func sharesRow(a, b listedUse) bool {
+	return a.File == b.File && a.Class == b.Class && a.overload == b.overload
+}
+
+// noteOf says what a use's heading does not.
+func noteOf(u listedUse) message.Message {
+	switch {
+	case u.Class == relate.Dispatch && !u.Override:
+		return message.Dispatched.With()
+	case u.Class == relate.Text:
+		return message.OnlyText.With()
+	case u.Foreign:
+		return message.OtherLanguage.With()
+	}
+	return message.OfOverload.With(u.overload).If(u.overload > 0)
 }
 
 // maxLinesAnItem keeps one item, which is never split, within a row.
 const maxLinesAnItem = 12
 
-// useItems gathers the uses in one file by enclosing symbol and role.
-func useItems(b *report.Builder, uses []numberedUse) (items []report.Item) {
+// items gathers the uses in one file by enclosing symbol and role.
+func (l *useList) items(uses []listedUse) (items []report.Item) {
 	for i, u := range uses {
 		if i > 0 && u.In == uses[i-1].In && u.Role.String() == uses[i-1].Role.String() {
 			last := &items[len(items)-1]
@@ -203,7 +227,8 @@ func useItems(b *report.Builder, uses []numberedUse) (items []report.Item) {
 				continue
 			}
 		}
-		items = append(items, report.Item{Index: u.index, Name: b.NameIn(u.File, u.In), Role: u.Role.String(), Lines: []int{u.Line}})
+		name := l.NameIn(u.File, u.In)
+		items = append(items, report.Item{Index: u.index, Name: name, Role: u.Role.String(), Lines: []int{u.Line}})
 	}
 	return items
 }

@@ -74,10 +74,17 @@ func (s *Subject) noDefinition(file *relate.File) error {
 	case gaps.Unparsed > 0 || gaps.TimedOut:
 		return message.NoDefinitionInTime.Err(s.Name)
 	case file == nil && s.At.Path == ".":
-		return message.NoDefinition.Err(s.Name, s.Env.Fresh(request.Args{Pattern: s.Name, Literal: true}))
+		asText := s.Env.Fresh(request.Args{Pattern: s.Name, Literal: true})
+		if near := s.Near(s.Name, s.At); near != "" {
+			return message.NoDefinitionButNear.Err(s.Name, report.Word(near), s.Env.About(s.modeName, "", near, 0), asText)
+		}
+		return message.NoDefinition.Err(s.Name, asText)
 	}
 	var detail message.Message
-	if file != nil {
+	if file == nil {
+		near := s.Near(s.Name, s.At)
+		detail = message.DidYouMean.With(report.Word(near)).If(near != "")
+	} else {
 		detail = nearest(s.Report.Parsed(file), s.Name)
 	}
 	if line, ok := gaps.Broken[s.At.Path]; ok {

@@ -34,4 +34,5 @@ var coverageWords = table{
 	{message.SubmodulesLeftOut, "changes inside submodules and nested repositories are not included ({0} here)"},
 	{message.Absent, "{0 file} outside the sparse checkout not searched"},
 	{message.RolesByLexer, "roles in {0 file} are by the built-in reader"},
+	{message.TooManySearches, "names were resolved only as far as the limit on searches"},
 }

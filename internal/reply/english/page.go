@@ -23,7 +23,7 @@ var pageWords = table{
 	{message.LongLineCut, "… marks a long line that was cut; inspect that line to read all of it"},
 	{message.NotUTF8, `\xNN is a byte that is not UTF-8; set "encoding" to decode such files`},
 	{message.InspectByNumber, "inspect up to 5 by number"},
-	{message.WithText, "with the text of each line"},
+	{message.WithText, "every line of the name, with its text"},
 	{message.ListChosen, "list the matches in chosen files or directories"},
 	{message.MoreOfSummary, `with the cursor, "mode":"matches" lists all matches, and alone it lists more files`},
 	{message.FirstMatchesOf, "first {0} of {1}"},

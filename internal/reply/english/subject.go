@@ -24,4 +24,5 @@ var subjectWords = table{
 	{message.TheChange, "the change"},
 	{message.InContainer, "in {0}"},
 	{message.AlsoDeclared, "also declared by {0 signature}"},
+	{message.NoDefinitionButNear, "no definition of {0} was found; for {1}, call {2}; to search for it as text, call {3}"},
 }
