@@ -97,15 +97,16 @@ func (l *Log) Write(ctx context.Context, r Record, err error) {
 	}
 	var skipped []any
 	for cause := range search.NumCauses {
-		if n := r.Seen.Skipped[cause]; n > 0 {
-			skipped = append(skipped, cause.String(), n)
+		if r.Seen.Skipped[cause] > 0 {
+			skipped = append(skipped, cause.String(), r.Seen.Skipped[cause])
 		}
 	}
 	attrs = append(attrs, "engine", r.Seen.Engine, "filesScanned", r.Seen.Scanned, "filesMatched", r.Seen.Matched,
 		"complete", r.Seen.Complete(), slog.Group("skipped", skipped...))
-	if use := r.Seen.Cache; use.Mode != "" {
-		attrs = append(attrs, slog.Group("cache",
-			"mode", use.Mode, "why", use.Why, "filesRuledOut", use.RuledOut, "filesPending", use.Pending, "bytes", use.Bytes))
+	use := r.Seen.Cache
+	if use.Mode != "" {
+		attrs = append(attrs, slog.Group("cache", "mode", use.Mode, "why", use.Why,
+			"filesRuledOut", use.RuledOut, "filesPending", use.Pending, "bytes", use.Bytes))
 	}
 	var oversized []string
 	for _, miss := range r.Seen.Missed[search.TooLarge] {

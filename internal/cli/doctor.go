@@ -84,7 +84,8 @@ func (a *app) checkTree(ctx context.Context) error {
 	// The first listing tells the cache how large the tree is, and the second is its own.
 	var seen search.Coverage
 	for range 2 {
-		if seen, err = withProgress("listing", func() (search.Coverage, error) { return a.listAll(ctx, tree) }); err != nil {
+		seen, err = withProgress("listing", func() (search.Coverage, error) { return a.listAll(ctx, tree) })
+		if err != nil {
 			return err
 		}
 	}
@@ -97,7 +98,8 @@ func (a *app) checkTree(ctx context.Context) error {
 	finding("engine", a.settings.Engine)
 	finding("cache", describeCache(a.settings, seen.Cache))
 	if limits, err := notify.ReadLimits(); err == nil {
-		finding("inotify", fmt.Sprintf("%d watches a user, of which a server takes at most %d, one a directory; %d instances; %d queued events",
+		finding("inotify", fmt.Sprintf("%d watches a user, of which a server takes at most %d, one a directory; "+
+			"%d instances; %d queued events",
 			limits.Watches, limits.Watches/cache.WatchShare, limits.Instances, limits.QueuedEvents))
 	}
 	for _, said := range seen.Notes {

@@ -60,7 +60,8 @@ func programVersion(ctx context.Context, name, flag string) (string, error) {
 func describeCtags(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, programTimeout)
 	defer cancel()
-	switch facts, err := syntax.NewParser(0).Parse(ctx, "a.pl", []byte("sub f {}\n")); {
+	facts, err := syntax.NewParser(0).Parse(ctx, "a.pl", []byte("sub f {}\n"))
+	switch {
 	case err != nil:
 		return err.Error()
 	case facts.Method != syntax.MethodCtags:

@@ -44,7 +44,8 @@ func (a *app) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "setup [CLIENT]",
 		Short: "Add sigrep to an agent",
-		Long: "Add sigrep to an agent: " + strings.Join(setup.Clients(), ", ") + ". With no client, list those installed.\n\n" +
+		Long: "Add sigrep to an agent: " + strings.Join(setup.Clients(), ", ") + ".\n" +
+			"With no client, list those installed.\n\n" +
 			"Run it in the project. Without --write it only prints the command or config.\n" +
 			"The server searches whatever project or worktree the agent has open, unless --root fixes one.\n" +
 			"It gets any other settings given here.",
@@ -163,7 +164,7 @@ func describeAddress(server *setup.Server, opts setupOptions) error {
 		return errors.New("--url wants an address such as https://search.example.com" + httpd.Path)
 	case address.User != nil:
 		return errors.New("--url holds a password, which would be saved; put the token in a variable and give --token-env")
-	case strings.ContainsFunc(opts.tokenVariable, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.L, unicode.N) }):
+	case strings.ContainsFunc(opts.tokenVariable, isNotInName):
 		return errors.New("--token-env wants the name of a variable, such as " + defaultTokenVariable + ", not the token")
 	}
 	if strings.Trim(address.Path, "/") == "" {
@@ -175,6 +176,8 @@ func describeAddress(server *setup.Server, opts setupOptions) error {
 	}
 	return nil
 }
+
+func isNotInName(r rune) bool { return r != '_' && !unicode.In(r, unicode.L, unicode.N) }
 
 // describeProgram fills in a command that works from any directory and with any
 // PATH, because editors start their servers with neither of the shell's.
@@ -237,9 +240,9 @@ func ownPath() (string, error) {
 		return "", err
 	}
 	if named, err := exec.LookPath("sigrep"); err == nil {
-		a, errA := os.Stat(self)
-		b, errB := os.Stat(named)
-		if errA == nil && errB == nil && os.SameFile(a, b) {
+		selfInfo, selfErr := os.Stat(self)
+		namedInfo, namedErr := os.Stat(named)
+		if selfErr == nil && namedErr == nil && os.SameFile(selfInfo, namedInfo) {
 			return named, nil
 		}
 	}

@@ -110,7 +110,8 @@ func (g *Guard) Resolve(name string) (Target, error) {
 		return Target{}, err
 	}
 	if !kind.IsDir() && !kind.IsRegular() {
-		return Target{}, fmt.Errorf("path %q is a FIFO, socket or device; only regular files and directories are searched", name)
+		return Target{}, fmt.Errorf("path %q is a FIFO, socket or device; "+
+			"only regular files and directories are searched", name)
 	}
 	return target, nil
 }

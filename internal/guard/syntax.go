@@ -106,7 +106,7 @@ func (s pathSyntax) absolute(dir, typed string) (string, error) {
 		case volume != "" && !s.isAbs(name):
 			return "", fmt.Errorf(`path %q depends on the drive's current directory; write it as %s\…`, typed, volume)
 		case isDevice || strings.Contains(name[len(volume):], ":"):
-			return "", fmt.Errorf("path %q names a device or a file's stream; only files and directories are searched", typed)
+			return "", fmt.Errorf("path %q names a device or a file's stream, which is never searched", typed)
 		}
 		name = volume + trimNames(name[len(volume):])
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -150,9 +149,10 @@ func (e *Env) RootedGlob(pattern string) (rewritten string, fromRoot bool, err e
 	if slices.Contains(strings.Split(pattern, "/"), "..") {
 		return "", false, message.GlobClimbs.Err(strconv.Quote(pattern))
 	}
-	if filepath.IsAbs(pattern) {
-		shown, err := e.Files.Root.Guard.Locate(pattern)
-		if err == nil && !filepath.IsAbs(shown) {
+	g := e.Files.Root.Guard
+	if g.IsAbs(pattern) {
+		shown, err := g.Locate(pattern)
+		if err == nil && !g.IsAbs(shown) {
 			return "/" + shown, true, nil
 		}
 	}
@@ -164,7 +164,7 @@ func (e *Env) RootedGlob(pattern string) (rewritten string, fromRoot bool, err e
 func (e *Env) PlainScope(name string) (scope search.Scope, err error) {
 	root := e.Files.Root.Confine()
 	target, err := root.Tree.Resolve(e.patient, name)
-	if err != nil && (filepath.IsAbs(name) || strings.HasPrefix(name, "/")) {
+	if err != nil && (root.Guard.IsAbs(name) || strings.HasPrefix(name, "/")) {
 		target, err = e.underRoot(root, name, err)
 	}
 	if err == nil && target.Path != "." {
@@ -180,7 +180,7 @@ func (e *Env) underRoot(root *Root, name string, asItIs error) (guard.Target, er
 		return target, nil
 	}
 	shown, _ := root.Guard.Locate(name)
-	if !filepath.IsAbs(shown) {
+	if !root.Guard.IsAbs(shown) {
 		return target, asItIs
 	}
 	if missing, ok := errors.AsType[*guard.NotFoundError](err); ok {

@@ -23,7 +23,8 @@ func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Wr
 	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, nil)
 	addForwarded(server, forward.ToolOpen, func(_ context.Context, hello forward.Hello) (any, error) {
 		if hello.Protocol != forward.Protocol {
-			return nil, fmt.Errorf("it is version %s, which speaks protocol %d and not %d", version, forward.Protocol, hello.Protocol)
+			return nil, fmt.Errorf("it is version %s, which speaks protocol %d and not %d",
+				version, forward.Protocol, hello.Protocol)
 		}
 		if hello.Settings == nil {
 			return nil, nil

@@ -39,7 +39,8 @@ var clients = []Client{
 	},
 	{
 		Name: "pi", program: "pi", homeDir: ".pi", notesFile: "AGENTS.md", OwnServer: true,
-		note: "The package searches wherever Pi is started, with the settings of SIGREP_* variables and sigrep's config file.",
+		note: "The package searches wherever Pi is started, " +
+			"with the settings of SIGREP_* variables and sigrep's config file.",
 		method: ownCommand{
 			add:    func(Server) []string { return []string{"pi", "install", piPackage} },
 			remove: []string{"pi", "remove", piPackage},

@@ -111,7 +111,8 @@ func (p *Pass) view(ctx context.Context, c *Contents, at *Place) *view {
 			v.endings[i] = directoryEnding // it may lead to one
 		}
 		if e.Kind == dirfd.Directory {
-			v.dirs, v.endings[i] = append(v.dirs, e.Path+"/"), directoryEnding
+			v.dirs = append(v.dirs, e.Path+"/")
+			v.endings[i] = directoryEnding
 		}
 	}
 	// A view from before the repository changed will never be used again.

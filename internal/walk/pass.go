@@ -34,9 +34,16 @@ func (w *Walker) NewPass(scope search.Scope, repos *Repos) (*Pass, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pass{Walker: w, filter: filter, named: map[string]bool{}, withIgnored: scope.Ignored, hasGlobs: scope.Globs != nil, repos: repos}
-	p.endings = filter.Endings()
-	p.scope = scope
+	p := &Pass{
+		Walker:      w,
+		filter:      filter,
+		named:       map[string]bool{},
+		withIgnored: scope.Ignored,
+		hasGlobs:    scope.Globs != nil,
+		endings:     filter.Endings(),
+		repos:       repos,
+		scope:       scope,
+	}
 	for _, target := range scope.Starts() {
 		if !p.named[target.Path] {
 			p.Starts = append(p.Starts, target)
@@ -134,10 +141,7 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 		case p.maxDepth > 0 && strings.Count(search.Below(at.start, e.Path[cut:]), "/")+1 >= p.maxDepth:
 			seen.Miss(search.TooDeep, p.guard.Shown(e.Path)+"/", "")
 		default:
-			inside := at
-			inside.isStart = false
-			inside.path, inside.rules, inside.trackedOnly, inside.named = v.dirs[dirs-1], v.rules, verdict == trackedOnly, false
-			choice.Dirs = append(choice.Dirs, inside)
+			choice.Dirs = append(choice.Dirs, at.below(v.dirs[dirs-1], v.rules, verdict == trackedOnly))
 		}
 	}
 }

@@ -15,11 +15,11 @@ type Place struct {
 	rules *ignore.Stack
 	// isStart is the directory that the walk began in.
 	isStart bool
-	standing
+	treatment
 }
 
-// standing is what decides the fate of a directory's entries, besides its rules.
-type standing struct {
+// A treatment is what decides the fate of a directory's entries, besides its rules.
+type treatment struct {
 	repo        *repo
 	withIgnored bool
 	trackedOnly bool
@@ -31,14 +31,14 @@ type standing struct {
 
 // A viewpoint is equal for two places from which a directory looks the same.
 type viewpoint struct {
-	standing
+	treatment
 	rules uint64
 }
 
 // Path returns the directory's absolute path, with a trailing slash.
 func (at *Place) Path() string { return at.path }
 
-func (at *Place) viewpoint() viewpoint { return viewpoint{at.standing, at.rules.ID()} }
+func (at *Place) viewpoint() viewpoint { return viewpoint{at.treatment, at.rules.ID()} }
 
 // rulesWith returns at's rules with those of its own ignore files on top.
 func (at *Place) rulesWith(ignoreFiles [][]byte) *ignore.Stack {
@@ -55,6 +55,17 @@ func (at *Place) rulesWith(ignoreFiles [][]byte) *ignore.Stack {
 	return rules
 }
 
+// below returns the place of a subdirectory, under the rules that hold in at.
+func (at *Place) below(path string, rules *ignore.Stack, trackedOnly bool) Place {
+	inside := *at
+	inside.path = path
+	inside.rules = rules
+	inside.trackedOnly = trackedOnly
+	inside.isStart = false
+	inside.named = false
+	return inside
+}
+
 // restart drops the inherited rules, at the top of a repository or of a tree.
 func (at *Place) restart(r *repo) {
 	at.repo, at.rules, at.trackedOnly = r, nil, false
@@ -69,7 +80,7 @@ func (at *Place) restart(r *repo) {
 func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Place {
 	abs := p.guard.Abs(start)
 	top, isGit := p.topOf(abs)
-	at := Place{start: start, path: withSlash(top), standing: standing{withIgnored: p.withIgnored}}
+	at := Place{start: start, path: withSlash(top), treatment: treatment{withIgnored: p.withIgnored}}
 	at.isStart = true
 	at.restart(p.repos.open(ctx, p.machine, at.path, isGit))
 	for at.path != withSlash(abs) {
@@ -83,7 +94,8 @@ func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Pla
 		}
 		at.path += name + "/"
 	}
-	at.named, at.inModules = p.named[start], strings.Contains(at.path, "/"+modules+"/")
+	at.named = p.named[start]
+	at.inModules = strings.Contains(at.path, "/"+modules+"/")
 	if at.rules.Empties(at.path) && (at.named || top != abs) {
 		at.rules = nil
 	}
@@ -92,9 +104,12 @@ func (p *Pass) placeOf(ctx context.Context, start string, buf *dirfd.Buffer) Pla
 
 // topOf returns the repository that holds abs, or else the tree it is part of.
 func (p *Pass) topOf(abs string) (top string, isGit bool) {
-	for dir, below := abs, ""; dir != below; dir, below = p.guard.Parent(dir), dir {
+	for dir := abs; ; dir = p.guard.Parent(dir) {
 		if p.hasGit(dir) {
 			return dir, true
+		}
+		if dir == p.guard.Parent(dir) {
+			break
 		}
 	}
 	if p.guard.Shown(abs) == abs {

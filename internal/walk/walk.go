@@ -1,5 +1,14 @@
 // Package walk visits the files of a scope in parallel, as git sees them:
 // tracked files, and untracked ones that no rule ignores.
+//
+// A start is a file or directory that the scope names. A [Place] is a directory
+// with what it inherits from above: the ignore rules and the repository.
+// [Contents] are what was read from a directory, and a view gives each of its
+// entries a verdict, as seen from one place. A [Pass] makes these decisions for
+// one search, both for [Walker.Walk] and for the cache, so the two cannot disagree.
+//
+// No entry is visited before it has passed the guard, no symlink is followed, and
+// what a rule or a failure leaves out is counted in the coverage.
 package walk
 
 import (
@@ -38,7 +47,13 @@ func New(g *guard.Guard, opts Options) (*Walker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("excluded directories: %w", err)
 	}
-	return &Walker{g, excludeDirs, slices.Contains(opts.ExcludeDirs, "!"+modules), opts.MaxDepth, thisMachine{}}, nil
+	return &Walker{
+		guard:         g,
+		excludeDirs:   excludeDirs,
+		searchModules: slices.Contains(opts.ExcludeDirs, "!"+modules),
+		maxDepth:      opts.MaxDepth,
+		machine:       thisMachine{},
+	}, nil
 }
 
 // Guard returns the guard whose tree w walks.
@@ -57,7 +72,9 @@ type Visitor func(File) error
 
 // Walk visits each file of scope once. Every goroutine gets a visitor of its
 // own from newVisitor, with a Coverage of its own to count in.
-func (w *Walker) Walk(ctx context.Context, scope search.Scope, newVisitor func(*search.Coverage) Visitor) (search.Coverage, error) {
+func (w *Walker) Walk(
+	ctx context.Context, scope search.Scope, newVisitor func(*search.Coverage) Visitor,
+) (search.Coverage, error) {
 	var total search.Coverage
 	pass, err := w.NewPass(scope, new(Repos))
 	if err != nil {

@@ -70,15 +70,18 @@ func (w *worker) do(ctx context.Context, j job) error {
 		}
 		w.enter(ctx, dir, &at)
 	case j.inside != nil:
-		if dir, err := j.parent.OpenDir(j.inside.path[j.parent.prefix : len(j.inside.path)-1]); err != nil {
+		name := j.inside.path[j.parent.prefix : len(j.inside.path)-1]
+		dir, err := j.parent.OpenDir(name)
+		if err != nil {
 			w.Failed(j.inside, err, &w.seen)
-		} else {
-			w.enter(ctx, dir, j.inside)
+			return nil
 		}
+		w.enter(ctx, dir, j.inside)
 	}
 	for _, i := range j.files {
 		abs := j.parent.entries[i].Path
-		if err := cmp.Or(w.visit(File{Path: w.guard.Shown(abs), Dir: j.parent.Dir, Name: abs[j.parent.prefix:]}), ctx.Err()); err != nil {
+		file := File{Path: w.guard.Shown(abs), Dir: j.parent.Dir, Name: abs[j.parent.prefix:]}
+		if err := cmp.Or(w.visit(file), ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -90,7 +93,8 @@ func (w *worker) enter(ctx context.Context, dir dirfd.Dir, at *Place) {
 	parent := (&sharedDir{Dir: dir, prefix: len(at.path)}).retain()
 	defer parent.release()
 	var err error
-	if parent.entries, err = dir.Entries(at.path, &w.buf); err != nil {
+	parent.entries, err = dir.Entries(at.path, &w.buf)
+	if err != nil {
 		w.Failed(at, err, &w.seen)
 		return
 	}

@@ -12,7 +12,6 @@ import (
 	"context"
 	"errors"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,7 +103,7 @@ func (r Repository) locate(ctx context.Context, paths []string, checkouts bool) 
 // or above it that exists and passes the guard.
 func (r Repository) nearestDir(ctx context.Context, name string) (place, dir string) {
 	place, err := r.Guard.Locate(name)
-	if err != nil || filepath.IsAbs(place) {
+	if err != nil || r.Guard.IsAbs(place) {
 		return ".", "." // Resolving the path says what is wrong with it.
 	}
 	for dir = place; dir != "."; dir = path.Dir(dir) {

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"path/filepath"
 
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/revision"
@@ -95,7 +94,7 @@ func New(ctx context.Context, env *mode.Env, modeName string, req Request, line 
 // outermost returns the place that is searched although a walk from the root may not reach it.
 func (s *Subject) outermost() guard.Target {
 	named := s.At
-	if !filepath.IsAbs(named.Path) {
+	if !s.Env.Files.Root.Guard.IsAbs(named.Path) {
 		return named
 	}
 	if !named.IsDir {

@@ -71,14 +71,18 @@ func variable(flag string) string {
 	return VariablePrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
+// valueKinds says in words what a flag of each type takes.
+var valueKinds = map[string]string{
+	"int": "a whole number", "bool": "true or false", "stringSlice": "a comma-separated list",
+}
+
 // Load fills in each setting that its flag, from Flags, did not give from its
 // variable, and then validates them all.
 func (s *Settings) Load(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {
 		given := strings.TrimSpace(os.Getenv(variable(f.Name)))
 		if given != "" && !f.Changed && f.Value.Set(given) != nil {
-			want := map[string]string{"int": "a whole number", "bool": "true or false", "stringSlice": "a comma-separated list"}
-			err = errors.Join(err, fmt.Errorf("%s: %q is not %s", variable(f.Name), given, want[f.Value.Type()]))
+			err = errors.Join(err, fmt.Errorf("%s: %q is not %s", variable(f.Name), given, valueKinds[f.Value.Type()]))
 		}
 	})
 	if err != nil {
