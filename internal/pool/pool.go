@@ -18,7 +18,7 @@ import (
 const maxWorkers = 12
 
 // Workers returns how many goroutines are worth starting for one search.
-func Workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
+func Workers() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxWorkers) }
 
 // DiskWorkers is Workers for jobs that mostly open or stat files.
 func DiskWorkers() int {
