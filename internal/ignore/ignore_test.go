@@ -1,10 +1,13 @@
 package ignore
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"path"
 	"strings"
 	"testing"
+
+	"github.com/sigrep/sigrep/internal/glob"
 )
 
 func TestParse(t *testing.T) {
@@ -87,7 +90,11 @@ func checkIndex(t *testing.T, rs *Rules, p string, isDir bool) (matched bool) {
 	folded := rs.folded(p)
 	_, name := path.Split(folded)
 	for i := range rs.rules {
-		if rs.rules[i].matches(folded, name, isDir) {
+		r := rs.rules[i]
+		if r.glob == nil {
+			r.glob, _ = glob.CompileGit(rs.folded(r.pattern))
+		}
+		if r.matches(folded, name, isDir) {
 			want = &rs.rules[i]
 		}
 	}
@@ -126,6 +133,26 @@ func TestIndexAgreesWithPlainScan(t *testing.T) {
 	}
 	if matches < 10000 {
 		t.Errorf("only %d cases matched", matches)
+	}
+}
+
+func TestLiteralRulesAreNotTriedInTurn(t *testing.T) {
+	var file strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&file, "name%d.c\n/gen/path%d.c\n", i, i)
+	}
+	rs := Parse([]byte(file.String()+"*.c~\n!name7.c\n"), false)
+	tried := len(rs.openEnded)
+	for _, bucket := range rs.byLastByte {
+		tried += len(bucket)
+	}
+	if tried != 1 {
+		t.Errorf("%d rules are tried in turn", tried)
+	}
+	for p, want := range map[string]bool{"a/name8.c": true, "a/name7.c": false, "gen/path9.c": true, "path9.c": false} {
+		if rs.Match(p, false) != want {
+			t.Errorf("Match(%q) = %v", p, !want)
+		}
 	}
 }
 

@@ -20,8 +20,20 @@ type rule struct {
 	anchored bool // it has a slash, so it matches the path and not just the name
 	pattern  string
 	dirOnly  bool
-	glob     *glob.Glob
+	glob     *glob.Glob // nil for a literal
 }
+
+// A literal is what a rule with no wildcard matches: one name, or one path.
+type literal struct {
+	text     string
+	anchored bool
+}
+
+// lastRules are the indexes of the last rule for one literal that holds for a
+// file, and for a directory. Either may be none.
+type lastRules struct{ file, dir int32 }
+
+const none = -1
 
 // Rules is an ordered list in which the last rule that matches wins. The nil
 // list matches nothing.
@@ -29,9 +41,10 @@ type Rules struct {
 	rules []rule
 	fold  bool
 	id    uint64 // a hash of what was parsed
-	// Most rules fix the last byte of a name (*.o, vmlinux), so a path is tried
-	// against its own bucket and the open-ended rules only. On the Linux tree
-	// that is about a dozen rules of a hundred.
+	// Generated ignore files list thousands of names, which are looked up.
+	literals map[literal]lastRules
+	// Most other rules fix the last byte of a name (*.o), so a path is tried
+	// against its own bucket and the open-ended rules only.
 	byLastByte [32][]int32
 	openEnded  []int32
 }
@@ -43,7 +56,7 @@ func Parse(file []byte, fold bool) *Rules {
 	for line := range strings.Lines(strings.TrimPrefix(string(file), "\uFEFF")) {
 		line = trimSpaces(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 		if line != "" && line[0] != '#' {
-			_ = rs.add(line, glob.CompileGit)
+			rs.addParsed(parseRule(line))
 		}
 	}
 	if len(rs.rules) == 0 {
@@ -65,7 +78,7 @@ func Compile(patterns []string, fold bool) (*Rules, error) {
 		if strings.HasPrefix(p, "./") {
 			p = p[1:]
 		}
-		if err := rs.add(p, glob.Compile); err != nil {
+		if err := rs.addGlob(parseRule(p), glob.Compile); err != nil {
 			return nil, err
 		}
 	}
@@ -87,12 +100,34 @@ func trimSpaces(line string) string {
 	return line[:end]
 }
 
-func (rs *Rules) add(line string, compile func(string) (*glob.Glob, error)) (err error) {
-	var r rule
+func parseRule(line string) (r rule) {
 	line, r.negated = strings.CutPrefix(line, "!")
 	line, r.dirOnly = strings.CutSuffix(line, "/")
 	r.anchored = strings.Contains(line, "/")
 	r.pattern = strings.TrimPrefix(line, "/")
+	return r
+}
+
+// addParsed adds a rule of an ignore file, unless it is not valid.
+func (rs *Rules) addParsed(r rule) {
+	if strings.ContainsAny(r.pattern, `*?[\`) {
+		_ = rs.addGlob(r, glob.CompileGit)
+		return
+	}
+	if rs.literals == nil {
+		rs.literals = map[literal]lastRules{}
+	}
+	key := literal{rs.folded(r.pattern), r.anchored}
+	index := int32(len(rs.rules))
+	last := lastRules{file: index, dir: index}
+	if r.dirOnly {
+		last.file = rs.lastLiteral(key, false)
+	}
+	rs.literals[key] = last
+	rs.rules = append(rs.rules, r)
+}
+
+func (rs *Rules) addGlob(r rule, compile func(string) (*glob.Glob, error)) (err error) {
 	if r.glob, err = compile(rs.folded(r.pattern)); err != nil {
 		return err
 	}
@@ -113,7 +148,7 @@ func (rs *Rules) last(path string, isDir bool) *rule {
 	}
 	path = rs.folded(path)
 	name := path[strings.LastIndexByte(path, '/')+1:]
-	best := int32(-1)
+	best := max(rs.lastLiteral(literal{name, false}, isDir), rs.lastLiteral(literal{path, true}, isDir))
 	for _, list := range [2][]int32{rs.byLastByte[path[len(path)-1]%32], rs.openEnded} {
 		for i := len(list) - 1; i >= 0 && list[i] > best; i-- {
 			if rs.rules[list[i]].matches(path, name, isDir) {
@@ -121,10 +156,22 @@ func (rs *Rules) last(path string, isDir bool) *rule {
 			}
 		}
 	}
-	if best < 0 {
+	if best == none {
 		return nil
 	}
 	return &rs.rules[best]
+}
+
+// lastLiteral returns the index of the last rule that is exactly key, or none.
+func (rs *Rules) lastLiteral(key literal, isDir bool) int32 {
+	last, ok := rs.literals[key]
+	switch {
+	case !ok:
+		return none
+	case isDir:
+		return last.dir
+	}
+	return last.file
 }
 
 // Match reports whether the rules name path itself.
