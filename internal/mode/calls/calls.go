@@ -23,7 +23,6 @@ import (
 // A Request names a definition, and how far to go from it.
 type Request struct {
 	subject.Request
-	Line  int
 	Depth int
 	// To names the symbol to which the shortest paths are wanted.
 	To string
@@ -53,7 +52,7 @@ var (
 func newMode(d direction) mode.Mode { return mode.New(d.name, d.run) }
 
 func (d direction) run(ctx context.Context, env *mode.Env, req Request) (*mode.Answer, error) {
-	s, err := subject.New(ctx, env, d.name, req.Request, req.Line)
+	s, err := subject.New(ctx, env, d.name, req.Request)
 	switch {
 	case err != nil:
 		return nil, err

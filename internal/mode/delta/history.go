@@ -155,7 +155,8 @@ func (h *historian) ofLines(ctx context.Context, lines changes.Range) (*mode.Ans
 // ofDefinition traces the definition that has a name, or that holds a line.
 func (h *historian) ofDefinition(ctx context.Context) (*mode.Answer, error) {
 	asked := subject.Request{Filter: h.req.Filter, Encoding: h.req.Encoding, Path: h.req.Path, Symbol: h.req.Symbol}
-	s, err := subject.New(ctx, h.env, "history", asked, h.req.Line)
+	asked.Line = h.req.Line
+	s, err := subject.New(ctx, h.env, "history", asked)
 	if err != nil {
 		return nil, err
 	}

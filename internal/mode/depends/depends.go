@@ -25,10 +25,12 @@ import (
 var Mode = mode.New("imports", run)
 
 func run(ctx context.Context, env *mode.Env, req subject.Request) (*mode.Answer, error) {
-	s, err := subject.New(ctx, env, "imports", req, 0)
+	s, err := subject.New(ctx, env, "imports", req)
 	switch {
 	case err != nil:
 		return nil, err
+	case s.Line > 0:
+		return importersOfName(s)
 	case s.Name != "":
 		return followName(s)
 	case req.Path == "" && s.Changes == nil:

@@ -13,17 +13,11 @@ import (
 	"github.com/sigrep/sigrep/internal/relate"
 )
 
-// A Request names a definition, a file or a change.
-type Request struct {
-	subject.Request
-	Line int
-}
-
 // Mode is the mode impact.
 var Mode = mode.New("impact", run)
 
-func run(ctx context.Context, env *mode.Env, req Request) (*mode.Answer, error) {
-	s, err := subject.New(ctx, env, "impact", req.Request, req.Line)
+func run(ctx context.Context, env *mode.Env, req subject.Request) (*mode.Answer, error) {
+	s, err := subject.New(ctx, env, "impact", req)
 	switch {
 	case err != nil:
 		return nil, err

@@ -17,8 +17,8 @@ import (
 // Implementations is the mode implementations: the subtypes of a type, or the overriders of a method.
 var Implementations = mode.New("implementations", runImplementations)
 
-func runImplementations(ctx context.Context, env *mode.Env, req Request) (*mode.Answer, error) {
-	s, err := subject.New(ctx, env, "implementations", req.Request, req.Line)
+func runImplementations(ctx context.Context, env *mode.Env, req subject.Request) (*mode.Answer, error) {
+	s, err := subject.New(ctx, env, "implementations", req)
 	if err != nil {
 		return nil, err
 	}

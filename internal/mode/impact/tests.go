@@ -18,8 +18,8 @@ import (
 // Tests is the mode tests, for a symbol, a file, a directory or a diff.
 var Tests = mode.New("tests", runTests)
 
-func runTests(ctx context.Context, env *mode.Env, req Request) (*mode.Answer, error) {
-	s, err := subject.New(ctx, env, "tests", req.Request, req.Line)
+func runTests(ctx context.Context, env *mode.Env, req subject.Request) (*mode.Answer, error) {
+	s, err := subject.New(ctx, env, "tests", req)
 	switch {
 	case err != nil:
 		return nil, err

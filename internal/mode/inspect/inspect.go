@@ -152,7 +152,7 @@ func mainPlaces(ctx context.Context, env *mode.Env, req Request) ([]place, error
 	case req.Symbol == "":
 		return []place{rangeAt(target.Path, req.Line, req.EndLine)}, nil
 	}
-	s, err := subject.New(ctx, env, "inspect", subject.Request{Path: req.Path, Symbol: req.Symbol}, req.Line)
+	s, err := subject.New(ctx, env, "inspect", subject.Request{Path: req.Path, Line: req.Line, Symbol: req.Symbol})
 	if err != nil {
 		return nil, err
 	}

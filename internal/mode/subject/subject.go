@@ -25,6 +25,7 @@ type Request struct {
 	mode.Filter
 	Encoding string
 	Path     string
+	Line     int
 	// Pattern stands in for Symbol.
 	Symbol, Pattern string
 }
@@ -51,8 +52,8 @@ type Subject struct {
 const MaxSymbolBytes = 1 << 10
 
 // New checks a question of the named mode. With a line, the path may not be a directory.
-func New(ctx context.Context, env *mode.Env, modeName string, req Request, line int) (*Subject, error) {
-	path, line := env.SplitPlace(req.Path, line)
+func New(ctx context.Context, env *mode.Env, modeName string, req Request) (*Subject, error) {
+	path, line := env.SplitPlace(req.Path, req.Line)
 	name := cmp.Or(req.Symbol, req.Pattern)
 	switch {
 	case req.Symbol != "" && req.Pattern != "":
