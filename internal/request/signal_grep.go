@@ -17,8 +17,8 @@ import (
 
 // Args are the arguments of signal_grep.
 type Args struct {
-	Pattern string `json:"pattern,omitempty" doc:"Regex (Go or Rust syntax) unless literal. For files, a glob or fuzzy name. For find and explore, plain words or a whole task." also:"query,regex,search,text"`
-	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,find,explore,outline,imports,tests,impact,implementations,callers,callees,diff,history" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: the definition at path and line, of a symbol, or around numbered matches. files: paths by name. find: the functions that best fit a description or a pasted issue. explore: their source, calls and tests in one reply; given names, how they connect. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it; with symbol, where that comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol (path says where it is defined), or of what changes touches. implementations: subtypes or overriders of symbol. callers, callees: the tree of calls into or out of symbol. diff: the hunks of changes, or of the commit ref. history: commits that changed symbol, path or its lines, or added or removed pattern." also:"output_mode,view"`
+	Pattern string `json:"pattern,omitempty" doc:"Regex (Go or Rust syntax) unless literal. For files, a glob or fuzzy name. For find and explore, any text." also:"query,regex,search,text"`
+	Mode    string `json:"mode,omitempty" enum:"auto,summary,matches,inspect,files,find,explore,outline,imports,tests,impact,implementations,callers,callees,diff,history" doc:"auto (default): all matches if they fit, else a summary. matches: page through them. inspect: read lines or a definition. files: paths by name. find: the functions that best fit a description or a pasted issue. explore: their source, calls and tests in one reply; given names, how they connect. outline: the symbols of a file, or a map of a directory. imports: what path imports and who imports it, or where symbol comes from. tests: candidate tests of path, symbol or changes. impact: definition, uses and tests of symbol, or of what changes touches. implementations: subtypes or overriders of symbol. callers, callees: the tree of calls into or out of symbol. diff: the hunks of changes, or of the commit ref. history: commits that changed symbol, path or its lines, or added or removed pattern." also:"output_mode,view"`
 
 	Literal    bool  `json:"literal,omitempty" doc:"pattern is plain text." also:"-F,fixed_strings,fixed"`
 	IgnoreCase *bool `json:"ignoreCase,omitempty" doc:"Default: ignore case unless pattern has a capital." also:"-i,case_insensitive,caseInsensitive"`
@@ -28,31 +28,31 @@ type Args struct {
 	Shape  string   `json:"shape,omitempty" doc:"Instead of pattern: code with holes, as in ast-grep: f($A, $$$REST)."`
 	AnyOf  []string `json:"anyOf,omitempty" min:"2" max:"64" doc:"Instead of pattern: 2-64 literal terms, each counted." also:"patterns,terms"`
 	AllOf  []string `json:"allOf,omitempty" min:"2" max:"8" doc:"Instead of pattern: 2-8 literal terms that must occur together."`
-	Within string   `json:"within,omitempty" enum:"file,function" doc:"Where allOf's terms must meet: one file (default), or one function's own code."`
-	Roles  []string `json:"roles,omitempty" enum:"declaration,call,import,export,comment,string,jsx-text,code,unknown" doc:"Keep only matches with these syntactic roles."`
+	Within string   `json:"within,omitempty" enum:"file,function" doc:"Where allOf's terms must meet. Default file."`
+	Roles  []string `json:"roles,omitempty" enum:"declaration,call,import,export,comment,string,jsx-text,code,unknown" doc:"Only matches in these roles."`
 
 	Path     string   `json:"path,omitempty" doc:"File or directory, relative to the root. Searched even if ignored." also:"dir,directory,file,file_path,filePath,cwd"`
 	Paths    []string `json:"paths,omitempty" max:"256" doc:"Several places to search; with cursor, the files whose matches to list." also:"files"`
 	Glob     []string `json:"glob,omitempty" doc:"Only files that match. Without a slash, at any depth: *.go." also:"include,file_pattern"`
-	Exclude  []string `json:"exclude,omitempty" doc:"Globs of files and directories to leave out."`
+	Exclude  []string `json:"exclude,omitempty" doc:"Globs to leave out."`
 	Type     []string `json:"type,omitempty" doc:"ripgrep file types: go, py, ts…" also:"types,file_type,lang,language"`
 	Hidden   *bool    `json:"hidden,omitempty" rare:"true" doc:"Search dot-files. Default true."`
 	Ignored  bool     `json:"ignored,omitempty" doc:"Also search files that git ignores." also:"no_ignore,noIgnore,includeIgnored"`
 	MaxDepth *int     `json:"maxDepth,omitempty" rare:"true" min:"1" doc:"Levels below path; 1 is its own files."`
-	Encoding string   `json:"encoding,omitempty" doc:"Such as gbk, shift_jis or latin1. Default UTF-8, or UTF-16 with a BOM."`
+	Encoding string   `json:"encoding,omitempty" doc:"Such as gbk or latin1. Default UTF-8."`
 	Changes  *Changes `json:"changes,omitempty" doc:"Search only what differs in git. {} is the working tree against HEAD."`
 	Ref      string   `json:"ref,omitempty" doc:"A branch, tag or commit to read instead of the working tree." also:"rev,revision,commit,branch"`
 
-	Cursor       string `json:"cursor,omitempty" doc:"Continue a stored result, without searching again."`
+	Cursor       string `json:"cursor,omitempty" doc:"Continues a result."`
 	MatchIndex   *int   `json:"matchIndex,omitempty" rare:"true" min:"1" doc:"With cursor: the #number of one match to inspect." also:"index"`
 	MatchIndices []int  `json:"matchIndices,omitempty" max:"5" doc:"With cursor: up to 5 #numbers to inspect." also:"indices"`
 
 	Line         int      `json:"line,omitempty" min:"1" doc:"With path: a line in the definition." also:"line_number,start_line"`
 	EndLine      int      `json:"endLine,omitempty" min:"1" doc:"With line: exactly those lines." also:"line_end,to_line"`
-	Symbol       string   `json:"symbol,omitempty" doc:"A definition by name: List or Store.List." also:"name,function"`
+	Symbol       string   `json:"symbol,omitempty" doc:"A definition: List or Store.List. path says where it is." also:"name,function"`
 	Targets      []Target `json:"targets,omitempty" max:"5" doc:"Up to 5 places to inspect."`
 	Depth        int      `json:"depth,omitempty" min:"1" doc:"Of callers or callees: 1-5. Default 1."`
-	To           string   `json:"to,omitempty" doc:"With callers or callees: only the shortest call paths to this symbol."`
+	To           string   `json:"to,omitempty" doc:"Only the shortest call paths to this symbol."`
 	SourceCursor string   `json:"sourceCursor,omitempty" rare:"true" doc:"Continue long source. cursor takes the same value."`
 
 	Context         *int `json:"context,omitempty" min:"0" max:"20" doc:"Lines around each match." also:"-C,context_lines"`
