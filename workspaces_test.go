@@ -14,7 +14,7 @@ func TestWorkspacesComeOnlyWhenAskedFor(t *testing.T) {
 	t.Setenv("AppData", testenv.Isolate(t))
 	file := workspaces.UserFile()
 	testenv.Write(t, filepath.Dir(file), filepath.Base(file), `{"workspaces": {"far": {"desc": "The API", "target": "unused"}}}`)
-	for named, wantTools := range map[string]int{"": 3, file: 7} {
+	for named, wantTools := range map[string]int{"": 3, file: 9} {
 		box, err := sigrep.Open(sigrep.Options{Root: "testdata/project", Workspaces: named})
 		if err != nil {
 			t.Fatal(err)

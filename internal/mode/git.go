@@ -50,7 +50,8 @@ func ShortID(id string) string { return id[:min(len(id), 8)] }
 
 // States says which two states a call about changes compares.
 func (f Files) States() message.Message {
-	states := message.States.With(f.ends())
+	base, target := f.ends()
+	states := message.States.With(base, target)
 	if n := f.Changes.Comparison().Repositories; n > 0 {
 		return message.StatesInEach.With(states, n)
 	}
@@ -59,13 +60,14 @@ func (f Files) States() message.Message {
 
 // Side says which side of which two states the files are from, in a call about changes.
 func (f Files) Side() message.Message {
-	switch {
-	case f.Changes == nil:
+	if f.Changes == nil {
 		return message.Message{}
-	case f.Changes.Comparison().Old:
-		return message.OldSide.With(f.ends())
 	}
-	return message.NewSide.With(f.ends())
+	base, target := f.ends()
+	if f.Changes.Comparison().Old {
+		return message.OldSide.With(base, target)
+	}
+	return message.NewSide.With(base, target)
 }
 
 // ends names the base and the target of the changes.
