@@ -56,8 +56,9 @@ func Open(opts Options) (*Toolbox, error) {
 	s.Budget, s.MaxFileSize = cmp.Or(int64(opts.Budget), s.Budget), cmp.Or(opts.MaxFileSize, s.MaxFileSize)
 	s.Timeout, s.MaxDepth, s.Log = cmp.Or(opts.Timeout, s.Timeout), opts.MaxDepth, opts.Log
 	s.Cache, s.CacheMemory = cmp.Or(opts.Cache, s.Cache), cmp.Or(opts.CacheMemory, s.CacheMemory)
+	s.Workspaces = opts.Workspaces
 	open := toolbox.NewLocal
-	if s.Workspaces = opts.Workspaces; s.Workspaces != "" {
+	if s.Workspaces != "" {
 		open = toolbox.New
 	}
 	box, err := open(s)

@@ -70,7 +70,9 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 	defer box.Close()
 	caller := toolbox.Caller{Relocate: a.relocate, Shell: out.shell}
 	for {
-		answer, err := withProgress("working", func() (*toolbox.Reply, error) { return box.CallFor(ctx, caller, name, arguments) })
+		answer, err := withProgress("working", func() (*toolbox.Reply, error) {
+			return box.CallFor(ctx, caller, name, arguments)
+		})
 		if err != nil {
 			return nil, err
 		}

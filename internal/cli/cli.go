@@ -103,7 +103,8 @@ func (a *app) command() *cobra.Command {
 // warn writes a message on standard error. It may quote names from the tree.
 func warn(format string, args ...any) {
 	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			fmt.Fprintln(os.Stderr, "sigrep:", display.Escape(line))
 		}
 	}

@@ -72,7 +72,8 @@ func TestFlagsMeanWhatTheyMeanToRipgrep(t *testing.T) {
 		"-i -l open", "-i -c open", "-i -g *.go -g !out open", "-i -g !sub open", "-i -t py -t go open", "-i -T go open",
 		"-s -e -x -e close", "-i -A1 open a.go", "-i -B2 open a.go", "-i -C1 open", "-i -C2 -A0 open a.go", `-s -U OPEN\nclose`,
 		"-s -E latin1 café", "-s --no-ignore Open", "-i --max-depth 2 open", "-i --max-depth 0 open sub a.go", "-i open ./sub/ a.go", "-s Open out",
-		"-i -o open", "-i -o -c [no]", "-i -m1 open", "-i -m2 -c open", "-i -v open", "-i -v -c e", "-i -v -l o", "-i -v -m1 -A1 open a.go",
+		"-i -o open", "-i -o -c [no] a.go sub", "-i -m1 open", "-i -m2 -c open", "-i -v open a.go sub",
+		"-i -v -c e a.go sub", "-i -v -l o", "-i -v -m1 -A1 open a.go",
 		"-i -I open", "-i -H open a.go", "-s -P (?<=re)open",
 	} {
 		words := strings.Fields(flags)

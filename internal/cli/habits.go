@@ -44,7 +44,7 @@ func (a *app) readExtended(f *searchFlags, flags *pflag.FlagSet, operands []stri
 		flag := flags.ShorthandLookup(string(letter))
 		return flag != nil && flag.NoOptDefVal != ""
 	}
-	onlySwitches := letters != "" && display.IsPlain(letters) && !strings.ContainsFunc(letters, func(r rune) bool { return !isSwitch(r) })
+	onlySwitches := letters != "" && display.IsPlain(letters) && strings.TrimFunc(letters, isSwitch) == ""
 	attached := !slices.Contains(os.Args, word)
 	if onlySwitches && (attached || letters != word) {
 		return operands, flags.Parse([]string{"-" + letters})

@@ -91,7 +91,9 @@ func (p *printing) searchTree(ctx context.Context, o *operand, q search.Query, t
 }
 
 // search prints the matches in one tree, and adds its account to the total.
-func (p *printing) search(ctx context.Context, tree search.Engine, q search.Query, show func(string) display.Path, total *query.Outcome) error {
+func (p *printing) search(
+	ctx context.Context, tree search.Engine, q search.Query, show func(string) display.Path, total *query.Outcome,
+) error {
 	f := p.flags
 	q.FirstLine = f.form == namesOnly || f.form == nothing || f.maxCount == 1
 	found, err := p.plan.Stream(ctx, tree, q, p.env, func(hit *search.Hit, tags []query.Tag) error {

@@ -74,7 +74,8 @@ func (p *progress) erase() {
 func (p *progress) Write(b []byte) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.erase(); p.timer != nil {
+	p.erase()
+	if p.timer != nil {
 		p.timer.Reset(progressDelay)
 	}
 	return p.out.Write(b)
@@ -83,7 +84,8 @@ func (p *progress) Write(b []byte) (int, error) {
 func (p *progress) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.erase(); p.timer != nil {
+	p.erase()
+	if p.timer != nil {
 		p.timer.Stop()
 		p.timer = nil
 	}

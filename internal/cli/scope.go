@@ -81,7 +81,8 @@ func (a *app) report(found *query.Outcome) {
 	switch {
 	case seen.Matched > 0:
 	case seen.Skipped[search.Ignored] > 0:
-		warn("nothing found; skipped %s (--no-ignore searches ignored files; node_modules and excluded directories must be named)",
+		warn("nothing found; skipped %s (--no-ignore searches ignored files; "+
+			"node_modules and excluded directories must be named)",
 			reply.SkipList(skipped))
 	case len(skipped) > 0:
 		warn("nothing found; skipped %s", reply.SkipList(skipped))

@@ -31,7 +31,7 @@ func TestEveryFollowUpIsACommandThatRuns(t *testing.T) {
 	testenv.Git(t, root, "commit", "-qm", "Start")
 	testenv.Write(t, root, "b.py", "def run(now):\n    pass\n\ndef step():\n    run()\n")
 
-	followUp := regexp.MustCompile(`(?m)(?:: |^#\d+ )(sigrep (?:'[^']*'|\\'|[^'\s]| [^ ])*)`)
+	followUp := regexp.MustCompile(`(?m)(?:: |^#\d+ )(sigrep(?: ?(?:'[^']*'|\\'|[^'\s]))+)`)
 	for _, first := range []string{
 		"impact run", "impact --agent --redact step", "impact --changes", "search --agent step", "search --agent -l step",
 		"search --agent -c step", "search --agent hidden", "search --agent -g '*.md' -- -x", "outline", "imports b.py",

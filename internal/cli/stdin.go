@@ -37,7 +37,9 @@ func readStdin(limit int64) ([]byte, error) {
 }
 
 // Search implements [search.Engine].
-func (e stdinEngine) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (seen search.Coverage, err error) {
+func (e stdinEngine) Search(
+	ctx context.Context, q search.Query, found func(*search.Hit) error,
+) (seen search.Coverage, err error) {
 	raw, err := e.read()
 	if err != nil {
 		return seen, err

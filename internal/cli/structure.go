@@ -75,7 +75,9 @@ func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
 		call.Encoding, call.MaxFilesToParse = given.Encoding, given.MaxFilesToParse
 		call.Depth, call.To = given.Depth, given.To
 		// A symbol may come alone, or first as a pattern does in search.
-		if len(operands) > 0 && a.isSymbol(operands[0]) && (len(operands) == 2 && a.exists(operands[1]) || len(operands) == 1 && call.Mode != "outline") {
+		alone := len(operands) == 1 && call.Mode != "outline"
+		beforePath := len(operands) == 2 && a.exists(operands[1])
+		if (alone || beforePath) && a.isSymbol(operands[0]) {
 			call.Symbol, operands = operands[0], operands[1:]
 		}
 		paths := a.readPlace(operands, &call)
@@ -96,5 +98,8 @@ func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
 // isSymbol reports whether an operand is neither a path nor a slip for one.
 func (a *app) isSymbol(operand string) bool {
 	name, _, _ := strings.Cut(strings.ReplaceAll(operand, "::", "."), ":")
-	return !a.exists(name) && !strings.Contains(name, "/") && !lang.IsSource(name) && lang.IDOf(name) != lang.Markdown
+	// Response.json is likelier a method than a file of data.
+	language := lang.Of(name)
+	looksLikeFile := strings.Contains(name, "/") || language != nil && language.Form != lang.Values
+	return !looksLikeFile && !a.exists(name)
 }

@@ -269,7 +269,9 @@ func (l *matchListing) place(index int) (mode.Place, error) {
 
 // stateOf returns the state in which the search saw a file, if it has matches.
 func (l *matchListing) stateOf(path string) (quote.File, bool) {
-	i, found := slices.BinarySearchFunc(l.Files, path, func(f *query.File, path string) int { return strings.Compare(f.Path, path) })
+	i, found := slices.BinarySearchFunc(l.Files, path, func(f *query.File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
 	if !found {
 		return quote.File{}, false
 	}

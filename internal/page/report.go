@@ -134,7 +134,8 @@ func (b *builder) entry(row *report.Row) reply.Entry {
 	}
 	for _, it := range row.Items {
 		e.Items = append(e.Items, reply.Item{
-			Index: it.Index, Name: words(it.Name), Path: display.Path(it.Path), Lines: it.Lines, Role: it.Role, Note: words(it.Note),
+			Index: it.Index, Name: words(it.Name), Path: display.Path(it.Path),
+			Lines: it.Lines, Role: it.Role, Note: words(it.Note),
 		})
 	}
 	return e

@@ -63,8 +63,9 @@ func (m *Match) DefinitionOdds(name string) int {
 			return oddsAtStart(after)
 		}
 		last := words[len(words)-1]
+		isParameter := startsWithAny(after, ",", ")")
 		switch {
-		case slices.Contains(definers, last), slices.Contains(definers, words[0]) && !strings.ContainsAny(after[:min(len(after), 1)], ",)"):
+		case slices.Contains(definers, last), slices.Contains(definers, words[0]) && !isParameter:
 			return 3
 		case slices.Contains(users, last), strings.ContainsAny(before, `=("'`), strings.HasSuffix(before, "."):
 			return 0

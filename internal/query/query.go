@@ -103,7 +103,9 @@ func (p *Plan) Query(q search.Query) search.Query {
 
 // Tally counts the matching lines of a search, and lists their files.
 // Keep, if not nil, chooses the hits that count.
-func Tally(ctx context.Context, tree search.Engine, q search.Query, keep func(*search.Hit) bool) (t Totals, seen search.Coverage, err error) {
+func Tally(
+	ctx context.Context, tree search.Engine, q search.Query, keep func(*search.Hit) bool,
+) (t Totals, seen search.Coverage, err error) {
 	var mu sync.Mutex
 	seen, err = tree.Search(ctx, q, func(hit *search.Hit) error {
 		if keep == nil || keep(hit) {

@@ -86,7 +86,9 @@ func (s Spec) Readings(fixedCase bool) (readings []Reading) {
 }
 
 // Probe finds the files in which any of the readings matches, in one pass.
-func Probe(ctx context.Context, tree search.Engine, q search.Query, readings []Reading) (paths []string, seen search.Coverage, err error) {
+func Probe(
+	ctx context.Context, tree search.Engine, q search.Query, readings []Reading,
+) (paths []string, seen search.Coverage, err error) {
 	regexes := make([]string, len(readings))
 	opts := match.Options{Word: readings[0].Word}
 	for i, r := range readings {

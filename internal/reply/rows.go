@@ -89,7 +89,8 @@ func writeLineNotes(w *writer, matches []Match) {
 	}
 	if len(cut) > 0 {
 		where := fmt.Sprintf("%s:%d matches at column %d", cut[0].Path, cut[0].Number, max(cut[0].Column, 1))
-		w.line("[%s cut at … (%s); signal_grep with path and line reads all of a line]", display.Plural(len(cut), "long line"), where)
+		w.line("[%s cut at … (%s); signal_grep with path and line reads all of a line]",
+			display.Plural(len(cut), "long line"), where)
 	}
 	if notUTF8 {
 		w.line(`[\xNN is a byte that is not UTF-8; signal_grep's "encoding" decodes such files]`)

@@ -41,7 +41,11 @@ func parseCursor(cursor string) (id ID, at Mark, ok bool) {
 		return "", at, false
 	}
 	packed, err := strconv.ParseUint(cursor[idLength:end], 36, 62)
-	at = Mark{View: int(packed % MaxViews), Variant: int(packed / MaxViews % MaxVariants), Offset: int(packed / MaxViews / MaxVariants)}
+	at = Mark{
+		View:    int(packed % MaxViews),
+		Variant: int(packed / MaxViews % MaxVariants),
+		Offset:  int(packed / MaxViews / MaxVariants),
+	}
 	return ID(cursor[:idLength]), at, err == nil
 }
 

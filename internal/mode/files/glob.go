@@ -72,7 +72,8 @@ func explainNoFiles(ctx context.Context, env *mode.Env, answer *mode.Answer, req
 		deeper := scope
 		deeper.Globs = []string{"**/" + strings.TrimLeft(strings.TrimPrefix(req.Pattern, "./"), "/")}
 		if paths := mode.ListPaths(ctx, env.Files.Tree, deeper); len(paths) > 0 {
-			answer.Suggest(message.InSubdirectories.With(len(paths)), request.Glob{Pattern: deeper.Globs[0], Path: req.Path}.Call())
+			recursive := request.Glob{Pattern: deeper.Globs[0], Path: req.Path}
+			answer.Suggest(message.InSubdirectories.With(len(paths)), recursive.Call())
 			return
 		}
 	}

@@ -159,7 +159,9 @@ func belongs(s, owner *syntax.Symbol) bool {
 }
 
 // touchedSymbols marks the symbols that a call's changes touch.
-func touchedSymbols(ctx context.Context, files mode.Files, f *relate.File, symbols []*syntax.Symbol) (map[*syntax.Symbol]bool, error) {
+func touchedSymbols(
+	ctx context.Context, files mode.Files, f *relate.File, symbols []*syntax.Symbol,
+) (map[*syntax.Symbol]bool, error) {
 	if files.Status(f.Path).IsZero() {
 		return nil, nil
 	}

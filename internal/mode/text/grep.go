@@ -59,7 +59,10 @@ func Grep(ctx context.Context, env *mode.Env, req request.Grep) (*mode.Answer, e
 		return nil, err
 	}
 
-	body := &mode.Plain{Files: skipRows(first.Sorted(), req.Offset), Lines: wantsLines, Offset: req.Offset, Total: int(files.Load())}
+	body := &mode.Plain{
+		Files: skipRows(first.Sorted(), req.Offset), Lines: wantsLines,
+		Offset: req.Offset, Total: int(files.Load()),
+	}
 	if wantsLines {
 		body.Total = int(matches.Load())
 	}
