@@ -41,6 +41,9 @@ type app struct {
 
 // Main runs the command line, and returns the exit status.
 func Main() int {
+	if isWorker() {
+		return runWorker()
+	}
 	a := &app{settings: config.Default()}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -22,6 +22,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			return cmd.Root().PersistentPreRunE(cmd, operands)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer containParsers()()
 			if forwarded {
 				return server.ServeForwarded(cmd.Context(), version(), os.Stdin, os.Stdout)
 			}

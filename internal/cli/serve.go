@@ -45,6 +45,7 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (a *app) serve(ctx context.Context, settings httpd.Settings) error {
+	defer containParsers()()
 	a.settings.NoSSH = !settings.RemoteTools
 	box, err := toolbox.New(a.settings)
 	if err != nil {

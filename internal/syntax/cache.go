@@ -13,9 +13,15 @@ type cacheKey struct {
 	content xxh3.Uint128
 }
 
-type cacheEntry struct {
-	key   cacheKey
+// An outcome is the facts of a text, or why it has none.
+type outcome struct {
 	facts *Facts
+	err   error
+}
+
+type cacheEntry struct {
+	outcome
+	key   cacheKey
 	bytes int64
 }
 
@@ -29,19 +35,23 @@ type cache struct {
 	recent  list.List
 }
 
-func (c *cache) get(key cacheKey) *Facts {
+func (c *cache) get(key cacheKey) (outcome, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	e := c.entries[key]
 	if e == nil {
-		return nil
+		return outcome{}, false
 	}
 	c.recent.MoveToFront(e)
-	return e.Value.(cacheEntry).facts
+	return e.Value.(cacheEntry).outcome, true
 }
 
-func (c *cache) put(key cacheKey, facts *Facts) {
-	entry := cacheEntry{key, facts, facts.footprint()}
+func (c *cache) put(key cacheKey, o outcome) {
+	const bookkeeping = 200
+	entry := cacheEntry{o, key, bookkeeping}
+	if o.facts != nil {
+		entry.bytes += o.facts.footprint()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if entry.bytes > c.limit || c.entries[key] != nil {
@@ -73,8 +83,7 @@ func (c *cache) drop() {
 
 // footprint estimates the memory that f holds in the cache.
 func (f *Facts) footprint() int64 {
-	const bookkeeping = 200
-	n := bookkeeping + int(unsafe.Sizeof(*f)) + sliceBytes(f.Symbols) + sliceBytes(f.Imports) + sliceBytes(f.Exports) +
+	n := int(unsafe.Sizeof(*f)) + sliceBytes(f.Symbols) + sliceBytes(f.Imports) + sliceBytes(f.Exports) +
 		sliceBytes(f.Errors) + sliceBytes(f.functions) + sliceBytes(f.roles.starts) + sliceBytes(f.roles.roles)
 	n += f.Scopes.Bytes()
 	for i := range f.Symbols {

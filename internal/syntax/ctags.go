@@ -53,11 +53,18 @@ func ctagsFacts(ctx context.Context, program, name string, text []byte) (*Facts,
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, program, "--options=NONE", "--_interactive", "--output-format=json", "--sort=no",
+	// Its work cannot be counted. This is many times what real code needs.
+	limit := 10*time.Second + time.Duration(len(text))*2*time.Microsecond
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	cmd := exec.CommandContext(limited, program, "--options=NONE", "--_interactive", "--output-format=json", "--sort=no",
 		"--guess-language-eagerly", "--fields=NKnels", "--extras=-{anonymous}")
 	cmd.Stdin = io.MultiReader(bytes.NewReader(append(request, '\n')), bytes.NewReader(text))
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
+	if err != nil && limited.Err() != nil {
+		return nil, fmt.Errorf("%w within %v", ErrTooComplex, limit.Round(time.Second))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("ctags: %w", err)
 	}

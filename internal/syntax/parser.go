@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/worker"
 )
 
 // DefaultCacheBytes holds the facts of a few thousand source files.
@@ -66,34 +68,49 @@ func (p *Parser) ParseInProcess(ctx context.Context, path string, text []byte) (
 	})
 }
 
-func (p *Parser) cached(ctx context.Context, reader string, text []byte, read func(context.Context) (*Facts, error)) (*Facts, error) {
+// cached returns what read makes of a text, or made of it before. That includes
+// a failure that is sure to come again.
+func (p *Parser) cached(ctx context.Context, reader string, text []byte, read readFunc) (*Facts, error) {
+	if len(text) > MaxBytes {
+		return nil, ErrTooLarge
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	key := cacheKey{reader, xxh3.Hash128(text)}
+	if known, ok := p.cache.get(key); ok {
+		return known.facts, known.err
+	}
+	p.parses.Add(1)
 	var facts *Facts
 	err := WithinLimits(ctx, len(text), func(ctx context.Context) (err error) {
-		key := cacheKey{reader, xxh3.Hash128(text)}
-		facts = p.cache.get(key)
-		if facts != nil {
-			return nil
-		}
-		p.parses.Add(1)
 		facts, err = read(ctx)
-		if err == nil {
-			facts.source = source{}
-			p.cache.put(key, facts)
-		}
 		return err
 	})
 	if err != nil {
+		if isOverLimit(err) {
+			p.cache.put(key, outcome{err: err})
+		}
 		return nil, err
 	}
+	facts.source = source{}
+	p.cache.put(key, outcome{facts: facts})
 	return facts, nil
 }
 
+type readFunc func(context.Context) (*Facts, error)
+
+func isOverLimit(err error) bool {
+	return errors.Is(err, cst.ErrTooMuchWork) || errors.Is(err, cst.ErrTooMuchMemory)
+}
+
 // WithinLimits runs the parse of a text of some size. It fails with ErrTooLarge,
-// and with ErrTooComplex if the parse panics or takes too long.
+// and with ErrTooComplex if the parse panics, crashes or reaches a limit.
 func WithinLimits(ctx context.Context, size int, parse func(context.Context) error) (err error) {
 	// One odd file must not take a server down.
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
 			err = fmt.Errorf("%w: %v", ErrTooComplex, cause)
 		}
 	}()
@@ -103,21 +120,22 @@ func WithinLimits(ctx context.Context, size int, parse func(context.Context) err
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// Error recovery can take quadratic time. This is many times what real code needs.
-	limit := 3*time.Second + time.Duration(size)*2*time.Microsecond
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	switch err := parse(limited); {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
+	switch err := parse(ctx); {
+	case err != nil && ctx.Err() != nil:
 		return ctx.Err()
-	case limited.Err() != nil:
-		return fmt.Errorf("%w within %v", ErrTooComplex, limit.Round(time.Second))
+	case errors.Is(err, worker.ErrCrashed):
+		return crash{err}
+	case isOverLimit(err):
+		return fmt.Errorf("%w: %w", ErrTooComplex, err)
 	default:
 		return err
 	}
 }
+
+// A crash is handled as ErrTooComplex is, but keeps its own words: the text may be blameless.
+type crash struct{ error }
+
+func (c crash) Unwrap() []error { return []error{c.error, ErrTooComplex} }
 
 // Parses counts the texts that were not answered from the cache.
 func (p *Parser) Parses() int64 { return p.parses.Load() }

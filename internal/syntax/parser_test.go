@@ -16,6 +16,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
+	"github.com/sigrep/sigrep/internal/syntax/worker"
 	"github.com/sigrep/sigrep/internal/testenv"
 )
 
@@ -199,5 +200,25 @@ func TestOtherCtagsCountsAsAbsent(t *testing.T) {
 	t.Setenv("PATH", dir)
 	if got := parseWith(t, NewParser(0), "a.pl", perlSample).Method; got != MethodNone {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestATreeThatDoesNotFit(t *testing.T) {
+	if !HasGrammar("a.js") {
+		t.Skip("this build has no grammars")
+	}
+	grammar.ParseOn(worker.NewPool(worker.Options{Memory: 1 << 20}))
+	defer grammar.ParseOn(nil)
+	const function = "function f(a){return g(a,[1])}"
+	p := NewParser(DefaultCacheBytes)
+	facts := parseWith(t, p, "large.js", strings.Repeat(function, 3000))
+	if facts.Method != MethodLexer || len(facts.Symbols) != 3000 {
+		t.Errorf("a large text has %d symbols, by %s", len(facts.Symbols), facts.Method)
+	}
+	for range 2 {
+		_, err := p.Parse(t.Context(), "small.js", []byte(strings.Repeat(function, 2000)))
+		if !errors.Is(err, ErrTooComplex) || p.Parses() != 2 {
+			t.Errorf("a small text gave %v after %d parses", err, p.Parses())
+		}
 	}
 }

@@ -3,10 +3,12 @@ package syntax
 import (
 	"bytes"
 	"context"
+	"errors"
 	"path/filepath"
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
+	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/embedded"
 	"github.com/sigrep/sigrep/internal/syntax/keys"
 	"github.com/sigrep/sigrep/internal/syntax/skim"
@@ -39,6 +41,10 @@ func methodOf(id lang.ID) Method {
 	return MethodNone
 }
 
+// largeText is a size past which a tree that does not fit in memory is no
+// fault of the grammar. The built-in reader then takes its place.
+const largeText = 64 << 10
+
 // read returns the facts of a text, by the method of its language.
 func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
 	if bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n")) {
@@ -49,7 +55,11 @@ func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
 		if embedded.IsHost(id) {
 			return extractEmbedded(ctx, id, text)
 		}
-		return extract(ctx, id, text)
+		facts, err := extract(ctx, id, text)
+		if errors.Is(err, cst.ErrTooMuchMemory) && len(text) > largeText && skim.Reads(id) {
+			return skimmedFacts(id, text), nil
+		}
+		return facts, err
 	case MethodLexer:
 		return skimmedFacts(id, text), nil
 	case MethodKeys:

@@ -7,6 +7,7 @@
 #include <string.h>
 
 typedef struct TSParser TSParser;
+typedef struct TSTree TSTree;
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
 // A cursor holds the path from the root to its node, hidden nodes included.
@@ -86,32 +87,37 @@ const TSLanguage *sigrep_guard_scanner(const TSLanguage *language) {
   return &g->language;
 }
 
-typedef struct { const char *text; uint32_t size; } Text;
+// The runtime reports its progress after this many steps. Reading and
+// allocating count too, since a scanner or a recovery can repeat them within one step.
+enum { steps_a_report = 100, chunk_size = 512, bytes_read_a_step = 32, bytes_allocated_a_step = 512 };
 
+typedef struct {
+  Job *job;
+  const char *text;
+  uint32_t size;
+  uint32_t *stop;
+} Reading;
+
+static Outcome verdict(const Reading *r) {
+  if (__atomic_load_n(r->stop, __ATOMIC_RELAXED)) return parse_stopped;
+  uint64_t steps = r->job->steps + r->job->arena.turnover / bytes_allocated_a_step;
+  return steps > r->job->step_limit ? parse_out_of_steps : parse_done;
+}
+
+// The text ends early for a parse that must stop, which also stops a scanner.
 static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *size) {
   (void)point;
-  const Text *t = payload;
-  *size = offset < t->size ? t->size - offset : 0;
-  return *size ? t->text + offset : "";
+  const Reading *r = payload;
+  *size = offset < r->size && verdict(r) == parse_done ? r->size - offset : 0;
+  if (*size > chunk_size) *size = chunk_size;
+  r->job->steps += *size / bytes_read_a_step;
+  return *size ? r->text + offset : "";
 }
 
 static bool should_stop(TSParseState *state) {
-  return __atomic_load_n((uint32_t *)state->payload, __ATOMIC_RELAXED) != 0;
-}
-
-TSTree *sigrep_parse(const TSLanguage *language, const char *text, uint32_t size, uint32_t *stop) {
-  Text t = {text, size};
-  parsing = (const GuardedLanguage *)language;
-  TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, language);
-  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&t, read_text, 0, NULL},
-                                              (TSParseOptions){stop, should_stop});
-  ts_parser_delete(parser);
-  return tree;
-}
-
-uint32_t sigrep_node_count(const TSTree *tree) {
-  return ts_node_descendant_count(ts_tree_root_node(tree));
+  const Reading *r = state->payload;
+  r->job->steps += steps_a_report;
+  return verdict(r) != parse_done;
 }
 
 // Returns the field that the path's entries from `from` up to `to` give the last of them.
@@ -134,7 +140,8 @@ static uint16_t field_of(const TSTreeCursor *cursor, uint32_t parent_depth) {
   return field ? field : field_within(*cursor, parent_depth - 1, parent_depth + end);
 }
 
-int32_t sigrep_flatten(const TSTree *tree, FlatNode *out, int32_t room, uint32_t *stop) {
+// Writes at most `room` nodes and returns how many, or 0 if *stop became non-zero first.
+static int32_t flatten(const TSTree *tree, FlatNode *out, int32_t room, uint32_t *stop) {
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
   int32_t count = 0, parent = -1;
   do {
@@ -171,4 +178,34 @@ int32_t sigrep_flatten(const TSTree *tree, FlatNode *out, int32_t room, uint32_t
   } while (parent >= 0);
   ts_tree_cursor_delete(&cursor);
   return count;
+}
+
+static Outcome parse(Reading *r, const TSLanguage *language) {
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){r, read_text, 0, NULL},
+                                              (TSParseOptions){r, should_stop});
+  ts_parser_delete(parser);  // for the scanner's memory, which is not in the arena
+  Outcome outcome = verdict(r);
+  if (outcome != parse_done) return outcome;
+  if (!tree) return parse_stopped;
+
+  uint32_t room = ts_node_descendant_count(ts_tree_root_node(tree));
+  r->job->nodes = sigrep_arena_malloc(room * sizeof(FlatNode));
+  r->job->count = flatten(tree, r->job->nodes, (int32_t)room, r->stop);
+  return r->job->count ? parse_done : parse_stopped;
+}
+
+Outcome sigrep_parse(Job *job, const TSLanguage *language, const char *text, uint32_t size, uint32_t *stop) {
+  jmp_buf full;
+  if (setjmp(full)) {
+    sigrep_arena_use(NULL);
+    return parse_out_of_memory;
+  }
+  job->arena.full = &full;
+  sigrep_arena_use(&job->arena);
+  parsing = (const GuardedLanguage *)language;
+  Outcome outcome = parse(&(Reading){job, text, size, stop}, language);
+  sigrep_arena_use(NULL);
+  return outcome;
 }

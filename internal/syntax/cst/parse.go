@@ -2,10 +2,12 @@
 
 package cst
 
+// #include <stdlib.h>
 // #include "flatten.h"
 import "C"
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -22,14 +24,13 @@ type Grammar struct {
 	kindOf []uint16
 }
 
-// The Go binding routes every C allocation through a Go callback, which takes
-// longer than the parsing does.
-var useMalloc = sync.OnceFunc(func() { C.ts_set_allocator(nil, nil, nil, nil) })
+// installArenas replaces the Go binding's allocator, whose callbacks take longer than the parsing does.
+var installArenas = sync.OnceFunc(func() { C.sigrep_install_arenas() })
 
 // NewGrammar wraps the pointer that a grammar's Go binding returns. The result
 // is meant to last as long as the process.
 func NewGrammar(language unsafe.Pointer) *Grammar {
-	useMalloc()
+	installArenas()
 	g := &Grammar{language: C.sigrep_guard_scanner((*C.TSLanguage)(language))}
 	symbols := uint16(C.ts_language_symbol_count(g.language))
 	g.Kinds = map[string]uint16{"ERROR": symbols}
@@ -53,24 +54,32 @@ func NewGrammar(language unsafe.Pointer) *Grammar {
 	return g
 }
 
-// Parse returns the tree of text, which must be shorter than 2 GiB. It fails
-// only when ctx ends, with ctx's cause.
-func (g *Grammar) Parse(ctx context.Context, text []byte) (*Tree, error) {
+// Parse lends the nodes of a text, which must be shorter than 2 GiB, to a
+// function that must not keep them, and tells it the most memory that was held.
+// It fails with ErrTooMuchMemory or ErrTooMuchWork, and with ctx's cause when that ends.
+func (g *Grammar) Parse(ctx context.Context, text []byte, limits Limits, borrow func(nodes []Node, peak int64)) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	job := (*C.Job)(C.calloc(1, C.sizeof_Job))
+	defer C.free(unsafe.Pointer(job))
+	defer C.sigrep_arena_release(&job.arena)
+	job.arena.limit, job.step_limit = C.size_t(limits.Memory), C.uint64_t(limits.Steps)
+
 	var stop uint32
 	defer context.AfterFunc(ctx, func() { atomic.StoreUint32(&stop, 1) })()
 	start := (*C.char)(unsafe.Pointer(unsafe.SliceData(text)))
-	tree := C.sigrep_parse(g.language, start, C.uint32_t(len(text)), (*C.uint32_t)(&stop))
-	if tree == nil {
-		return nil, context.Cause(ctx)
+	outcome := C.sigrep_parse(job, g.language, start, C.uint32_t(len(text)), (*C.uint32_t)(&stop))
+	switch outcome {
+	case C.parse_stopped:
+		return cmp.Or(context.Cause(ctx), ErrTooMuchWork)
+	case C.parse_out_of_steps:
+		return ErrTooMuchWork
+	case C.parse_out_of_memory:
+		return ErrTooMuchMemory
 	}
-	defer C.ts_tree_delete(tree)
 
-	nodes := make([]Node, C.sigrep_node_count(tree))
-	count := C.sigrep_flatten(tree, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.int32_t(len(nodes)), (*C.uint32_t)(&stop))
-	if count == 0 {
-		return nil, context.Cause(ctx)
-	}
-	nodes = nodes[:count]
+	nodes := unsafe.Slice((*Node)(unsafe.Pointer(job.nodes)), job.count)
 	for i := range nodes {
 		n := &nodes[i]
 		if int(n.Kind) < len(g.kindOf) {
@@ -79,5 +88,6 @@ func (g *Grammar) Parse(ctx context.Context, text []byte) (*Tree, error) {
 			n.Kind = uint16(len(g.kindOf))
 		}
 	}
-	return &Tree{Nodes: nodes, Text: text}, nil
+	borrow(nodes, int64(job.arena.peak))
+	return nil
 }

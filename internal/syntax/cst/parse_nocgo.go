@@ -15,6 +15,6 @@ type Grammar struct{ Vocabulary }
 func NewGrammar(unsafe.Pointer) *Grammar { return &Grammar{} }
 
 // Parse always fails.
-func (*Grammar) Parse(context.Context, []byte) (*Tree, error) {
-	return nil, errors.New("tree-sitter needs a build with cgo")
+func (*Grammar) Parse(context.Context, []byte, Limits, func([]Node, int64)) error {
+	return errors.New("tree-sitter needs a build with cgo")
 }

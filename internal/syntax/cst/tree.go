@@ -1,9 +1,27 @@
 // Package cst parses text with tree-sitter and returns the concrete syntax tree
-// as one Go slice. The C tree is freed before Parse returns, and reading the
-// slice makes no cgo calls.
+// as one slice. The C tree is freed before Parse returns, and reading the slice
+// makes no cgo calls.
+//
+// A parse is limited in memory and in steps, both counted and neither timed, so
+// a text passes or fails alike on any machine.
 package cst
 
-import "iter"
+import (
+	"errors"
+	"iter"
+)
+
+// Limits bound one parse.
+type Limits struct {
+	Memory int64 // bytes, for the C tree and the nodes together
+	Steps  int64 // each about one shift or reduction; real code takes under one a byte
+}
+
+// The errors of a parse that reached one of its Limits.
+var (
+	ErrTooMuchMemory = errors.New("its syntax tree needs more memory than the parsers have")
+	ErrTooMuchWork   = errors.New("it takes far more work than its size explains")
+)
 
 // ID is a node's position in preorder. The root is 0.
 type ID = int32

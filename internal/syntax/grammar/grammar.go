@@ -133,7 +133,7 @@ type Tree struct {
 	faults []Span
 }
 
-// Parse returns the tree of a text. It fails only when ctx ends, with ctx's cause.
+// Parse returns the tree of a text. It fails as [worker.Pool.Parse] does.
 func (g *Grammar) Parse(ctx context.Context, text []byte) (*Tree, error) {
 	d := &draft{original: text, text: text}
 	prepareAny(d)
@@ -190,10 +190,11 @@ func (g *Grammar) parse(ctx context.Context, d *draft) (*Tree, error) {
 	if g.sanitize != nil {
 		g.sanitize(d)
 	}
-	parsed, err := g.parser.Parse(ctx, d.text)
+	nodes, err := parsers().Parse(ctx, string(g.Language), g.parser, d.text)
 	if err != nil {
 		return nil, err
 	}
+	parsed := &cst.Tree{Nodes: nodes}
 	size := len(d.original)
 	if len(d.text) > size {
 		for i := range parsed.Nodes {

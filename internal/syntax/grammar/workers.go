@@ -1,0 +1,33 @@
+package grammar
+
+import (
+	"sync/atomic"
+
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/worker"
+)
+
+// DefaultMemory is what the parses of a process may hold together, until ParseOn says otherwise.
+const DefaultMemory = 192 << 20
+
+var (
+	inProcess = worker.NewPool(worker.Options{Memory: DefaultMemory})
+	chosen    atomic.Pointer[worker.Pool]
+)
+
+// ParseOn has every grammar in this process parse on a pool from now on.
+func ParseOn(pool *worker.Pool) { chosen.Store(pool) }
+
+func parsers() *worker.Pool {
+	pool := chosen.Load()
+	if pool == nil {
+		return inProcess
+	}
+	return pool
+}
+
+// ServeWorker makes this process a worker of its parent's pool.
+func ServeWorker() error {
+	return worker.Serve(func(name string) *cst.Grammar { return For(lang.ID(name)).parser })
+}

@@ -1,0 +1,211 @@
+// Package worker runs the grammars' C code where its faults cost one text.
+//
+// A worker is a child process of this same program. It is sent a text and sends
+// back the flat tree, one text at a time. A [Pool] starts workers when texts
+// arrive, and ends them when they are idle, or hold much memory, or their caller
+// gives up. A worker whose parent has died ends by itself.
+//
+// Whatever a worker does (crash, loop, allocate without end, or stop), only the
+// text in hand fails. All the parses of a pool together stay within its memory.
+//
+// A pool with no program to start parses in this process, under the same limits
+// on memory and steps, but with no defence against a crash.
+package worker
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/syntax/cst"
+)
+
+// ErrCrashed says that the worker ended, or stopped answering, while it had the text.
+var ErrCrashed = errors.New("the parser crashed")
+
+const (
+	// Footprint is the memory of a worker that has no text: its runtime, and the pages of the grammars.
+	Footprint = 16 << 20
+	// idleLimit is how long a worker outlasts its last text.
+	idleLimit = 20 * time.Second
+	// mostKept is the largest parse that a worker outlives. An allocator cannot be
+	// trusted to give memory back, and an ended process can.
+	mostKept = 8 << 20
+)
+
+// Options say how a pool parses.
+type Options struct {
+	// Memory is what all parses may hold together, and so the most that one may.
+	Memory int64
+	// Program starts the workers. Without one, texts are parsed in this process.
+	Program *Program
+	// Charge, unless nil, is told of each change in the memory that the pool may be holding.
+	Charge func(bytes int64)
+}
+
+// A Pool parses texts. It is safe for concurrent use.
+type Pool struct {
+	opts   Options
+	memory *semaphore.Weighted
+	turns  *semaphore.Weighted // one for each worker that there may be
+
+	mu   sync.Mutex
+	idle []*process // the last to be used comes last
+
+	// Tests change these.
+	idleLimit, silence time.Duration
+	limits             func(size int) (steps int64, cpu time.Duration)
+}
+
+// NewPool returns a pool, which starts nothing until it is given a text.
+func NewPool(opts Options) *Pool {
+	if opts.Charge == nil {
+		opts.Charge = func(int64) {}
+	}
+	workers := int64(pool.Workers())
+	if opts.Program != nil {
+		workers = max(1, min(workers, opts.Memory/(2*Footprint)))
+	}
+	return &Pool{
+		opts: opts, memory: semaphore.NewWeighted(opts.Memory), turns: semaphore.NewWeighted(workers),
+		idleLimit: idleLimit, silence: time.Second, limits: limits,
+	}
+}
+
+// limits returns many times the work that real code of some size needs. The
+// processor time is only for a loop that takes no steps, as a scanner's can be.
+func limits(size int) (steps int64, cpu time.Duration) {
+	return 8_000_000 + 8*int64(size), 5*time.Second + time.Duration(size)*4*time.Microsecond
+}
+
+// likelyMemory returns enough memory for the trees of nearly all texts of some size.
+func likelyMemory(size int) int64 { return 2<<20 + 64*int64(size) }
+
+// Parse returns the nodes of a text in a grammar, which a worker knows by a name.
+// It fails with ErrCrashed, with cst's errors, and with ctx's cause when that ends.
+func (p *Pool) Parse(ctx context.Context, name string, g *cst.Grammar, text []byte) ([]cst.Node, error) {
+	j := job{name: name, grammar: g, text: text}
+	j.limits.Steps, j.cpu = p.limits(len(text))
+	// A dense text is tried again with more, so that what runs beside it decides nothing.
+	for j.limits.Memory = likelyMemory(len(text)); ; j.limits.Memory *= 8 {
+		j.limits.Memory = min(j.limits.Memory, p.opts.Memory)
+		nodes, err := p.try(ctx, j)
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if !errors.Is(err, cst.ErrTooMuchMemory) || j.limits.Memory == p.opts.Memory {
+			return nodes, err
+		}
+	}
+}
+
+// A job is one try at one text.
+type job struct {
+	name    string
+	grammar *cst.Grammar
+	text    []byte
+	limits  cst.Limits
+	cpu     time.Duration
+}
+
+// try waits for the job's memory and for a turn, and runs it.
+func (p *Pool) try(ctx context.Context, j job) (nodes []cst.Node, err error) {
+	if err := p.memory.Acquire(ctx, j.limits.Memory); err != nil {
+		return nil, err
+	}
+	defer p.memory.Release(j.limits.Memory)
+	if err := p.turns.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer p.turns.Release(1)
+	p.opts.Charge(j.limits.Memory)
+	defer p.opts.Charge(-j.limits.Memory)
+
+	// One that died while idle is no fault of this text.
+	for w := p.takeIdle(); w != nil; w = p.takeIdle() {
+		nodes, err = p.runOn(ctx, w, j)
+		if !errors.Is(err, errNotReceived) {
+			return nodes, err
+		}
+	}
+	w, err := p.start(ctx)
+	if err == nil {
+		return p.runOn(ctx, w, j)
+	}
+	// Parsing here is better than not parsing.
+	err = j.grammar.Parse(ctx, j.text, j.limits, func(lent []cst.Node, _ int64) { nodes = slices.Clone(lent) })
+	return nodes, err
+}
+
+var errNoProgram = errors.New("there is no program to start")
+
+func (p *Pool) start(ctx context.Context) (*process, error) {
+	if p.opts.Program == nil {
+		return nil, errNoProgram
+	}
+	w, err := startProcess(ctx, p.opts.Program, p.silence)
+	if err == nil {
+		p.opts.Charge(Footprint)
+	}
+	return w, err
+}
+
+// runOn gives a worker a job, and then keeps or ends it.
+func (p *Pool) runOn(ctx context.Context, w *process, j job) ([]cst.Node, error) {
+	nodes, reusable, err := w.parse(ctx, j)
+	if !reusable {
+		p.end(w)
+		return nodes, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, w)
+	if w.expiry == nil {
+		w.expiry = time.AfterFunc(p.idleLimit, func() { p.expire(w) })
+	} else {
+		w.expiry.Reset(p.idleLimit)
+	}
+	return nodes, err
+}
+
+func (p *Pool) takeIdle() *process {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return nil
+	}
+	w := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	w.expiry.Stop()
+	return w
+}
+
+// expire ends a worker, unless it has been given a text meanwhile.
+func (p *Pool) expire(w *process) {
+	p.mu.Lock()
+	at := slices.Index(p.idle, w)
+	if at >= 0 {
+		p.idle = slices.Delete(p.idle, at, at+1)
+	}
+	p.mu.Unlock()
+	if at >= 0 {
+		p.end(w)
+	}
+}
+
+func (p *Pool) end(w *process) {
+	w.end()
+	p.opts.Charge(-Footprint)
+}
+
+// EndIdle ends the workers that have no text. The pool can still be used.
+func (p *Pool) EndIdle() {
+	for w := p.takeIdle(); w != nil; w = p.takeIdle() {
+		p.end(w)
+	}
+}
