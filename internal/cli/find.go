@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/rank/task"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/request"
@@ -117,8 +118,7 @@ func readTask(name string) (string, error) {
 	return string(charset.Encoding{}.Decode(raw)), err
 }
 
-// firstPlaces shows the first page of a reply, or as many as hold some number
-// of places.
+// firstPlaces shows as many pages as hold the places that were asked for.
 func (a *app) firstPlaces(limit int) func(*reply.Result) (string, json.RawMessage) {
 	return func(page *reply.Result) (text string, next json.RawMessage) {
 		r := page.Clone()
@@ -127,7 +127,7 @@ func (a *app) firstPlaces(limit int) func(*reply.Result) (string, json.RawMessag
 			r.Excerpts = r.Excerpts[:min(len(r.Excerpts), limit-r.Offset)]
 		}
 		shown := r.Offset + len(r.Ranking) + len(r.Excerpts)
-		if shown < limit {
+		if shown < limit || limit == 0 && r.View == reply.ViewFind && shown < rank.Leaders {
 			next = r.Next
 		}
 		return a.style().Text(r), next

@@ -23,4 +23,5 @@ const (
 	TestsOfFirst          Code = "testsOfFirst"
 	RankInstead           Code = "rankInstead"
 	TestReaches           Code = "testReaches"
+	ImplementsNamed       Code = "implementsNamed"
 )

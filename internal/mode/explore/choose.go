@@ -106,7 +106,11 @@ func (g *graph) behind(nodes []*node, pattern string) (found []*node) {
 	}
 	for _, from := range nodes {
 		for _, e := range g.callees(from) {
-			if e.class != relate.Possible {
+			switch {
+			case e.class == relate.Possible:
+			case from.Symbol.Prototype:
+				offer(e.to, from, message.ImplementsNamed)
+			default:
 				offer(e.to, from, message.CalledBy)
 			}
 		}

@@ -14,10 +14,10 @@ type step struct {
 	depth int
 }
 
-// mayReach reports whether an edge leads to a node, or could: it is unresolved
-// or abstract, and has the node's name.
+// mayReach reports whether an edge leads to a node, or could: it is unresolved,
+// and has the node's name.
 func (e edge) mayReach(n *node) bool {
-	return e.to == n || (e.to == nil || e.class != relate.Linked) && e.name == n.name && n.Symbol != nil
+	return e.to == n || e.class == relate.Possible && e.name == n.name && n.Symbol != nil
 }
 
 // flow returns at most room calls: all those between some nodes, and then those

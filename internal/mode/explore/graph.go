@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/quote"
@@ -55,6 +56,7 @@ type graph struct {
 	nodes    map[spot]*node
 	files    map[*relate.File]quote.File
 	outlines map[string]*outline.Outline
+	abstract int // functions whose implementations were looked for
 }
 
 // A spot identifies a node.
@@ -186,11 +188,16 @@ func (g *graph) codeLines(n *node) (count int) {
 }
 
 // callees returns the calls of a function, in order, less those that leave the scope.
+// An abstract function leads to its implementations instead.
 func (g *graph) callees(n *node) []edge {
 	if n.expanded || !n.isFunction() {
 		return n.edges
 	}
 	n.expanded = true
+	if n.Symbol.Prototype {
+		n.edges = g.implementations(n)
+		return n.edges
+	}
 	for _, call := range g.explorer.Callees(n.Definition) {
 		e := edge{name: call.Name, line: call.Line, class: call.Class}
 		if len(call.Targets) > 0 && g.filter.Contains(call.Targets[0].File.Path) {
@@ -203,6 +210,23 @@ func (g *graph) callees(n *node) []edge {
 		}
 	}
 	return n.edges
+}
+
+// maxAbstract is how many abstract functions are followed. Each takes a search of the tree.
+const maxAbstract = 6
+
+func (g *graph) implementations(n *node) (edges []edge) {
+	if g.abstract == maxAbstract {
+		return nil
+	}
+	g.abstract++
+	for _, found := range g.explorer.Implementations(g.explorer.TargetOf(n.Definition)) {
+		if g.filter.Contains(found.File.Path) && !lang.IsTest(found.File.Path) {
+			class := min(found.Class, relate.Dispatch)
+			edges = append(edges, edge{to: g.nodeOf(found.Definition), name: n.name, line: n.head, class: class})
+		}
+	}
+	return edges
 }
 
 // members returns the functions that a type's own file defines for it, or else the node itself.

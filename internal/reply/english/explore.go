@@ -26,4 +26,5 @@ var exploreWords = table{
 	{message.TestsOfFirst, "all tests of #1"},
 	{message.RankInstead, "rank more places"},
 	{message.TestReaches, "may reach {0} through other calls"},
+	{message.ImplementsNamed, "implements {0}"},
 }
