@@ -35,6 +35,8 @@ type LogQuery struct {
 	From  []string // the ids of the newest commits; HEAD if there are none
 	Not   string   // the id of a commit to leave out, with its ancestors
 	Limit int      // the most commits to give, unless 0
+	// Alone gives just the commits of From, in that order, and none of their ancestors.
+	Alone bool
 	// Paths keeps the commits that change these files or directories.
 	Paths []string
 	// Graph gives each commit before any of its parents, and makes its Parents
@@ -82,6 +84,9 @@ func (q LogQuery) options() []string {
 	var options []string
 	if q.Limit > 0 {
 		options = append(options, "--max-count="+strconv.Itoa(q.Limit))
+	}
+	if q.Alone {
+		options = append(options, "--no-walk=unsorted")
 	}
 	if q.Graph {
 		options = append(options, "--parents", "--date-order")

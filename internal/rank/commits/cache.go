@@ -7,8 +7,8 @@ import (
 	"github.com/sigrep/sigrep/internal/git"
 )
 
-// A Cache keeps the last log that it read, a few megabytes. The zero value is
-// empty, and it is safe for concurrent use.
+// A Cache keeps the last log that it read, a few megabytes, and makes the next from
+// it. It serves one directory. The zero value is empty, and it is safe for concurrent use.
 type Cache struct{ last atomic.Pointer[Log] }
 
 // Get returns the log of a revision, such as HEAD, which it resolves each time.
@@ -25,10 +25,15 @@ func (c *Cache) Get(ctx context.Context, runner git.Runner, revision string) (*L
 	if log != nil && log.id == id {
 		return log, nil
 	}
-	log, err = read(ctx, repo, id)
+	var known []*record
+	if log != nil {
+		known = log.records
+	}
+	records, err := recordsOf(ctx, repo, id, known)
 	if err != nil {
 		return nil, err
 	}
+	log = newLog(id, records)
 	c.last.Store(log)
 	return log, nil
 }

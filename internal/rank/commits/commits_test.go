@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -90,5 +92,40 @@ func TestCacheFollowsTheRevision(t *testing.T) {
 	commit("Mend a leak", "a.go")
 	if got := alike(t, &cache, root, "HEAD", "leak"); !slices.Equal(got, []string{"a.go"}) {
 		t.Errorf("after a commit, got %v", got)
+	}
+}
+
+func TestAFileThatMovedAndChangedKeepsItsPast(t *testing.T) {
+	root, commit := repository(t)
+	commit("Close the sockets", "pool.go")
+	testenv.Git(t, root, "rm", "-q", "pool.go")
+	commit("Make a package", "net/pool.go")
+	if got := alike(t, new(Cache), root, "HEAD", "socket"); !slices.Equal(got, []string{"net/pool.go"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestALogMadeFromAnotherEqualsOneReadAfresh(t *testing.T) {
+	root, commit := repository(t)
+	testenv.Git(t, root, "tag", "start")
+	commit("Mend the pool", "pool.go")
+	testenv.Git(t, root, "tag", "side")
+	testenv.Git(t, root, "checkout", "-q", "--detach", "start")
+	commit("Draw the logo", "logo.go", "first")
+	testenv.Git(t, root, "mv", "logo.go", "mark.go")
+	commit("Move the logo")
+	testenv.Git(t, root, "merge", "-q", "--no-edit", "side")
+	commit("Drain the pool", "pool.go", "mark.go")
+
+	revisions := []string{"start", "side", "HEAD", "HEAD~1", "HEAD~2", "HEAD~3"}
+	random := rand.New(rand.NewPCG(1, 2))
+	var cache Cache
+	for range 12 {
+		revision := revisions[random.IntN(len(revisions))]
+		got, err := cache.Get(t.Context(), directory(root), revision)
+		want, freshErr := new(Cache).Get(t.Context(), directory(root), revision)
+		if err != nil || freshErr != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("at %s:\n got %+v, %v\nwant %+v, %v", revision, got, err, want, freshErr)
+		}
 	}
 }
