@@ -24,4 +24,7 @@ const (
 	RankInstead           Code = "rankInstead"
 	TestReaches           Code = "testReaches"
 	ImplementsNamed       Code = "implementsNamed"
+	ExploreNeedsSubject   Code = "exploreNeedsSubject"
+	NoSubject             Code = "noSubject"
+	MapInstead            Code = "mapInstead"
 )

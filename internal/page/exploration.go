@@ -68,7 +68,7 @@ func (l *explorationListing) page(b *builder, at snapshot.Mark) (*reply.Result, 
 		}
 		sources = append(sources, source)
 	}
-	// The hints are numbered, after those that depend on the page.
+	// The hints are numbered, together with those that depend on the page.
 	bare := *l.answer
 	bare.Hints = nil
 	head := b.headAt(&bare, reply.ViewExplore, at.Offset)
@@ -132,11 +132,12 @@ func (l *explorationListing) fill(b *builder, r *reply.Result, sources []*trimme
 		open.MatchIndices = []int{end + 1}
 	}
 	var hints []mode.Hint
-	if len(open.MatchIndices) > 0 {
-		hints = append(hints, mode.Hint{Message: message.ReadWhole.With(), Call: open.Call()})
-	}
 	if r.Offset == 0 {
 		hints = append(hints, l.answer.Hints...)
+	}
+	// A shell has no cursor and leaves this step out, so it is numbered last.
+	if len(open.MatchIndices) > 0 {
+		hints = append(hints, mode.Hint{Message: message.ReadWhole.With(), Call: open.Call()})
 	}
 	for _, hint := range hints {
 		b.Style.Hint(r, message.NextStep.With(len(r.Hints)+1, hint.Message), hint.Call)
@@ -210,6 +211,9 @@ func (t *trimmed) excerpt(n int) reply.Excerpt {
 			e.Lines = append(e.Lines, t.row(number-1))
 		}
 		e.Lines = append(e.Lines, t.row(number))
+	}
+	if n > 1 && numbers[n-1] == e.EndLine-1 && e.EndLine <= len(t.spans) {
+		e.Lines = append(e.Lines, t.row(e.EndLine))
 	}
 	return e
 }

@@ -134,7 +134,8 @@ func (s *scale) placeOf(p pick) Place {
 		Path: p.file.path, Digest: p.file.digest, Line: p.first, EndLine: p.last,
 		Symbol: p.symbol, Kind: p.kind, Head: p.head, Why: p.why, Chance: p.chance,
 	}
-	place.Why.Commits = p.file.hasLikeCommit && p.best
+	// The few words of a question are in some commit of most files.
+	place.Why.Commits = p.file.hasLikeCommit && p.best && (!s.isQuestion() || p.file.inText == 0)
 
 	var shown termSet
 	rest := slices.Clone(p.mentions)

@@ -93,6 +93,9 @@ func newQuestion(t *task.Task, chosen []*task.Word) *question {
 	return q
 }
 
+// isQuestion reports whether the text is more of a question than anything else.
+func (q *question) isQuestion() bool { return q.mix[weights.Question] > 0.5 }
+
 // emphasis says how much a task dwells on a word or a name.
 func emphasis(counts task.Counts) float64 {
 	return 2*float64(min(counts[task.Lead], 1)) + repeated(counts[task.Prose]) + 0.6*repeated(counts[task.Code])

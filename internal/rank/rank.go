@@ -79,6 +79,8 @@ type Ranking struct {
 	Places []Place
 	// Candidates counts the files that have any of the words, or any of Shortlist.Words.
 	Candidates int
+	// IsQuestion says that the text asks about the code, and reports no fault or change.
+	IsQuestion bool
 	// Absent lists the words of a question that no file has.
 	Absent []string
 	// Shortlist is set when the scope was too large for every file to be ranked.
@@ -122,6 +124,7 @@ func (r *Ranker) Find(ctx context.Context, tree search.Engine, req Request) (*Ra
 	}
 	ranking := run.Ranking
 	ranking.Seen.Matched = ranking.Candidates
+	ranking.IsQuestion = scale.isQuestion()
 	ranking.Places = scale.arrange(files, rescored)
 	for _, c := range files {
 		ranking.Files = append(ranking.Files, c.path)

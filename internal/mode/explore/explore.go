@@ -41,6 +41,9 @@ func run(ctx context.Context, env *mode.Env, req find.Request) (*mode.Answer, er
 	if req.Pattern == "" {
 		return nil, message.ExploreNeedsPattern.Err()
 	}
+	if hasNoSubject(req.Pattern) {
+		return introduce(ctx, env, req)
+	}
 	ranked, err := find.Rank(ctx, env, "explore", req)
 	if err != nil {
 		return nil, err
@@ -52,24 +55,38 @@ func run(ctx context.Context, env *mode.Env, req find.Request) (*mode.Answer, er
 	if err != nil {
 		return nil, err
 	}
-	room := cmp.Or(req.Limit, min(max(env.Budget/bytesPerDefinition, 1), maxShown))
-	shown, rest := g.choose(req.Pattern, ranked, room)
-	if err := env.Cancelled(); err != nil {
+	shown, rest := g.choose(req.Pattern, ranked, roomFor(env, req))
+	answer := ranked.Answer
+	if err := g.present(answer, shown, rest); err != nil {
 		return nil, err
+	}
+	asFind := env.Repeat(message.RankInstead.With(), func(a *request.Args) { a.Mode, a.Limit = "find", 0 })
+	answer.Hints = append(answer.Hints, asFind)
+	return answer, nil
+}
+
+// roomFor returns the most definitions whose source a page shows.
+func roomFor(env *mode.Env, req find.Request) int {
+	return cmp.Or(req.Limit, min(max(env.Budget/bytesPerDefinition, 1), maxShown))
+}
+
+// present gives an answer the source of some nodes, their calls and tests, and the
+// next steps. The rest are for later pages.
+func (g *graph) present(answer *mode.Answer, shown, rest []*node) error {
+	if err := g.env.Cancelled(); err != nil {
+		return err
 	}
 	if len(shown) == 0 {
-		return nil, message.ChangedWhileExploring.Err()
+		return message.ChangedWhileExploring.Err()
 	}
-	calls, called := g.flow(shown, env.Budget/bytesPerCall)
-	tests, err := g.testsOf(shown, env.Budget/bytesPerTest)
+	calls, called := g.flow(shown, g.env.Budget/bytesPerCall)
+	tests, err := g.testsOf(shown, g.env.Budget/bytesPerTest)
 	if err != nil {
-		return nil, err
+		return err
 	}
-
-	answer := ranked.Answer
 	answer.Body = g.describe(shown, called, rest, calls, tests)
-	suggest(env, answer, shown[0], len(tests) > 0)
-	return answer, nil
+	suggest(g.env, answer, shown[0], len(tests) > 0)
+	return nil
 }
 
 // describe numbers the nodes, and makes the body of the answer.
@@ -114,17 +131,16 @@ func (g *graph) definition(n *node) mode.Definition {
 	return d
 }
 
-// suggest adds the next steps that do not depend on what a page leaves out.
+// suggest adds the next steps that concern the first definition.
 func suggest(env *mode.Env, answer *mode.Answer, first *node, hasTests bool) {
-	if first.Symbol != nil {
-		about := func(modeName string) message.Call {
-			return env.Fresh(request.Args{Mode: modeName, Path: display.Path(first.file.Path).Input(), Line: first.head})
-		}
-		answer.Suggest(message.UsesOfFirst.With(), about("impact"))
-		if hasTests {
-			answer.Suggest(message.TestsOfFirst.With(), about("tests"))
-		}
+	if first.Symbol == nil {
+		return
 	}
-	asFind := env.Repeat(message.RankInstead.With(), func(a *request.Args) { a.Mode, a.Limit = "find", 0 })
-	answer.Hints = append(answer.Hints, asFind)
+	about := func(modeName string) message.Call {
+		return env.Fresh(request.Args{Mode: modeName, Path: display.Path(first.file.Path).Input(), Line: first.head})
+	}
+	answer.Suggest(message.UsesOfFirst.With(), about("impact"))
+	if hasTests {
+		answer.Suggest(message.TestsOfFirst.With(), about("tests"))
+	}
 }

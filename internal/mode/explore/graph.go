@@ -12,6 +12,7 @@ import (
 	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/rank/outline"
+	"github.com/sigrep/sigrep/internal/rank/words"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -56,7 +57,8 @@ type graph struct {
 	nodes    map[spot]*node
 	files    map[*relate.File]quote.File
 	outlines map[string]*outline.Outline
-	abstract int // functions whose implementations were looked for
+	asked    map[words.Key]bool // the words of the pattern's first line
+	abstract int                // functions whose implementations were looked for
 }
 
 // A spot identifies a node.
@@ -85,6 +87,25 @@ func newGraph(ctx context.Context, env *mode.Env, scope search.Scope) (*graph, e
 	}
 	g.explorer = env.Explorer(ctx, g.tree, scope, scope.Starts()[0])
 	return g, nil
+}
+
+// ask notes the words of a pattern's first line.
+func (g *graph) ask(pattern string) {
+	g.asked = map[words.Key]bool{}
+	lead, _, _ := strings.Cut(strings.TrimSpace(pattern), "\n")
+	for _, word := range words.Parts(lead) {
+		g.asked[words.KeyOf(word)] = !words.IsFiller(word)
+	}
+}
+
+// askedIn counts those words in a name.
+func (g *graph) askedIn(name string) (count int) {
+	for _, word := range words.Parts(name) {
+		if g.asked[words.KeyOf(word)] {
+			count++
+		}
+	}
+	return count
 }
 
 // nodeOf returns the node of a definition.

@@ -22,7 +22,7 @@ const (
 	maxNames = 8
 	// maxMeanings is how many definitions of one name are tried.
 	maxMeanings = 4
-	// maxHops is the most calls on a path between two names.
+	// maxHops is the most calls on a path between two names, besides those of a function's own name.
 	maxHops = 5
 	// maxExpanded bounds the functions whose calls are resolved, in looking for one path.
 	maxExpanded = 120
@@ -175,10 +175,11 @@ func (g *graph) path(from, to []*node) []*node {
 	for _, n := range from {
 		caller[n] = nil
 	}
-	level, expanded := from, 0
+	level, expanded := slices.Clone(from), 0
 	for range maxHops {
 		var next []*node
-		for _, n := range level[:min(len(level), maxExpanded-expanded)] {
+		for i := 0; i < len(level) && expanded < maxExpanded; i++ {
+			n := level[i]
 			expanded++
 			for _, e := range g.callees(n) {
 				goal := slices.IndexFunc(to, func(goal *node) bool { return e.mayReach(goal) })
@@ -188,7 +189,11 @@ func (g *graph) path(from, to []*node) []*node {
 					return append(back(n), to[goal])
 				case goal >= 0 && possible == nil:
 					possible = append(back(n), to[goal])
-				case e.to != nil && !seen:
+				case e.to == nil || seen:
+				case e.to.name == n.name: // an overload or an implementation is no further away
+					caller[e.to] = n
+					level = slices.Insert(level, i+1, e.to)
+				default:
 					caller[e.to] = n
 					next = append(next, e.to)
 				}

@@ -14,6 +14,7 @@ import (
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/quote"
+	"github.com/sigrep/sigrep/internal/rank/words"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -93,11 +94,10 @@ func (g *graph) likelyTestFiles(scope search.Scope, subjects []*node) ([]string,
 }
 
 func meritAsTest(hit *search.Hit, subjects []*node) (merit float64) {
-	stem, _ := lang.SubjectOfTest(hit.Path)
 	for _, n := range subjects {
 		count := float64(bytes.Count(hit.Text, []byte(n.name)))
-		if strings.EqualFold(stem, lang.KnownAs(n.file.Path)) {
-			count *= 10
+		if isNamedAfter(hit.Path, n) {
+			count = 10 * (count + 1)
 		}
 		merit += n.weight * math.Log1p(count)
 	}
@@ -110,18 +110,43 @@ func (g *graph) casesOf(explorer *relate.Explorer, subject *node) (tests []test)
 	if err != nil || g.stateOf(f) != subject.file {
 		return nil
 	}
+	merits := map[*node]int{}
 	for _, target := range explorer.FindAt(f, subject.head, "") {
 		for _, file := range explorer.TestsOf(target).Files {
 			for _, c := range file.Cases {
-				if !c.Symbol.Test || len(tests) == casesEach {
-					continue
+				merit := g.meritOfCase(c, file.File.Path, subject)
+				if c.Symbol.Test && merit > 0 {
+					n := g.nodeOf(relate.Definition{File: file.File, Symbol: c.Symbol})
+					merits[n] = merit
+					tests = append(tests, test{n, whyTest(c).With(quote.Word(subject.name))})
 				}
-				n := g.nodeOf(relate.Definition{File: file.File, Symbol: c.Symbol})
-				tests = append(tests, test{n, whyTest(c).With(quote.Word(subject.name))})
 			}
 		}
 	}
-	return tests
+	slices.SortStableFunc(tests, func(a, b test) int { return merits[b.node] - merits[a.node] })
+	return tests[:min(len(tests), casesEach)]
+}
+
+// meritOfCase counts the reasons to show a test. Sharing a common word with the
+// subject, or reaching it through other calls, is no reason by itself.
+func (g *graph) meritOfCase(c relate.Case, path string, subject *node) int {
+	merit := g.askedIn(c.Symbol.Name)
+	if isNamedAfter(path, subject) {
+		merit++
+	}
+	switch {
+	case len(c.Through) > 0:
+	case c.Class >= relate.Dispatch:
+		merit += 2
+	case len(words.Parts(subject.name)) > 1:
+		merit++
+	}
+	return merit
+}
+
+func isNamedAfter(testFile string, subject *node) bool {
+	stem, _ := lang.SubjectOfTest(testFile)
+	return strings.EqualFold(stem, lang.KnownAs(subject.file.Path))
 }
 
 func whyTest(c relate.Case) message.Code {

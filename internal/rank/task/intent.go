@@ -108,12 +108,36 @@ func purposeNamed(word string) lang.Purpose {
 // leadFillers returns the test for words of the lead that are not its subject:
 // the subject of "tests for x" is x. A lead of nothing but fillers keeps them.
 func leadFillers(lead []string, asking string) func(string) bool {
-	isFiller := func(word string) bool { return word == asking || words.IsFiller(word) || slices.Contains(asides, word) }
+	helper := helperIn(lead)
+	isFiller := func(word string) bool {
+		isSlight := words.IsFiller(word) && !followsArticle(lead, word)
+		return word == asking || word == helper || isSlight || slices.Contains(asides, word)
+	}
 	if !slices.ContainsFunc(lead, func(word string) bool { return !isFiller(word) }) {
 		return func(string) bool { return false }
 	}
 	return isFiller
 }
+
+// followsArticle reports whether a word names something, as "before" does in "a before filter".
+func followsArticle(lead []string, word string) bool {
+	at := slices.Index(lead, word)
+	return at > 0 && len(word) > 3 && slices.Contains([]string{"a", "an", "the"}, lead[at-1])
+}
+
+// helperIn returns the word that only makes a passive, as in "how does a request get routed".
+func helperIn(lead []string) string {
+	for i := 2; i < len(lead)-1; i++ {
+		isParticiple := strings.HasSuffix(lead[i+1], "ed") || slices.Contains(participles, lead[i+1])
+		if (lead[i] == "get" || lead[i] == "gets") && isParticiple && words.IsFiller(lead[0]) {
+			return lead[i]
+		}
+	}
+	return ""
+}
+
+// participles are the common ones that do not end in "ed".
+var participles = []string{"bound", "built", "chosen", "run", "sent", "set", "shown", "thrown", "written"}
 
 // asides are words of a title that say only that something is amiss.
 var asides = []string{

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/rank/words"
 )
 
 // maxPaths bounds the paths of a task. The innermost frames are kept first.
@@ -131,6 +132,16 @@ func innermostFirst(paths []Path) []Path {
 	frames = append(reversed, frames...)
 	frames = frames[:min(len(frames), maxPaths/2)]
 	return append(frames, others[:min(len(others), maxPaths/2)]...)
+}
+
+// withoutLinks removes the links of a line that has words besides.
+func withoutLinks(text string) string {
+	isLink := func(field string) bool { return strings.Contains(field, "://") }
+	rest := strings.Join(slices.DeleteFunc(strings.Fields(text), isLink), " ")
+	if !isLink(text) || len(words.Parts(rest)) == 0 {
+		return text
+	}
+	return rest
 }
 
 // withoutDirectories removes links, and the directories of the author's machine.

@@ -80,11 +80,12 @@ func Read(text string) (*Task, error) {
 		return nil, fmt.Errorf("pattern is too long: %d bytes, and the limit is %d", len(text), MaxBytes)
 	}
 	lead, body := divide(text)
-	t := &Task{Lead: words.Parts(lead)}
+	subject := withoutLinks(lead)
+	t := &Task{Lead: words.Parts(subject)}
 	asking := t.readIntent(len(body) > 0)
 
 	c := newCounter(t)
-	c.count(line{text: lead, section: Lead}, leadFillers(t.Lead, asking))
+	c.count(line{text: subject, section: Lead}, leadFillers(t.Lead, asking))
 	t.Paths = pathsIn(lead, "")
 	previous := lead
 	for _, l := range body {

@@ -89,6 +89,25 @@ func TestLead(t *testing.T) {
 	}
 }
 
+func TestWordsOfALead(t *testing.T) {
+	for text, want := range map[string]string{
+		"how does a request get routed":             "request routed",
+		"how do I get a route":                      "get route",
+		"when does a before filter run":             "before filter run",
+		"flush before a filter runs":                "flush filter runs",
+		"Proxy hangs on https://example.com/a/page": "proxy hangs",
+		"https://example.com":                       "https example com",
+	} {
+		var got []string
+		for _, word := range read(t, text).Words {
+			got = append(got, word.Text)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q has the words %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestFrames(t *testing.T) {
 	for _, tt := range []struct{ from, trace, want string }{
 		{"Python", "  File \"/v/lib/app/a.py\", line 7, in run\n    go()\n  File \"C:\\v\\app\\b.py\", line 9, in go",

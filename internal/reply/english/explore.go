@@ -27,4 +27,8 @@ var exploreWords = table{
 	{message.RankInstead, "rank more places"},
 	{message.TestReaches, "may reach {0} through other calls"},
 	{message.ImplementsNamed, "implements {0}"},
+	{message.ExploreNeedsSubject, "the question names no subject, and no few files stand out here; " +
+		"name what to explore, or begin with an outline: {0}"},
+	{message.NoSubject, "the question names no subject, so these are the main definitions of the most used files"},
+	{message.MapInstead, "a map of all the files"},
 }
