@@ -94,6 +94,9 @@ func TestNoModeLosesAFileSilently(t *testing.T) {
 				want := ask(t, whole, question)
 				question.MaxFilesToParse = c.parseLimit
 				got := ask(t, limited, question)
+				if blamesTheCode.MatchString(got.text) && !blamesTheCode.MatchString(want.text) {
+					t.Errorf("%s gives another cause:\n%s", got.call, got.text)
+				}
 				shown := got.places()
 				lost := slices.DeleteFunc(want.places(), func(place string) bool { return slices.Contains(shown, place) })
 				if len(lost) == 0 {
@@ -111,7 +114,22 @@ func TestNoModeLosesAFileSilently(t *testing.T) {
 	}
 }
 
-var saysWhatWasNotSeen = regexp.MustCompile(`far\.py|not parsed|parse limit`)
+var (
+	saysWhatWasNotSeen = regexp.MustCompile(`far\.py|not parsed|parse limit`)
+	blamesTheCode      = regexp.MustCompile(`no parser|no reader|syntax error|has 0 imports`)
+)
+
+func TestNoModeMistakesTheDeadlineForAnAnswer(t *testing.T) {
+	needGrammars(t)
+	box := open(t, project(t, "x=1", ""), "--timeout", "1ns")
+	for _, question := range everyQuestion() {
+		e := ask(t, box, question)
+		// A file that is named is read whatever the time.
+		if blamesTheCode.MatchString(e.text) || e.complete && !strings.Contains(question.Path, ".py") {
+			t.Errorf("%s past its deadline:\n%s", e.call, e.text)
+		}
+	}
+}
 
 func TestNoModeGoesOverBudget(t *testing.T) {
 	needGrammars(t)

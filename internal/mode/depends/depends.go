@@ -40,6 +40,12 @@ func run(ctx context.Context, env *mode.Env, req subject.Request) (*mode.Answer,
 	if err != nil {
 		return nil, err
 	}
+	// A file that was not parsed would seem to import nothing.
+	if !s.At.IsDir {
+		if _, err := subject.ParseNamed(env, s.Explorer, s.At.Path); err != nil {
+			return nil, err
+		}
+	}
 	dependents := s.DependentsOf(files)
 	imported := addImports(s.Report, s.Imports(files), files)
 
