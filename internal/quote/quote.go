@@ -66,7 +66,7 @@ func (l *Line) Len() int { return len(l.found.Text) }
 // Matches quotes matching lines, given in order, each long one as a window on
 // its first match. A row takes at most width bytes.
 func Matches(f File, text []byte, spans []match.Span, matcher *match.Matcher, width int) ([]Line, error) {
-	plain := Text{text: text, width: width}
+	plain := NewText(f.Path, text, nil, width)
 	lines := make([]Line, len(spans))
 	counter := search.LineCounter{Text: text}
 	var cutSpans []match.Span
@@ -97,7 +97,7 @@ func Matches(f File, text []byte, spans []match.Span, matcher *match.Matcher, wi
 
 // LineAt quotes a whole line, or the window on a long one that is centred on focus.
 func LineAt(f File, text []byte, number int, span, focus match.Span, width int) Line {
-	return Line{File: f, Span: span, focus: focus, found: Text{text: text, width: width}.Line(number, span, focus)}
+	return Line{File: f, Span: span, focus: focus, found: NewText(f.Path, text, nil, width).Line(number, span, focus)}
 }
 
 // Around quotes the line that holds focus, without its indent.
@@ -106,7 +106,7 @@ func Around(f File, text []byte, number int, focus match.Span, width int) Line {
 	for span.Start < focus.Start && (text[span.Start] == ' ' || text[span.Start] == '\t') {
 		span.Start++
 	}
-	found := Text{text: text, width: width}.Line(number, span, focus)
+	found := NewText(f.Path, text, nil, width).Line(number, span, focus)
 	found.Column = 0
 	return Line{File: f, Span: span, focus: focus, bare: true, found: found}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/notebook"
 	"github.com/sigrep/sigrep/internal/redact"
 )
 
@@ -23,6 +24,9 @@ type Row struct {
 	Continued bool `json:"continued,omitempty"`
 	// NotUTF8 marks a line with bytes that are shown as \xNN.
 	NotUTF8 bool `json:"notUtf8,omitempty"`
+	// Cell numbers a notebook's cell from 1. OutsideSource marks its outputs and metadata.
+	Cell          int  `json:"cell,omitempty"`
+	OutsideSource bool `json:"outsideSource,omitempty"`
 }
 
 // A Text shows parts of one file. It holds all of the file, so that a secret is
@@ -31,12 +35,14 @@ type Text struct {
 	text    []byte
 	secrets *redact.File // nil masks nothing
 	width   int          // the most bytes in one row, which matters under a small budget
+	// notebook gives the cells of the text. It is nil for any other kind of file.
+	notebook func() *notebook.Notebook
 }
 
 // NewText prepares to show a text that is at hand, as a printer of search hits
 // has. Anything that is shown later goes through a [Reader].
 func NewText(path string, text []byte, redactor *redact.Redactor, width int) Text {
-	t := Text{text: text, width: width}
+	t := Text{text: text, width: width, notebook: notebookIn(path, text)}
 	if redactor != nil {
 		t.secrets = redactor.File(path, text)
 	}
@@ -60,6 +66,9 @@ func (t Text) isSimple(line match.Span) bool {
 // Line shows a line, or a window on a long one. The window is centred on focus,
 // or starts the line if focus is the zero Span.
 func (t Text) Line(number int, line, focus match.Span) Row {
+	if t.notebook != nil {
+		return t.notebookLine(number, line, focus)
+	}
 	if t.isSimple(line) {
 		return Row{Number: number, Text: string(t.text[line.Start:line.End])}
 	}
@@ -111,6 +120,11 @@ func (t Text) window(glyphs []glyph, focus match.Span) (lo, hi int) {
 // Piece shows as much of a line from offset as one row holds, and returns where
 // the next piece starts.
 func (t Text) Piece(number int, line match.Span, offset int) (piece Row, next int) {
+	if t.notebook != nil && offset == line.Start {
+		if row := t.Line(number, line, match.Span{}); !row.Cut {
+			return row, line.End
+		}
+	}
 	offset = t.runeStart(offset, line)
 	glyphs := t.glyphs(offset, t.runeStart(min(line.End, offset+reach), line))
 	n, next := 0, line.End

@@ -42,6 +42,8 @@ type writer struct {
 	lines []string
 	// What the rows so far call for a note about.
 	cut, notUTF8 bool
+	// last is the last line of source.
+	last Line
 }
 
 func (w *writer) line(format string, a ...any) {
@@ -54,6 +56,16 @@ func (w *writer) source(prefix string, l Line, tags ...string) {
 		tags = append(tags, fmt.Sprintf("column %d", l.Column))
 	}
 	tags = slices.DeleteFunc(tags, func(t string) bool { return t == "" })
+	// A notebook's cell is named at the start of each run of its lines, and beside any other tag.
+	startsRun := l.Cell != w.last.Cell || l.OutsideSource != w.last.OutsideSource || l.Number != w.last.Number+1
+	if l.Cell > 0 && (startsRun || len(tags) > 0) {
+		cell := fmt.Sprintf("cell %d", l.Cell)
+		if l.OutsideSource {
+			cell += " output or metadata"
+		}
+		tags = append(tags, cell)
+	}
+	w.last = l
 	if len(tags) > 0 {
 		w.line("%s%s  [%s]", prefix, l.Text, strings.Join(tags, ", "))
 	} else {

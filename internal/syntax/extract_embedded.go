@@ -2,9 +2,9 @@ package syntax
 
 import (
 	"context"
-	"strings"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/notebook"
 	"github.com/sigrep/sigrep/internal/syntax/embedded"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
@@ -47,9 +47,8 @@ func extractEmbedded(ctx context.Context, host lang.ID, text []byte) (*Facts, er
 		return nil, err
 	}
 	if host == lang.Notebook {
-		unescape := strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 		for i := range x.facts.Symbols {
-			x.facts.Symbols[i].Signature = unescape.Replace(x.facts.Symbols[i].Signature)
+			x.facts.Symbols[i].Signature = notebook.Unescape(x.facts.Symbols[i].Signature)
 		}
 	}
 	return x.facts, nil
