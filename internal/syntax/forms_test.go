@@ -9,12 +9,23 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// lastDefinitions are a function named "last" in each language.
+// lastDefinitions define "last" in each language.
 var lastDefinitions = map[string]string{
 	"go": "func last() {}", "python": "def last(): pass", "rust": "fn last() {}", "ruby": "def last; end",
 	"javascript": "function last() {}", "typescript": "function last() {}", "php": "function last() {}",
 	"java": "class last {}", "kotlin": "fun last() {}", "c": "void last(void) {}", "cpp": "void last() {}",
+
+	"vue": lastScript, "svelte": lastScript, "astro": lastScript,
+
+	"csharp": "class last {}", "swift": "func last() {}", "dart": "void last() {}", "scala": "def last = 1",
+	"objc": "void last(void) {}", "lua": "function last() end", "shell": "last() { :; }", "zig": "fn last() void {}",
+	"elixir": "def last, do: 1", "sql": "CREATE TABLE last (a int);", "protobuf": "message last {}",
+	"graphql": "type last { a: Int }", "hcl": `variable "last" {}`,
 }
+
+var withoutGrammar = strings.Fields("csharp swift dart scala objc lua shell zig elixir sql protobuf graphql hcl")
+
+const lastScript = "<script>function last() {}</script>"
 
 // The archives in testdata/forms hold a valid sample of each form that a
 // language has gained lately, and of older ones that its grammar rejects. Each
@@ -29,7 +40,7 @@ func TestValidForms(t *testing.T) {
 		}
 		for _, file := range archive.Files {
 			t.Run(language+"/"+file.Name, func(t *testing.T) {
-				if !HasGrammar(file.Name) {
+				if !HasGrammar("a.go") && !slices.Contains(withoutGrammar, language) {
 					t.Skip("this build has no grammars")
 				}
 				text := string(file.Data) + "\n" + last + "\n"
@@ -56,9 +67,9 @@ func checkValid(t *testing.T, name, text string) {
 	start := 0
 	for i, line := range lines {
 		_, claim, ok := strings.Cut(line, "→ ")
-		what, word, _ := strings.Cut(strings.TrimSpace(claim), " ")
+		what, word, _ := strings.Cut(strings.TrimRight(claim, " ->\r\n"), " ")
 		if ok && !holds(facts, i+1, start+strings.Index(line, word), what, word) {
-			t.Errorf("line %d has no %s %s", i+1, what, word)
+			t.Errorf("line %d has no %s %s; its symbols are %v", i+1, what, word, symbolsOn(facts, i+1))
 		}
 		start += len(line)
 	}
@@ -73,5 +84,14 @@ func holds(facts *Facts, line, offset int, what, word string) bool {
 	case "import":
 		return slices.ContainsFunc(facts.Imports, func(imp Import) bool { return imp.Line == line && imp.Path == word })
 	}
-	return slices.ContainsFunc(facts.Symbols, func(s Symbol) bool { return s.Line == line && s.Name == word && s.Kind == Kind(what) })
+	return slices.Contains(symbolsOn(facts, line), what+" "+word)
+}
+
+func symbolsOn(facts *Facts, line int) (symbols []string) {
+	for _, s := range facts.Symbols {
+		if s.Line == line {
+			symbols = append(symbols, string(s.Kind)+" "+s.Name)
+		}
+	}
+	return symbols
 }

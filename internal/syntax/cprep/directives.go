@@ -86,7 +86,8 @@ func (r *rewriter) directive(start int) int {
 		case kind == Space && end == at+1:
 		case name == nil:
 			name = r.text[at:end]
-			if blank = r.conditional(name); blank {
+			blank = r.conditional(name)
+			if blank {
 				r.fill(start, end, ' ')
 			}
 		case blank:
@@ -168,7 +169,7 @@ func (r *rewriter) isWhole(from, to int) bool {
 	before, last := r.char(from-1), r.char(to-1)
 	// Where the first branch only ends a statement, a second has nothing to end.
 	continues := string(r.word(from-1)) == "do" || before == '=' || before == ',' && last != ','
-	return from == to || depth == 0 && !continues && (last == ';' || last == '}' || last == ',' || last == ':' || r.isMacroCall(from, to))
+	return from == to || depth == 0 && !continues && (isOneOf(last, ";},:") || r.isMacroCall(from, to))
 }
 
 func (r *rewriter) isMacroCall(from, to int) bool {

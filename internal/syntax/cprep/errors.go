@@ -13,7 +13,12 @@ func MacrosAt(text []byte, isFaulty func(Span) bool) []Span {
 	r := &rewriter{text: text}
 	var found []Span
 	for _, directive := range r.scanRewritten() {
-		if isFaulty(directive) {
+		around := directive
+		if bytes.Contains(text[directive.Start:directive.End], []byte("undef ")) {
+			// In a list, the error shows at the item after it.
+			around.End = len(text) - len(bytes.TrimLeft(text[directive.End:], " \t\r\n"))
+		}
+		if isFaulty(around) {
 			found = append(found, directive)
 		}
 	}
@@ -78,24 +83,28 @@ func (r *rewriter) span(from, to int) Span {
 // isStatementMacro reports whether tokens[i:end] are a macro on lines of its
 // own, where a statement or a list's item could be.
 func (r *rewriter) isStatementMacro(i, end int, afterAnother bool) bool {
-	if !mayBeMacro(r.word(i)) || !r.tokens[i].gap {
+	if !mayBeMacro(r.word(i)) && !r.isCapitalsCall(i) || !r.tokens[i].gap {
 		return false
 	}
-	startsItem := i == 0 || afterAnother || bytes.IndexByte([]byte(";{}:,"), r.char(i-1)) >= 0
-	endsItem := end == len(r.tokens) || r.tokens[end].gap && (r.word(end) != nil || r.char(end) == '}' || r.char(end) == '.')
+	startsItem := i == 0 || afterAnother || isOneOf(r.char(i-1), ";{}:,")
+	endsItem := end == len(r.tokens) || r.tokens[end].gap && (r.word(end) != nil || isOneOf(r.char(end), "}."))
 	return startsItem && endsItem
 }
 
-func (r *rewriter) isCapitalsCall(i int) bool { return isCapitals(r.word(i)) && r.char(i+1) == '(' }
+// isCapitalsCall reports whether word i is a macro with arguments. That of a table is often named just X or XX.
+func (r *rewriter) isCapitalsCall(i int) bool {
+	w := r.word(i)
+	isShort := w != nil && len(bytes.TrimLeft(w, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")) == 0
+	return (isShort || isCapitals(w)) && r.char(i+1) == '('
+}
 
 // isInString reports whether word i is a macro beside a string, or beside another such macro.
 func (r *rewriter) isInString(i int) bool {
-	isString := func(i int) bool { return i >= 0 && i < len(r.tokens) && r.tokens[i].kind == String }
 	w := r.word(i)
 	if !isCapitals(w) && !bytes.HasPrefix(w, []byte("PRI")) && !bytes.HasPrefix(w, []byte("SCN")) {
 		return false
 	}
-	return isString(i-1) || isString(r.afterArguments(i)) || isCapitals(r.word(i-1)) && (r.char(i+1) == ')' || r.char(i+1) == ',')
+	return r.isString(i-1) || r.isString(r.afterArguments(i)) || isCapitals(r.word(i-1)) && isOneOf(r.char(i+1), "),")
 }
 
 // takesAnyTokens reports whether a word is likely a macro, whose arguments need not be expressions.

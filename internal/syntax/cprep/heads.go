@@ -23,10 +23,10 @@ func (r *rewriter) words(i int, inCode bool) int {
 			r.put(end-1, ';')
 		}
 		return i + 1
-	case isCapitals(first) && r.word(i+1) != nil && i+2 < len(r.tokens) && r.tokens[i+2].kind == String && isCapitals(r.word(i+1)):
+	case isCapitals(first) && isCapitals(r.word(i+1)) && r.isString(i+2):
 		r.blank(i, i+1) // LEVEL PREFIX "text"
 		return i + 2
-	case (c == tag || string(first) == "unsigned") && (r.char(i-1) == ',' || r.char(i-1) == '(') && r.word(i+1) != nil && (r.char(i+2) == ',' || r.char(i+2) == ')') && inCode:
+	case inCode && (c == tag || string(first) == "unsigned") && r.word(i+1) != nil && r.isArgument(i, i+2):
 		r.blank(i, i+1) // a type as a macro's argument
 		return i + 2
 	}
@@ -38,10 +38,11 @@ func (r *rewriter) words(i int, inCode bool) int {
 scan:
 	for ; len(units) < len(buffer); end++ {
 		w := r.word(end)
+		mayPoint := adjacent || !inCode || end == i+1 && classOf(first, r.cpp) == builtin
 		switch c := classOf(w, r.cpp); {
-		case w == nil && r.char(end) == ':' && r.char(end+1) == ':' && r.word(end-1) != nil && r.word(end+2) != nil && classOf(r.word(end+2), r.cpp) == name:
+		case r.spells(end, "::") && r.word(end-1) != nil && r.word(end+2) != nil && classOf(r.word(end+2), r.cpp) == name:
 			end += 2
-		case w == nil && (r.char(end) == '*' || r.char(end) == '&') && (adjacent || !inCode || end == i+1 && classOf(first, r.cpp) == builtin):
+		case w == nil && isOneOf(r.char(end), "*&") && mayPoint:
 		case w == nil || c == keyword:
 			break scan
 		case c == tag:
@@ -55,6 +56,15 @@ scan:
 		r.dropMacros(units, end, tagged)
 	}
 	return max(end, i+1)
+}
+
+// isArgument reports whether tokens[from:to] are all of one argument.
+func (r *rewriter) isArgument(from, to int) bool {
+	return isOneOf(r.char(from-1), ",(") && isOneOf(r.char(to), ",)")
+}
+
+func (r *rewriter) isString(i int) bool {
+	return i >= 0 && i < len(r.tokens) && r.tokens[i].kind == String
 }
 
 func (r *rewriter) isBuiltin(i int) bool { return classOf(r.word(i), r.cpp) == builtin }
@@ -77,7 +87,8 @@ func (r *rewriter) dropMacros(units []int, end int, tagged bool) {
 		for k := 0; k < len(units)-1 && len(units) > room; {
 			isTag := classOf(r.word(units[k]-1), r.cpp) == tag && room == 2
 			// In "__u32 count __unused" the macro is the last.
-			isType := k == 0 && len(units) == 3 && room == 2 && r.char(end) != '(' && !mayBeMacro(r.word(units[1])) && !r.isBuiltin(units[1]) && mayBeMacro(r.word(units[2]))
+			isType := k == 0 && len(units) == 3 && room == 2 && r.char(end) != '(' &&
+				!mayBeMacro(r.word(units[1])) && !r.isBuiltin(units[1]) && mayBeMacro(r.word(units[2]))
 			if isMacro(r.word(units[k])) && !isTag && !isType && r.char(units[k]+1) != ':' {
 				drop(k)
 			} else {

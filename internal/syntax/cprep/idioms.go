@@ -82,7 +82,8 @@ func (r *rewriter) macroParameters(open int, drop func(from, to int)) {
 
 // wrapsFunction reports whether macro i is as in UNUSED(static int f(void)) {.
 func (r *rewriter) wrapsFunction(i int) bool {
-	if first := classOf(r.word(i+2), r.cpp); r.char(i+1) != '(' || first == name || first == keyword || i > 0 && r.char(i-1) != ';' && r.char(i-1) != '}' {
+	first := classOf(r.word(i+2), r.cpp)
+	if r.char(i+1) != '(' || first == name || first == keyword || i > 0 && !isOneOf(r.char(i-1), ";}") {
 		return false
 	}
 	last := i + 2

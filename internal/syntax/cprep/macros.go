@@ -1,9 +1,6 @@
 package cprep
 
-import (
-	"bytes"
-	"strings"
-)
+import "bytes"
 
 // longestArguments bounds a search for a closing parenthesis, in tokens.
 const longestArguments = 400
@@ -41,7 +38,8 @@ func (r *rewriter) hideMacros() {
 		case c == '(':
 			parens++
 		case c == ')' && parens > 0:
-			if parens--; parens == 0 && !assigned {
+			parens--
+			if parens == 0 && !assigned {
 				called = true
 				i = r.trailingMacros(i+1) - 1
 			}
@@ -49,7 +47,8 @@ func (r *rewriter) hideMacros() {
 			assigned = true
 		case c == '=' && declaring:
 			// Not operator=, nor a default among template parameters.
-			assigned = assigned || string(r.word(start)) != "template" && string(r.word(i-1)) != "operator" && string(r.word(i-2)) != "operator"
+			isOperator := string(r.word(i-1)) == "operator" || string(r.word(i-2)) == "operator"
+			assigned = assigned || string(r.word(start)) != "template" && !isOperator
 		}
 	}
 }
@@ -75,7 +74,9 @@ func (r *rewriter) hideKnownAnnotations() {
 			if r.char(end) == '(' && r.char(end+1) != '*' && !isIfConstexpr {
 				end = r.afterArguments(i)
 			}
-			if isIfConstexpr || before != nil && classOf(before, r.cpp) != keyword || r.word(end) != nil || r.char(end) == '*' || strings.IndexByte("}])", r.char(kept-1)) >= 0 {
+			trails := before != nil && classOf(before, r.cpp) != keyword || isOneOf(r.char(kept-1), "}])")
+			leads := r.word(end) != nil || r.char(end) == '*'
+			if isIfConstexpr || trails || leads {
 				r.blank(i, end)
 				i = end - 1
 				continue
@@ -95,7 +96,8 @@ func (r *rewriter) annotatesType(i int, before []byte) bool {
 	}
 	end := r.afterArguments(i)
 	next := classOf(r.word(end), r.cpp)
-	return next == builtin || next == tag || r.word(end) != nil && !mayBeMacro(r.word(end)) && (r.char(end+1) == '*' || r.word(end+1) != nil)
+	isNamedType := r.word(end) != nil && !mayBeMacro(r.word(end)) && (r.char(end+1) == '*' || r.word(end+1) != nil)
+	return next == builtin || next == tag || isNamedType
 }
 
 func (r *rewriter) blank(from, to int) {
@@ -115,7 +117,8 @@ func (r *rewriter) afterArguments(i int) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return j + 1
 			}
 		}
@@ -157,7 +160,9 @@ func (r *rewriter) macroStatement(i int) int {
 			return last
 		}
 		// Q_OBJECT and __BEGIN_DECLS, but not a return type on its own line.
-		if isCapitals(w) && (end == len(r.tokens) || r.char(end) == '}' || next != nil && (r.tokens[end].gap || containsAny(w, "BEGIN_", "END_") || classOf(next, r.cpp) >= tag)) && string(next) != "operator" {
+		isLast := end == len(r.tokens) || r.char(end) == '}'
+		isApart := next != nil && (r.tokens[end].gap || containsAny(w, "BEGIN_", "END_") || classOf(next, r.cpp) >= tag)
+		if isCapitals(w) && (isLast || isApart) && string(next) != "operator" {
 			r.blank(i, end)
 			return end
 		}
@@ -171,7 +176,7 @@ func (r *rewriter) macroStatement(i int) int {
 		// A constructor or destructor.
 	case next != nil && !r.cpp && classOf(next, false) == name && !isCapitals(next) && r.char(r.afterArguments(end)) == '{':
 		// A return type.
-	case end == len(r.tokens) || r.char(end) == '}' || next != nil && bytes.IndexByte(r.text[r.tokens[end-1].end:r.tokens[end].start], '\n') >= 0:
+	case end == len(r.tokens) || r.char(end) == '}' || next != nil && r.startsLine(end):
 		if r.cpp && mayBeMacro(w) {
 			r.blank(i, end) // A class holds no calls.
 		} else {
@@ -180,6 +185,10 @@ func (r *rewriter) macroStatement(i int) int {
 		return end
 	}
 	return i
+}
+
+func (r *rewriter) startsLine(i int) bool {
+	return bytes.IndexByte(r.text[r.tokens[i-1].end:r.tokens[i].start], '\n') >= 0
 }
 
 // macroVariable turns DEFINE(name, more); into DEFINE name;.
@@ -244,7 +253,8 @@ func (r *rewriter) endsType(i int) bool {
 		case ')':
 			depth++
 		case '(':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				w := r.word(j - 1)
 				return string(w) == "decltype" || bytes.Contains(w, []byte("typeof")) || string(w) == "explicit"
 			}

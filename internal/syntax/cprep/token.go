@@ -69,7 +69,8 @@ func escapedNewline(text []byte) int {
 // IsControlWord reports whether a word can stand before "(" without being called.
 func IsControlWord(word []byte) bool {
 	switch string(word) {
-	case "if", "for", "while", "switch", "return", "sizeof", "typeof", "__typeof__", "__attribute__", "defined", "asm", "volatile":
+	case "if", "for", "while", "switch", "return", "sizeof", "typeof", "__typeof__",
+		"__attribute__", "defined", "asm", "volatile":
 		return true
 	}
 	return false
@@ -110,7 +111,8 @@ func IsCPP(text []byte) bool {
 				return true
 			}
 		case ":":
-			if token[0] == ':' && len(second) > 0 && isWordByte(second[0]) && string(second) != "gnu" && end < len(text) && isWordByte(text[end]) {
+			isScope := len(second) > 0 && isWordByte(second[0]) && string(second) != "gnu"
+			if token[0] == ':' && isScope && end < len(text) && isWordByte(text[end]) {
 				return true
 			}
 		}

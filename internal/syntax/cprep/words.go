@@ -3,6 +3,7 @@ package cprep
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // class is the part that a word plays in a declaration.
@@ -19,7 +20,8 @@ const (
 func classOf(word []byte, cpp bool) class {
 	switch string(word) {
 	case "const", "volatile", "static", "extern", "inline", "register", "restrict", "typedef", "constexpr", "thread_local",
-		"__inline", "__inline__", "__restrict", "__restrict__", "__extension__", "__thread", "_Thread_local", "_Atomic", "_Noreturn":
+		"__inline", "__inline__", "__restrict", "__restrict__", "__extension__", "__thread",
+		"_Thread_local", "_Atomic", "_Noreturn":
 		return qualifier
 	case "void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "bool", "auto":
 		return builtin
@@ -37,8 +39,9 @@ func classOf(word []byte, cpp bool) class {
 		return qualifier
 	case "class":
 		return tag
-	case "new", "delete", "throw", "try", "catch", "using", "namespace", "template", "operator", "noexcept", "decltype", "requires", "concept",
-		"public", "private", "protected", "co_return", "co_await", "co_yield", "and", "or", "not", "alignas":
+	case "new", "delete", "throw", "try", "catch", "using", "namespace", "template", "operator", "noexcept", "decltype",
+		"requires", "concept", "public", "private", "protected",
+		"co_return", "co_await", "co_yield", "and", "or", "not", "alignas":
 		return keyword
 	}
 	return name
@@ -71,8 +74,9 @@ func mayBeMacro(word []byte) bool { return isCapitals(word) || bytes.HasPrefix(w
 // does not give them away, as in a cast.
 func isAnnotation(word []byte) bool {
 	switch string(word) {
-	case "__user", "__iomem", "__percpu", "__rcu", "__force", "__kernel", "__bitwise", "__packed", "__aligned", "__maybe_unused", "__always_unused",
-		"__init", "__exit", "__initdata", "__initconst", "__read_mostly", "__ro_after_init", "__always_inline", "__must_check", "__printf", "__scanf",
+	case "__user", "__iomem", "__percpu", "__rcu", "__force", "__kernel", "__bitwise", "__packed", "__aligned",
+		"__maybe_unused", "__always_unused", "__init", "__exit", "__initdata", "__initconst", "__read_mostly",
+		"__ro_after_init", "__always_inline", "__must_check", "__printf", "__scanf",
 		"__free", "__counted_by", "__randomize_layout", "____cacheline_aligned", "____cacheline_aligned_in_smp",
 		"asmlinkage", "noinline", "noinline_for_stack", "notrace", "noinstr", "attribute_hidden",
 		"__attribute__", "__attribute", "__declspec", "__ptr32", "__ptr64", "_Nullable", "_Nonnull", "Q_OBJECT":
@@ -84,3 +88,5 @@ func isAnnotation(word []byte) bool {
 func containsAny(word []byte, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return bytes.Contains(word, []byte(part)) })
 }
+
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }

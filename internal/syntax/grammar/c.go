@@ -10,6 +10,10 @@ var sharedForms = []form{
 	blanking(" ... ", `(?:\bcase |\[)[\w'\\+\- ]+?( \.\.\. [\w'\\+\- ]+)[:\]]`),
 	blanking("goto *", `goto (\*)`),
 	blanking("&&", `[=,{] *(&&)\w`).atErrors(),
+	// Microsoft's structured exceptions.
+	blanking("__try", `\b(__try)\b`),
+	blanking("__finally", `\b(__finally)\b`),
+	replacing("__except", `\b(__except) *\(`, "if"),
 	// The suffix of a number.
 	blanking("", `\b\d+[uU]?(wb|WB|[zZ])\b`).atErrors(),
 	// An assignment before a comma operator reads as a fold.

@@ -40,6 +40,7 @@ var typeScriptForms = []form{
 	replacing("`", `(\\)\w`, "x").atErrors(),
 	// The signature of an unnamed function.
 	replacing("export default function", `export default (function *[(<][^{]*\): [^{};]*);`, "0"),
+	replacing("export default function", `^\s+export default (function *[(<][^{]*\): [^{};]*)$`, "0").atErrors(),
 }
 
 var (

@@ -93,9 +93,10 @@ type lexer struct {
 	heredocs   []quote // whose text starts on the next line
 	conditions []int   // the depth at each #if around the position
 
-	inPattern bool // in shell, between "case x in" or ";;" and the next ")"
-	inLoop    bool // in Ruby, on the line of a while, whose "do" opens nothing
-	inBody    bool // in SQL, inside a function's quoted body
+	inPattern    bool // in shell, between "case x in" or ";;" and the next ")"
+	patternDepth int  // the depth at which that pattern starts
+	inLoop       bool // in Ruby, on the line of a while, whose "do" opens nothing
+	inBody       bool // in SQL, inside a function's quoted body
 }
 
 // Scan cuts a text into tokens.

@@ -11,6 +11,8 @@ func shell(l *lexer) bool {
 		l.emitComment(l.lineEnd(l.at))
 	case c == '"' || c == '\'' || c == '`' || l.has("$'"):
 		return false
+	case l.has("${ ") || l.has("${|"): // commands that run in the same shell
+		l.emit(Punct, l.at, l.at+1)
 	case l.has("${"):
 		l.emit(Word, l.at, l.balancedEnd(1, '{'))
 	case l.has("$((") || l.has("(("):
@@ -23,9 +25,10 @@ func shell(l *lexer) bool {
 		n := len("<<") + l.runOf('-', 2)
 		return l.heredoc(quote{hole: "$("}, n+l.runOf(' ', n))
 	case l.has(";;") || l.has(";&"):
-		l.inPattern = true
+		l.inPattern, l.patternDepth = true, l.depth
 		l.emit(Punct, l.at, l.at+2)
-	case l.inPattern && (c == '(' || c == ')'):
+	case l.inPattern && l.depth == l.patternDepth && (c == ')' || c == '(' && l.peek(-1) <= ' '):
+		// Other parentheses in a pattern come in pairs: @(a|b), "$(c)".
 		l.inPattern = c == '('
 		l.emit(Punct, l.at, l.at+1)
 	case strings.IndexByte("()<>|&;", c) >= 0:
@@ -50,11 +53,11 @@ func shellWord(l *lexer) bool {
 	word := l.text[l.at:end]
 	startsCommand := l.first || l.follows("; & && || | ) { } then do else")
 	switch {
-	case word == "{" && l.peek(1) <= ' ', word == "}" && startsCommand:
+	case word == "{" && (l.peek(1) <= ' ' || l.peek(-1) == '$'), word == "}" && startsCommand:
 		l.punctuation()
 		return true
 	case word == "in":
-		l.inPattern = l.inCaseHead()
+		l.inPattern, l.patternDepth = l.inCaseHead(), l.depth
 	case word == "esac":
 		l.inPattern = false
 	}

@@ -7,7 +7,7 @@
 ; A module's line reads as a declaration whose type is its keyword.
 $import = (_ (#is "import"))
 
-(declaration type: (_ (#is "module")) declarator: (_) @name @package) @def.module
+(declaration type: (_ (#is "module")) declarator: (_) @name) @def.module
 [(declaration type: $import declarator: (_ (#match '^"')) @path) @import.include
  (declaration type: $import declarator: (_ (#match "^<")) @path) @import.system-include
  (declaration type: $import declarator: (_) @path) @import.module]

@@ -53,16 +53,33 @@ func cEnd(r *reader, s statement) int {
 	if r.isOpen(s.at) && strings.HasPrefix(r.text(s.at), "@") {
 		return r.after(s.at)
 	}
-	next := s.at + 1
-	if r.is(next, "(") {
-		next = r.after(next)
+	next := afterMacro(r, s.at)
+	if next == s.at || s.at != s.head {
+		return 0
 	}
-	isObjectiveC := r.is(next, "-", "+") || strings.HasPrefix(r.text(next), "@")
-	startsAnother := isObjectiveC || r.isWord(next) && !r.is(next+1, "(")
-	if r.isShouted(s.at) && s.at == s.head && r.startsLine(next) && startsAnother {
+	if r.isShouted(s.at) && r.startsLine(next) && r.isWord(next) && !r.is(next+1, "(") {
 		return next
 	}
+	// Several may annotate a class or a method of Objective-C.
+	const most = 8
+	for range most {
+		if strings.HasPrefix(r.text(next), "@") || r.is(next, "-", "+") && r.startsLine(next) {
+			return next
+		}
+		next = afterMacro(r, next)
+	}
 	return 0
+}
+
+// afterMacro returns the token after a macro or an attribute and its arguments, or i if there is none.
+func afterMacro(r *reader, i int) int {
+	switch {
+	case !r.isShouted(i) && !r.is(i, "__attribute__"):
+		return i
+	case r.is(i+1, "("):
+		return r.after(i + 1)
+	}
+	return i + 1
 }
 
 func cStatement(r *reader, s statement) bool {

@@ -92,6 +92,9 @@ func dartExtension(r *reader, s statement) bool {
 	if name >= s.to || !r.isWord(name) {
 		return false
 	}
+	if r.is(name+1, ".") && name+2 < s.to { // the name of its constructor
+		r.markName(name+2, RoleLocal)
+	}
 	r.container(s, one(name), kind)
 	return true
 }

@@ -7,14 +7,22 @@ func objectiveC() *dialect {
 	for word := range wordsOf("@selector @protocol @encode @synchronized @catch @available typeof __typeof __typeof__ in") {
 		d.keywords[word] = true
 	}
-	d.modifiers = wordsOf(`static extern inline const volatile typedef @optional @required @public @private
-		@protected @package`)
+	d.modifiers = wordsOf("static extern inline const volatile typedef")
+	d.end = objectiveCEnd
 	d.typeArguments = "<"
 	d.isTest = func(_ *reader, s statement, name string) bool {
 		return s.kind.hasMembers() && strings.HasPrefix(name, "test") && strings.Contains(s.name, "Test")
 	}
 	d.statement, d.term = objectiveCStatement, objectiveCTerm
 	return d
+}
+
+// objectiveCEnd makes a statement of a word that heads a section of members.
+func objectiveCEnd(r *reader, s statement) int {
+	if r.is(s.at, "@optional", "@required", "@public", "@private", "@protected", "@package") {
+		return s.at + 1
+	}
+	return cEnd(r, s)
 }
 
 func objectiveCStatement(r *reader, s statement) bool {

@@ -4,6 +4,7 @@ package skim
 
 func protobuf() *dialect {
 	return &dialect{
+		modifiers: wordsOf("export local"),
 		definers: map[string]Kind{
 			"message": kindStruct, "enum": kindEnum, "service": kindInterface, "extend": kindImpl,
 		},

@@ -11,7 +11,8 @@ func swift() *dialect {
 		continuers: wordsOf("else catch where throws rethrows as"),
 		labels:     wordsOf("case default"),
 		keywords: wordsOf(`as await break case catch continue default defer do else fallthrough for func guard if in inout is
-			let repeat rethrows return switch throw throws try var where while #available #unavailable #selector #keyPath`),
+			let repeat rethrows return switch throw throws try var where while #available #unavailable #selector #keyPath
+			#warning #error`),
 		modifiers: wordsOf(`open public package internal fileprivate private static final override required convenience
 			mutating nonmutating lazy weak unowned dynamic optional indirect nonisolated isolated distributed
 			prefix postfix infix consuming borrowing __consuming`),
