@@ -73,7 +73,8 @@ func goDeclarations(set *token.FileSet, file *ast.File) map[string]bool {
 	found := map[string]bool{}
 	add := func(receiver string, name *ast.Ident, node ast.Node) {
 		if _, isValue := node.(*ast.ValueSpec); !isValue || name.Name != "_" {
-			found[fmt.Sprintf("%s%s %d-%d", receiver, name.Name, set.Position(name.Pos()).Line, set.Position(node.End()).Line)] = true
+			first, last := set.Position(name.Pos()).Line, set.Position(node.End()).Line
+			found[fmt.Sprintf("%s%s %d-%d", receiver, name.Name, first, last)] = true
 		}
 	}
 	for _, decl := range file.Decls {

@@ -80,7 +80,8 @@ func outline(ctx context.Context, paths []string) error {
 		}
 		fmt.Printf("%s (%s, %s)\n", path, facts.Language, facts.Method)
 		for _, s := range facts.Symbols {
-			fmt.Printf("%s%d-%d %s %s | %s\n", strings.Repeat("  ", s.Depth), s.StartLine, s.EndLine, s.Kind, s.Qualified(), s.Signature)
+			indent := strings.Repeat("  ", s.Depth)
+			fmt.Printf("%s%d-%d %s %s | %s\n", indent, s.StartLine, s.EndLine, s.Kind, s.Qualified(), s.Signature)
 		}
 		lines := strings.Split(string(text), "\n")
 		for _, r := range facts.Errors {

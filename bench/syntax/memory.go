@@ -42,7 +42,8 @@ func checkMemory(ctx context.Context) error {
 			limit = 200 * time.Microsecond
 		}
 		limited, cancel := context.WithTimeout(ctx, limit)
-		_, err = parser.Parse(limited, "a"+extensions[i%len(extensions)], append([]byte("<?php\n"), text[:min(len(text), 1500)]...))
+		start := append([]byte("<?php\n"), text[:min(len(text), 1500)]...)
+		_, err = parser.Parse(limited, "a"+extensions[i%len(extensions)], start)
 		cancel()
 		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			return err

@@ -55,8 +55,9 @@ func measureSpeed(ctx context.Context, dirs []string) error {
 				faultyLines += r.End - r.Start + 1
 			}
 		}
-		fmt.Printf("%-10s %6d %7.1f %8.1f %7.1f %17.1f%% %15.2f%%\n", language, count, float64(size)/1e6, cold.Seconds()*1e3,
-			float64(size)/1e6/spent.Seconds(), 100*float64(faultyFiles)/float64(count), 100*float64(faultyLines)/float64(max(1, lines)))
+		fmt.Printf("%-10s %6d %7.1f %8.1f %7.1f %17.1f%% %15.2f%%\n", language, count, float64(size)/1e6,
+			cold.Seconds()*1e3, float64(size)/1e6/spent.Seconds(),
+			100*float64(faultyFiles)/float64(count), 100*float64(faultyLines)/float64(max(1, lines)))
 	}
 	return nil
 }

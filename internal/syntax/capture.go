@@ -53,9 +53,9 @@ const (
 var slotNames = [slotCount]string{
 	slotName: "name", slotContainer: "container", slotBody: "body", slotTest: "test", slotPrototype: "prototype",
 	slotWrapper: "wrapper", slotAttribute: "attribute", slotFunction: "function", slotPackage: "package",
-	slotUnlessType: "call.unless-type", slotUnlessVariable: "call.unless-variable", slotQualifier: "qualifier", slotTokens: "tokens",
-	slotFirstWord: "code.first-word",
-	slotPath:      "path", slotReexport: "reexport", slotAlias: "alias",
+	slotUnlessType: "call.unless-type", slotUnlessVariable: "call.unless-variable",
+	slotQualifier: "qualifier", slotTokens: "tokens", slotFirstWord: "code.first-word",
+	slotPath: "path", slotReexport: "reexport", slotAlias: "alias",
 	slotBinding: "binding", slotBindingDefault: "binding.default", slotBindingModule: "binding.module",
 	slotBindingAll: "binding.all", slotBindingLast: "binding.last",
 	slotExportName: "export.name", slotExportLocal: "export.local", slotExportDefault: "export.default",
@@ -103,7 +103,8 @@ func readerFor(name lang.ID) (*reader, error) {
 	i := slices.IndexFunc(languages[:], func(l language) bool { return l.name == name })
 	r := &readers[i]
 	r.once.Do(func() {
-		if r.reader, r.err = newReader(&languages[i]); r.err != nil {
+		r.reader, r.err = newReader(&languages[i])
+		if r.err != nil {
 			r.err = fmt.Errorf("the %s query: %w", name, r.err)
 		}
 	})

@@ -22,7 +22,8 @@ func findCtags() string {
 	for _, name := range []string{"ctags", "universal-ctags", "ctags-universal", "uctags"} {
 		cmd := exec.CommandContext(ctx, name, "--options=NONE", "--version")
 		cmd.WaitDelay = time.Second
-		if out, err := cmd.Output(); err == nil && bytes.HasPrefix(out, []byte("Universal Ctags")) && bytes.Contains(out, []byte("+interactive")) {
+		out, err := cmd.Output()
+		if err == nil && bytes.HasPrefix(out, []byte("Universal Ctags")) && bytes.Contains(out, []byte("+interactive")) {
 			return cmd.Path
 		}
 	}

@@ -207,7 +207,8 @@ func (x *extractor) signature(d *definition, own span) string {
 			text = strings.ReplaceAll(text, pair[0], pair[1])
 		}
 	}
-	if text = strings.TrimRight(text, ` {;:,\`); d.kind.isValue() {
+	text = strings.TrimRight(text, ` {;:,\`)
+	if d.kind.isValue() {
 		text = strings.TrimRight(text, " =([")
 	} else if d.kind == KindType {
 		text = strings.TrimRight(text, " <")

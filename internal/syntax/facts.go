@@ -59,18 +59,30 @@ type ImportKind string
 
 // The kinds of import, with an example and the Path it gives.
 const (
-	ImportPackage         ImportKind = "package"          // Go "net/http"; Python "..pkg.mod"; Java "java.util.List", or "java.util" for .*
-	ImportStatic          ImportKind = "static"           // Java import static: "a.B.member", or "a.B" for .*
-	ImportESM             ImportKind = "esm"              // import or export ... from "./a"
-	ImportRequire         ImportKind = "require"          // CommonJS and Ruby require; PHP require and include
-	ImportRequireRelative ImportKind = "require-relative" // Ruby require_relative; PHP require __DIR__ . "/a.php" gives "/a.php"
-	ImportDynamic         ImportKind = "dynamic"          // import("./a"); importlib.import_module("a")
-	ImportUse             ImportKind = "use"              // Rust "crate::a::b", one for each leaf of a list, or "crate::a" for ::* and ::{self}; PHP `A\B\C`
-	ImportMod             ImportKind = "mod"              // Rust mod a; gives "a"
-	ImportModPath         ImportKind = "mod-path"         // Rust #[path = "x/y.rs"] mod a; gives "x/y.rs"
-	ImportInclude         ImportKind = "include"          // #include "a.h"
-	ImportModule          ImportKind = "module"           // C++ import a.b; gives "a.b", and a partition ":part"
-	ImportSystemInclude   ImportKind = "system-include"   // #include <a.h> gives "a.h"
+	// ImportPackage: Go "net/http"; Python "..pkg.mod"; Java "java.util.List", or "java.util" for .*
+	ImportPackage ImportKind = "package"
+	// ImportStatic: Java import static: "a.B.member", or "a.B" for .*
+	ImportStatic ImportKind = "static"
+	// ImportESM: import or export ... from "./a"
+	ImportESM ImportKind = "esm"
+	// ImportRequire: CommonJS and Ruby require; PHP require and include
+	ImportRequire ImportKind = "require"
+	// ImportRequireRelative: Ruby require_relative; PHP require __DIR__ . "/a.php" gives "/a.php"
+	ImportRequireRelative ImportKind = "require-relative"
+	// ImportDynamic: import("./a"); importlib.import_module("a")
+	ImportDynamic ImportKind = "dynamic"
+	// ImportUse: Rust "crate::a::b", one for each leaf of a list, or "crate::a" for ::* and ::{self}; PHP `A\B\C`
+	ImportUse ImportKind = "use"
+	// ImportMod: Rust mod a; gives "a"
+	ImportMod ImportKind = "mod"
+	// ImportModPath: Rust #[path = "x/y.rs"] mod a; gives "x/y.rs"
+	ImportModPath ImportKind = "mod-path"
+	// ImportInclude: #include "a.h"
+	ImportInclude ImportKind = "include"
+	// ImportModule: C++ import a.b; gives "a.b", and a partition ":part"
+	ImportModule ImportKind = "module"
+	// ImportSystemInclude: #include <a.h> gives "a.h"
+	ImportSystemInclude ImportKind = "system-include"
 )
 
 // Import is one module, package or file that the text names. One whose path is

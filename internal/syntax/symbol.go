@@ -101,7 +101,8 @@ func (f *Facts) Enclosing(offset int) *Symbol {
 		i = f.Symbols[i].Parent
 	}
 	// The names of "int a, b;" share one range.
-	for i > 0 && f.Symbols[i].NameOffset > offset && f.Symbols[i-1].Start == f.Symbols[i].Start && f.Symbols[i-1].Parent == f.Symbols[i].Parent {
+	for i > 0 && f.Symbols[i].NameOffset > offset &&
+		f.Symbols[i-1].Start == f.Symbols[i].Start && f.Symbols[i-1].Parent == f.Symbols[i].Parent {
 		i--
 	}
 	return f.whole(i)
@@ -181,7 +182,8 @@ func SplitName(name string) []string {
 	var parts []string
 	for name = strings.TrimSpace(name); name != ""; {
 		name = strings.TrimLeft(name, "(*&")
-		if rest, ok := strings.CutPrefix(name, "operator"); ok && rest != "" && !isWordByte(rest[0]) && rest[0] != '.' && rest[0] != ':' {
+		rest, ok := strings.CutPrefix(name, "operator")
+		if ok && rest != "" && !isWordByte(rest[0]) && rest[0] != '.' && rest[0] != ':' {
 			return append(parts, name)
 		}
 		end, next := nextSeparator(name)

@@ -104,14 +104,15 @@ func nest(symbols []Symbol) {
 	for i := range symbols {
 		s := &symbols[i]
 		p := i - 1
-		for p >= 0 && (symbols[p].End < s.End || symbols[p].End <= s.Start || symbols[p].End == s.End && symbols[p].Start == s.Start) {
+		for p >= 0 && !symbols[p].holds(s) {
 			p = symbols[p].Parent
 		}
 		// The fields of "struct a {...} b;" are a's.
 		if p > 0 && symbols[p-1].Start == symbols[p].Start && symbols[p-1].End == symbols[p].End {
 			p--
 		}
-		if s.Parent = p; p >= 0 {
+		s.Parent = p
+		if p >= 0 {
 			s.Depth = symbols[p].Depth + 1
 			if s.Container == "" {
 				s.Container = symbols[p].Name
@@ -128,4 +129,9 @@ func byPosition(a, b Symbol) int {
 		return b.End - a.End
 	}
 	return a.NameOffset - b.NameOffset
+}
+
+// holds reports whether a symbol that starts no earlier lies within s, and is not all of it.
+func (s *Symbol) holds(other *Symbol) bool {
+	return s.End >= other.End && s.End > other.Start && (s.End != other.End || s.Start != other.Start)
 }

@@ -142,8 +142,9 @@ func (c *component) element() {
 	_, isVerbatim := attributes["v-pre"]
 	_, isRaw := attributes["is:raw"]
 	language := attributes["lang"]
+	isKnown := slices.Contains([]string{"", "js", "jsx", "ts", "tsx", "typescript"}, language)
 	switch {
-	case tag == "script" && holdsScript(attributes["type"]) && slices.Contains([]string{"", "js", "jsx", "ts", "tsx", "typescript"}, language):
+	case tag == "script" && holdsScript(attributes["type"]) && isKnown:
 		c.chooseLanguage(language)
 		c.script(c.content(tag))
 	case (tag == "script" || tag == "template") && language != "" && language != "html":

@@ -81,7 +81,8 @@ type compiler struct {
 
 // Compile reads the patterns in source.
 func Compile(source string, words *cst.Vocabulary) (*Query, error) {
-	c := &compiler{Query: &Query{byKind: make([][]int, words.KindCount)}, words: words, rest: source, rules: map[string]*pattern{}}
+	query := &Query{byKind: make([][]int, words.KindCount)}
+	c := &compiler{Query: query, words: words, rest: source, rules: map[string]*pattern{}}
 	for c.more() {
 		start := c.rest
 		if c.take("$") {

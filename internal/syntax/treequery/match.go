@@ -59,7 +59,8 @@ func (q *Query) Run(ctx context.Context, tree *cst.Tree, report func(pattern int
 }
 
 func (m *matcher) match(p *pattern, n cst.ID, then int) {
-	if m.steps++; m.steps%(1<<14) == 0 && m.ctx.Err() != nil {
+	m.steps++
+	if m.steps%(1<<14) == 0 && m.ctx.Err() != nil {
 		m.stopped = true
 	}
 	node := &m.tree.Nodes[n]
