@@ -300,6 +300,9 @@ func (r *Resolver) valueOfSelf(f *File, scope scopes.ScopeID) *value {
 	inMethod, isStatic := false, false
 	for ; scope != 0; scope = f.Scopes[scope].Parent {
 		d := f.opener(scope)
+		if receiver, ok := r.receiverOfLambda(d); ok {
+			return receiver
+		}
 		var self *value
 		switch {
 		case d.kind() == scopes.Function && d.Decl().Owner != 0:

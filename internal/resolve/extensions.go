@@ -56,3 +56,47 @@ func (r *Resolver) extensionsInScope(f *File, e *scopes.Expr) []Meaning {
 	found = merge(found, owned(r.throughWildcards(f, 0, e.Name, scopes.Anything)))
 	return merge(found, owned(r.inPrelude(f, e.Name, scopes.Anything)))
 }
+
+// receiverOfLambda returns what self is in a lambda whose type gives it a receiver, as that of apply does.
+func (r *Resolver) receiverOfLambda(fn Def) (receiver *value, ok bool) {
+	if !fn.Is(scopes.Lambda) || !fn.File.rules.Extensions {
+		return nil, false
+	}
+	wanted := r.contextualSignature(fn)
+	if wanted == nil || wanted.def.Decl().Owner == 0 {
+		return nil, false
+	}
+	return r.substitute(r.typeOf(wanted.def.File, wanted.def.Decl().Owner), wanted.env), true
+}
+
+// withReceivers corrects what the scopes say that a bare name means. The members
+// of a lambda's receiver hide all but locals, and an extension takes self as its receiver.
+func (r *Resolver) withReceivers(f *File, id scopes.ExprID, found []Meaning) []Meaning {
+	e := &f.Exprs[id]
+	if !f.rules.Extensions || e.Only == scopes.Types || len(found) > 0 && isLocal(found[0].Def) {
+		return found
+	}
+	for scope := e.Scope; scope != 0 && !f.opener(scope).isClass(); scope = f.Scopes[scope].Parent {
+		receiver, ok := r.receiverOfLambda(f.opener(scope))
+		if !ok {
+			continue
+		}
+		members := r.implicitMember(receiver, e.Name, e.Only)
+		if len(members) > 0 {
+			return members
+		}
+		isMethod := len(found) > 0 && found[0].Def.parent().isClass() && found[0].Def.kind() == scopes.Function
+		if isMethod && !receiver.defOf().InTree() {
+			return unknownMeaning // the receiver may have one of that name too
+		}
+	}
+	found = slices.Clone(found)
+	for i, m := range found {
+		if m.Def.Decl().Owner != 0 && m.env == nil {
+			found[i].env = r.unify(r.typeOf(m.Def.File, m.Def.Decl().Owner), r.valueOfSelf(f, e.Scope), nil, false)
+		}
+	}
+	return found
+}
+
+func isLocal(d Def) bool { return d.Decl().Scope != 0 && !d.parent().isClass() }

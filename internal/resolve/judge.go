@@ -413,6 +413,8 @@ func (t *Target) judgeBeyond(receiver *value) Class {
 	}
 	owner, rules := r.ownerOf(target), target.File.rules
 	switch {
+	case rules.Extensions && target.Decl().Owner != 0:
+		return Possible // it may be in scope in a way that was not followed
 	case rules.NeedsReceiver && (target.implementsBlock() || owner.Is(scopes.Interface) || receiver.is(foreign) && len(receiver.args) > 0):
 		return Possible // an interface may be implemented for any type, and a wrapper may pass calls on
 	case !owner.isClass() || receiver.is(foreign) && lastPart(receiver.name) == owner.name() && receiver.res.Why == presumed:

@@ -247,7 +247,8 @@ func (r *Resolver) meaningsOf(f *File, id scopes.ExprID) []Meaning {
 			if e.Only == scopes.Functions && slices.Contains(f.rules.Delegates, e.Name) {
 				return r.delegate(f, e)
 			}
-			if found := r.lookup(f, e.Scope, e.Name, e.At, e.Only); len(found) > 0 {
+			found := r.withReceivers(f, id, r.lookup(f, e.Scope, e.Name, e.At, e.Only))
+			if len(found) > 0 {
 				return found
 			}
 			return r.startPath(f, e)

@@ -10,7 +10,9 @@ $type = (user_type|nullable_type|function_type|non_nullable_type|parenthesized_t
 (class_declaration "interface" name: (_) @name) @def.class @is.interface
 (class_declaration|object_declaration name: (_) @name) @def.class
 (object_literal) @def.class
-(companion_object name: (_) @name) @def.variable
+(companion_object "companion" @value name: (_) @name) @def.variable
+(companion_object "companion" @value) @def.variable @named.Companion
+(companion_object "companion" @op.self-type)
 (enum_entry (identifier) @name) @def.variant
 (type_alias type: (_) @name $type @type) @def.alias
 (delegation_specifier [(constructor_invocation|explicit_delegation . (_) @super) $type @super])
@@ -41,7 +43,7 @@ $result = (_ (#after ":") (#not (type_constraints)))
 (lambda_literal (_ (#before "}") (#not (lambda_parameters))) @return)
 (lambda_literal (#no "->") "{" @def.param @named.it @is.optional)
 (lambda_parameters (variable_declaration (identifier) @name $type? @type) @def.param)
-(function_type (_ (#after "->")) @type) @def.function @is.lambda
+(function_type $receiver? @owner (_ (#after "->")) @type) @def.function @is.lambda
 (function_type_parameters $type @type @def.param)
 (parameter (#before "=")) @is.optional
 (parameter (#after (parameter_modifiers (#match "vararg")))) @is.variadic
