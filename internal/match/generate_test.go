@@ -101,6 +101,9 @@ func meets(need Need, text string) bool {
 			return false
 		}
 	}
+	if !strings.Contains(text, need.Spelled) {
+		return false
+	}
 	lowered := []byte(text)
 	for i, b := range lowered {
 		if 'A' <= b && b <= 'Z' {

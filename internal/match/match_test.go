@@ -110,12 +110,14 @@ func TestRefusals(t *testing.T) {
 
 func TestRequiresIsStrong(t *testing.T) {
 	for pattern, want := range map[string]string{
-		`struct\s+inode_operations`: "{ [{struct [] []} {inode_operations [] []}] []}",
-		`(?i)GetAddrInfo`:           "{getaddrinfo [] []}",
-		`(?i)kmalloc`:               "{ [] [{kmalloc [] []} {\u212Amalloc [] []}]}",
-		`\btcp_v[46]_x`:             "{ [] [{tcp_v4_x [] []} {tcp_v6_x [] []}]}",
-		`(?<=foo)\w+(?!bar)`:        "{foo [] []}",
-		`foo|\w`:                    "{ [] []}",
+		`struct\s+inode_operations`: "{  [{struct  [] []} {inode_operations  [] []}] []}",
+		`(?i)GetAddrInfo`:           "{getaddrinfo  [] []}",
+		`(?i)kmalloc`:               "{  [] [{kmalloc  [] []} {\u212Amalloc  [] []}]}",
+		`\btcp_v[46]_x`:             "{  [] [{tcp_v4_x  [] []} {tcp_v6_x  [] []}]}",
+		`(?<=foo)\w+(?!bar)`:        "{foo  [] []}",
+		`foo|\w`:                    "{  [] []}",
+		`PM_RESUME`:                 "{pm_resume PM_RESUME [] []}",
+		`P(?i)M_X`:                  "{pm_x  [] []}",
 	} {
 		got := fmt.Sprint(compile(t, Options{}, pattern).Requires())
 		if got != want {
