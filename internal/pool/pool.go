@@ -48,6 +48,13 @@ func (s *Stack[J]) Push(jobs ...J) {
 	s.changed.Broadcast()
 }
 
+// Len returns the number of jobs that have not started.
+func (s *Stack[J]) Len() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.jobs)
+}
+
 // Drain runs every job on one of workers goroutines, and returns the first
 // error or panic, after which no job starts. It calls release, if not nil, once
 // for each job, run or not.

@@ -85,6 +85,9 @@ func (p *Pass) Failed(at *Place, err error, seen *search.Coverage) {
 type Choice struct {
 	Files []int // indexes of the Entries
 	Dirs  []Place
+	// Volatile says that the choice rests on more than the contents, the place and
+	// the scope. If not, it may be kept for as long as those are the same.
+	Volatile bool
 
 	preloaded byte // keeps those loads from being optimised away
 }
@@ -93,6 +96,7 @@ type Choice struct {
 // counts those that are skipped.
 func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.Coverage, choice *Choice) {
 	choice.Files, choice.Dirs = choice.Files[:0], choice.Dirs[:0]
+	choice.Volatile = c.hasGit || c.isBare || at.isStart
 	if !p.arrive(ctx, c, &at, seen) {
 		return
 	}
@@ -132,6 +136,7 @@ func (p *Pass) Choose(ctx context.Context, c *Contents, at Place, seen *search.C
 		case c.isBare && (!isDir || !p.hasGit(e.Path)): // only a worktree kept in there is not git's own
 		case len(p.Starts) > 1 && p.named[p.guard.Shown(e.Path)]: // it is a start of its own
 		case verdict == skippedLink:
+			choice.Volatile = choice.Volatile || p.hasGlobs // where it leads may matter
 			p.passLink(&at, e.Path, e.Path[cut:], seen)
 		case !p.filter.Keeps(at.start, e.Path[cut:], isDir):
 		case verdict >= skipped:

@@ -38,6 +38,9 @@ type viewpoint struct {
 // Path returns the directory's absolute path, with a trailing slash.
 func (at *Place) Path() string { return at.path }
 
+// Same reports whether a pass would make the same choice at two places of one directory.
+func (at *Place) Same(other *Place) bool { return at.viewpoint() == other.viewpoint() }
+
 func (at *Place) viewpoint() viewpoint { return viewpoint{at.treatment, at.rules.ID()} }
 
 // rulesWith returns at's rules with those of its own ignore files on top.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +16,7 @@ import (
 )
 
 // Repos holds what git has said about each repository, so that it is asked once.
-// The zero value is empty.
+// The zero value is empty. It is safe for concurrent use.
 type Repos struct {
 	mu    sync.Mutex
 	byTop map[repoKey]*repo
@@ -43,29 +42,33 @@ type repo struct {
 	bare         bool          // core.bare: the store has no checkout of its own
 	sparse       bool          // core.sparseCheckout
 	rules        *ignore.Stack // the global file and info/exclude
+	hashSize     int           // extensions.objectFormat
+	cutShort     bool          // the walk that read these ended first
 
-	// Asking git for the tracked files takes 35 ms on 113,000 of them, so it
-	// waits until something is ignored.
-	loadTracked sync.Once
-	tracked     []string // sorted
-	absent      []string // the tracked files that a sparse checkout left out
-	trackedErr  error
-
-	sources map[string]dirfd.Stat // the files that all this came from; zero for a missing one
+	mu      sync.Mutex // guards the rest
+	index   index
+	sources map[string]dirfd.Stat // the files that the settings came from; zero for a missing one
 	unsure  bool                  // a source was too new to trust, or git was cut short
 }
 
-// Refresh forgets the repositories whose index or settings may have changed.
-// No walk may be using rs.
+// Refresh forgets the repositories that may have changed in a way that matters to a walk.
 func (rs *Repos) Refresh() {
-	maps.DeleteFunc(rs.byTop, func(_ repoKey, r *repo) bool {
-		for path, then := range r.sources {
-			if r.machine.Stat(path) != then {
-				return true
-			}
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	maps.DeleteFunc(rs.byTop, func(_ repoKey, r *repo) bool { return !r.isCurrent() })
+}
+
+func (r *repo) isCurrent() bool {
+	if !r.mu.TryLock() { // an earlier walk is waiting for git
+		return false
+	}
+	defer r.mu.Unlock()
+	for path, then := range r.sources {
+		if r.machine.Stat(path) != then {
+			return false
 		}
-		return r.unsure
-	})
+	}
+	return !r.unsure && r.indexHolds()
 }
 
 func (rs *Repos) open(ctx context.Context, m Machine, top string, isGit bool) *repo {
@@ -80,7 +83,19 @@ func (rs *Repos) open(ctx context.Context, m Machine, top string, isGit bool) *r
 		rs.byTop[key] = r
 	}
 	rs.mu.Unlock()
-	r.loadSettings.Do(func() { r.readSettings(ctx) })
+	r.loadSettings.Do(func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.readSettings(ctx)
+		r.cutShort = ctx.Err() != nil
+		r.unsure = r.unsure || r.cutShort
+	})
+	if r.cutShort && ctx.Err() == nil {
+		rs.mu.Lock()
+		delete(rs.byTop, key)
+		rs.mu.Unlock()
+		return rs.open(ctx, m, top, isGit)
+	}
 	return r
 }
 
@@ -90,48 +105,6 @@ func (r *repo) dependOn(path string, now time.Time) {
 		r.sources[path] = r.machine.Stat(path)
 		r.unsure = r.unsure || !r.sources[path].Settled(now)
 	}
-}
-
-// tracks reports whether git tracks the file at abs, or anything below the
-// directory there.
-func (r *repo) tracks(ctx context.Context, abs string, isDir bool) (bool, error) {
-	if !r.isGit {
-		return false, nil
-	}
-	r.loadTracked.Do(func() { r.readIndex(ctx) })
-	rel := abs[len(r.top):]
-	// A submodule is a directory that is tracked under its own name.
-	_, found := slices.BinarySearch(r.tracked, rel)
-	if !found && isDir {
-		i, _ := slices.BinarySearch(r.tracked, rel+"/")
-		found = i < len(r.tracked) && strings.HasPrefix(r.tracked[i], rel+"/")
-	}
-	return found, r.trackedErr
-}
-
-// absentFiles returns the paths, from the top, that a sparse checkout left out.
-func (r *repo) absentFiles(ctx context.Context) ([]string, error) {
-	if !r.isGit || !r.sparse {
-		return nil, nil
-	}
-	r.loadTracked.Do(func() { r.readIndex(ctx) })
-	return r.absent, r.trackedErr
-}
-
-func (r *repo) readIndex(ctx context.Context) {
-	r.dependOn(filepath.Join(r.gitDir, "index"), time.Now())
-	records, err := r.git(ctx, "ls-files", "-z", "-t")
-	if !errors.Is(err, git.ErrNotRepository) {
-		r.trackedErr = err
-	}
-	for i, record := range records { // Each is a letter, a space and a path.
-		letter, path, _ := strings.Cut(record, " ")
-		if letter == "S" && r.sparse {
-			r.absent = append(r.absent, path)
-		}
-		records[i] = path
-	}
-	r.tracked = records
 }
 
 // git returns a command's NUL-terminated records.

@@ -28,16 +28,14 @@ func (r *repo) readSettings(ctx context.Context) {
 	ignoreFiles := []string{filepath.Join(userDir, "ignore")}
 	if r.isGit {
 		r.findDirs(now)
-		configs = append(configs,
-			filepath.Join(r.store, "config"),
-			filepath.Join(r.gitDir, "config.worktree"),
-			filepath.Join(r.gitDir, "HEAD")) // an include can depend on the branch
+		configs = append(configs, filepath.Join(r.store, "config"), filepath.Join(r.gitDir, "config.worktree"))
 		ignoreFiles = append(ignoreFiles, filepath.Join(r.store, "info", "exclude"))
 	}
 	for _, file := range configs {
 		r.dependOn(file, now)
 	}
 
+	r.hashSize = sha1Size
 	out, _ := r.git(ctx, "config", "-z", "--list", "--show-origin")
 	for ; len(out) >= 2; out = out[2:] {
 		origin, isFile := strings.CutPrefix(out[0], "file:")
@@ -57,10 +55,15 @@ func (r *repo) readSettings(ctx context.Context) {
 			r.bare = isTrue
 		case key == "core.sparsecheckout":
 			r.sparse = isTrue
+		case key == "extensions.objectformat" && value == "sha256":
+			r.hashSize = sha256Size
 		case key == "core.excludesfile":
 			ignoreFiles[0] = from(r.top, value)
 		case strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path"):
 			r.dependOn(from(filepath.Dir(origin), value), now)
+		}
+		if r.isGit && strings.HasPrefix(key, "includeif.onbranch:") {
+			r.dependOn(filepath.Join(r.gitDir, "HEAD"), now)
 		}
 	}
 	for _, file := range ignoreFiles {

@@ -75,18 +75,35 @@ type Visitor func(File) error
 func (w *Walker) Walk(
 	ctx context.Context, scope search.Scope, newVisitor func(*search.Coverage) Visitor,
 ) (search.Coverage, error) {
-	var total search.Coverage
 	pass, err := w.NewPass(scope, new(Repos))
 	if err != nil {
-		return total, err
+		return search.Coverage{}, err
 	}
 	jobs := new(pool.Stack[job])
 	for _, start := range pass.Starts {
 		jobs.Push(job{start: &start})
 	}
+	return pass.drain(ctx, jobs, newVisitor)
+}
+
+// WalkFrom is [Walker.Walk] for the part of the pass's scope that lies at and
+// below some of its places.
+func (p *Pass) WalkFrom(
+	ctx context.Context, places []Place, newVisitor func(*search.Coverage) Visitor,
+) (search.Coverage, error) {
+	jobs := new(pool.Stack[job])
+	for i := range places {
+		jobs.Push(job{inside: &places[i]})
+	}
+	return p.drain(ctx, jobs, newVisitor)
+}
+
+func (p *Pass) drain(
+	ctx context.Context, jobs *pool.Stack[job], newVisitor func(*search.Coverage) Visitor,
+) (total search.Coverage, err error) {
 	workers := make([]*worker, pool.DiskWorkers())
 	for i := range workers {
-		workers[i] = &worker{Pass: pass, jobs: jobs, buf: dirfd.Buffer{Limit: MaxIgnoreFile}}
+		workers[i] = &worker{Pass: p, jobs: jobs, buf: dirfd.Buffer{Limit: MaxIgnoreFile}}
 		workers[i].visit = newVisitor(&workers[i].seen)
 	}
 	err = jobs.Drain(len(workers), func(i int, j job) error { return workers[i].do(ctx, j) }, job.release)

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"sync/atomic"
 
@@ -18,7 +19,7 @@ const batchFiles = 64
 // A job is a target to begin, a subdirectory to list, or a batch of files.
 type job struct {
 	start  *guard.Target
-	parent *sharedDir // unless it is a target
+	parent *sharedDir // unless the walk begins here
 	inside *Place
 	files  []int
 }
@@ -70,8 +71,7 @@ func (w *worker) do(ctx context.Context, j job) error {
 		}
 		w.enter(ctx, dir, &at)
 	case j.inside != nil:
-		name := j.inside.path[j.parent.prefix : len(j.inside.path)-1]
-		dir, err := j.parent.OpenDir(name)
+		dir, err := w.open(j.inside, j.parent)
 		if err != nil {
 			w.Failed(j.inside, err, &w.seen)
 			return nil
@@ -86,6 +86,13 @@ func (w *worker) do(ctx context.Context, j job) error {
 		}
 	}
 	return nil
+}
+
+func (w *worker) open(at *Place, parent *sharedDir) (dirfd.Dir, error) {
+	if parent == nil {
+		return w.guard.OpenDir(w.guard.Shown(path.Clean(at.path)))
+	}
+	return parent.OpenDir(at.path[parent.prefix : len(at.path)-1])
 }
 
 // enter lists an open directory and queues what the scope keeps of it.

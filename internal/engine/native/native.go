@@ -30,8 +30,17 @@ func New(walker *walk.Walker, maxFileSize int64) *Engine {
 
 // Search implements [search.Engine].
 func (e *Engine) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
-	seen, err := e.walker.Walk(ctx, q.Scope, func(seen *search.Coverage) walk.Visitor {
-		scanner := search.NewScanner(ctx, &q, seen, found)
+	seen, err := e.walker.Walk(ctx, q.Scope, e.Searcher(ctx, &q, found))
+	seen.Engine = Name
+	return seen, err
+}
+
+// Searcher returns what makes a walk a search.
+func (e *Engine) Searcher(
+	ctx context.Context, q *search.Query, found func(*search.Hit) error,
+) func(*search.Coverage) walk.Visitor {
+	return func(seen *search.Coverage) walk.Visitor {
+		scanner := search.NewScanner(ctx, q, seen, found)
 		buf := &dirfd.Buffer{Limit: e.maxFileSize}
 		isBinary := q.Encoding.IsBinary
 		return func(f walk.File) error {
@@ -45,15 +54,20 @@ func (e *Engine) Search(ctx context.Context, q search.Query, found func(*search.
 			}
 			return nil
 		}
-	})
-	seen.Engine = Name
-	return seen, err
+	}
 }
 
 // List implements [search.Engine].
 func (e *Engine) List(ctx context.Context, q search.Listing, found func(search.File) error) (search.Coverage, error) {
+	seen, err := e.walker.Walk(ctx, q.Scope, Lister(&q, found))
+	seen.Engine = Name
+	return seen, err
+}
+
+// Lister returns what makes a walk a listing.
+func Lister(q *search.Listing, found func(search.File) error) func(*search.Coverage) walk.Visitor {
 	now := time.Now()
-	seen, err := e.walker.Walk(ctx, q.Scope, func(seen *search.Coverage) walk.Visitor {
+	return func(seen *search.Coverage) walk.Visitor {
 		return func(f walk.File) error {
 			file := search.File{Path: f.Path, Named: f.Named}
 			if q.Stat {
@@ -70,9 +84,7 @@ func (e *Engine) List(ctx context.Context, q search.Listing, found func(search.F
 			seen.Scanned++
 			return found(file)
 		}
-	})
-	seen.Engine = Name
-	return seen, err
+	}
 }
 
 // Searchable calls found for each file that Search would read whole. It lets
