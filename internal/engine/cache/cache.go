@@ -4,11 +4,16 @@
 // for each file with its stat and its fingerprint, a Bloom filter of its text.
 // To index a file is to make its fingerprint. A call has three steps:
 //
-//  1. Traverse, one call at a time: forget what has changed, walk the nodes in
-//     scope, and select the candidates, the files that no fingerprint rules out.
+//  1. Traverse, one call at a time: forget what has changed, bring the survey of
+//     the scope up to date, and select the candidates, the files that no
+//     fingerprint rules out.
 //  2. Read the candidates from the disk and search them, as the native engine
 //     does. A bounded share of them is indexed on the way.
 //  3. Store the new fingerprints, unless their directory has changed since step 1.
+//
+// A survey remembers what a scope holds, as a region for each directory with totals
+// for all below it. A change touches its node and those above. So step 1 goes
+// only where something has changed or a fingerprint has passed.
 //
 // Text is never kept, so there is one invariant: a fingerprint rules out only a
 // file that is unchanged. That is known in one of two ways:
@@ -21,9 +26,11 @@
 //
 // Each traversal has a number, its generation. After an event that could hide a
 // change, such as a new hard link, stats from earlier generations are taken again.
+// A file with a mark is spared that: the kernel reports on it through any name.
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -60,6 +67,8 @@ type Options struct {
 	Memory      int64 // the most to hold, in bytes
 	Eager       bool  // fill the cache now, whatever the size of the tree
 	Sweep       bool  // use no watches
+
+	noMarks bool // as on a system without them; for tests
 }
 
 // An Engine gives the answers of the native engine. It is safe for concurrent use.
@@ -81,7 +90,8 @@ type Engine struct {
 	stopFilling func()
 
 	// Tests change these.
-	now       func() time.Time
+	now       func() time.Time // beside the times of files
+	stopwatch func() time.Time // beside a deadline
 	idleLimit time.Duration
 }
 
@@ -95,6 +105,7 @@ func New(walker *walk.Walker, opts Options) *Engine {
 		mutex:       make(chan struct{}, 1),
 		stopFilling: func() {},
 		now:         time.Now,
+		stopwatch:   time.Now,
 		idleLimit:   idleLimit,
 	}
 	if opts.Eager {
@@ -139,6 +150,19 @@ func (e *Engine) lock(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// lockWithin is lock, but gives up with errBusy after a time.
+func (e *Engine) lockWithin(ctx context.Context, patience time.Duration) error {
+	if e.tryLock() {
+		return nil
+	}
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if e.lock(waiting) != nil {
+		return cmp.Or(ctx.Err(), errBusy)
+	}
+	return nil
 }
 
 func (e *Engine) tryLock() bool {
@@ -189,15 +213,16 @@ func (e *Engine) overflowOf(scope *search.Scope) *overflow {
 // answer runs a call through the cache if it can, and otherwise on the native engine.
 func (e *Engine) answer(scope *search.Scope, cached, plain func() (search.Coverage, error)) (search.Coverage, error) {
 	why := e.bypassReason(scope)
-	tried := why == ""
-	if tried {
+	overflowed := false
+	if why == "" {
 		seen, err := cached()
-		if !errors.Is(err, errOverflow) {
+		overflowed = errors.Is(err, errOverflow)
+		if !overflowed && !errors.Is(err, errBusy) {
 			seen.Engine = native.Name
 			err = seen.Absorb(err)
 			return seen, err
 		}
-		why = errOverflow.Error()
+		why = err.Error()
 	}
 
 	seen, err := plain()
@@ -208,9 +233,9 @@ func (e *Engine) answer(scope *search.Scope, cached, plain func() (search.Covera
 	// A walk that was cut short says nothing of the tree's size.
 	finished := err == nil && !seen.TimedOut
 	switch {
-	case tried && finished:
+	case overflowed && finished:
 		e.overflowOf(scope).begin(seen.Entries)
-	case tried:
+	case overflowed:
 		e.overflowOf(scope).begin(math.MaxInt)
 	case finished && why == errOverflow.Error():
 		e.overflow.observe(seen.Entries)

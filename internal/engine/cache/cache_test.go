@@ -29,6 +29,8 @@ type fixture struct {
 	t      *testing.T
 	root   string
 	cached *Engine
+	// engine is cached, perhaps with a deadline.
+	engine search.Engine
 }
 
 func newFixture(t *testing.T, opts Options, files map[string]string) *fixture {
@@ -39,7 +41,8 @@ func newFixture(t *testing.T, opts Options, files map[string]string) *fixture {
 	}
 	_, walker := enginetest.Walker(t, root)
 	opts.MaxFileSize, opts.Memory = sizeLimit, cmp.Or(opts.Memory, 64<<20)
-	f := &fixture{t, root, New(walker, opts)}
+	f := &fixture{t: t, root: root, cached: New(walker, opts)}
+	f.engine = f.cached
 	f.cached.large.Store(true)
 	t.Cleanup(f.cached.Close)
 	return f
@@ -55,7 +58,7 @@ func must(t *testing.T, errs ...error) {
 // compare checks a search against the native engine.
 func (f *fixture) compare(q search.Query) search.Coverage {
 	f.t.Helper()
-	got, seen := enginetest.Search(f.t, f.cached, q)
+	got, seen := enginetest.Search(f.t, f.engine, q)
 	want, wantSeen := enginetest.Search(f.t, f.cached.plain, q)
 	if !slices.Equal(got, want) || enginetest.Account(seen) != enginetest.Account(wantSeen) ||
 		seen.Cache.Bytes > f.cached.opts.Memory {
@@ -67,7 +70,7 @@ func (f *fixture) compare(q search.Query) search.Coverage {
 
 func (f *fixture) compareList(q search.Listing) {
 	f.t.Helper()
-	got, seen := enginetest.List(f.t, f.cached, q)
+	got, seen := enginetest.List(f.t, f.engine, q)
 	want, wantSeen := enginetest.List(f.t, f.cached.plain, q)
 	same := func(a, b search.File) bool {
 		a.Version, b.Version = 0, 0
@@ -293,6 +296,7 @@ func TestEagerFillsWithoutACall(t *testing.T) {
 	opts := f.cached.opts
 	opts.Eager = true
 	f.cached = New(f.cached.walker, opts)
+	f.engine = f.cached
 	defer f.cached.Close()
 	eventually(t, f.cached, func() bool { return f.cached.tree != nil && f.cached.indexing.TryLock() })
 	use := f.find("nowhere_at_all")

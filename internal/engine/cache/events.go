@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/engine/cache/notify"
 )
 
@@ -25,6 +26,9 @@ func (t *tree) applyEvents(now time.Time) {
 			links.observe(n, e)
 		}
 	})
+	if err == nil && t.watches.marker != nil {
+		err = t.watches.marker.Drain(t.applyMark)
+	}
 	if err != nil {
 		t.watches.start()
 	}
@@ -35,6 +39,7 @@ func (t *tree) applyEvents(now time.Time) {
 
 // apply forgets what one event in n's directory makes untrue.
 func (t *tree) apply(n *node, e notify.Event) {
+	t.touch(n)
 	if e.Name == "" {
 		t.watches.remove(n)
 		return
@@ -43,17 +48,30 @@ func (t *tree) apply(n *node, e notify.Event) {
 	if child != nil {
 		t.watches.remove(child)
 	}
-	if e.Op != notify.Changed {
-		n.stale = true
-	}
 	if e.IsDir {
 		n.allChildren = false
 	}
-	if i, ok := n.find(e.Name); ok {
+	i, listed := n.find(e.Name)
+	if listed {
 		t.forget(n, i)
 	} else {
 		// Probably a new file; but where case is ignored, perhaps an old one spelled otherwise.
 		n.validSince = t.generation
+	}
+	switch {
+	case e.Op == notify.Changed:
+	case listed && !e.IsDir && n.contents.Entries[i].Kind == dirfd.Regular:
+		n.replaced = true // as git does to each file that it checks out
+	default:
+		n.stale = true
+	}
+}
+
+// applyMark forgets a file that has changed, unless its directory's event has done that.
+func (t *tree) applyMark(mark notify.Mark) {
+	n := t.watches.marks[mark]
+	if n != nil {
+		t.forgetWhere(n, func(r *record) bool { return r.mark == mark })
 	}
 }
 
@@ -61,7 +79,8 @@ func (t *tree) apply(n *node, e notify.Event) {
 //
 // After "ln src/a tmp/b; echo x >tmp/b", inotify has reported a new file and a
 // write in tmp, and nothing in src. So the link count of each new name is
-// checked, and if that is not 1, or cannot be had, every stat is taken again.
+// checked, and if that is not 1, or cannot be had, the stat of every file that
+// has no mark is taken again.
 type newLinks struct {
 	arrived    map[entryName]bool // the names that were created or moved in
 	moving     map[uint32]bool    // renames of those names whose destination has not been seen
@@ -81,6 +100,7 @@ func (l *newLinks) observe(n *node, e notify.Event) {
 	}
 	entry := entryName{n, e.Name}
 	switch {
+	case (e.IsDir || e.Name == "") && e.Op == notify.Deleted: // it was watched to the end
 	case e.IsDir || e.Name == "": // what happens in it was not watched throughout
 		l.unchecked = true
 	case strings.HasSuffix(e.Name, ".lock") && n.inGitDir():

@@ -53,6 +53,8 @@ func TestAnswersAreNeverStale(t *testing.T) {
 				w.cached.release()
 			}
 		}},
+		{name: "no marks", opts: Options{noMarks: true}},
+		{name: "short of time", disturb: func(w *world, step int) { w.hurry(5 + step%60) }},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			w := newWorld(t, uint64(seed), tt.opts)
@@ -72,6 +74,9 @@ func TestAnswersAreNeverStale(t *testing.T) {
 					changes = append(changes, w.change())
 				}
 				use := w.compare(w.query()).Cache
+				if step%2 == 0 { // the same scope again, so that its survey is kept up to date
+					w.find(w.pick(words...))
+				}
 				ruledOut += use.RuledOut
 				modes[use.Mode]++
 				if step%3 == 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/engine/cache/fingerprint"
@@ -24,21 +25,20 @@ const (
 
 // An indexPlan is shared by the readers of the one call that is indexing.
 type indexPlan struct {
-	memory int64       // the most that all fingerprints may take
-	full   atomic.Bool // the store has refused one
+	room atomic.Int64 // the bytes that are left for new fingerprints
 }
 
 // An update is what reading a file showed, to be put in its record.
 type update struct {
 	batch       *batch
-	index       int
-	content     content
+	index       int32
+	content     content // unread if the file has changed since its stat
 	fingerprint fingerprint.Fingerprint
 }
 
 // planIndexing chooses the files to fingerprint, smallest first: they cost the
 // most to open for their size, and the least to fingerprint.
-func planIndexing(t *tree, batches []batch, ruledOut int) *indexPlan {
+func planIndexing(batches []batch, ruledOut int, room int64) *indexPlan {
 	// Sizes are grouped by powers of two, which saves a sort.
 	class := func(c *candidate) int { return bits.Len64(uint64(c.size)) }
 	var classBytes [65]int64
@@ -74,7 +74,9 @@ func planIndexing(t *tree, batches []batch, ruledOut int) *indexPlan {
 			}
 		}
 	}
-	return &indexPlan{memory: t.memory - t.listBytes.Load()}
+	plan := new(indexPlan)
+	plan.room.Store(room)
+	return plan
 }
 
 // index makes the update for a file that has just been read, if there is one to make.
@@ -85,42 +87,48 @@ func (r *reader) index(b *batch, c *candidate, raw []byte, large bool) {
 		u.content = binary
 	case large:
 		u.content = tooLarge
-	case c.chosen && int64(len(raw)) == c.size && !r.plan.full.Load():
-		built := r.builder.Build(r.query.Encoding.Decode(raw))
+	case int64(len(raw)) != c.size:
+		u.content = unread
+	case c.chosen && r.plan.room.Load() >= 0:
+		// One past the room is still offered, as the store may have a free slot for it.
 		u.content = text
-		u.fingerprint = r.tree.fingerprints.Add(built, r.plan.memory)
-		if u.fingerprint == nil {
-			r.plan.full.Store(true)
-			return
-		}
+		u.fingerprint = slices.Clone(r.builder.Build(r.query.Encoding.Decode(raw)))
+		r.plan.room.Add(-u.fingerprint.Bytes())
 	default:
 		return
 	}
 	r.updates = append(r.updates, u)
 }
 
-// store applies the updates that are not out of date, and returns how many.
-func (e *Engine) store(ctx context.Context, t *tree, updates []update) (kept int) {
-	if len(updates) == 0 {
-		return 0
-	}
+// store applies the updates that are not out of date, and counts them in use.
+func (e *Engine) store(ctx context.Context, t *tree, updates []update, use *search.CacheUse) {
 	// A call that ran out of time still keeps them if it need not wait.
-	locked := e.tryLock() || e.lock(ctx) == nil
+	if len(updates) == 0 || !e.tryLock() && e.lock(ctx) != nil {
+		return
+	}
+	defer e.unlock()
+	if t != e.tree {
+		return
+	}
+	updates = slices.DeleteFunc(updates, func(u update) bool { return u.batch.node.version != u.batch.version })
+	limit := t.memory - t.bytes() + t.fingerprints.Bytes()
 	for _, u := range updates {
 		n := u.batch.node
-		if locked && n.version == u.batch.version {
-			n.records[u.index].content = u.content
-			n.records[u.index].fingerprint = u.fingerprint
-			kept++
-		} else {
-			t.fingerprints.Free(u.fingerprint)
+		r := &n.records[u.index]
+		if u.content == unread {
+			t.forget(n, int(u.index))
+			continue
+		}
+		if u.content == text {
+			r.fingerprint = t.fingerprints.Add(u.fingerprint, n, limit)
+		}
+		if u.content != text || r.fingerprint != 0 {
+			r.content = u.content
+			t.touch(n)
+			use.Pending--
 		}
 	}
-	if locked {
-		t.evict()
-		e.unlock()
-	}
-	return kept
+	use.Bytes = t.bytes()
 }
 
 // fill indexes the tree, by repeating a search until that indexes no more files.

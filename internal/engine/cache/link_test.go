@@ -5,6 +5,7 @@ package cache
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -23,6 +24,11 @@ func (f *fixture) findIn(dir, word string) {
 	f.compare(q)
 }
 
+func withAndWithoutMarks(t *testing.T, name string, test func(*testing.T, Options)) {
+	t.Run(name, func(t *testing.T) { test(t, Options{}) })
+	t.Run(name+", with no marks", func(t *testing.T) { test(t, Options{noMarks: true}) })
+}
+
 func TestAWriteThroughAHardLink(t *testing.T) {
 	for name, tt := range map[string]struct {
 		link  string // from the root
@@ -35,6 +41,18 @@ func TestAWriteThroughAHardLink(t *testing.T) {
 		"in node_modules":       {link: "node_modules/a/b/link"},
 		"in git's directory":    {link: ".git/info/link"},
 		"in a new unseen place": {link: "node_modules/a/new/link"},
+		"in a new directory, and removed": {
+			link:  "made/link",
+			after: func(root string) error { return os.Remove(root + "/made/link") },
+		},
+		"in a new directory that is gone": {
+			link:  "src/made/link",
+			after: func(root string) error { return os.RemoveAll(root + "/src/made") },
+		},
+		"in an old directory that is gone": {
+			link:  "other/link",
+			after: func(root string) error { return os.RemoveAll(root + "/other") },
+		},
 		"unseen and removed": {
 			link:  "other/link",
 			after: func(root string) error { return os.Remove(root + "/other/link") },
@@ -53,8 +71,8 @@ func TestAWriteThroughAHardLink(t *testing.T) {
 			return os.WriteFile(root+"/src/link", nil, 0o644)
 		}},
 	} {
-		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, Options{},
+		withAndWithoutMarks(t, name, func(t *testing.T, opts Options) {
+			f := newFixture(t, opts,
 				map[string]string{
 					"src/a":              "first",
 					"src/b":              "first",
@@ -72,6 +90,7 @@ func TestAWriteThroughAHardLink(t *testing.T) {
 				f.findIn("src", "first")
 			}
 			if !tt.early {
+				must(t, os.MkdirAll(filepath.Dir(f.root+"/"+tt.link), 0o755))
 				must(t, os.Link(f.root+"/src/a", f.root+"/"+tt.link))
 			}
 			testenv.Write(t, f.root, tt.link, "second")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -16,14 +17,15 @@ func (e *Engine) List(ctx context.Context, q search.Listing, found func(search.F
 }
 
 func (e *Engine) list(ctx context.Context, q search.Listing, found func(search.File) error) (search.Coverage, error) {
-	_, dirs, seen, traverseErr := traverse(ctx, e, q.Scope, func() selector[[]search.File] {
-		return func(selected [][]search.File, v *visitor, files []int) [][]search.File {
-			if len(files) == 0 {
-				return selected
-			}
-			return append(selected, v.describe(files, q.Stat))
-		}
+	var seen search.Coverage
+	var dirs [][]search.File
+	tr, traverseErr := e.traverse(ctx, q.Scope, false, func(tr *traversal) (err error) {
+		dirs, err = tr.describe(ctx, q.Stat, &seen)
+		return err
 	})
+	if tr != nil {
+		seen.Cache = tr.use
+	}
 	// What a traversal found before its deadline is still worth showing.
 	if err := seen.Absorb(traverseErr); err != nil {
 		return seen, err
@@ -44,21 +46,50 @@ func (e *Engine) list(ctx context.Context, q search.Listing, found func(search.F
 	for _, n := range counts {
 		seen.Scanned += n
 	}
-	return seen, cmp.Or(err, traverseErr)
+	if err := cmp.Or(err, traverseErr); err != nil {
+		return seen, err
+	}
+	err = tr.walkRest(ctx, &seen, native.Lister(&q, found))
+	return seen, err
 }
 
-// describe returns the files at some indexes of the node's listing.
-func (v *visitor) describe(indexes []int, withStat bool) []search.File {
-	files := make([]search.File, 0, len(indexes))
-	for _, i := range indexes {
-		file := search.File{Path: v.shown(i)}
+// describe returns the files in scope, by directory.
+func (tr *traversal) describe(ctx context.Context, withStat bool, seen *search.Coverage) ([][]search.File, error) {
+	var regions []*region
+	tr.survey.each(seen, func(r *region) bool { return r.total.files[unread] > 0 }, func(r *region) {
+		if len(r.files) > 0 {
+			regions = append(regions, r)
+		}
+	})
+	dirs := make([][]search.File, len(regions))
+	failed := make([]search.Coverage, len(tr.workers))
+	err := pool.EachOn(len(tr.workers), len(regions), func(worker, i int) error {
+		if withStat && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		dirs[i] = tr.workers[worker].describe(regions[i], withStat, &failed[worker])
+		return nil
+	})
+	for i := range failed {
+		seen.Add(&failed[i])
+	}
+	return dirs, err
+}
+
+// describe returns a region's own files.
+func (v *visitor) describe(in *region, withStat bool, seen *search.Coverage) []search.File {
+	v.node = in.node
+	files := make([]search.File, 0, len(in.files))
+	for _, index := range in.files {
+		i := int(index)
+		file := search.File{Path: v.tree.shown(in.node, i)}
 		if withStat {
 			r, err := v.record(i)
 			if err == nil && !r.settled && r.checked != v.tree.generation {
-				r, err = v.restat(i) // it may have settled by now
+				r, err = v.restat(i, false) // it may have settled by now
 			}
 			if err != nil {
-				v.seen.Failed(file.Path, err)
+				seen.Failed(file.Path, err)
 				continue
 			}
 			file.Size, file.Modified = r.stat.Size, r.stat.Modified

@@ -57,6 +57,14 @@ func TestMounts(t *testing.T) {
 	}
 	undo := func(at string) { must(t, syscall.Unmount(f.root+at, syscall.MNT_DETACH)) }
 
+	watcher := f.cached.tree.watches.watcher
+	must(t, os.Mkdir(f.root+"-beside", 0o755))
+	mount("none", "-beside", "tmpfs", 0)
+	expect(f.root, "a/other", Watch)
+	if f.cached.tree.watches.watcher != watcher {
+		t.Error("a mount elsewhere ended the watches")
+	}
+
 	mount("none", "/a", "tmpfs", 0)
 	expect(f.root, "a/new", Watch)
 	undo("/a")

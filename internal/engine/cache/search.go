@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,29 +12,6 @@ import (
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/search"
 )
-
-// batchFiles lets idle workers share one large directory.
-const batchFiles = 64
-
-// A batch is files of one directory that have to be read.
-type batch struct {
-	node        *node    // only its path may be read without the lock
-	version     uint64   // the node's, when the files were selected
-	id          dirfd.ID // the directory's, at that time
-	newlyListed bool     // the directory is new to the cache
-	files       []candidate
-}
-
-// A candidate is a file that could not be ruled out.
-type candidate struct {
-	path  string // as shown
-	index int    // in the node's listing
-	size  int64
-	// indexable says that the cache knows nothing of its content, and could keep that.
-	indexable bool
-	// chosen says that this call has the time to fingerprint it.
-	chosen bool
-}
 
 // Search implements [search.Engine].
 func (e *Engine) Search(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
@@ -52,22 +28,23 @@ func (e *Engine) Search(ctx context.Context, q search.Query, found func(*search.
 func (e *Engine) search(
 	ctx context.Context, q *search.Query, found func(*search.Hit) error, index bool,
 ) (search.Coverage, error) {
-	need := q.Pattern.Requires()
-	t, batches, seen, err := traverse(ctx, e, q.Scope, func() selector[batch] {
-		filter := fingerprint.NewFilter(need, q.Need)
-		return func(selected []batch, v *visitor, files []int) []batch {
-			for chunk := range slices.Chunk(v.candidates(files, q, filter), batchFiles) {
-				selected = append(selected, batch{v.node, v.node.version, v.node.stat.ID, v.newlyListed, chunk})
-			}
-			return selected
-		}
+	var seen search.Coverage
+	var batches []batch
+	// What is known of a file's content holds in the default encoding only.
+	tr, err := e.traverse(ctx, q.Scope, q.Encoding.Name() == "", func(tr *traversal) error {
+		batches = tr.selectCandidates(q, &seen)
+		return nil
 	})
+	if tr != nil {
+		seen.Cache.Mode, seen.Cache.Why, seen.Cache.Bytes = tr.use.Mode, tr.use.Why, tr.use.Bytes
+	}
 	if err != nil {
 		return seen, err
 	}
+	t := tr.tree
 	var plan *indexPlan
 	if index && seen.Cache.Pending > 0 {
-		plan = planIndexing(t, batches, seen.Scanned)
+		plan = planIndexing(batches, seen.Scanned, t.memory-seen.Cache.Bytes)
 	}
 
 	readers := make([]*reader, pool.DiskWorkers())
@@ -87,40 +64,11 @@ func (e *Engine) search(
 		}
 	}
 	err = cmp.Or(err, ctx.Err())
-	seen.Cache.Pending -= e.store(ctx, t, updates)
-	seen.Cache.Bytes = t.bytes()
-	return seen, err
-}
-
-// candidates returns the files that have to be read, and counts the others in the coverage.
-func (v *visitor) candidates(files []int, q *search.Query, filter *fingerprint.Filter) (rest []candidate) {
-	// What is known of a file's content holds in the default encoding only.
-	known := q.Encoding.Name() == ""
-	for _, i := range files {
-		var r *record
-		var err error
-		if known {
-			r, err = v.record(i)
-		}
-		switch {
-		case !known || err != nil: // reading it reports the error
-			rest = append(rest, candidate{path: v.shown(i)})
-		case r.content == text && !filter.Passes(r.fingerprint):
-			v.seen.Scanned++
-			v.seen.Cache.RuledOut++
-		case r.content == binary && !q.Binary:
-			v.seen.Skipped[search.Binary]++
-		case r.content == tooLarge:
-			v.seen.Miss(search.TooLarge, v.shown(i), "")
-		default:
-			if r.content == unread {
-				v.seen.Cache.Pending++
-			}
-			indexable := r.content == unread && (r.settled || v.watched(r))
-			rest = append(rest, candidate{path: v.shown(i), index: i, size: r.stat.Size, indexable: indexable})
-		}
+	e.store(ctx, t, updates, &seen.Cache)
+	if err == nil {
+		err = tr.walkRest(ctx, &seen, e.plain.Searcher(ctx, q, found))
 	}
-	return rest
+	return seen, err
 }
 
 // A reader reads and searches batches, for one goroutine.

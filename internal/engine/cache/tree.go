@@ -21,6 +21,7 @@ type tree struct {
 	root    *node
 	repos   walk.Repos
 	watches *watches
+	surveys []*survey // the latest first
 
 	generation uint64    // counts the traversals
 	now        time.Time // when this one began
@@ -28,22 +29,27 @@ type tree struct {
 	// it, files may have changed with no event.
 	validSince uint64
 
-	memory       int64 // the limit on listBytes and fingerprints together
+	memory       int64 // the limit on listings, surveys and fingerprints together
 	listBytes    atomic.Int64
-	fingerprints fingerprint.Store
+	fingerprints fingerprint.Store[*node]
+
+	work work // of the latest call, for tests
 }
 
 // A node is what is known of the directory at one path.
 type node struct {
 	path     string // absolute, with a trailing slash
+	parent   *node
 	children map[string]*node
 	// allChildren says that each subdirectory is among them, for as long as the watch lasts.
 	allChildren bool
 
 	contents    *walk.Contents // sorted by name; nil until it is listed
+	firstListed uint64         // the generation in which it was
 	records     []record       // one for each entry
 	ignoreFiles []int          // the indexes of the entries that are ignore files
 	stale       bool           // it has to be listed again
+	replaced    bool           // files have been deleted or replaced, which may leave the listing as it was
 	bytes       int64          // its share of listBytes
 
 	watch      notify.Watch // 0 if there is none
@@ -54,14 +60,22 @@ type node struct {
 
 	// version changes whenever a record does, so that an update made from an older state is dropped.
 	version uint64
+	// changed is the generation of the last change to any of this, and changedBelow
+	// that of the last one here or in a node below.
+	changed      uint64
+	changedBelow atomic.Uint64
+	// The same for the last search that passed one of its fingerprints.
+	passed, passedBelow uint64
 }
 
 // A record is what is known of one file. The zero value is nothing.
 type record struct {
-	fingerprint fingerprint.Fingerprint // set if content is text
-	checked     uint64                  // the generation that last took stat, or 0
+	fingerprint fingerprint.ID // set if content is text
 	content     content
 	settled     bool
+	markTried   bool
+	mark        notify.Mark // 0 if there is none; it was made before stat was taken
+	checked     uint64      // the generation that last took stat, or 0
 	stat        dirfd.Stat
 }
 
@@ -73,17 +87,36 @@ const (
 	text
 	binary
 	tooLarge
+	numContents
 )
 
 func newTree(g *guard.Guard, opts Options) *tree {
-	root := &node{path: g.Root() + "/"}
-	return &tree{guard: g, root: root, watches: newWatches(g.Root(), opts.Sweep), validSince: 1, memory: opts.Memory}
+	t := &tree{guard: g, root: &node{path: g.Root() + "/"}, validSince: 1, memory: opts.Memory}
+	t.watches = newWatches(g.Root(), opts, t.touch)
+	return t
 }
 
-func (t *tree) bytes() int64 { return t.listBytes.Load() + t.fingerprints.Bytes() }
+func (t *tree) bytes() int64 {
+	bytes := t.listBytes.Load() + t.fingerprints.Bytes()
+	for _, s := range t.surveys {
+		bytes += s.total.bytes
+	}
+	return bytes
+}
+
+// touch notes a change to n, so that each survey comes back to it.
+func (t *tree) touch(n *node) {
+	n.changed = t.generation
+	for n != nil && n.changedBelow.Swap(t.generation) != t.generation {
+		n = n.parent
+	}
+}
 
 // below returns a directory's path as a [dirfd.Cursor] from the root takes it.
 func (t *tree) below(n *node) string { return n.path[len(t.root.path):] }
+
+// shown returns the shown path of n's entry i.
+func (t *tree) shown(n *node, i int) string { return n.contents.Entries[i].Path[len(t.root.path):] }
 
 func (t *tree) newCursor() dirfd.Cursor {
 	return dirfd.Cursor{Top: func() (dirfd.Dir, error) { return t.guard.OpenDir(".") }}
@@ -108,7 +141,7 @@ func (n *node) child(path string) *node {
 		if n.children == nil {
 			n.children = map[string]*node{}
 		}
-		child = &node{path: path}
+		child = &node{path: path, parent: n}
 		n.children[name] = child
 	}
 	return child
@@ -137,8 +170,10 @@ func (n *node) find(name string) (int, bool) {
 // forget drops what is known of one file.
 func (t *tree) forget(n *node, i int) {
 	t.fingerprints.Free(n.records[i].fingerprint)
+	t.watches.unmark(n, n.records[i].mark)
 	n.records[i] = record{}
 	n.version++
+	t.touch(n)
 }
 
 // setEntries gives n a new listing, and keeps the records of the names that stay.
@@ -147,7 +182,8 @@ func (t *tree) setEntries(n *node, entries []dirfd.Entry) {
 		return strings.Compare(a.Path[len(n.path):], b.Path[len(n.path):])
 	})
 	records := make([]record, len(entries))
-	const nodeBytes, entryBytes = 1 << 10, unsafe.Sizeof(record{}) + unsafe.Sizeof(dirfd.Entry{}) + 16
+	// An entry also has a verdict, a mark and a place in the store.
+	const nodeBytes, entryBytes = 1 << 10, unsafe.Sizeof(record{}) + unsafe.Sizeof(dirfd.Entry{}) + 40
 	bytes := int64(nodeBytes)
 	for i, e := range entries {
 		if old, ok := n.find(e.Path[len(n.path):]); ok && e.Kind == dirfd.Regular {
@@ -179,6 +215,7 @@ func (t *tree) dropChild(n *node, name string) {
 	t.watches.remove(n.children[name])
 	n.children[name].each(t.empty)
 	delete(n.children, name)
+	t.touch(n)
 }
 
 // empty drops n's listing and records.
@@ -191,18 +228,31 @@ func (t *tree) empty(n *node) {
 	n.records = nil
 	n.ignoreFiles = nil
 	n.bytes = 0
+	t.touch(n)
 }
 
-// evict drops fingerprints while the tree is over its memory.
-func (t *tree) evict() {
-	if t.bytes() <= t.memory {
-		return
-	}
-	t.root.each(func(n *node) {
-		for i := 0; i < len(n.records) && t.bytes() > t.memory; i++ {
-			if n.records[i].fingerprint != nil {
-				t.forget(n, i)
-			}
+// forgetWhere drops what is known of the file of n whose record passes a test.
+func (t *tree) forgetWhere(n *node, test func(*record) bool) {
+	for i := range n.records {
+		if test(&n.records[i]) {
+			t.forget(n, i)
+			return
 		}
-	})
+	}
+}
+
+// evict drops surveys and fingerprints while the tree is over its memory.
+func (t *tree) evict() {
+	for len(t.surveys) > 1 && t.bytes() > t.memory {
+		t.keepSurveys(len(t.surveys) - 1)
+	}
+	for id, n := range t.fingerprints.All() {
+		if t.bytes() <= t.memory {
+			return
+		}
+		t.forgetWhere(n, func(r *record) bool { return r.fingerprint == id })
+	}
+	if t.bytes() > t.memory {
+		t.keepSurveys(0)
+	}
 }

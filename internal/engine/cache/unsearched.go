@@ -16,7 +16,7 @@ func (t *tree) watchUnsearched(ctx context.Context) {
 	if t.watches.watcher == nil {
 		return
 	}
-	w := unsearchedWalk{visitor: visitor{tree: t, cursor: t.newCursor()}}
+	w := unsearchedWalk{visitor: t.newVisitor()}
 	defer w.cursor.Close()
 	unsearched := 0
 	for _, n := range t.watches.nodes {

@@ -2,10 +2,10 @@ package cache
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/engine/cache/notify"
-	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/walk"
 )
 
@@ -16,11 +16,18 @@ type visitor struct {
 	node   *node
 	cursor dirfd.Cursor
 	buf    dirfd.Buffer
-	seen   search.Coverage
+	work   work
 
 	newlyListed    bool  // the node had no listing before this visit
 	unwatched      error // why some directory had no watch
 	foundUnwatched bool  // some directory that can be watched had no watch until now
+}
+
+// work counts what a call did to bring the tree up to date.
+type work struct{ choices, listings, stats int }
+
+func (t *tree) newVisitor() visitor {
+	return visitor{tree: t, cursor: t.newCursor(), buf: dirfd.Buffer{Limit: walk.MaxIgnoreFile}}
 }
 
 func (v *visitor) open() (dirfd.Dir, error) { return v.cursor.Open(v.tree.below(v.node)) }
@@ -36,15 +43,34 @@ func (v *visitor) refresh(n *node, parentWatched bool) error {
 		}
 	}
 	for _, i := range n.ignoreFiles {
-		before := n.version
-		_, err := v.record(i)
-		n.stale = n.stale || err != nil || n.version != before
+		_, _ = v.marked(i) // a change or a failure makes n stale
 	}
+	if n.replaced && !n.stale {
+		n.stale = !v.filesRemain()
+	}
+	n.replaced = false
 	v.newlyListed = n.contents == nil
+	if v.newlyListed {
+		n.firstListed = v.tree.generation
+	}
 	if v.newlyListed || n.stale {
 		return v.list()
 	}
 	return nil
+}
+
+// filesRemain reports whether each listed file that has been forgotten is still a file.
+func (v *visitor) filesRemain() bool {
+	for i, e := range v.node.contents.Entries {
+		if e.Kind != dirfd.Regular || v.node.records[i].checked != 0 {
+			continue
+		}
+		r, err := v.marked(i)
+		if err != nil || r.stat.Kind != dirfd.Regular {
+			return false
+		}
+	}
+	return true
 }
 
 // checkDirectory makes sure that the node's watch is on the directory now at its
@@ -75,7 +101,9 @@ func (v *visitor) checkDirectory() error {
 		// The watch says nothing of what was seen before it began.
 		n.stale, n.allChildren = true, false
 		for i := range n.records {
-			n.records[i].checked = 0
+			r := &n.records[i]
+			t.watches.unmark(n, r.mark)
+			r.checked, r.mark, r.markTried = 0, 0, false
 		}
 	} else {
 		v.unwatched = err
@@ -87,6 +115,7 @@ func (v *visitor) checkDirectory() error {
 func (v *visitor) list() error {
 	n := v.node
 	n.stale = true
+	v.work.listings++
 	dir, err := v.open()
 	if err != nil {
 		return err
@@ -99,7 +128,7 @@ func (v *visitor) list() error {
 	for _, i := range n.ignoreFiles {
 		// The stat comes before the read, so that a write between them is noticed.
 		// A failure shows again on the next visit.
-		_, _ = v.record(i)
+		_, _ = v.marked(i)
 	}
 	n.contents = walk.NewContents(dir, n.path, entries, &v.buf)
 	n.stale = false
@@ -112,35 +141,55 @@ func (v *visitor) record(i int) (*record, error) {
 	if r.checked == v.tree.generation || v.watched(r) {
 		return r, nil
 	}
-	return v.restat(i)
+	return v.restat(i, false)
+}
+
+// marked is record for a file that is worth a mark.
+func (v *visitor) marked(i int) (*record, error) {
+	if v.node.watch == 0 || v.tree.watches.marker == nil || v.node.records[i].markTried {
+		return v.record(i)
+	}
+	return v.restat(i, true)
 }
 
 // watched reports whether a change to r's file since its stat would have been reported.
 func (v *visitor) watched(r *record) bool {
-	return v.node.watch != 0 && !r.stat.Linked && r.checked >= max(v.tree.validSince, v.node.validSince)
+	if v.node.watch == 0 || r.stat.Linked || r.checked < v.node.validSince {
+		return false
+	}
+	return r.mark != 0 || r.checked >= v.tree.validSince
 }
 
-// restat takes the stat of the node's file i, and forgets its content unless that is surely unchanged.
-func (v *visitor) restat(i int) (*record, error) {
+// restat takes the stat of the node's file i, and forgets its content unless that
+// is surely unchanged. With withMark, it marks the file first.
+func (v *visitor) restat(i int, withMark bool) (*record, error) {
 	t, n := v.tree, v.node
+	v.work.stats++
+	var mark notify.Mark
 	var stat dirfd.Stat
 	dir, err := v.open()
+	if err == nil && withMark {
+		mark = t.watches.mark(n, dir, n.name(i))
+	}
 	if err == nil {
 		stat, err = dir.Stat(n.name(i))
 	}
 	r := &n.records[i]
-	if err != nil || stat != r.stat || !r.settled && !v.watched(r) {
+	// A new mark vouches for nothing that came before it.
+	trusted := r.settled || mark == 0 && v.watched(r)
+	if err != nil || stat != r.stat || !trusted {
 		t.forget(n, i)
+		n.stale = n.stale || slices.Contains(n.ignoreFiles, i)
 	}
-	if err == nil {
-		r.stat = stat
-		r.settled = stat.Settled(t.now)
-		r.checked = t.generation
+	if err != nil {
+		t.watches.unmark(n, mark)
+		return r, err
 	}
-	return r, err
-}
-
-// shown returns the shown path of the node's entry i.
-func (v *visitor) shown(i int) string {
-	return v.node.contents.Entries[i].Path[len(v.tree.root.path):]
+	r.stat = stat
+	r.settled = stat.Settled(t.now)
+	r.checked = t.generation
+	if withMark {
+		r.mark, r.markTried = mark, true
+	}
+	return r, nil
 }

@@ -17,21 +17,25 @@ var (
 	errMountedTwice = errors.New("a directory is mounted in two places")
 )
 
-// watches ties the kernel's watches to nodes.
+// watches ties the kernel's watches and marks to nodes.
 type watches struct {
 	root    string
 	watcher *notify.Watcher
-	whyNone error // if there is no watcher
+	whyNone error          // if there is no watcher
+	marker  *notify.Marker // nil where marks cannot be had
+	noMarks bool
+	ended   func(*node) // is told of each watch that ends
 
 	mu    sync.Mutex
 	nodes map[notify.Watch]*node
+	marks map[notify.Mark]*node
 	limit int
 	full  bool // a directory went without a watch
 }
 
-func newWatches(root string, sweep bool) *watches {
-	w := &watches{root: root, whyNone: errSweepSetting}
-	if !sweep {
+func newWatches(root string, opts Options, ended func(*node)) *watches {
+	w := &watches{root: root, whyNone: errSweepSetting, noMarks: opts.noMarks, ended: ended}
+	if !opts.Sweep {
 		w.start()
 	}
 	return w
@@ -44,7 +48,10 @@ func (w *watches) start() {
 	if err == nil {
 		w.watcher, err = notify.New(w.root)
 	}
-	w.nodes = map[notify.Watch]*node{}
+	if err == nil && !w.noMarks {
+		w.marker, _ = notify.NewMarker() // without them, more calls sweep
+	}
+	w.nodes, w.marks = map[notify.Watch]*node{}, map[notify.Mark]*node{}
 	w.limit = limits.Watches / WatchShare
 	w.whyNone = err
 }
@@ -52,7 +59,12 @@ func (w *watches) start() {
 func (w *watches) close() {
 	for _, n := range w.nodes {
 		n.watch = 0
+		w.ended(n)
 	}
+	if w.marker != nil {
+		w.marker.Close()
+	}
+	w.marker, w.marks = nil, nil
 	if w.watcher != nil {
 		w.watcher.Close()
 	}
@@ -112,5 +124,38 @@ func (w *watches) drop(n *node) {
 		w.watcher.Remove(n.watch)
 		delete(w.nodes, n.watch)
 		n.watch = 0
+		w.ended(n)
+	}
+}
+
+// mark marks a file of n, which is watched and open as dir. It returns 0 if it cannot.
+func (w *watches) mark(n *node, dir dirfd.Dir, name string) notify.Mark {
+	w.mu.Lock()
+	// A quarter is left for the user's other programs, though few take any.
+	full := len(w.marks) >= w.marker.Limit/4*3
+	w.mu.Unlock()
+	if full {
+		return 0
+	}
+	fd, _ := dir.Local()
+	mark, err := w.marker.Add(fd, name)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err != nil || w.marks[mark] != nil { // its events could not reach two records
+		return 0
+	}
+	w.marks[mark] = n
+	return mark
+}
+
+// unmark stops listening to a mark of n's, if it is one. The kernel keeps it until the file is deleted.
+func (w *watches) unmark(n *node, mark notify.Mark) {
+	if mark == 0 {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.marks[mark] == n {
+		delete(w.marks, mark)
 	}
 }

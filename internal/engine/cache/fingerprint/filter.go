@@ -1,9 +1,13 @@
 package fingerprint
 
-import "github.com/sigrep/sigrep/internal/match"
+import (
+	"math/bits"
+	"slices"
 
-// A Filter tests fingerprints against a condition. It tunes itself as it goes,
-// so it belongs to one goroutine.
+	"github.com/sigrep/sigrep/internal/match"
+)
+
+// A Filter tests fingerprints against a condition.
 type Filter struct {
 	probes  []probe    // each must be marked
 	choices [][]Filter // of each list, one must pass
@@ -20,7 +24,14 @@ func NewFilter(needs ...match.Need) *Filter {
 
 func (f *Filter) require(need match.Need) {
 	for text := []byte(need.Literal); len(text) >= gramBytes; text = text[1:] {
-		f.probes = append(f.probes, sharedMasks().probe(text))
+		f.probes = append(f.probes, sharedMasks().foldedProbe(text))
+	}
+	for text := []byte(need.Spelled); len(text) >= gramBytes; text = text[1:] {
+		fourth := sharedMasks().probe(text)
+		fourth.mask &^= sharedMasks().foldedProbe(text).mask
+		if fourth.mask != 0 {
+			f.probes = append(f.probes, fourth)
+		}
 	}
 	for _, part := range need.All {
 		f.require(part)
@@ -41,20 +52,8 @@ func (f *Filter) require(need match.Need) {
 // Passes reports whether the text of p may meet the condition. If not, it surely does not.
 func (f *Filter) Passes(p Fingerprint) bool {
 	last := uint64(len(p) - 1)
-	// Each probe misses the CPU's cache. The first two are tested with no branch
-	// between them, so their loads overlap. One of them nearly always fails, so the
-	// branch is predicted well and the processor runs ahead to the next fingerprint.
-	if len(f.probes) >= 2 {
-		a, b := f.probes[0], f.probes[1]
-		if a.mask&^p[a.word&last]|b.mask&^p[b.word&last] != 0 {
-			return false
-		}
-	}
-	for i, probe := range f.probes {
+	for _, probe := range f.probes {
 		if p[probe.word&last]&probe.mask != probe.mask {
-			// What rules out one text is likely to rule out the next, so it goes first.
-			copy(f.probes[1:], f.probes[:i])
-			f.probes[0] = probe
 			return false
 		}
 	}
@@ -73,4 +72,57 @@ func anyPasses(choice []Filter, p Fingerprint) bool {
 		}
 	}
 	return false
+}
+
+// A slab is a sliced block under test.
+type slab struct {
+	rows    []uint64
+	passing uint64 // a bit for each of its fingerprints that has passed so far
+	block   int
+}
+
+// narrow is Passes for sliced blocks. It returns those in which something passes,
+// in the memory of slabs.
+func (f *Filter) narrow(slabs []slab) []slab {
+	for _, probe := range f.probes {
+		slabs = probe.narrow(slabs)
+	}
+	for _, choice := range f.choices {
+		slabs = narrowToAny(choice, slabs)
+	}
+	return slabs
+}
+
+func (p probe) narrow(slabs []slab) []slab {
+	// A mask has three bits or one.
+	low, high := lowest(p.mask), bits.Len64(p.mask)-1
+	middle := min(lowest(p.mask&(p.mask-1)), high)
+	// Every load misses the processor's cache. With no branch on their values, they overlap.
+	for i := range slabs {
+		s := &slabs[i]
+		first := int(p.word*blockSize) & (len(s.rows) - 1)
+		s.passing &= s.rows[first+low] & s.rows[first+middle] & s.rows[first+high]
+	}
+	return slices.DeleteFunc(slabs, slab.failed)
+}
+
+func (s slab) failed() bool { return s.passing == 0 }
+
+func narrowToAny(choice []Filter, slabs []slab) []slab {
+	passing := make([]uint64, len(slabs))
+	trial := make([]slab, len(slabs))
+	for i := range choice {
+		copy(trial, slabs)
+		at := 0
+		for _, s := range choice[i].narrow(trial) {
+			for slabs[at].block != s.block {
+				at++
+			}
+			passing[at] |= s.passing
+		}
+	}
+	for i := range slabs {
+		slabs[i].passing = passing[i]
+	}
+	return slices.DeleteFunc(slabs, slab.failed)
 }

@@ -1,13 +1,18 @@
 // Package fingerprint sums up a text so that most searches can pass it over.
 //
 // A fingerprint is a Bloom filter of the text's four-byte sequences, with letter
-// case folded. Each sequence sets three bits of one 64-bit word, so a test costs
+// case folded. Each sequence sets three bits of one 64-bit word, so marking it costs
 // one memory access. The length is a power of two: the filter is built large, then
-// folded in halves for as long as it stays sparse enough.
+// folded in halves for as long as it stays sparse enough. A sequence that is in
+// capitals sets a fourth bit, so that a search for MAX_SIZE passes over max_size.
 //
-// A [Builder] makes fingerprints, a [Store] holds them, and a [Filter] tests them
-// for the literals that a pattern needs. A filter may pass a text that lacks
-// those, and never fails one that has them.
+// A [Builder] makes fingerprints, and a [Filter] tests them for the literals that a
+// pattern needs. A filter may pass a text that lacks those, and never fails one
+// that has them.
+//
+// A [Store] holds fingerprints bit-sliced, in blocks of 64 that have one length. Row
+// r of a block is one word, with bit r of each of them. So a filter reads only the
+// rows of its own sequences, and each read tests 64 texts.
 package fingerprint
 
 import (
@@ -39,13 +44,19 @@ type probe struct {
 	mask uint64
 }
 
-// masks is a choice of three-bit words. Looking one up is faster than making it.
-type masks [1 << 10]uint64
+// masks is a choice of three-bit words, each followed by the same with a fourth
+// bit. Looking one up is faster than making it.
+type masks [2 << 10]uint64
+
+// caseBits are all that tell a from A, in each byte. They also tell some
+// punctuation apart, and digits from an underscore, which is harmless.
+const caseBits = 0x20202020
 
 var sharedMasks = sync.OnceValue(func() *masks {
 	r, m := rand.New(rand.NewPCG(0, 0)), new(masks)
 	for i := range m {
-		for bits.OnesCount64(m[i]) < 3 {
+		m[i] = m[i&^1]
+		for bits.OnesCount64(m[i]) < 3+i&1 {
 			m[i] |= 1 << r.IntN(64)
 		}
 	}
@@ -53,9 +64,15 @@ var sharedMasks = sync.OnceValue(func() *masks {
 })
 
 func (m *masks) probe(gram []byte) probe {
-	// Bit 5 is all that tells a from A. It also merges some punctuation, which is harmless.
-	h := uint64(binary.LittleEndian.Uint32(gram)|0x20202020) * 0x9E3779B97F4A7C15
-	return probe{h >> 32, m[h>>54]}
+	g := uint64(binary.LittleEndian.Uint32(gram))
+	h := (g | caseBits) * 0x9E3779B97F4A7C15
+	inCapitals := (g&caseBits - 1) >> 63
+	return probe{h >> 32, m[h>>54<<1|inCapitals]}
+}
+
+// foldedProbe is the part of a probe that holds in any letter case.
+func (m *masks) foldedProbe(gram []byte) probe {
+	return m.probe(binary.LittleEndian.AppendUint32(nil, binary.LittleEndian.Uint32(gram)|caseBits))
 }
 
 // A Builder makes fingerprints for one goroutine. The zero value is ready.

@@ -40,8 +40,11 @@ func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 			switch r.IntN(4 + 2*depth) {
 			case 0:
 				return match.Need{Literal: fmt.Sprint("absent", r.Uint32())}
-			case 1, 2, 3:
+			case 1, 2:
 				return match.Need{Literal: string(lower[start:min(start+r.IntN(12), len(text))])}
+			case 3:
+				end := min(start+r.IntN(12), len(text))
+				return match.Need{Literal: string(lower[start:end]), Spelled: string(text[start:end])}
 			case 4, 6:
 				return match.Need{All: []match.Need{generate(depth - 1), generate(depth - 1)}}
 			}
@@ -53,7 +56,7 @@ func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 			filter, want := NewFilter(need), holds(need, string(lower))
 			got := filter.Passes(p)
 			switch {
-			case want && !got, got != filter.Passes(p):
+			case want && !got:
 				t.Fatalf("%+v on %d bytes: %v", need, len(text), got)
 			case want:
 				met++
@@ -68,40 +71,95 @@ func TestNeverRulesOutATextThatMeetsTheCondition(t *testing.T) {
 	}
 }
 
-func TestStoreKeepsPrintsApartAndReusesMemory(t *testing.T) {
-	const limit = 2 * chunkWords * 8
+// The sliced store must agree with testing each fingerprint whole, as slots are filled, freed and used again.
+func TestStoreAgreesWithWholeFingerprints(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	var s Store
-	var kept []Fingerprint
-	var live int64
-	refused := 0
-	for i := range 5000 {
-		p := Fingerprint(slices.Repeat([]uint64{uint64(i)}, 1<<r.IntN(16)))
-		p = s.Add(p, limit)
-		if p != nil {
-			kept, live = append(kept, p), live+p.Bytes()
-		} else {
-			refused++
+	word := func() string { return fmt.Sprintf("%sx%d", []string{"w", "word", "WORD"}[r.IntN(3)], r.IntN(99)) }
+	literal := func() match.Need {
+		spelled := word()
+		return match.Need{Literal: strings.ToLower(spelled), Spelled: spelled}
+	}
+	var s Store[int]
+	defer s.Close()
+	var builder Builder
+	type stored struct {
+		whole Fingerprint
+		owner int
+	}
+	kept := map[ID]stored{}
+	passed, failed := 0, 0
+	for round := range 40 {
+		for i := range r.IntN(400) {
+			var text []byte
+			for range 1 << r.IntN(8) {
+				text = append(text, word()+" "...)
+			}
+			p := slices.Clone(builder.Build(text))
+			id := s.Add(p, i, 1<<30)
+			if id == 0 || kept[id].whole != nil {
+				t.Fatalf("Add returned %d", id)
+			}
+			kept[id] = stored{p, i}
 		}
-		j := r.IntN(len(kept))
-		if len(kept) > 1 && r.IntN(4) > 0 {
-			s.Free(kept[j])
-			live -= kept[j].Bytes()
-			kept = slices.Delete(kept, j, j+1)
+		for id := range s.All() {
+			if round == 20 || r.IntN(8) == 0 {
+				s.Free(id)
+				delete(kept, id)
+			}
+		}
+		if round == 20 && s.Bytes() != 0 {
+			t.Errorf("an empty store takes %d bytes", s.Bytes())
+		}
+		either := match.Need{Any: []match.Need{literal(), {All: []match.Need{literal(), literal()}}}}
+		for _, filter := range []*Filter{NewFilter(), NewFilter(literal()), NewFilter(either, literal())} {
+			set := s.Match(filter)
+			var want []int
+			for id, p := range kept {
+				if set.Has(id) != filter.Passes(p.whole) {
+					t.Fatalf("round %d: %d words: %v", round, len(p.whole), set.Has(id))
+				}
+				if set.Has(id) {
+					want = append(want, p.owner)
+				}
+			}
+			slices.Sort(want)
+			if !slices.Equal(slices.Sorted(s.Owners(set)), want) || set.Len() != len(want) {
+				t.Fatalf("round %d: the wrong owners", round)
+			}
+			passed += len(want)
+			failed += len(kept) - len(want)
 		}
 	}
-	for _, p := range kept {
-		if slices.Min(p) != slices.Max(p) {
-			t.Fatal("two fingerprints overlap")
-		}
+	if min(passed, failed) < 10_000 || len(s.arena.chunks) != 1 {
+		t.Errorf("%d passed, %d failed, %d chunks", passed, failed, len(s.arena.chunks))
 	}
-	if s.Bytes() != live || len(s.chunks) != 2 || refused == 0 || refused > 1500 {
-		t.Errorf("%d bytes, want %d; %d chunks, %d refused", s.Bytes(), live, len(s.chunks), refused)
+}
+
+func TestStoreKeepsToItsLimit(t *testing.T) {
+	const limit = 100 * 8
+	var s Store[int]
+	added := 0
+	for s.Add(Fingerprint{1}, 0, limit) != 0 {
+		added++
+	}
+	if added != 100 || s.Bytes() != limit {
+		t.Errorf("%d were added, in %d bytes", added, s.Bytes())
 	}
 	s.Close()
-	s.Free(kept[0])
-	if s.Add(Fingerprint{1}, limit) != nil || s.Bytes() != 0 {
+	s.Free(1)
+	if s.Add(Fingerprint{1}, 0, limit) != 0 || s.Bytes() != 0 {
 		t.Error("a closed store is in use")
+	}
+}
+
+func TestCapitalsAreToldFromSmallLetters(t *testing.T) {
+	var builder Builder
+	filter := NewFilter(match.Need{Literal: "max_buffer_size", Spelled: "MAX_BUFFER_SIZE"})
+	if filter.Passes(builder.Build([]byte("int max_buffer_size;"))) {
+		t.Error("the name in small letters passed")
+	}
+	if !filter.Passes(builder.Build([]byte("#define MAX_BUFFER_SIZE"))) {
+		t.Error("the name in capitals failed")
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"strconv"
 	"strings"
 
@@ -19,62 +18,32 @@ const (
 	// IN_CLOSE_WRITE is the only sign of a write through a memory map.
 	events = unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE |
 		unix.IN_DELETE_SELF | unix.IN_MOVE_SELF | unix.IN_EXCL_UNLINK | unix.IN_ONLYDIR
-
-	mountTable = "/proc/self/mountinfo"
 )
 
 // A Watcher is a set of watches. Only Add and Remove may be called concurrently.
 type Watcher struct {
-	fd int
-	// A mount hides a directory without an event, but the table of mounts can be polled.
-	mounts     int
-	fileMounts map[string]bool // the directories in which a file is a mount point
-	buf        []byte
+	fd     int
+	mounts *mounts
+	buf    []byte
 }
 
 // New returns a watcher with no watches, for directories at or below root.
 func New(root string) (*Watcher, error) {
-	mounts, err := unix.Open(mountTable, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	mounts, err := openMounts(root)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", mountTable, err)
 	}
 	fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
 	if err != nil {
-		_ = unix.Close(mounts)
+		mounts.close()
 		return nil, fmt.Errorf("inotify cannot start (%w); see fs.inotify.max_user_instances", err)
 	}
-	w := &Watcher{fd: fd, mounts: mounts, buf: make([]byte, 64<<10)}
-	table, err := os.ReadFile(mountTable)
-	if err != nil {
-		w.Close()
-		return nil, err
-	}
-	w.fileMounts = fileMounts(string(table), root)
-	return w, nil
-}
-
-func fileMounts(table, root string) map[string]bool {
-	const mountPointField = 4
-	unescape := strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`)
-	dirs := map[string]bool{}
-	for line := range strings.Lines(table) {
-		fields := strings.Split(line, " ")
-		if len(fields) <= mountPointField {
-			continue
-		}
-		point := unescape.Replace(fields[mountPointField])
-		if strings.HasPrefix(point, root+"/") {
-			if info, err := os.Lstat(point); err == nil && !info.IsDir() {
-				dirs[path.Dir(point)+"/"] = true
-			}
-		}
-	}
-	return dirs
+	return &Watcher{fd: fd, mounts: mounts, buf: make([]byte, 64<<10)}, nil
 }
 
 // Add watches the open directory fd, whose absolute path with a trailing slash is dir.
 func (w *Watcher) Add(fd int, dir string) (Watch, error) {
-	if w.fileMounts[dir] {
+	if w.mounts.withFile[dir] {
 		return 0, ErrMountPoint
 	}
 	// By descriptor, since the path may lead elsewhere by now.
@@ -92,7 +61,7 @@ func (w *Watcher) Remove(watch Watch) { _, _ = unix.InotifyRmWatch(w.fd, uint32(
 
 // Drain reports, in order, every change that finished before it was called.
 func (w *Watcher) Drain(each func(Event)) error {
-	if n, err := unix.Poll([]unix.PollFd{{Fd: int32(w.mounts), Events: unix.POLLPRI}}, 0); n != 0 || err != nil {
+	if w.mounts.differ() {
 		return ErrLost
 	}
 	// Reading only what is queued now, so that a busy writer cannot hold the call.
@@ -111,6 +80,10 @@ func (w *Watcher) Drain(each func(Event)) error {
 	return nil
 }
 
+// Rest says that the caller has stopped looking at the directories, until the next
+// Drain. A mount that comes and goes in that time cannot have misled it.
+func (w *Watcher) Rest() { w.mounts.rest() }
+
 // decode reads inotify_event records.
 func decode(records []byte, each func(Event)) error {
 	for len(records) > 0 {
@@ -123,7 +96,7 @@ func decode(records []byte, each func(Event)) error {
 			return ErrLost
 		case mask&unix.IN_CREATE != 0:
 			e.Op = Created
-		case mask&unix.IN_DELETE != 0:
+		case mask&(unix.IN_DELETE|unix.IN_DELETE_SELF) != 0:
 			e.Op = Deleted
 		case mask&unix.IN_MOVED_FROM != 0:
 			e.Op = MovedFrom
@@ -139,7 +112,7 @@ func decode(records []byte, each func(Event)) error {
 // Close ends every watch.
 func (w *Watcher) Close() {
 	_ = unix.Close(w.fd)
-	_ = unix.Close(w.mounts)
+	w.mounts.close()
 }
 
 // ReadLimits returns the kernel's limits.
@@ -148,13 +121,18 @@ func ReadLimits() (limits Limits, err error) {
 		"max_user_watches": &limits.Watches, "max_user_instances": &limits.Instances,
 		"max_queued_events": &limits.QueuedEvents,
 	} {
-		text, err := os.ReadFile("/proc/sys/fs/inotify/" + name)
-		if err == nil {
-			*limit, err = strconv.Atoi(strings.TrimSpace(string(text)))
-		}
+		*limit, err = readLimit("inotify/" + name)
 		if err != nil {
 			return limits, fmt.Errorf("inotify's limits are unknown: %w", err)
 		}
 	}
 	return limits, nil
+}
+
+func readLimit(name string) (int, error) {
+	text, err := os.ReadFile("/proc/sys/fs/" + name)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(strings.TrimSpace(string(text)))
 }

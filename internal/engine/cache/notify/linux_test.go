@@ -16,7 +16,7 @@ func TestFileMounts(t *testing.T) {
 	for _, point := range []string{`root/a\040b/file`, "root/c/dir", "root2/file"} {
 		table.WriteString("36 35 98:0 /from " + base + "/" + point + " rw - ext4 /dev/root rw\n")
 	}
-	got := fileMounts(table.String(), base+"/root")
+	got := fileMounts(mountsAround(table.String(), base+"/root"), base+"/root")
 	if !maps.Equal(got, map[string]bool{base + "/root/a b/": true}) {
 		t.Errorf("got %v", got)
 	}
