@@ -23,7 +23,7 @@ func (b *bench) cold() error {
 				return err
 			}
 			forgetOwnPeak()
-			e, err := b.execute(b.sigrep, "search", "--case-sensitive", "--regexp", q.pattern)
+			e, err := b.execute(b.sigrep, "search", sizeLimit, "--case-sensitive", "--regexp", q.pattern)
 			if err != nil {
 				return err
 			}

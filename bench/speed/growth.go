@@ -77,7 +77,7 @@ func (b *bench) growthRow(table io.Writer, files []string) error {
 		}
 		var plain, cached series
 		for range b.runs {
-			rows, took, err := b.rows(b.sigrep, "search", "--case-sensitive", "--regexp", q.pattern)
+			rows, took, err := b.rows(b.sigrep, "search", sizeLimit, "--case-sensitive", "--regexp", q.pattern)
 			if err != nil {
 				return err
 			}

@@ -66,7 +66,7 @@ func run(args []string) (err error) {
 	flags.StringVar(&b.sigrep, "sigrep", "", "the sigrep `binary`")
 	flags.StringVar(&b.tree, "tree", "", "the `directory` to search")
 	flags.IntVar(&b.runs, "runs", 5, "take the median of this `many` runs")
-	flags.StringVar(&b.parts, "parts", "first,repeat,growth", "warm: the `parts` to run")
+	flags.StringVar(&b.parts, "parts", "first,repeat,change,growth", "warm: the `parts` to run")
 	flags.StringVar(&b.zoektIndex, "zoekt-index", "",
 		"warm: time Zoekt too, with its index in this `directory`, built if it is missing")
 	flags.StringVar(&b.chartFile, "chart", "", "warm: draw the first searches in this SVG `file`")

@@ -46,6 +46,7 @@ func newTable(heading string) *tabwriter.Writer {
 type execution struct {
 	took    time.Duration
 	peakMiB float64
+	status  int
 	output  string // the name of a file, until the next execution
 }
 
@@ -66,7 +67,8 @@ func (b *bench) execute(name string, args ...string) (execution, error) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) { // 1 is no match
 		return execution{}, fmt.Errorf("%s: %w: %s", name, err, &stderr)
 	}
-	return execution{took, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024, out.Name()}, nil
+	mib := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	return execution{took, mib, cmd.ProcessState.ExitCode(), out.Name()}, nil
 }
 
 func (e execution) lines() ([]string, error) {

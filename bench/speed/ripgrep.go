@@ -13,6 +13,9 @@ import (
 // filler is a search that is none of the queries.
 const filler = "a_name_that_no_file_holds"
 
+// sizeLimit gives sigrep the limit that rg is given.
+const sizeLimit = "--max-file-size=10MB"
+
 // likeSigrep gives rg sigrep's defaults: hidden files in, and protected names out.
 var likeSigrep = []string{
 	"--no-config", "--case-sensitive", "--with-filename", "--hidden",

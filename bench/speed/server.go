@@ -35,7 +35,8 @@ func (b *bench) serve(flags ...string) (*server, error) {
 		return nil, err
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(b.ctx, b.sigrep, append([]string{"mcp", "--structured", "--log", log.Name()}, flags...)...)
+	args := append([]string{"mcp", sizeLimit, "--structured", "--log", log.Name()}, flags...)
+	cmd := exec.CommandContext(b.ctx, b.sigrep, args...)
 	cmd.Dir, cmd.Stderr = b.tree, os.Stderr
 	client := mcp.NewClient(&mcp.Implementation{Name: "speed"}, nil)
 	session, err := client.Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)

@@ -12,10 +12,10 @@ import (
 
 // warm times a server that keeps its cache.
 func (b *bench) warm() error {
-	parts := map[string]func() error{"first": b.first, "repeat": b.repeat, "growth": b.growth}
+	parts := map[string]func() error{"first": b.first, "repeat": b.repeat, "change": b.change, "growth": b.growth}
 	for name := range strings.SplitSeq(b.parts, ",") {
 		if parts[name] == nil {
-			return fmt.Errorf("%q is not first, repeat or growth", name)
+			return fmt.Errorf("%q is not first, repeat, change or growth", name)
 		}
 		if err := parts[name](); err != nil {
 			return err
