@@ -79,7 +79,7 @@ type Change struct {
 	// OldSymbol is the subject's symbol in the old text, if this commit renamed it.
 	OldSymbol *syntax.Symbol
 	// Came and Went are the lines of the new and the old text that hold a match
-	// which the other lacks, in order.
+	// which the other lacks, or are edited and hold one, in order.
 	Came, Went []int
 }
 

@@ -98,7 +98,24 @@ func (p *Pattern) mark(ctx context.Context, c *Change) (bool, error) {
 	}
 	c.Came = surplus(after, before, c.Edits)
 	c.Went = surplus(before, after, reversed)
-	return len(c.Came)+len(c.Went) > 0, nil
+	if len(c.Came)+len(c.Went) == 0 {
+		return false, nil
+	}
+	// A match that went from one place as more came to another is half of the story.
+	c.Came = withEdited(c.Came, after, c.Edits)
+	c.Went = withEdited(c.Went, before, reversed)
+	return true, nil
+}
+
+// withEdited adds to some lines those of the matches that lie in the new side of an edit.
+func withEdited(lines []int, matches map[string][]int, edits []changes.Edit) []int {
+	for _, found := range matches {
+		for _, e := range edits {
+			lines = append(lines, within(found, e.New)...)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
 }
 
 // matchesIn returns the line of each match in a part of a text, by the text that matched.

@@ -61,4 +61,7 @@ const (
 	SearchedInner    Code = "searchedInner"
 	OnBranch         Code = "onBranch"
 	DetachedAt       Code = "detachedAt"
+	MatchesNow       Code = "matchesNow"
+	MatchesNoLonger  Code = "matchesNoLonger"
+	EditsOfLine      Code = "editsOfLine"
 )

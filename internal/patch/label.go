@@ -27,6 +27,21 @@ func (f *File) Label(hunks []Hunk, oldFacts, newFacts *syntax.Facts) []Hunk {
 	return labelled
 }
 
+// Owners returns each definition that has an edited line, once and in order.
+func (f *File) Owners(oldFacts, newFacts *syntax.Facts) (owners []Owner) {
+	l := labeller{old: newOutline(f.Old, oldFacts), new: newOutline(f.New, newFacts)}
+	seen := map[string]bool{"": true}
+	for _, hunk := range f.Hunks(0, nil) {
+		for _, line := range hunk.Lines {
+			if owner, ok := l.ownerOf(line); ok && !seen[owner.name()] {
+				seen[owner.name()] = true
+				owners = append(owners, owner)
+			}
+		}
+	}
+	return owners
+}
+
 type labeller struct{ old, new outline }
 
 // An outline is a text's lines and definitions.

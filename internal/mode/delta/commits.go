@@ -41,7 +41,8 @@ func (h *historian) tell(found *history.Result, what message.Message, traced *hi
 		if entry.Commit != nil && !entry.CutOff {
 			answer.TotalMatches++
 		}
-		if abridged == nil && entry.Commit != nil && !entry.CutOff && isAbridged(group) {
+		onFirstPage := i < cmp.Or(h.req.Limit, pageCommits)
+		if abridged == nil && onFirstPage && entry.Commit != nil && !entry.CutOff && isAbridged(group) {
 			abridged = &found.Entries[i]
 		}
 	}

@@ -61,7 +61,7 @@ type changedFile struct {
 	// isSummed says that it has hunks, which only a call that names it shows.
 	isSummed bool
 	label    bool              // its hunks are to name their definitions
-	touched  []message.Message // the definitions that they name
+	touched  []message.Message // the definitions that it changes
 	size     int
 }
 
@@ -175,13 +175,7 @@ func (d *differ) quote(ctx context.Context, file *changedFile) error {
 	}
 	if q.before.Facts != nil && q.after.Facts != nil {
 		hunks = f.Label(hunks, q.before.Facts, q.after.Facts)
-	}
-	named := map[string]bool{}
-	for _, hunk := range hunks {
-		if hunk.Owner.Symbol != nil && !named[hunk.Owner.Qualified()] {
-			named[hunk.Owner.Qualified()] = true
-			file.touched = append(file.touched, message.Of(q.name(hunk.Owner)))
-		}
+		file.touched = q.names(f.Owners(q.before.Facts, q.after.Facts))
 	}
 	file.Hunks, file.MoreLines = q.hunks(hunks, 4*maxDiffLines)
 	file.size = q.size(file.Hunks)
@@ -245,22 +239,6 @@ func (d *differ) body() *mode.Patches {
 		}))
 	}
 	return body
-}
-
-// overview lists the files, and the definitions touched in those that are source,
-// for a reader to choose among before paging.
-func (d *differ) overview() []mode.FilePatch {
-	const maxFiles, maxNames = 60, 3
-	var files []mode.FilePatch
-	for _, file := range d.files[:min(len(d.files), maxFiles)] {
-		names := message.Join(message.Commas, file.touched[:min(len(file.touched), maxNames)]...)
-		if more := len(file.touched) - maxNames; more > 0 {
-			names = message.AndMore.With(names, more)
-		}
-		note := message.Join(message.Semicolons, file.Note, names.If(orderOf(changes.File{Path: file.Path}) == 0))
-		files = append(files, mode.FilePatch{Path: file.Path, Note: note, Added: file.Added, Removed: file.Removed})
-	}
-	return files
 }
 
 func (d *differ) explainNothing() {

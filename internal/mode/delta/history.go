@@ -30,6 +30,7 @@ type HistoryRequest struct {
 	Symbol        string
 	Line, EndLine int
 	Context       *int
+	Limit         int
 
 	Pattern                  string
 	Literal, Word, Multiline bool
@@ -240,6 +241,9 @@ func (h *historian) search(ctx context.Context, scope search.Scope) (*mode.Answe
 		return nil, err
 	}
 	answer := h.tell(found, where, nil)
+	if h.query.Pattern != nil && len(found.Entries) > 0 && h.env.Files.Changes == nil {
+		h.tellPresent(ctx, answer, scope)
+	}
 	switch {
 	case found.Seen.TimedOut:
 		answer.Advise(message.NarrowHistory.With())

@@ -62,4 +62,7 @@ var gitWords = table{
 	{message.SearchedInner, "the root is {0}, and {1} is {2}"},
 	{message.OnBranch, "on branch {0}"},
 	{message.DetachedAt, "detached at {0}"},
+	{message.MatchesNow, "it is now at {0}"},
+	{message.MatchesNoLonger, "no file here has it now"},
+	{message.EditsOfLine, "every edit of that line"},
 }
