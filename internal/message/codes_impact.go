@@ -37,4 +37,5 @@ const (
 	HasImplementations          Code = "hasImplementations"
 	DispatchCount               Code = "dispatchCount"
 	NotDirectly                 Code = "notDirectly"
+	InOtherLanguages            Code = "inOtherLanguages"
 )

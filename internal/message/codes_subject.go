@@ -22,4 +22,5 @@ const (
 	InContainer         Code = "inContainer"
 	AlsoDeclared        Code = "alsoDeclared"
 	NoDefinitionButNear Code = "noDefinitionButNear"
+	AlsoDefinedInTests  Code = "alsoDefinedInTests"
 )

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -40,7 +41,7 @@ func viewInspect(w *writer, r *Result) message.Message {
 		if e.SourceCursor != "" || lastRun(e.Lines) > 0 || len(e.Lines) > 0 && e.Lines[len(e.Lines)-1].Number < e.EndLine {
 			unfinished++
 		}
-		if e.Next != nil && len(r.Excerpts) > 1 && w.spell(e.Next) != "" {
+		if e.Next != nil && !bytes.Equal(e.Next, r.Next) && w.spell(e.Next) != "" {
 			w.line("more: %s", w.spell(e.Next))
 		}
 	}

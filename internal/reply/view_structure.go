@@ -114,8 +114,8 @@ func writeEntry(w *writer, e Entry) {
 		}
 	case entryUse:
 		var in string
-		if e.Name != "" {
-			in = "in " + e.Name
+		if around := e.around(); around != "" {
+			in = "in " + around
 		}
 		w.source(fmt.Sprintf("%s%d: ", number(e.Index), e.Number), e.Line, in, e.Note)
 	case entryCall:
@@ -148,6 +148,14 @@ func writeEntry(w *writer, e Entry) {
 	case entryNames:
 		w.line("%s%s: %s", indent, e.Name, e.list())
 	}
+}
+
+// around names the symbol around a use. An overriding method's own name is on its line already.
+func (e *Entry) around() string {
+	if e.Role != "declaration" || e.Use != "dispatch" {
+		return e.Name
+	}
+	return e.Name[:max(strings.LastIndexByte(e.Name, '.'), 0)]
 }
 
 func (e *Entry) lines() string {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -73,22 +74,23 @@ func TestStructurePagesLoseNothing(t *testing.T) {
 				t.Fatalf("seed %d, %s:\n got %q\nwant %q", seed, args.Encode(call), got, want)
 			}
 		}
-		var detailed request.Args
+		// Comments may be only counted, and are then in the view with every line's text.
+		isComment := func(place string) bool {
+			path, number, _ := strings.Cut(place, ":")
+			line, _ := strconv.Atoi(number)
+			return strings.Contains(strings.Split(files[path], "\n")[line-1], "#")
+		}
 		matches := func(r *reply.Result) (places []string) {
-			for _, hint := range r.Hints {
-				if strings.HasPrefix(hint.Text, "with the text") {
-					_ = args.Decode(hint.Call, &detailed)
-				}
-			}
 			for _, m := range r.Matches {
 				places = append(places, fmt.Sprintf("%s:%d", string(m.Path), m.Number))
 			}
 			return places
 		}
-		check(request.Args{Mode: "impact", Symbol: "target", Limit: int(seed % 4 * 5)}, uses, matches)
-		if detailed.Cursor != "" {
-			check(detailed, uses, matches)
-		}
+		impact := request.Args{Mode: "impact", Symbol: "target", Limit: int(seed % 4 * 5)}
+		check(impact, slices.DeleteFunc(slices.Clone(uses), isComment), func(r *reply.Result) []string {
+			return slices.DeleteFunc(matches(r), isComment)
+		})
+		check(withEveryLine(t, box, impact), uses, matches)
 		check(request.Args{Mode: "imports", Path: "lib.py"}, importers, func(r *reply.Result) (paths []string) {
 			for _, f := range r.Files {
 				paths = append(paths, string(f.Path))
@@ -106,6 +108,20 @@ func TestStructurePagesLoseNothing(t *testing.T) {
 	}
 }
 
+// withEveryLine returns the call for the view of a result that has the text of every line.
+func withEveryLine(t *testing.T, box *toolbox.Toolbox, call request.Args) request.Args {
+	for _, hint := range mustCall(t, box, call).Result.Hints {
+		if hint.TextCode.Code == message.WithText {
+			var detailed request.Args
+			if err := args.Decode(hint.Call, &detailed); err != nil {
+				t.Fatal(err)
+			}
+			return detailed
+		}
+	}
+	return call
+}
+
 func TestALaterStructurePageCanAskForRedaction(t *testing.T) {
 	needGrammars(t)
 	const secret = "hunter2hunter2"
@@ -113,14 +129,7 @@ func TestALaterStructurePageCanAskForRedaction(t *testing.T) {
 	root := testenv.Tree(t, map[string]string{"lib.py": "def target(): pass\n", "a.py": use, "b.py": use})
 	box := open(t, root)
 	var pages []string
-	first, err := box.Call(t.Context(), "", "signal_grep", []byte(`{"mode":"impact","symbol":"target","limit":1}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var detailed request.Args
-	if err := args.Decode(first.Result.Hints[0].Call, &detailed); err != nil {
-		t.Fatal(err)
-	}
+	detailed := withEveryLine(t, box, request.Args{Mode: "impact", Symbol: "target", Limit: 1})
 	testenv.Write(t, root, "b.py", "# moved\n"+use)
 	detailed.Redact = true
 	follow(t, box, 8192, "signal_grep", detailed, func(answer *toolbox.Reply) {

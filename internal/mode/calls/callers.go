@@ -17,15 +17,19 @@ func countCallers(b *report.Builder, t *relate.Target, tree *relate.CallTree) me
 	return message.HasSteps.With(b.Describe(t.Definition), counted.describe(linked))
 }
 
-// layOutCallers shows every site with its text, then only the direct ones in the
-// product's own code, and then none.
+// layOutCallers shows every site with its text if few are in tests, then those in
+// the product's own code, then only the direct ones, and then none.
 func layOutCallers(b *report.Builder, t *relate.Target, tree *relate.CallTree, _ bool) (layouts []report.Layout) {
 	b.AddTarget(t)
 	nodes := tree.Nodes()
 	sites := map[*relate.Node][]report.Site{}
 	files := map[*relate.File]bool{}
+	inTests := 0
 	for _, n := range nodes {
 		files[n.File] = true
+		if n.InTest() {
+			inTests += len(n.Sites)
+		}
 		for _, site := range n.Sites {
 			sites[n] = append(sites[n], b.NumberSite(site, n.Symbol))
 		}
@@ -56,9 +60,13 @@ func layOutCallers(b *report.Builder, t *relate.Target, tree *relate.CallTree, _
 	}
 	detailed := rowsOf(func(*relate.Node) bool { return true })
 	isMain := func(n *relate.Node) bool { return n.Depth == 1 && n.Class > relate.Possible && !n.InTest() }
-	return []report.Layout{
-		{Rows: detailed},
-		{Rows: rowsOf(isMain), Detailed: detailed},
-		{Rows: rowsOf(func(*relate.Node) bool { return false }), Detailed: detailed},
+	const fewTests = 4
+	if inTests <= fewTests {
+		layouts = append(layouts, report.Layout{Rows: detailed})
 	}
+	return append(layouts,
+		report.Layout{Rows: rowsOf(func(n *relate.Node) bool { return !n.InTest() }), Detailed: detailed},
+		report.Layout{Rows: rowsOf(isMain), Detailed: detailed},
+		report.Layout{Rows: rowsOf(func(*relate.Node) bool { return false }), Detailed: detailed},
+	)
 }

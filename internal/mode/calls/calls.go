@@ -102,7 +102,11 @@ func (d direction) paths(s *subject.Subject, t *relate.Target, to string, depth 
 	if len(nodes) == 0 {
 		d.discloseUnfollowed(s, tree)
 		b.Partial(message.StoppedAtDepth.With(depth).If(tree.Deeper))
-		b.Note(message.UnboundNotFollowed.With(len(tree.Unbound)).If(len(tree.Unbound) > 0))
+		var names []message.Message
+		for _, name := range namesOf(tree.Unbound) {
+			names = append(names, report.Word(name))
+		}
+		b.Note(message.UnboundNotFollowed.With(len(tree.Unbound), message.ListOf(names)).If(names != nil))
 		b.Suggest(message.OtherDirection.With(), s.Env.Again(func(a *request.Args) { a.Mode = d.opposite }))
 		return b.Done(message.NoCallPath.With(from, into), layouts...), nil
 	}

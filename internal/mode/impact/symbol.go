@@ -83,12 +83,16 @@ func addSubtypes(s *subject.Subject, t *relate.Target) int {
 
 // sumUpUses counts uses for the first line, and sets the answer's totals.
 func sumUpUses(b *report.Builder, uses []relate.Use) message.Message {
-	counts, overrides := map[relate.Class]int{}, 0
+	counts, overrides, foreign := map[relate.Class]int{}, 0, 0
 	files, linkedFiles := map[*relate.File]bool{}, map[*relate.File]bool{}
 	for _, u := range uses {
 		files[u.File] = true
 		if u.Override {
 			overrides++
+			continue
+		}
+		if needOf(u) == needForeign {
+			foreign++
 			continue
 		}
 		counts[u.Class]++
@@ -106,6 +110,7 @@ func sumUpUses(b *report.Builder, uses []relate.Use) message.Message {
 		count(message.DispatchCount, counts[relate.Dispatch]),
 		count(message.OverrideCount, overrides),
 		count(message.PossibleCount, counts[relate.Possible]),
+		count(message.InOtherLanguages, foreign),
 		count(message.WithOtherMeaning, counts[relate.Other]),
 		count(message.InText, counts[relate.Text]))
 }

@@ -22,7 +22,8 @@ const (
 	needImports // under the heading of needProduction
 	needPossible
 	needTests
-	needNone // other meanings and text
+	needForeign // possible, but in a language that cannot name the target
+	needNone    // other meanings and text
 	needCount
 )
 
@@ -30,6 +31,8 @@ func needOf(u relate.Use) need {
 	switch {
 	case u.Class <= relate.Other:
 		return needNone
+	case u.Foreign:
+		return needForeign
 	case u.Class == relate.Possible:
 		return needPossible
 	case u.Override:
@@ -67,6 +70,10 @@ func listUses(b *report.Builder, t *relate.Target, uses []relate.Use, overloads 
 			lateness[u.File] = latenessOf(u, t)
 		}
 	}
+	if len(l.groups[needForeign]) <= fewLines {
+		l.groups[needPossible] = append(l.groups[needPossible], l.groups[needForeign]...)
+		l.groups[needForeign] = nil
+	}
 	for _, group := range l.groups {
 		slices.SortStableFunc(group, func(a, b listedUse) int {
 			return cmp.Or(int(b.Class)-int(a.Class), a.overload-b.overload, lateness[a.File]-lateness[b.File])
@@ -102,7 +109,7 @@ func (l *useList) heading(n need) message.Message {
 	count := len(l.groups[n])
 	title := [...]message.Code{
 		message.Overrides, message.UsesHeading, message.UsesHeading,
-		message.PossibleUses, message.UsesInTests, message.NotUses,
+		message.PossibleUses, message.UsesInTests, message.PossibleUses, message.NotUses,
 	}[n]
 	if n == needProduction || n == needImports {
 		count = len(l.groups[needProduction]) + len(l.groups[needImports])
@@ -114,8 +121,10 @@ const (
 	maxHeadings = 5
 	// fewLines are worth their text, however minor they are.
 	fewLines = 4
-	// manyPossible uses mean a common name, and wait for a later page.
-	manyPossible = 40
+	// fewPlaces are worth naming, though they are no uses.
+	fewPlaces = 12
+	// More than manyMinor possible uses, or uses in tests, wait for a later page.
+	manyMinor = 40
 )
 
 // layouts returns the ways to follow the rows so far with the uses and then the
@@ -124,16 +133,15 @@ const (
 // text of every line is a second view.
 func (l *useList) layouts(tests []report.Row) (layouts []report.Layout) {
 	l.number(needNone)
-	all := []need{needOverrides, needProduction, needImports, needPossible, needTests}
+	all := []need{needOverrides, needProduction, needImports, needPossible, needTests, needForeign}
 	detailed := slices.Concat(l.Rows, l.rows(all, all...), tests, l.rows([]need{needNone}, needNone))
-	if len(l.groups[needNone]) <= fewLines && len(l.groups[needTests]) <= fewLines && countHeadings(detailed) <= maxHeadings {
+	minor := max(len(l.groups[needNone]), len(l.groups[needTests]), len(l.groups[needForeign]))
+	if minor <= fewLines && countHeadings(detailed) <= maxHeadings {
 		layouts = append(layouts, report.Layout{Rows: detailed})
 	}
-	first, rest := all, []report.Row(nil)
-	if len(l.groups[needPossible]) > manyPossible && len(l.groups[needProduction])+len(l.groups[needTests]) > 0 {
-		first = []need{needOverrides, needProduction, needImports, needTests}
-		rest = l.rows([]need{needPossible})
-	}
+	first := slices.DeleteFunc(slices.Clone(all), l.waits)
+	rest := l.rows(slices.DeleteFunc(slices.Clone(all), func(n need) bool { return !l.waits(n) }))
+	tests = slices.Concat(tests, l.notUses())
 	for _, withText := range [][]need{
 		{needOverrides, needProduction, needPossible},
 		{needOverrides, needProduction},
@@ -147,6 +155,36 @@ func (l *useList) layouts(tests []report.Row) (layouts []report.Layout) {
 		}
 	}
 	return layouts
+}
+
+// waits reports whether a kind of use would only bury those that are needed more.
+func (l *useList) waits(n need) bool {
+	count := func(n need) int { return len(l.groups[n]) }
+	switch n {
+	case needPossible:
+		return count(n) > manyMinor && count(needProduction)+count(needTests) > 0
+	case needTests:
+		return count(n) > manyMinor && count(needProduction) > 0
+	}
+	return n == needForeign
+}
+
+// notUses says in a row or two where the name is no use, so that a reader need
+// not search to be sure.
+func (l *useList) notUses() []report.Row {
+	uses := l.groups[needNone]
+	if len(uses) == 0 || len(uses) > fewPlaces {
+		return nil
+	}
+	var items []report.Item
+	for i, u := range uses {
+		if i == 0 || !sharesRow(u, uses[i-1]) {
+			items = append(items, report.Item{Index: u.index, Path: u.File.Path, Note: noteOf(u)})
+		}
+		last := &items[len(items)-1]
+		last.Lines = append(last.Lines, u.Line)
+	}
+	return report.Wrap(report.Row{Type: report.Names, Name: message.NotUses.With()}, items, l.RowBytes())
 }
 
 func countHeadings(rows []report.Row) (n int) {

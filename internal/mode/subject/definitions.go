@@ -3,6 +3,7 @@ package subject
 import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/fuzzy"
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/mode/report"
@@ -38,7 +39,7 @@ func (s *Subject) Definitions() ([]*relate.Target, error) {
 const likelyCandidates = 25
 
 // WithTarget answers with the one symbol that the subject means. If it may mean
-// several, the answer is a choice among them.
+// several outside the tests, the answer is a choice among them.
 func (s *Subject) WithTarget(answer func(*relate.Target) (*mode.Answer, error)) (*mode.Answer, error) {
 	targets, err := s.Definitions()
 	if err != nil {
@@ -46,6 +47,10 @@ func (s *Subject) WithTarget(answer func(*relate.Target) (*mode.Answer, error)) 
 	}
 	if len(targets) == 1 {
 		return answer(targets[0])
+	}
+	if own, inTests := apartFromTests(targets); len(own) == 1 {
+		s.Report.Note(message.AlsoDefinedInTests.With(message.ListOf(inTests)))
+		return answer(own[0])
 	}
 	var rows []report.Row
 	for _, t := range targets {
@@ -59,6 +64,18 @@ func (s *Subject) WithTarget(answer func(*relate.Target) (*mode.Answer, error)) 
 	}
 	layout := report.Layout{Rows: rows[:likely], Rest: rows[likely:]}
 	return s.Report.Done(message.Ambiguous.With(s.Name, len(targets)), layout), nil
+}
+
+// apartFromTests returns the targets that are not in test files, and where the others are.
+func apartFromTests(targets []*relate.Target) (own []*relate.Target, inTests []message.Message) {
+	for _, t := range targets {
+		if lang.PurposeOf(t.File.Path).Has(lang.Test) {
+			inTests = append(inTests, message.AtLine.With(display.Path(t.File.Path), t.Symbol.Line))
+		} else {
+			own = append(own, t)
+		}
+	}
+	return own, inTests
 }
 
 func (s *Subject) noDefinition(file *relate.File) error {

@@ -9,7 +9,7 @@ var callsWords = table{
 	{message.OneStepFurther, "one step further"},
 	{message.CallersNotSeen, "a call by reflection, by a framework or from outside the root is not seen"},
 	{message.StoppedAtDepth, "paths of more than {0 call} not searched"},
-	{message.UnboundNotFollowed, "{0 call} that could not be resolved may lead there"},
+	{message.UnboundNotFollowed, "{0 call} that could not be resolved may lead there: {1}"},
 	{message.OtherDirection, "the other direction"},
 	{message.NoCallPath, "no call path found from {0} to {1}"},
 	{message.MayReach, "{0} may reach {1} in {2 step}, not all resolved"},

@@ -15,14 +15,14 @@ var impactWords = table{
 		"every use is only possible"},
 	{message.UsesOfClass, "a constructor is called by the name of its class, so these are the uses of the class"},
 	{message.OtherLanguage, "another language"},
-	{message.Overrides, "methods that override it, or that it overrides"},
+	{message.Overrides, "overriding or overridden methods"},
 	{message.LinkedByLexer, "by the built-in reader: only namespaces, imports and written types " +
 		"link a use, so check the rest"},
 	{message.UsesOfKey, "this is a key of a config file, so its uses are found by name alone"},
 	{message.UsesHeading, "uses"},
 	{message.PossibleUses, "possible uses, not resolved"},
 	{message.UsesInTests, "uses in tests"},
-	{message.NotUses, "the same name, but no use"},
+	{message.NotUses, "the same name in text, or with another meaning"},
 	{message.Dispatched, "dispatch"},
 	{message.OnlyText, "text"},
 	{message.OfOverload, "of #{0}"},
@@ -42,4 +42,5 @@ var impactWords = table{
 	{message.HasImplementations, "{0} has {1}"},
 	{message.DispatchCount, "{0} by dispatch"},
 	{message.NotDirectly, "indirect"},
+	{message.InOtherLanguages, "{0} possible in other languages"},
 }

@@ -25,4 +25,5 @@ var subjectWords = table{
 	{message.InContainer, "in {0}"},
 	{message.AlsoDeclared, "also declared by {0 signature}"},
 	{message.NoDefinitionButNear, "no definition of {0} was found; for {1}, call {2}; to search for it as text, call {3}"},
+	{message.AlsoDefinedInTests, "tests define this name too: {0}"},
 }
