@@ -76,8 +76,11 @@ func (s testSet) of(f *File) *Test {
 // caseOf returns the innermost test around a use, and whether it is test code at all.
 func caseOf(u Use) (*syntax.Symbol, bool) {
 	isTest := lang.IsTest(u.File.Path)
+	// Where tests have files of their own, a test_connection elsewhere is the product's.
+	language := lang.Of(u.File.Path)
+	holdsTests := isTest || language != nil && language.InlineTestMark != ""
 	for s := u.In; s != nil; s = parent(u.File, s) {
-		if s.Test && (s.Kind != syntax.KindModule || s == u.In) {
+		if s.Test && (holdsTests || s.Kind == syntax.KindTest) && (s.Kind != syntax.KindModule || s == u.In) {
 			return s, true
 		}
 		isTest = isTest || s.Kind == syntax.KindModule && (s.Test || s.Name == "tests" || s.Name == "test")
