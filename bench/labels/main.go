@@ -65,8 +65,12 @@ func main() {
 	flag.StringVar(&o.settings, "settings", "{}", "the language server's initialization options, as JSON")
 	flag.BoolVar(&o.implementations, "implementations", false, "label subtypes and overriders (Go and Java)")
 	flag.Uint64Var(&o.seed, "seed", 1, "chooses the sample")
+	times := flag.Int("times", 1, "multiplies the sample of 30 methods, 15 functions and 15 types")
 	flag.Parse()
-	if flag.NArg() == 0 || o.language == "" {
+	for kind := range sampleSizes {
+		sampleSizes[kind] *= *times
+	}
+	if flag.NArg() == 0 || o.language == "" || *times < 1 {
 		fmt.Fprintln(os.Stderr, "usage: labels -language NAME [FLAGS] DIR [SERVER...]")
 		flag.PrintDefaults()
 		os.Exit(2)
