@@ -138,6 +138,12 @@ class Index extends TreePathScanner<Void, Void> {
       // Java has no functions, so its static methods stand in for them.
       String kind = tree.getModifiers().getFlags().contains(Modifier.STATIC) ? "function" : "method";
       declare(tree, kind, tree.getName(), endOf(tree.getReturnType()), Pattern.quote(tree.getName().toString()));
+    } else if (endOf(tree) >= 0 && trees.getElement(getCurrentPath()) instanceof ExecutableElement constructor) {
+      // A constructor spells its class's name, which is no use of the class and no namesake either.
+      Element owner = constructor.getEnclosingElement();
+      long start = Math.max(endOf(tree.getModifiers()), trees.getSourcePositions().getStartPosition(unit, tree));
+      String place = placeOf(text.indexOf(owner.getSimpleName().toString(), (int) start));
+      references.add("{\"Target\":\"perhaps %d\",%s}".formatted(idOf(owner), place));
     }
     return super.visitMethod(tree, unused);
   }

@@ -51,6 +51,8 @@ type Naming struct {
 	LastSuperFirst bool
 	// BareCalls says that naming a function calls it.
 	BareCalls bool
+	// SpreadsResults says that the several results of a call may be the arguments of another.
+	SpreadsResults bool
 	// Extensions says that a function with an owner is a member of it wherever its name is in scope.
 	Extensions bool
 	// OverridesFields says that a subtype may override a field, as it does a method.
@@ -75,7 +77,8 @@ const jvmDeclares = `\b(class|interface|enum|record|object|typealias)\s+§|^(\S.
 var namings = map[ID]*Naming{
 	Go: {
 		Prelude: "prelude.go", Reach: Package, PackageNames: true, Structural: true, ExactSignatures: true,
-		Declares: `\b(func|type|var|const)[\s(]+(\([^)]*\)\s*|[^()]*\)\s*)?(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)`,
+		SpreadsResults: true,
+		Declares:       `\b(func|type|var|const)[\s(]+(\([^)]*\)\s*|[^()]*\)\s*)?(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)`,
 	},
 	JavaScript: {
 		Prelude: "prelude.ts", Sequence: "Array", ExplicitExports: true, ModuleValues: true, Structural: true,
@@ -100,7 +103,7 @@ var namings = map[ID]*Naming{
 	},
 	C: {
 		Prelude: "prelude.cpp", Reach: Included, ImplicitSelf: true, Overloads: true, WithoutOverloads: C, Pointers: true,
-		Declares: `^(\w.*[\s*&:])?§\s*\(|\b(struct|class|union|enum)\s+(\w+\s+)?§\s*(final\s*)?(\{|:|$)`,
+		Declares: `^(\w.*[\s*&:])?§\s*\(|\b(struct|class|union|enum)\s+(\w+\s+)?(\w+::)*§\s*(final\s*)?(\{|:|$)`,
 	},
 	Ruby: {
 		Prelude: "prelude.rb", Reach: Program, ImplicitSelf: true, ModuleValues: true, OpenClasses: true,

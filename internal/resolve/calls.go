@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
 )
 
@@ -35,6 +36,9 @@ func isCallee(f *File, id scopes.ExprID) bool { return callOf(f, id) != 0 }
 func (r *Resolver) valueOfCall(f *File, id scopes.ExprID) *value {
 	x := f.Exprs[id].X
 	callee := r.valueOf(f, x)
+	if found := r.meaningsOf(f, x); len(found) > 0 && found[0].Def.Is(scopes.Unwraps) && len(siteOf(f, id).args) == 1 {
+		return r.step(r.valueOf(f, siteOf(f, id).args[0]), roleTry)
+	}
 	// A field may come with a method that reads it.
 	if only := f.Exprs[x].Only; only == scopes.Functions || only == scopes.FunctionsFirst {
 		if found := r.meaningsOf(f, x); len(found) > 0 && found[0].Def.kind() == scopes.Variable {
@@ -102,6 +106,10 @@ func (r *Resolver) callables(v *value) []*value {
 		return v.args
 	case union, intersection:
 		inner = v.args
+	case module:
+		if v.res.Status == imports.External {
+			inner = []*value{r.valueOfMeanings(r.inPrelude(v.from, lastPart(v.name)+"_call", scopes.Functions))}
+		}
 	case parameter:
 		inner = r.boundsOf(v.def)
 	case static:
@@ -201,8 +209,8 @@ func (r *Resolver) inferFromConstructor(class Def, s site) env {
 			if found := r.ownMembers(own, key.Name, scopes.NoFunctions); len(found) > 0 {
 				field = found[0].Def
 			}
-		} else if fields := class.Decl().Params; i < len(fields) {
-			field = Def{class.File, fields[i]}
+		} else {
+			field = class.field(i)
 		}
 		if field.kind() == scopes.Variable {
 			e = r.unify(r.declValue(field), r.valueOf(s.file, arg), e, false)
@@ -242,13 +250,22 @@ func (r *Resolver) infer(fn *value, s site, early bool) env {
 		}
 	}
 	for param, arg := range r.pairs(fn, s) {
-		if param.isOpen() {
-			e = r.unify(param, r.valueOf(s.file, arg), e, early)
+		if !param.isOpen() {
+			continue
 		}
+		v := r.valueOf(s.file, arg)
+		switch {
+		case v.is(tuple) && s.file.rules.SpreadsResults:
+			v = v.arg(0)
+		case param.is(parameter) && len(param.def.Decl().Supers) > 0:
+			v = r.asKey(s.file, arg, v)
+		}
+		e = r.unify(param, v, e, early)
 	}
 	for _, param := range r.typeParams(fn.def) {
 		if fallback := param.Decl().Type; fallback != 0 {
-			e = e.with(param, r.substitute(r.typeOf(param.File, fallback), e))
+			given, _ := e.lookup(param)
+			e = append(env{{param, r.fill(given, r.substitute(r.typeOf(param.File, fallback), e))}}, e...)
 		}
 	}
 	return e

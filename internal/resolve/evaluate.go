@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
@@ -30,7 +29,12 @@ func (r *Resolver) evaluate(f *File, id scopes.ExprID) *value {
 		if e.X == 0 {
 			return r.expected(f, id)
 		}
-		return r.construct(r.typeOf(f, e.X), siteOf(f, id))
+		if t := r.typeOf(f, e.X); t != nil || !f.rules.ModuleValues {
+			return r.construct(t, siteOf(f, id))
+		}
+		return r.apply(r.valueOf(f, e.X), siteOf(f, id)) // a value may have a constructor's signature
+	case scopes.Both:
+		return staticOf(r.typeOf(f, id))
 	case scopes.Cast:
 		return r.valueOfCast(f, e)
 	case scopes.Index:
@@ -48,7 +52,7 @@ func (r *Resolver) evaluate(f *File, id scopes.ExprID) *value {
 	case scopes.Builtin:
 		return r.valueOfBuiltin(f, e)
 	case scopes.Self:
-		return r.valueOfSelf(f, e.Scope)
+		return r.withExpected(r.valueOfSelf(f, e.Scope))
 	case scopes.Super:
 		return r.valueOfSuper(f, e.Scope)
 	case scopes.SelfType:
@@ -82,73 +86,26 @@ func tupleOf(f *File, items []*value) *value {
 
 func (r *Resolver) valueOfReference(f *File, id scopes.ExprID) *value {
 	e, found := &f.Exprs[id], r.meaningsOf(f, id)
-	if e.Op == scopes.Name && len(found) > 0 && found[0].Def.kind() >= scopes.Param && found[0].Def.File == f {
-		if narrowed := r.narrowed(f, e, e.Name, found); narrowed != nil {
-			return narrowed
-		}
+	holder := &f.Exprs[e.X]
+	var v *value
+	switch {
+	case e.Op == scopes.Name && len(found) > 0 && found[0].Def.kind() >= scopes.Param && found[0].Def.File == f:
+		seen := found
 		if !found[0].Def.parent().isClass() {
-			found = reaching(found, e)
+			seen = reaching(found, e)
 		}
-	}
-	if holder := &f.Exprs[e.X]; e.Op == scopes.Member && (holder.Op == scopes.Name || holder.Op == scopes.Self) {
+		v = r.narrowed(f, narrowingsAt(f, e, e.Name, found), r.valueOfMeanings(seen))
+	case e.Op == scopes.Member && (holder.Op == scopes.Name || holder.Op == scopes.Self):
 		// A test may name a field, as it is written.
-		if narrowed := r.narrowed(f, e, string(f.text[min(holder.At, e.At):e.At])+e.Name, nil); narrowed != nil {
-			return narrowed
-		}
+		written := string(f.text[min(holder.At, e.At):e.At]) + e.Name
+		v = r.narrowed(f, narrowingsAt(f, e, written, nil), r.valueOfMeanings(found))
+	default:
+		v = r.valueOfMeanings(found)
 	}
-	v := r.valueOfMeanings(found)
 	if !isCallee(f, id) && f.rules.BareCalls && v.is(function) && !v.def.Is(scopes.Lambda) {
 		return r.apply(v, site{})
 	}
 	return v
-}
-
-// narrowed returns the type that a test around a use gives a variable, or nil.
-func (r *Resolver) narrowed(f *File, use *scopes.Expr, name string, found []Meaning) *value {
-	var latest *scopes.Decl
-	for scope := use.Scope; ; scope = f.Scopes[scope].Parent {
-		for _, id := range f.declaredIn(scope, name) {
-			d := &f.Decls[id]
-			if d.Kind == scopes.Narrowing && d.From <= use.At && use.At < d.Until && (latest == nil || d.From > latest.From) {
-				latest = d
-			}
-		}
-		if scope == 0 || len(found) > 0 && scope == found[0].Def.Decl().Scope {
-			break
-		}
-	}
-	assignedSince := func(m Meaning) bool { return latest.From < m.Def.Decl().From && m.Def.Decl().From <= use.At }
-	if latest == nil || slices.ContainsFunc(found, assignedSince) {
-		return nil
-	}
-	t := r.typeOf(f, latest.Type)
-	if t.is(tuple) {
-		return either(t.args...)
-	}
-	return t
-}
-
-// reaching returns the assignments whose value a use may see: the last one that
-// is sure to have run, and those after it. One with a written type stays first.
-func reaching(found []Meaning, use *scopes.Expr) []Meaning {
-	if len(found) < 2 {
-		return found
-	}
-	var seen []Meaning
-	for _, m := range found {
-		d := m.Def.Decl()
-		switch {
-		case d.From > use.At:
-		case use.At < d.Until:
-			seen = append(slices.DeleteFunc(seen, func(m Meaning) bool { return m.Def.Decl().Type == 0 }), m)
-		default:
-			seen = append(seen, m)
-		}
-	}
-	if len(seen) == 0 {
-		return found
-	}
-	return seen
 }
 
 // valueOfMeanings returns the value of a name that may mean any of several things.
@@ -226,75 +183,6 @@ func (r *Resolver) valueOfMeaning(m Meaning) *value {
 	return nil
 }
 
-// declValue returns the value of a variable or a parameter.
-func (r *Resolver) declValue(d Def) *value {
-	return r.declValues.get(r, d, func() *value {
-		v := r.writtenOrGiven(d)
-		if d.kind() == scopes.Variable && d.File.hasAttached(d.name()) && !d.parent().isClass() {
-			return compound(intersection, staticOf(instanceOf(d)), v)
-		}
-		return v
-	})
-}
-
-func (r *Resolver) writtenOrGiven(d Def) *value {
-	f, decl := d.File, d.Decl()
-	if t := r.typeOf(f, decl.Type); t != nil {
-		return t
-	}
-	switch {
-	case decl.Is(scopes.Receiver):
-		return r.valueOfSelf(f, decl.Scope)
-	case decl.Is(scopes.Injected) && r.provider(d).ID != 0:
-		return r.step(r.apply(functionOf(r.provider(d), nil), site{}), scopes.RoleYield)
-	case decl.Kind == scopes.Param:
-		if v := r.contextualParam(d); v != nil {
-			return v
-		}
-		// A default says nothing of what else is passed.
-		return either(r.valueOf(f, decl.Value), nil)
-	}
-	v := r.valueOf(f, decl.Value)
-	isEmptyList := v.is(instance) && v.def.File.isPrelude && len(r.typeParams(v.def)) == 1 && (v.arg(0) == nil || v.arg(0).is(parameter) && !v.arg(0).def.InTree())
-	if decl.Value != 0 && !v.is(nothing) && !isEmptyList {
-		return v
-	}
-	return r.assigned(d, isEmptyList)
-}
-
-// assigned returns what is later assigned to a variable that was declared
-// empty, or with filled set, what is later put in it.
-func (r *Resolver) assigned(d Def, filled bool) *value {
-	f := d.File
-	isOwn := func(m Meaning) bool { return m.Def == d }
-	var values []*value
-	for _, id := range f.Named(d.name()) {
-		a := &f.Decls[id]
-		if a.Kind != scopes.Assignment || a.Is(scopes.Variadic) != filled {
-			continue
-		}
-		if found := r.lookup(f, a.Scope, a.Name, a.At, scopes.Anything); slices.ContainsFunc(found, isOwn) {
-			values = append(values, r.valueOf(f, a.Value))
-		}
-	}
-	if len(values) == 0 {
-		return r.valueOf(f, d.Decl().Value)
-	}
-	return either(values...)
-}
-
-func (f *File) hasAttached(name string) bool {
-	if f.attachedTo == nil {
-		f.attachedTo = map[string]bool{}
-		for i := range f.Decls {
-			if owner := f.Decls[i].Owner; owner != 0 && f.rules.ExplicitExports {
-				f.attachedTo[f.Exprs[owner].Name] = true
-			}
-		}
-	}
-	return name != "" && f.attachedTo[name]
-}
-
 // valueOfSelf returns what self is in a scope: an instance, or in a static method its class.
 func (r *Resolver) valueOfSelf(f *File, scope scopes.ScopeID) *value {
 	inMethod, isStatic := false, false
@@ -331,6 +219,19 @@ func (r *Resolver) valueOfSelf(f *File, scope scopes.ScopeID) *value {
 		return self
 	}
 	return nil
+}
+
+// withExpected adds to the self of a literal the members of the type that is expected of it.
+func (r *Resolver) withExpected(self *value) *value {
+	literal := self.defOf()
+	if !literal.Is(scopes.Literal) {
+		return self
+	}
+	wanted := r.expected(literal.File, literal.Decl().Expr)
+	if !slices.ContainsFunc(wanted.parts(), func(t *value) bool { return t.defOf().InTree() }) {
+		return self
+	}
+	return compound(intersection, wanted, self)
 }
 
 func (r *Resolver) selfOf(class Def) *value {
@@ -386,73 +287,6 @@ func (r *Resolver) withArgumentsOf(class Def, v *value) *value {
 		}
 	}
 	return instanceOf(class)
-}
-
-func (r *Resolver) valueOfIndex(f *File, id scopes.ExprID) *value {
-	e := &f.Exprs[id]
-	return r.each(r.valueOf(f, e.X), func(v *value) *value {
-		switch v.kindOf() {
-		case static, module:
-			return staticOf(r.typeOf(f, id))
-		case function, overloaded:
-			return r.withTypeArguments(v, r.typesOf(f, f.List(e.Args)))
-		case tuple:
-			if i, err := strconv.Atoi(r.digitsOf(f, e)); err == nil {
-				return v.arg(i)
-			}
-		}
-		if item := r.step(v, scopes.RoleIndex); item != nil || !f.rules.Pointers || !v.is(instance) || !v.def.InTree() {
-			return item
-		}
-		return v
-	})
-}
-
-// digitsOf returns the number that an index is written as, or "".
-func (r *Resolver) digitsOf(f *File, index *scopes.Expr) string {
-	args := f.List(index.Args)
-	if len(args) != 1 || f.Exprs[args[0]].Op != scopes.Builtin {
-		return ""
-	}
-	text := f.text[f.Exprs[args[0]].At:]
-	end := slices.IndexFunc(text, func(b byte) bool { return b < '0' || b > '9' })
-	return string(text[:max(end, 0)])
-}
-
-// valueOfItem returns what one place of a pattern takes from a value.
-func (r *Resolver) valueOfItem(f *File, e *scopes.Expr) *value {
-	whole := r.valueOf(f, e.X)
-	if variant := f.List(e.Args); len(variant) > 0 {
-		t := r.typeOf(f, variant[0])
-		if !t.is(instance) {
-			return nil
-		}
-		matched := r.withArgumentsOf(t.def, whole)
-		return r.valueOfMeanings(r.ownMembers(matched, strconv.Itoa(int(e.N)), scopes.Anything))
-	}
-	return r.each(whole, func(v *value) *value {
-		if v.is(tuple) {
-			return v.arg(int(e.N))
-		}
-		if element := r.step(v, scopes.RoleElement); element != nil || !f.rules.Pointers || !v.is(instance) {
-			return element
-		}
-		return r.fieldAt(v, int(e.N))
-	})
-}
-
-// fieldAt returns the value of the field at a place in its class.
-func (r *Resolver) fieldAt(v *value, place int) *value {
-	for member := range v.def.members() {
-		if member.kind() != scopes.Variable {
-			continue
-		}
-		if place == 0 {
-			return r.valueOfMeaning(Meaning{Def: member, env: r.envOf(v)})
-		}
-		place--
-	}
-	return nil
 }
 
 // sampledItems is how many items of a literal list decide the type of its elements.

@@ -105,7 +105,7 @@ func (r *Resolver) expectedOfArgument(f *File, call, arg scopes.ExprID) *value {
 	for _, fn := range chosen {
 		for param, id := range r.pairs(fn, s) {
 			if id == arg && param != nil {
-				return r.substitute(param, r.inferWithout(fn, s, arg))
+				return r.substitute(param, r.withExpectedResult(fn, r.inferWithout(fn, s, arg), f, call))
 			}
 		}
 	}
@@ -117,6 +117,18 @@ func (r *Resolver) inferWithout(fn *value, s site, arg scopes.ExprID) env {
 	s.args = slices.Clone(s.args)
 	s.args[slices.Index(s.args, arg)] = 0
 	return r.infer(fn, s, true)
+}
+
+// withExpectedResult adds the type arguments that only the place of a call gives.
+func (r *Resolver) withExpectedResult(fn *value, e env, f *File, call scopes.ExprID) env {
+	if fn.def.Decl().Type == 0 {
+		return e
+	}
+	result := r.resultOf(fn.def)
+	if !result.is(instance) || !r.substitute(result, e).isOpen() || result.self {
+		return e
+	}
+	return r.unify(result, r.expected(f, call), e, true)
 }
 
 // contextualSignature returns the function type that is expected of a function, or nil.

@@ -437,7 +437,7 @@ func (t *Target) judgeBeyond(receiver *value) Class {
 			class = Possible
 		}
 	}
-	if receiver.is(foreign) && (rules.Structural || rules.ModuleValues && len(receiver.args) > 0) {
+	if receiver.is(foreign) && (rules.Structural || (rules.ModuleValues || rules.Pointers) && len(receiver.args) > 0) {
 		return Possible
 	}
 	return class

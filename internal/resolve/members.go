@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -30,7 +31,15 @@ func (r *Resolver) member(v *value, name string, only scopes.Only) []Meaning {
 	case intersection:
 		return r.memberOfAny(v.args, nil, name, only)
 	case parameter:
-		return r.memberOfAny(r.boundsOf(v.def), v, name, only)
+		bounds := r.boundsOf(v.def)
+		if len(bounds) == 0 && v.def.InTree() && v.def.File.rules.Overloads && !v.def.File.rules.Pointers {
+			bounds = append(bounds, r.builtin(v.def.File, rootClass))
+		}
+		return r.memberOfAny(bounds, v, name, only)
+	case lookup:
+		return r.member(r.step(v.args[0], scopes.RoleIndex), name, only)
+	case condition:
+		return r.member(either(v.args[2:]...), name, only)
 	case module:
 		return r.moduleMember(v, name, only)
 	case prefix:
@@ -50,10 +59,18 @@ func (r *Resolver) member(v *value, name string, only scopes.Only) []Meaning {
 		if found := r.ownMembers(instanceOf(v.def), name, only); len(found) > 0 {
 			return found
 		}
+		if decorated := r.decorated(v.def); decorated.is(instance) && decorated.def.InTree() && !scopes.IsRole(name) {
+			return r.member(decorated, name, only)
+		}
 	case instance:
 		return r.instanceMember(v, name, only, false)
 	}
 	return unknownMeaning
+}
+
+// decorated returns what the outermost decorator of a function makes of it.
+func (r *Resolver) decorated(fn Def) *value {
+	return r.apply(r.valueOf(fn.File, fn.Decl().Value), site{})
 }
 
 // memberOfAny returns the member of the first type that has it. self, if set,
@@ -128,6 +145,9 @@ func (r *Resolver) staticMember(t *value, name string, only scopes.Only) []Meani
 	case instance:
 		found = r.instanceMember(t, name, only, true)
 	case foreign:
+		if len(t.args) > 0 && t.from.rules.Pointers {
+			return unknownMeaning // it may be one of the arguments
+		}
 		return r.outsideMember(&value{kind: module, res: t.res, name: t.name, from: t.from}, name, only)
 	default:
 		found = r.member(t, name, only)
@@ -254,6 +274,11 @@ func (r *Resolver) ownMembers(v *value, name string, only scopes.Only) []Meaning
 			found = append(found, membersIn(part, name, only, e)...)
 		}
 	}
+	for i, m := range found {
+		if m.Def.isClass() && m.Def.Is(scopes.Prototype) {
+			found[i].Def = r.definitionOfClass(m.Def)
+		}
+	}
 	if len(found) == 0 && f.rules.OpenClasses && class.InTree() && !scopes.IsRole(name) {
 		found = r.global(f, joinPath(r.pathOf(class), class.name()), name, only)
 	}
@@ -269,6 +294,16 @@ func (r *Resolver) ownMembers(v *value, name string, only scopes.Only) []Meaning
 		found = prefer(found, isWritten)
 	}
 	return prefer(found, func(m Meaning) bool { return !m.Def.implementsBlock() })
+}
+
+// definitionOfClass returns the one class that a forward declaration stands for, or else itself.
+func (r *Resolver) definitionOfClass(prototype Def) Def {
+	return cmp.Or(r.forwards.get(r, prototype, func() Def {
+		if found := r.definitionsOf(prototype); len(found) == 1 {
+			return found[0]
+		}
+		return Def{}
+	}), prototype)
 }
 
 // implementsBlock reports whether d is in a block that makes a class implement an interface.
@@ -441,84 +476,4 @@ func (r *Resolver) unitOf(f *File) string {
 // envOfExtension returns the type arguments that an extension has for an instance.
 func (r *Resolver) envOfExtension(extension Def, v *value) env {
 	return r.unify(r.extended(extension, extension.Decl().Type), v, nil, false)
-}
-
-// roleOf returns the declarations of the member of a value that has a role.
-func (r *Resolver) roleOf(v *value, role string) []Meaning {
-	return r.implicitMember(v, role, scopes.Anything)
-}
-
-// step returns what the member with a role gives, or its result if it is a function.
-func (r *Resolver) step(v *value, role string) *value {
-	switch {
-	case v == nil || v.kind == nothing:
-		return v
-	case v.kind == union:
-		return r.each(v, func(choice *value) *value { return r.step(choice, role) })
-	case v.kind == tuple && (role == scopes.RoleElement || role == scopes.RoleIndex):
-		return either(v.args...)
-	case v.kind == tuple && role == roleAll:
-		items := make([]*value, len(v.args))
-		for i, item := range v.args {
-			items[i] = r.step(item, scopes.RoleAwait)
-		}
-		return tupleOf(v.from, items)
-	case role == scopes.RoleCall:
-		return r.apply(v, site{})
-	case v.kind == function && (role == roleKey || role == scopes.RoleElement):
-		return r.yielded(v, role)
-	}
-	if found := r.roleOf(v, role); len(found) > 0 {
-		return r.resultOfRole(found)
-	}
-	switch role {
-	case scopes.RoleElement:
-		iterator := r.resultOfRole(r.roleOf(v, scopes.RoleIterate))
-		return r.resultOfRole(r.roleOf(iterator, role))
-	case scopes.RoleAwait, scopes.RoleYield, scopes.RoleArrow, roleGet:
-		if v.kind != foreign || len(v.args) == 0 || role == roleGet {
-			return v
-		}
-	}
-	return nil
-}
-
-// Further roles.
-const (
-	roleGet = "_get_" // the member of a field's value that is read in its place
-	roleKey = "_key_" // the first of two things that a loop takes
-	roleAll = "_all_" // a list with each of its items awaited
-)
-
-// yielded returns what a loop takes from a function that passes its items to a callback.
-func (r *Resolver) yielded(fn *value, role string) *value {
-	callback := r.signatureOf(r.substitute(r.paramType(r.paramsOf(fn), 0), fn.env))
-	if callback == nil {
-		return nil
-	}
-	place := 1
-	if role == roleKey {
-		place = 0
-	}
-	return r.substitute(r.paramType(r.paramsOf(callback), place), callback.env)
-}
-
-func (r *Resolver) resultOfRole(found []Meaning) *value {
-	if len(found) == 0 {
-		return nil
-	}
-	v := r.valueOfMeanings(found)
-	if found[0].Def.kind() == scopes.Function {
-		return r.apply(v, site{})
-	}
-	return v
-}
-
-// each returns the union of what a function gives for each choice of a value.
-func (r *Resolver) each(v *value, give func(*value) *value) *value {
-	var results []*value
-	for _, choice := range v.choices() {
-		results = append(results, give(choice))
-	}
-	return either(results...)
 }

@@ -217,7 +217,7 @@ func (r *Resolver) walk(found []Meaning, names ...string) []Meaning {
 	for _, name := range names {
 		var next []Meaning
 		for _, m := range found {
-			if m.Def.kind() != scopes.Function || len(found) == 1 {
+			if m.Def.kind() != scopes.Function && m.Def.kind() != scopes.Macro || len(found) == 1 {
 				next = merge(next, after(m.Via, r.member(r.valueOfMeaning(m), name, anyNamespace)))
 			}
 		}
@@ -231,6 +231,9 @@ func (r *Resolver) startPath(f *File, e *scopes.Expr) []Meaning {
 	if f.rules.Separator != "" && f.rules.Reach == lang.Package && r.isOutsideClass(f, e) {
 		res := &imports.Resolution{Status: imports.External, Why: presumed}
 		return []Meaning{{value: &value{kind: module, res: res, name: e.Name, from: f}}}
+	}
+	if f.rules.Reach == lang.Included && r.isOutsideNamespace(f, e) {
+		return []Meaning{{value: &value{kind: module, res: &imports.Resolution{Status: imports.External}, name: e.Name, from: f}}}
 	}
 	if f.rules.Separator == "" || f.Exprs[e.Parent].Op != scopes.Member || f.rules.Reach == lang.Program {
 		return nil
@@ -255,6 +258,25 @@ func (r *Resolver) isOutsideClass(f *File, e *scopes.Expr) bool {
 	// The import resolver may know of a file with another name.
 	spelled := strings.TrimPrefix(f.facts.Package+f.rules.Separator+e.Name, f.rules.Separator)
 	return len(r.tree.Imports().Resolve(f.Path, syntax.Import{Kind: syntax.ImportPackage, Path: spelled}).Rest) == 0
+}
+
+// isOutsideNamespace reports whether a name that is in no scope starts a path, is
+// spelled as a namespace, and is no namespace or macro of the tree.
+func (r *Resolver) isOutsideNamespace(f *File, e *scopes.Expr) bool {
+	if e.Only != scopes.Types || f.Exprs[e.Parent].Op != scopes.Member || strings.ToLower(e.Name) != e.Name || f.isPrelude {
+		return false
+	}
+	return !slices.ContainsFunc(r.holding(f, e.Name), func(file string) bool {
+		text := r.tree.Text(file)
+		for at := range Occurrences(text, e.Name) {
+			line := text[bytes.LastIndexByte(text[:at], '\n')+1 : at]
+			isInPath := bytes.HasPrefix(text[at+len(e.Name):], []byte("::"))
+			if !isInPath && (bytes.Contains(line, []byte("namespace")) || bytes.Contains(line, []byte("define"))) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // qualified returns what a name means after the path of a namespace. The path

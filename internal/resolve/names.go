@@ -92,9 +92,12 @@ func (r *Resolver) lookup(f *File, scope scopes.ScopeID, name string, at int32, 
 			found = r.offered(f, scope, name, at, only)
 		default:
 			found = r.offered(f, scope, name, at, only)
-			if len(found) == 0 && opener.Decl().Owner != 0 && f.rules.ImplicitSelf && at > opener.Decl().At {
+			if len(found) == 0 && f.rules.ImplicitSelf && opener.isPastOwner(at) {
 				found = r.implicitMember(r.valueOfSelf(f, scope), name, only)
 			}
+		}
+		if len(found) == 0 && f.rules.Reach == lang.Included && opener.isPastOwner(at) {
+			found = r.inOwners(opener, name, only)
 		}
 		if len(found) > 0 {
 			return found
@@ -112,6 +115,27 @@ func (r *Resolver) lookup(f *File, scope scopes.ScopeID, name string, at int32, 
 	}
 	if f.rules.Reach == lang.Included {
 		return r.anywhereInProgram(f, append(namespaces, ""), name, only)
+	}
+	return nil
+}
+
+// isPastOwner reports whether d is declared outside its class, and has named both before an offset.
+func (d Def) isPastOwner(at int32) bool {
+	owner := d.Decl().Owner
+	return owner != 0 && at > max(d.Decl().At, d.File.Exprs[owner].At)
+}
+
+// inOwners finds a bare name in the classes that a declaration belongs in, though it is written outside them.
+func (r *Resolver) inOwners(d Def, name string, only scopes.Only) []Meaning {
+	const deepest = 8
+	for range deepest {
+		d = r.ownerOf(d)
+		if !d.isClass() {
+			break
+		}
+		if found := r.implicitMember(r.generic(d), name, only); len(found) > 0 {
+			return found
+		}
 	}
 	return nil
 }

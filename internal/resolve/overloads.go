@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
@@ -49,6 +50,7 @@ func (r *Resolver) choose(overloads []*value, s site) (chosen []*value, sure boo
 	if r.allSame(counted) && counted[0].def.File.rules.Overloads || len(counted) == 1 {
 		return counted, true
 	}
+	counted = r.takingConstants(counted, s)
 	var fitting []candidate
 	for _, fn := range counted {
 		c := r.tryOverload(fn, s)
@@ -71,6 +73,25 @@ func (r *Resolver) choose(overloads []*value, s site) (chosen []*value, sure boo
 		}
 	}
 	return chosen, r.allSame(chosen)
+}
+
+// takingConstants keeps the overloads that take the very class of each argument
+// that is a constant of a class outside the tree, if any do.
+func (r *Resolver) takingConstants(overloads []*value, s site) []*value {
+	for place, arg := range s.args {
+		e := &s.file.Exprs[arg]
+		if e.Op != scopes.Member || strings.ToUpper(e.Name) != e.Name || !r.valueOf(s.file, arg).is(module) {
+			continue
+		}
+		class := r.typeOf(s.file, e.X)
+		kept := slices.DeleteFunc(slices.Clone(overloads), func(fn *value) bool {
+			return !r.sameClass(class, r.paramType(r.paramsOf(fn), place))
+		})
+		if len(kept) > 0 {
+			overloads = kept
+		}
+	}
+	return overloads
 }
 
 func (r *Resolver) allSame(functions []*value) bool {
@@ -136,6 +157,8 @@ func (r *Resolver) beats(a, b candidate) bool {
 		case own.certainty != yes:
 			return false
 		case sparesVariadics:
+		case other.certainty == maybe && own.cost < costOfNull && b.params[i] != nil && !b.params[i].isPending():
+			// The other type would have to lie between the argument's and one that it is known to have.
 		case own.cost > 0 && (other.certainty != yes || own.cost > other.cost):
 			return false
 		}

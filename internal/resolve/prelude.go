@@ -61,18 +61,24 @@ func (r *Resolver) builtin(f *File, name string, args ...*value) *value {
 
 // outsideMember returns a member of something outside the tree. The prelude may
 // declare it as module_Name, as Name if it is standard, or as Name_external.
+// A function that is declared as Name_call only gives its result to calls.
 func (r *Resolver) outsideMember(outside *value, name string, only scopes.Only) []Meaning {
 	spellings := []string{name + "_external"}
 	if outside.res.Status == imports.Standard {
 		spellings = []string{lastPart(outside.name) + "_" + name, name}
 	}
+	member := *outside
+	member.name += "." + name
 	for _, spelling := range spellings {
-		if found := r.inPrelude(outside.from, spelling, only); len(found) > 0 {
+		found := r.inPrelude(outside.from, spelling, only)
+		switch {
+		case len(found) == 0:
+		case found[0].Def.kind() == scopes.Macro:
+			return append(found, Meaning{value: &member}) // a module may have a macro's name
+		default:
 			return found
 		}
 	}
-	member := *outside
-	member.name += "." + name
 	return []Meaning{{value: &member}}
 }
 

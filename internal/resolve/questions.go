@@ -108,6 +108,10 @@ func (r *Resolver) Members(class Def, name string) []Def {
 // Definitions returns the definitions of what a prototype in another file declares.
 func (r *Resolver) Definitions(prototype Def) []Def {
 	r.begin()
+	return r.definitionsOf(prototype)
+}
+
+func (r *Resolver) definitionsOf(prototype Def) []Def {
 	f := prototype.File
 	if !prototype.Is(scopes.Prototype) || f.rules.Reach != lang.Included {
 		return nil

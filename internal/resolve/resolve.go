@@ -73,6 +73,7 @@ type Resolver struct {
 	blocks      memo[Def, []Def]
 	parameters  memo[Def, []Def]
 	owners      memo[Def, Def]
+	forwards    memo[Def, Def]
 	subtypes    memo[Def, []Subtype]
 	conformance memo[[2]Def, certainty]
 }

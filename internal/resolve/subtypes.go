@@ -183,7 +183,7 @@ func (r *Resolver) names(d, class Def) bool {
 	switch {
 	case d.kind() == scopes.Variant:
 		return d.parent() == class && d.Decl().Body != 0 && d.File.rules.Overloads
-	case d.kind() != scopes.Class && d.kind() != scopes.Extension:
+	case d.kind() != scopes.Class && d.kind() != scopes.Extension, d.Is(scopes.Interface) && d.name() == "":
 		return false
 	}
 	supers := r.typesOf(d.File, d.Decl().Supers)

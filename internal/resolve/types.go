@@ -41,6 +41,10 @@ func (r *Resolver) evaluateType(f *File, id scopes.ExprID) *value {
 		return r.typeOf(f, e.X)
 	case scopes.Step:
 		return r.project(r.typeOf(f, e.X), e.Name)
+	case scopes.Lookup:
+		return r.lookUp(r.typeOf(f, e.X), r.asKey(f, args[0], r.typeOf(f, args[0])))
+	case scopes.Match:
+		return r.match(r.typesOf(f, args))
 	case scopes.Either:
 		return either(r.typesOf(f, args)...)
 	case scopes.Both:
@@ -48,6 +52,9 @@ func (r *Resolver) evaluateType(f *File, id scopes.ExprID) *value {
 	case scopes.Tuple:
 		return tupleOf(f, r.typesOf(f, args))
 	case scopes.Builtin:
+		if f.rules.ClassBodyNames && f.isQuoted(id) {
+			return nil // a type in quotes that could not be read
+		}
 		return r.builtin(f, e.Name, r.typesOf(f, args)...)
 	case scopes.SelfType:
 		return r.typeOfSelf(f, e.Scope)
@@ -61,6 +68,16 @@ func (r *Resolver) evaluateType(f *File, id scopes.ExprID) *value {
 		return nothingValue
 	}
 	return instancesOf(r.valueOf(f, id))
+}
+
+// asKey gives the value of an expression its text, if it is a string that may name a member.
+func (r *Resolver) asKey(f *File, id scopes.ExprID, v *value) *value {
+	if !f.rules.ExplicitExports || !v.is(instance) || !f.isQuoted(id) {
+		return v
+	}
+	key := *v
+	key.name = f.literal(id)
+	return &key
 }
 
 func (r *Resolver) isModule(f *File, id scopes.ExprID) bool {
@@ -115,7 +132,7 @@ func (r *Resolver) typeOfReference(f *File, id scopes.ExprID, args []scopes.Expr
 		}
 		if place >= 0 {
 			types = append(types, make([]*value, max(place+1-len(types), 0))...)
-			types[place] = r.typeOf(f, arg)
+			types[place] = r.asKey(f, arg, r.typeOf(f, arg))
 		}
 	}
 	return r.applyType(m, types)
@@ -255,7 +272,7 @@ func (r *Resolver) unifyInstances(param, v *value, e env, early bool) env {
 		return e
 	}
 	// What has no standard supertype may still have its roles.
-	for _, role := range []string{scopes.RoleElement, "_enter_"} {
+	for _, role := range []string{scopes.RoleElement, scopes.RoleIndex, "_enter_"} {
 		if param.def.File.isPrelude && len(r.roleOf(param, role)) > 0 {
 			e = r.unify(r.step(param, role), r.step(v, role), e, early)
 		}

@@ -19,6 +19,8 @@ const (
 	overloaded        // any of the functions in args, as the arguments decide
 	parameter         // an instance of the type parameter def
 	projection        // the member with the role name of args[0], once that is known
+	lookup            // the member of args[0] that the type args[1] names, once both are known
+	condition         // a conditional type, once args[0] is known
 	tuple             // args, in order
 	union             // any of args
 	intersection      // all of args
@@ -36,7 +38,8 @@ type value struct {
 	def  Def
 	args []*value
 	// env holds the type arguments of what is around a function or an unnamed class.
-	env  env
+	env env
+	// name is also the text of a string that is passed as a key.
 	name string
 	res  *imports.Resolution
 	// from is the file in which a module or a prefix was named.
@@ -61,6 +64,11 @@ func (v *value) kindOf() kind {
 }
 
 func (v *value) isOpen() bool { return v != nil && v.open }
+
+// isPending reports whether a type waits for a type parameter to be replaced.
+func (v *value) isPending() bool {
+	return v.is(parameter) || v.is(projection) || v.is(lookup) || v.is(condition)
+}
 
 // arg returns one of the arguments, which is unknown if there is none.
 func (v *value) arg(i int) *value {
@@ -191,6 +199,10 @@ func (r *Resolver) substitute(v *value, e env) *value {
 		return either(args...)
 	case projection:
 		return r.project(args[0], v.name)
+	case lookup:
+		return r.lookUp(args[0], args[1])
+	case condition:
+		return r.match(args)
 	}
 	result := *v
 	result.args = args
@@ -217,7 +229,7 @@ func (r *Resolver) compose(inner, outer env) env {
 // project returns the member of a type that has a role. For a type parameter
 // that waits until the parameter is replaced.
 func (r *Resolver) project(t *value, role string) *value {
-	if t.is(parameter) || t.is(projection) {
+	if t.isPending() {
 		return &value{kind: projection, name: role, args: []*value{t}, open: true}
 	}
 	return r.step(t, role)

@@ -89,6 +89,9 @@ func (b *builder) unpack(pattern cst.ID, value ExprID, part Decl, depth int) {
 func (b *builder) bind(name cst.ID, value ExprID, d Decl) {
 	d.Name, d.At = b.spelling(name)
 	d.Value = value
+	if b.notes[name].flags&Implicit != 0 {
+		d.Flags, d.Scope = d.Flags|Implicit, b.around(d.Scope, Class)
+	}
 	b.notes[name].spent = true
 	b.Decls = append(b.Decls, d)
 }

@@ -76,7 +76,7 @@ const (
 var (
 	opNames = []string{
 		"", "name", "member", "qualified", "key", "call", "new", "cast", "assign", "index", "step", "item", "either", "both", "wider",
-		"tuple", "builtin", "self", "super", "self-type", "type-of", "class-of", "import", "declared", "spread",
+		"tuple", "builtin", "self", "super", "self-type", "type-of", "class-of", "lookup", "match", "import", "declared", "spread",
 		"nothing", "same", "none",
 	}
 	kindNames = []string{

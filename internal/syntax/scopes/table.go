@@ -70,7 +70,7 @@ const (
 	Variable // also a field or a constant
 	Macro
 	Assignment // gives a value to a variable that is declared elsewhere
-	Narrowing  // gives a variable another Type from From to Until
+	Narrowing  // gives a variable another Type from From to Until; a guard gives it as its Value
 	bound      // adds Supers to a type parameter; never in a Table's index
 )
 
@@ -91,7 +91,7 @@ const (
 	Async
 	Lambda   // a function with no self of its own
 	Receiver // the parameter that stands for self
-	Variadic // a parameter that takes the rest, or an assignment that adds to a list
+	Variadic // a parameter that takes the rest, or an assignment that adds an item
 	Optional
 	Keywords   // a parameter that takes no argument by position
 	Ordered    // a variable that is visible only after its declaration
@@ -103,12 +103,14 @@ const (
 	Provider   // a function whose result a framework passes to parameters of its name
 	Injected   // such a parameter
 	Documented // its doc comment may give its type
+	Negated    // a narrowing that rules its Type out
+	Unwraps    // a macro that gives what is in its argument, or returns
 )
 
 var flagNames = [...]string{
 	"static", "abstract", "prototype", "interface", "structural", "embeds", "literal", "spills", "getter", "async",
 	"lambda", "receiver", "variadic", "optional", "keywords", "ordered", "hoisted", "implicit", "positional",
-	"unpacked", "private", "provider", "injected", "documented",
+	"unpacked", "private", "provider", "injected", "documented", "negated", "unwraps",
 }
 
 // A Decl is a declaration. It has no Name if it is a lambda, a literal or a pattern.
@@ -162,6 +164,8 @@ const (
 	SelfType
 	TypeOf   // the type of the value X
 	ClassOf  // the type X, as a value
+	Lookup   // the type of the member of X whose name is the type Args[0]
+	Match    // the type Args[2] if Args[0] fits the pattern Args[1], and else Args[3]
 	Import   // the module with the path Name, or with none the file's own
 	Declared // the declaration N
 	Spread   // X as any number of arguments

@@ -8,6 +8,13 @@ $constructor = (function_declarator declarator: [
   (qualified_identifier scope: (_) @owner name: (identifier) @name)
   (qualified_identifier name: (qualified_identifier scope: (_) @owner name: (identifier) @name))])
 
+; A test's body is a method of its fixture.
+(function_definition (#no type: (_)) declarator: (function_declarator
+  declarator: (identifier (#is "TEST_F" "TEST_P" "TYPED_TEST" "TYPED_TEST_P")) @name @named._test_
+  parameters: (_ . (parameter_declaration type: (_) @owner)))) @def.function
+(field_declaration (#no declarator: (_)) type: (class_specifier|struct_specifier (#no body: (_)) name: (type_identifier) @name)
+  @def.class @is.prototype)
+
 ; A template is declared by the node that holds its parameters.
 (template_declaration $class) @def.class
 (template_declaration (alias_declaration name: (_) @name type: (_) @type)) @def.alias

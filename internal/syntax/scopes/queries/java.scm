@@ -59,12 +59,15 @@
 (array_access array: (_) @x) @op.index
 (generic_type . (_) @x (type_arguments) @args) @op.index
 (ternary_expression consequence: (_) @arg alternative: (_) @arg) @op.either
+(switch_expression body: (_ (switch_rule (expression_statement (_) @arg)))) @op.either
 (catch_type) @args @op.either
 (binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @op.builtin.boolean
 (binary_expression left: (_) @arg right: (_) @arg) @op.wider
 (annotated_type (_ (#not (annotation|marker_annotation))) @x) @op.same
 (wildcard (_ (#not (annotation|marker_annotation|super))) @x) @op.same
 (parenthesized_expression|unary_expression|update_expression) @op.same
+(array_type dimensions: (_ (#match "\].*\[")) @arg) @op.builtin._array_
+(array_type element: (_) @arg dimensions: (_ (#match "\].*\[")) @op.builtin._array_)
 (array_type element: (_) @arg) @op.builtin._array_
 (spread_parameter (_ (#before "...")) @arg) @op.builtin._array_
 (array_creation_expression type: (_) @type) @op.builtin._array_

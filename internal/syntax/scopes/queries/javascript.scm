@@ -59,6 +59,7 @@ $declared = [$attached (_ (#in (pair key: $key))) (_ name: (_) (#in (assignment_
 (formal_parameters (assignment_pattern left: (_) @pattern right: (_) @value) @def.param @is.optional)
 (formal_parameters (rest_pattern) @pattern @def.param @is.variadic)
 (return_statement (_) @return)
+(yield_expression) @return
 (method_definition|function_declaration|variable_declarator|field_definition) @is.documented
 (formal_parameters (identifier|assignment_pattern) @is.documented)
 
@@ -70,9 +71,11 @@ $declared = [$attached (_ (#in (pair key: $key))) (_ name: (_) (#in (assignment_
 (for_in_statement kind: ["const" "let" "var"] left: (_) @pattern) @def.variable
 (catch_clause parameter: (_) @pattern) @def.variable
 (assignment_expression|augmented_assignment_expression left: (identifier) @name right: (_) @value) @def.assignment
-(call_expression function: (member_expression object: (identifier) @name property: (_ (#is "push"))) arguments: (_) @value)
-  @def.assignment @is.variadic
-(call_expression function: (member_expression property: (_ (#is "push"))) arguments: (arguments . (_) @arg) @op.builtin.Array)
+
+$container = [(identifier) @name (member_expression object: (this) property: (_) @name @is.implicit)]
+
+(call_expression function: (member_expression object: $container property: (_ (#is "push" "unshift" "add" "set")))
+  arguments: (_ (_ (#before ")")) @value)) @def.assignment @is.variadic
 
 (identifier) @pat.name
 (object_pattern) @pat.same
@@ -83,8 +86,14 @@ $declared = [$attached (_ (#in (pair key: $key))) (_ name: (_) (#in (assignment_
 (pair_pattern key: (_) @name value: (_) @x) @pat.field
 (assignment_pattern|object_assignment_pattern left: (_) @x) @pat.same
 
+; Only a function with a guard's usual name is asked whether it is one, which spares parsing the files of the others.
+$subject = (identifier|member_expression) @name
+$guard = [
+  (call_expression function: (_ (#match "(^|\.)_?(is|has|assert|instanceOf)([A-Z_]\w*)?$")) arguments: (_ . $subject)) @value._narrows_
+  (call_expression function: (member_expression object: $subject property: (_ (#match "^(is|has)[A-Z]")))) @value._narrows_]
+$test = [(binary_expression left: $subject operator: "instanceof" right: (_) @type) $guard (parenthesized_expression $test)]
 $holds = [
-  (binary_expression left: (identifier|member_expression) @name operator: "instanceof" right: (_) @type)
+  $test
   (binary_expression operator: "&&" $holds)
   (parenthesized_expression $holds)]
 $fails = [(unary_expression operator: "!" argument: $holds) (binary_expression operator: "||" $fails) (parenthesized_expression $fails)]
@@ -93,6 +102,11 @@ $leaves = [(return_statement|throw_statement|continue_statement|break_statement)
 (if_statement|ternary_expression condition: $holds consequence: (_) @region) @def.narrowing
 (binary_expression operator: "&&" left: $holds right: (_) @region) @def.narrowing
 (if_statement condition: $fails consequence: $leaves) @after @def.narrowing
+(if_statement|ternary_expression condition: $fails alternative: (_) @region) @def.narrowing
+(expression_statement (call_expression function: (_ (#match "^assert[A-Z]")) arguments: (_ . $subject)) @value._narrows_)
+  @after @def.narrowing
+(if_statement|ternary_expression condition: $test alternative: (_) @region @is.negated @def.narrowing)
+(if_statement condition: $test consequence: $leaves @def.narrowing @is.negated) @after
 
 ; Expressions
 
@@ -118,6 +132,8 @@ $leaves = [(return_statement|throw_statement|continue_statement|break_statement)
 (jsx_attribute . (property_identifier) @name (jsx_expression)? @x) @op.key
 (jsx_opening_element|jsx_self_closing_element|jsx_closing_element name: (identifier (#match "^[a-z]")) @only.labels)
 (parenthesized_expression|jsx_expression) @op.same
+(yield_expression "*" (_) @x) @op.same
+(yield_expression (_)? @arg) @op.builtin.Iterator
 (array) @args @op.builtin.Array
 (string|template_string) @op.builtin.String
 (number|true|false) @op.builtin.Number

@@ -24,6 +24,7 @@ $in-class = [(block (#in (class_definition))) (decorated_definition|block|if_sta
 $static = (decorated_definition (decorator (#is "@staticmethod")))
 $fixture = (decorated_definition (decorator (#match "^@(\w+\.)*fixture\b")))
 
+(function_definition (#in (decorated_definition . (decorator (_) @value))) name: (_) @name return_type: (_)? @type) @def.function
 (function_definition name: (_) @name return_type: (_)? @type) @def.function
 (lambda body: (_) @return) @def.function @is.lambda
 (function_definition "async") @is.async
@@ -41,6 +42,10 @@ $fixture = (decorated_definition (decorator (#match "^@(\w+\.)*fixture\b")))
 (function_definition name: (_ (#is "__next__" "__anext__")) @alias._element_)
 (function_definition name: (_ (#is "__enter__" "__aenter__")) @alias._enter_)
 (function_definition name: (_ (#is "__get__")) @alias._get_)
+(function_definition name: (_ (#is "__add__")) @alias._add_)
+(function_definition name: (_ (#is "__sub__")) @alias._subtract_)
+(function_definition name: (_ (#is "__mul__")) @alias._multiply_)
+(function_definition name: (_ (#is "__truediv__")) @alias._divide_)
 (return_statement (_) @return)
 (yield) @return
 
@@ -64,7 +69,6 @@ $parameter = [
 
 (assignment left: (attribute object: (identifier (#is "self" "cls")) attribute: (_) @name) type: (_)? @type right: (_)? @value)
   @def.variable @is.implicit
-(assignment left: (pattern_list (attribute object: (identifier (#is "self")) attribute: (_) @name @is.implicit) @def.variable))
 (assignment left: (identifier|pattern_list|tuple_pattern|list_pattern) @pattern type: (_)? @type right: (_)? @value) @def.variable
 (named_expression name: (_) @name value: (_) @value) @def.variable @is.hoisted
 (for_statement|for_in_clause left: (_) @pattern right: (_) @value._element_) @def.variable
@@ -72,15 +76,22 @@ $parameter = [
 (except_clause (as_pattern . (_) @type alias: (_) @pattern) @def.variable)
 (except_clause value: (_) @type alias: (identifier) @name) @def.variable
 (case_pattern (as_pattern (case_pattern (class_pattern . (_) @type)) (identifier) @name) @def.variable)
-(call function: (attribute object: (identifier) @name attribute: (_ (#is "append" "add"))) arguments: (_) @value) @def.assignment @is.variadic
-(call function: (attribute attribute: (_ (#is "append" "add"))) arguments: (argument_list . (_) @arg) @op.builtin.list)
+$field = (attribute object: (identifier (#is "self")) attribute: (_) @name @is.implicit)
+$container = [(identifier) @name $field]
+
+(call function: (attribute object: $container attribute: (_ (#is "append" "add"))) arguments: (_ . (_) @value))
+  @def.assignment @is.variadic
+(assignment left: (subscript value: $container) right: (_) @value) @def.assignment @is.variadic
 
 (identifier) @pat.name
+(attribute object: (identifier (#is "self")) attribute: (_) @name @is.implicit) @pat.name
 (pattern_list|tuple_pattern|list_pattern|tuple) @pat.tuple
 (as_pattern_target|parenthesized_expression) @pat.same
 (list_splat_pattern (identifier) @x) @pat.cast
 
-$is-instance = (call function: (identifier (#is "isinstance")) arguments: (_ . (identifier|attribute) @name (_ (#after ",")) @type))
+$is-instance = [
+  (call function: (identifier (#is "isinstance")) arguments: (_ . (identifier|attribute) @name (_ (#after ",")) @type))
+  (call function: (_ (#match "(^|\.)_?is_\w+$")) arguments: (_ . (identifier|attribute) @name)) @value._narrows_]
 $holds = [$is-instance (boolean_operator operator: "and" $holds) (parenthesized_expression $holds)]
 $fails = [(not_operator argument: $holds) (boolean_operator operator: "or" $fails) (parenthesized_expression $fails)]
 $leaves = (block (return_statement|raise_statement|continue_statement|break_statement))
@@ -90,6 +101,9 @@ $leaves = (block (return_statement|raise_statement|continue_statement|break_stat
 (boolean_operator operator: "or" left: $fails right: (_) @region) @def.narrowing
 (conditional_expression . (_) @region $holds) @def.narrowing
 (if_statement condition: $fails consequence: $leaves) @after @def.narrowing
+(if_statement condition: $is-instance alternative: (_) @region @def.narrowing @is.negated)
+(if_statement condition: $is-instance consequence: $leaves @def.narrowing @is.negated) @after
+(if_statement condition: $fails alternative: (_) @region) @def.narrowing
 (assert_statement . $holds) @after @def.narrowing
 (match_statement subject: (identifier) @name
   body: (_ (case_clause (case_pattern (class_pattern . (_) @type)) consequence: (_) @region) @def.narrowing))
@@ -137,7 +151,10 @@ $callable = (_ (#match "^(\w+\.)*Callable$"))
 (await (_) @x) @op.step._await_
 (boolean_operator left: (_) @arg right: (_) @arg) @op.either
 (binary_operator operator: "|" left: (_) @arg right: (_) @arg) @op.either
-(binary_operator operator: "+" left: (_) @x) @op.same
+(binary_operator operator: "+" left: (_) @x) @op.step._add_
+(binary_operator operator: "-" left: (_) @x) @op.step._subtract_
+(binary_operator operator: "*" left: (_) @x) @op.step._multiply_
+(binary_operator operator: "/" left: (_) @x) @op.step._divide_
 (conditional_expression . (_) @arg (_ (#after "else")) @arg) @op.either
 (assignment right: (_) @x) @op.same
 (named_expression value: (_) @x) @op.same

@@ -17,6 +17,7 @@
 (ordered_field_declaration_list type: (_) @type @def.variable @is.positional)
 (const_item|static_item|const_parameter name: (_) @name type: (_) @type value: (_)? @value) @def.variable
 (macro_definition name: (_) @name) @def.macro
+(macro_definition (macro_rule right: (_ (#match "^.\s*(\{\s*)?match \$\w+ \{\s*[\w:$]*(Ok|Some)\(\w+\) => \w+,")))) @is.unwraps
 
 ; Functions
 
@@ -41,9 +42,8 @@ $last = (_ (#before "}") (#not (let_declaration)) (#no ";"))
 (for_expression pattern: (_) @pattern value: (_) @value._element_) @def.variable @is.ordered
 (match_expression value: (_) @value body: (_ (match_arm pattern: (_ . (_) @pattern)) @def.variable @is.ordered))
 (assignment_expression left: (identifier) @name right: (_) @value) @def.assignment
-(call_expression function: (field_expression value: (identifier) @name field: (_ (#is "push" "push_back")))
-  arguments: (_) @value) @def.assignment @is.variadic
-(call_expression function: (field_expression field: (_ (#is "push" "push_back"))) arguments: (_ . (_) @arg) @op.builtin.Vec)
+(call_expression function: (field_expression value: (identifier) @name field: (_ (#is "push" "push_back" "insert")))
+  arguments: (_ (_ (#before ")")) @value)) @def.assignment @is.variadic
 
 ; A capitalised name in a pattern is a constant or a variant.
 (identifier (#match "^[^A-Z]")) @pat.name
@@ -85,7 +85,12 @@ $last = (_ (#before "}") (#not (let_declaration)) (#no ";"))
 (reference_expression value: (_) @x) @op.same
 (reference_type|pointer_type|higher_ranked_trait_bound type: (_) @x) @op.same
 (abstract_type|dynamic_type trait: (_) @x) @op.same
-(qualified_type alias: (_) @x) @op.same
+(qualified_type type: (_) @arg alias: (_) @arg) @op.both
+(binary_expression operator: "+" left: (_) @x) @op.step._add_
+(binary_expression operator: "-" left: (_) @x) @op.step._subtract_
+(binary_expression operator: "*" left: (_) @x) @op.step._multiply_
+(binary_expression operator: "/" left: (_) @x) @op.step._divide_
+(binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @op.builtin._number_
 (parenthesized_expression|unary_expression|else_clause|unsafe_block|async_block|expression_statement|bracketed_type) @op.same
 (bounded_type) @args @op.both
 (tuple_type (#no ",") (_) @x) @op.same

@@ -26,6 +26,7 @@
 (method_signature (#in (class_body)) name: (_) @name return_type: (_)? @type) @def.function @is.prototype
 (method_signature|abstract_method_signature name: (_) @name return_type: (_)? @type) @def.function @is.abstract
 (method_signature|abstract_method_signature "get") @is.getter
+(method_signature (#in (class_body)) name: (_ (#is "constructor")) @alias._constructor_)
 (call_signature return_type: (_)? @type) @def.function @named._call_
 (construct_signature type: (_)? @type) @def.function @named._call_
 (function_type return_type: (_) @type) @def.function @is.lambda
@@ -46,7 +47,11 @@
 (instantiation_expression . (_) @x type_arguments: (_) @args) @op.index
 (nested_type_identifier module: (_) @x name: (_) @name) @op.member
 (lookup_type . (_) @x (literal_type (string) @name)) @op.member
-(lookup_type . (_) @x) @op.step._index_
+(lookup_type . (_) @x (_ (#after "[")) @arg) @op.lookup
+(object_type (index_signature (mapped_type_clause type: (index_type_query (_) @x)) type: (_ (lookup_type)))) @op.same
+(object_type (index_signature (mapped_type_clause type: (_ (#not (_ (#match "keyof")))) @arg) type: (_) @arg)) @op.builtin.Record
+(type_predicate type: (_) @arg) @op.builtin._guard_
+(conditional_type left: (_) @arg right: (_ (#match "\binfer\b")) @arg consequence: (_) @arg alternative: (_) @arg) @op.match
 (type_query (_) @x) @op.type-of
 (union_type) @args @op.either
 (conditional_type consequence: (_) @arg alternative: (_) @arg) @op.either
@@ -59,5 +64,6 @@
 (predefined_type (#is "number" "boolean")) @op.builtin.Number
 (predefined_type (#is "void" "never")) @op.nothing
 (this_type) @op.self-type
-(extends_clause|non_null_expression|type_annotation|parenthesized_type|readonly_type|literal_type|default_type|optional_type) @op.same
+(extends_clause|non_null_expression|type_annotation|type_predicate_annotation|asserts_annotation|asserts
+  |parenthesized_type|readonly_type|literal_type|default_type|optional_type) @op.same
 (type_identifier) @op.name @only.types
