@@ -67,6 +67,9 @@ func (e *Env) account(seen search.Coverage) (*Answer, error) {
 // claim about the files, what was not seen is added to it.
 type NotFound struct{ error }
 
+// Unwrap returns the error that says what is not there.
+func (e NotFound) Unwrap() error { return e.error }
+
 // NothingFound marks an error as a [NotFound].
 func NothingFound(err error) error { return NotFound{err} }
 

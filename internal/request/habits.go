@@ -27,6 +27,7 @@ func (*Args) ReadHabits(o args.Object) {
 	readSearchHabits(o, maxLimit)
 	readModeHabits(o)
 	readRangeHabits(o)
+	readSymbolHabits(o)
 	// changes:"main" and changes:true
 	switch text := o.Text("changes"); {
 	case text == "true":
@@ -106,6 +107,23 @@ func readModeHabits(o args.Object) {
 		}
 	case "impact", "tests", "callers", "callees", "implementations", "history":
 		readOneTarget(o)
+	}
+}
+
+// readSymbolHabits reads a list of names to inspect, and a name after its file,
+// as in store/db.py::connect.
+func readSymbolHabits(o args.Object) {
+	if list, ok := o["symbol"].([]any); ok && len(list) > 1 && (!o.Has("mode") || o.Text("mode") == "inspect") {
+		names := make([]string, len(list))
+		for i, name := range list {
+			names[i] = fmt.Sprint(name)
+		}
+		o.Set("symbol", strings.Join(names, ","))
+	}
+	path, name, found := strings.Cut(o.Text("symbol"), ":")
+	if found && strings.Contains(path, "/") && !strings.Contains(path, " ") && !o.Has("path") {
+		o.Set("path", path)
+		o.Set("symbol", strings.TrimPrefix(name, ":"))
 	}
 }
 

@@ -7,7 +7,7 @@ const signalGrepDescription = `Search and read code: text, definitions, callers,
 {"pattern":"retry_limit","glob":"*.py"} finds text, definitions first
 {"mode":"impact","symbol":"Store.List"} gives its definition, implementations, uses and tests
 {"mode":"explore","pattern":"how are failed uploads retried?"} answers a question or a pasted issue with source
-{"path":"store.go:40-80"} reads lines, and {"symbol":"Store.List"} a definition
+{"path":"store.go:40-80"} reads lines, and {"symbol":"Store.List,openStore"} up to 5 definitions
 A small result comes whole, with the code around it; a broad one as exact totals, top files and samples. ` +
 	`The first line says complete or partial, and the last how to go on. Rows are numbered: send the cursor with ` +
 	`matchIndices to read their definitions, or alone for the next page. Sees what git sees, as it is now.`

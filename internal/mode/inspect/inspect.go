@@ -8,8 +8,10 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/message"
@@ -128,7 +130,7 @@ func namedPlaces(ctx context.Context, env *mode.Env, req Request) (places []plac
 		return nil, message.RangeOrSymbol.Err()
 	}
 	if req.Path != "" || req.Symbol != "" {
-		if places, err = mainPlaces(ctx, env, req); err != nil {
+		if places, err = placesOfEach(ctx, env, req); err != nil {
 			return nil, err
 		}
 	}
@@ -137,6 +139,30 @@ func namedPlaces(ctx context.Context, env *mode.Env, req Request) (places []plac
 		p := rangeAt(target.Path, t.Line, t.EndLine)
 		p.unresolved = cmp.Or(err, p.unresolved)
 		places = append(places, p)
+	}
+	return places, nil
+}
+
+// placesOfEach resolves a symbol that may be several names with commas between
+// them. One that is not found does not cost the others.
+func placesOfEach(ctx context.Context, env *mode.Env, req Request) (places []place, err error) {
+	names := strings.Split(strings.ReplaceAll(req.Symbol, ", ", ","), ",")
+	// A title or a type's parameters may hold commas too.
+	if len(names) == 1 || slices.Contains(names, "") || strings.ContainsAny(strings.Join(names, ""), " <([") {
+		return mainPlaces(ctx, env, req)
+	}
+	if len(names) > maxPlaces {
+		return nil, message.TooManyPlaces.Err(len(names), maxPlaces)
+	}
+	for _, req.Symbol = range names {
+		found, err := mainPlaces(ctx, env, req)
+		if missing, ok := errors.AsType[mode.NotFound](err); ok {
+			err = missing.Unwrap() // the answer itself says what was not seen
+		}
+		if err != nil {
+			found = []place{{unresolved: err}}
+		}
+		places = append(places, found...)
 	}
 	return places, nil
 }
