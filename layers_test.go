@@ -28,9 +28,10 @@ var layers = [][]string{
 	{"imports", "engine"},
 	{"syntax", "notebook", "changes", "walk", "edit", "redact", "config", "workspaces"},
 	{"search", "git"},
-	{"host", "match", "message", "lang"},
+	{"host", "match", "lang"},
 	{"guard"},
-	{"ignore", "dirfd", "glob", "fuzzy", "charset", "display", "pool", "testenv"},
+	{"ignore", "dirfd", "glob", "fuzzy", "charset", "pool", "testenv"},
+	{"message", "display"},
 }
 
 // forbidden are imports that point down, and are wrong all the same.

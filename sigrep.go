@@ -98,7 +98,7 @@ func (t *Toolbox) Guidance() string { return t.box.Guidance() }
 // WithProgress returns a context whose calls report on work that takes long, such
 // as the latest output of remote_bash.
 func WithProgress(ctx context.Context, progress func(message string)) context.Context {
-	return toolbox.WithProgress(ctx, progress)
+	return toolbox.WithProgress(ctx, func(news *toolbox.Reply) { progress(news.Text) })
 }
 
 // A Reply is a tool's answer.

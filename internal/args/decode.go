@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -26,7 +25,7 @@ func Decode(raw json.RawMessage, v any) error {
 	}
 	given, err := parse(raw)
 	if err != nil {
-		return fmt.Errorf("the arguments are not valid JSON: %w", err)
+		return message.ArgumentsNotJSON.Errorf("the arguments are not valid JSON: %w", err)
 	}
 	if isAbsent(given) {
 		given = map[string]any{}
@@ -93,7 +92,7 @@ func (d *decoder) set(dst reflect.Value, f field, given any) error {
 	case string, json.Number, bool:
 		text = fmt.Sprint(given)
 	default:
-		return fmt.Errorf("%s must be one %s", f.name, schemaOf(dst.Type(), f, listed).Type)
+		return message.MustBeOneValue.Errorf("%s must be one %s", f.name, schemaOf(dst.Type(), f, listed).Type)
 	}
 	return setScalar(dst, f, text)
 }
@@ -107,7 +106,7 @@ func setVerbatim(dst reflect.Value, f field, given any) error {
 		dst.Set(reflect.ValueOf(new(fmt.Sprint(given))))
 		return nil
 	}
-	return fmt.Errorf("%s must be one string", f.name)
+	return message.MustBeOneString.Errorf("%s must be one string", f.name)
 }
 
 func setScalar(dst reflect.Value, f field, text string) error {
@@ -115,14 +114,14 @@ func setScalar(dst reflect.Value, f field, text string) error {
 	case reflect.Bool:
 		b, err := strconv.ParseBool(text)
 		if err != nil {
-			return fmt.Errorf("%s must be true or false, not %q", f.name, text)
+			return message.MustBeBoolean.Errorf("%s must be true or false, not %q", f.name, text)
 		}
 		dst.SetBool(b)
 	case reflect.Int:
 		x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		n := int(x)
 		if err != nil || float64(n) != x {
-			return fmt.Errorf("%s must be a whole number, not %q", f.name, text)
+			return message.MustBeWhole.Errorf("%s must be a whole number, not %q", f.name, text)
 		}
 		if f.Type.Kind() != reflect.Slice {
 			if err := f.checkBounds(n, f.name); err != nil {
@@ -133,7 +132,7 @@ func setScalar(dst reflect.Value, f field, text string) error {
 	case reflect.Float64:
 		x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if err != nil || math.IsNaN(x) || math.Abs(x) > math.MaxInt32 {
-			return fmt.Errorf("%s must be a number within its bounds, not %q", f.name, text)
+			return message.MustBeNumber.Errorf("%s must be a number within its bounds, not %q", f.name, text)
 		}
 		// Bounds are whole, so rounding away from zero takes nothing back inside them.
 		if err := f.checkBounds(int(math.Copysign(math.Ceil(math.Abs(x)), x)), f.name); err != nil {
@@ -142,24 +141,24 @@ func setScalar(dst reflect.Value, f field, text string) error {
 		dst.SetFloat(x)
 	default:
 		if values := f.list("enum"); len(values) > 0 && !slices.Contains(values, text) {
-			return fmt.Errorf("%s must be one of %s, not %q", f.name, strings.Join(values, ", "), text)
+			return message.MustBeOneOf.Errorf("%s must be one of %s, not %q", f.name, strings.Join(values, ", "), text)
 		}
 		dst.SetString(text)
 	}
 	return nil
 }
 
-func (f field) checkBounds(n int, what string) error {
+func (f field) checkBounds(n int, what any) error {
 	lo, hi := f.bound("min"), f.bound("max")
 	switch {
 	case (lo == nil || n >= *lo) && (hi == nil || n <= *hi):
 		return nil
 	case lo == nil:
-		return fmt.Errorf("%s must be at most %d, not %d", what, *hi, n)
+		return message.MustBeAtMost.Errorf("%s must be at most %d, not %d", what, *hi, n)
 	case hi == nil:
-		return fmt.Errorf("%s must be at least %d, not %d", what, *lo, n)
+		return message.MustBeAtLeast.Errorf("%s must be at least %d, not %d", what, *lo, n)
 	}
-	return fmt.Errorf("%s must be from %d to %d, not %d", what, *lo, *hi, n)
+	return message.MustBeBetween.Errorf("%s must be from %d to %d, not %d", what, *lo, *hi, n)
 }
 
 func (d *decoder) setList(dst reflect.Value, f field, given any) error {
@@ -178,7 +177,7 @@ func (d *decoder) setList(dst reflect.Value, f field, given any) error {
 	if len(items) == 0 {
 		return nil
 	}
-	if err := f.checkBounds(len(items), "the length of "+f.name); err != nil {
+	if err := f.checkBounds(len(items), message.LengthOf.Errorf("the length of %s", f.name)); err != nil {
 		return err
 	}
 	dst.Set(reflect.MakeSlice(dst.Type(), len(items), len(items)))
@@ -201,7 +200,8 @@ func (d *decoder) setObject(dst reflect.Value, f field, given any) error {
 	fields := fieldsOf(dst.Type())
 	object, ok := given.(map[string]any)
 	if !ok {
-		return fmt.Errorf("%s must be a JSON object; its keys are %s", f.name, strings.Join(namesOf(listed(fields)), ", "))
+		return message.MustBeObject.Errorf(
+			"%s must be a JSON object; its keys are %s", f.name, strings.Join(namesOf(listed(fields)), ", "))
 	}
 	if err := adoptAliases(object, fields); err != nil {
 		return err
@@ -215,7 +215,7 @@ func (d *decoder) setObject(dst reflect.Value, f field, given any) error {
 		value := dst.FieldByIndex(f.Index)
 		err := d.set(value, f, object[f.name])
 		if err == nil && f.required() && value.IsZero() {
-			err = errors.New(f.name + " is required")
+			err = message.ArgumentRequired.Errorf("%s is required", f.name)
 		}
 		errs = cmp.Or(errs, err)
 	}

@@ -53,6 +53,17 @@ func (o Object) Rename(from, to string) {
 	}
 }
 
+// Aliases returns, for each other name of an argument in the struct T, its own name.
+func Aliases[T any]() map[string]string {
+	aliases := map[string]string{}
+	for _, f := range fieldsOf(reflect.TypeFor[T]()) {
+		for _, alias := range f.list("also") {
+			aliases[alias] = f.name
+		}
+	}
+	return aliases
+}
+
 // adoptAliases gives each value that came under another name of an argument that
 // argument's own name. It fails if the two names have different values.
 func adoptAliases(object Object, fields []field) error {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Spec names the two states to compare.
@@ -63,14 +63,15 @@ func pin(ctx context.Context, repo *git.Repo, spec Spec) (Pinned, error) {
 	isCommit := strings.HasSuffix(spec.Base, ownChanges)
 	switch {
 	case spec.Target != "" && (isCommit || strings.Contains(spec.Base, "..")):
-		return Pinned{}, fmt.Errorf(
+		return Pinned{}, message.BaseIsRange.Errorf(
 			"base %q is a range, so it already names the target; give one ref or leave out target", spec.Base)
 	case isCommit:
 		return pinCommit(ctx, repo, to)
 	case to != "":
 		return pinRange(ctx, repo, from, to, strings.Contains(spec.Base, "..."))
 	case repo.Bare:
-		return Pinned{}, errors.New("a bare repository has no working tree; compare two commits, as in HEAD~..HEAD")
+		return Pinned{}, message.BareHasNoWorkingTree.Errorf(
+			"a bare repository has no working tree; compare two commits, as in HEAD~..HEAD")
 	}
 	base, err := repo.Resolve(ctx, from)
 	if errors.Is(err, git.ErrUnknownRef) && from == "HEAD" && repo.Unborn(ctx) {
@@ -92,9 +93,11 @@ func pinRange(ctx context.Context, repo *git.Repo, from, to string, sinceFork bo
 	case err != nil:
 		return Pinned{}, err
 	case base == "" && repo.Shallow:
-		return Pinned{}, fmt.Errorf("%q and %q have no common ancestor in this shallow clone; %s", from, to, git.Unshallow)
+		return Pinned{}, message.NoAncestorInClone.Errorf(
+			"%q and %q have no common ancestor in this shallow clone; %w", from, to, git.ErrShallow)
 	case base == "":
-		return Pinned{}, fmt.Errorf("%q and %q have no common ancestor; use two dots to compare them directly", from, to)
+		return Pinned{}, message.NoCommonAncestor.Errorf(
+			"%q and %q have no common ancestor; use two dots to compare them directly", from, to)
 	}
 	return Pinned{Repo: repo, Base: base, Target: target}, nil
 }
@@ -114,7 +117,7 @@ func pinCommit(ctx context.Context, repo *git.Repo, ref string) (Pinned, error) 
 	}
 	isCutOff, err := repo.IsCutOff(ctx, commit)
 	if isCutOff {
-		err = fmt.Errorf("this shallow clone lacks the commit before %q; %s", ref, git.Unshallow)
+		err = message.ParentNotInClone.Errorf("this shallow clone lacks the commit before %q; %w", ref, git.ErrShallow)
 	}
 	return Pinned{Repo: repo, Target: id}, err
 }

@@ -7,12 +7,13 @@ package charset
 
 import (
 	"bytes"
-	"fmt"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // SniffBytes is how far into a file a NUL makes it binary.
@@ -33,7 +34,8 @@ func Lookup(label string) (Encoding, error) {
 	codec, err := htmlindex.Get(label)
 	if err != nil || codec == encoding.Replacement {
 		const examples = "utf-8, utf-16le, latin1, gbk, big5, shift_jis or euc-kr"
-		return Encoding{}, fmt.Errorf("unknown encoding %q; use a label such as %s", label, examples)
+		return Encoding{}, message.UnknownEncoding.Errorf(
+			"unknown encoding %q; use a label such as %s", label, examples)
 	}
 	if codec == unicode.UTF8 {
 		return Encoding{}, nil

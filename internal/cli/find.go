@@ -130,6 +130,7 @@ func (a *app) firstPlaces(limit int) func(*reply.Result) (string, json.RawMessag
 		if shown < limit || limit == 0 && r.View == reply.ViewFind && shown < rank.Leaders {
 			next = r.Next
 		}
-		return a.style().Text(r), next
+		text, _ = a.style().Text(r)
+		return text, next
 	}
 }

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -17,13 +16,14 @@ const (
 	diffLead      = 60 // bytes before the change in a long line
 )
 
-// Diff returns the hunks of a unified diff, cut short and safe to show.
-func Diff(before, after string) string {
+// Diff returns the hunks of a unified diff, cut short and safe to show, and
+// the number of lines that were cut.
+func Diff(before, after string) (text string, more int) {
 	// Its only error is for edits that do not fit the text.
 	diff, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), diffContext)
 	_, hunks, ok := strings.Cut(diff, "\n@@")
 	if !ok {
-		return ""
+		return "", 0
 	}
 	lines := strings.Split(strings.TrimSuffix("@@"+hunks, "\n"), "\n")
 	first := lines[:min(len(lines), diffLines)]
@@ -32,11 +32,7 @@ func Diff(before, after string) string {
 		line = strings.TrimSuffix(fromChange(line, first), "\r")
 		shown = append(shown, display.Shorten(display.Escape(line), diffLineBytes))
 	}
-	more := len(lines) - len(shown)
-	if more > 0 {
-		shown = append(shown, fmt.Sprintf("[%s of the diff not shown]", display.Plural(more, "line")))
-	}
-	return strings.Join(shown, "\n")
+	return strings.Join(shown, "\n"), len(lines) - len(shown)
 }
 
 // fromChange drops the start of a long line that its other version shares, so

@@ -7,10 +7,10 @@ package edit
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // An Edit replaces the one occurrence of Old with New.
@@ -31,7 +31,7 @@ type Result struct {
 }
 
 // ErrNoChange reports edits that leave the file as it was.
-var ErrNoChange = errors.New("the new text is the same as the old")
+var ErrNoChange = message.EditChangesNothing.Errorf("the new text is the same as the old")
 
 // An Error is one edit that cannot be applied.
 type Error struct {
@@ -39,7 +39,10 @@ type Error struct {
 	Err   error // may be a *MissingError or an *AmbiguousError
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("edit %d: %v", e.Index+1, e.Err) }
+func (e *Error) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *Error) Coded() error  { return message.InEdit.Errorf("edit %d: %v", e.Index+1, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
 
 // maxPlaces is how many occurrences an AmbiguousError lists.
@@ -99,7 +102,8 @@ func spliceInto(text []byte, splices []splice) ([]byte, error) {
 	for i, s := range splices {
 		if s.start < at {
 			other, line := splices[i-1].index+1, lineOf(text, s.start)
-			return nil, &Error{s.index, fmt.Errorf("it overlaps edit %d at line %d; make them one edit", other, line)}
+			return nil, &Error{s.index, message.EditsOverlap.Errorf(
+				"it overlaps edit %d at line %d; make them one edit", other, line)}
 		}
 		out = append(out, text[at:s.start]...)
 		out = append(out, s.text...)
@@ -120,7 +124,7 @@ func (f *finder) locate(e Edit) ([]splice, tolerance, error) {
 		e.Old, e.New = old, strings.TrimPrefix(e.New, bom)
 	}
 	if e.Old == "" {
-		return nil, 0, errors.New("the old text is empty")
+		return nil, 0, message.OldTextEmpty.Errorf("the old text is empty")
 	}
 	first := anyEnding
 	if strings.Contains(e.Old, "\r") {
@@ -151,7 +155,8 @@ const maxGrowth = 64 << 20
 // fill gives each splice the new text, in the form that its place needs.
 func (f *finder) fill(found []splice, e Edit, by tolerance) (err error) {
 	if len(found) > 1 && len(e.New) > maxGrowth/len(found) {
-		return fmt.Errorf("replacing its %d occurrences would write over %d MiB", len(found), maxGrowth>>20)
+		return message.EditTooLarge.Errorf(
+			"replacing its %d occurrences would write over %d MiB", len(found), maxGrowth>>20)
 	}
 	lineEnd, text := -1, ""
 	for i, s := range found {

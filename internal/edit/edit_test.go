@@ -123,18 +123,21 @@ func TestOnlyTheMatchChanges(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	if got, want := Diff("1\r\n2\r\n3\r\n4\r\n5\r\n", "1\r\n2\r\n3\r\n4\r\n\x1b\r\n"), "@@ -3,3 +3,3 @@\n 3\n 4\n-5\n+\\x1b"; got != want {
+	got, _ := Diff("1\r\n2\r\n3\r\n4\r\n5\r\n", "1\r\n2\r\n3\r\n4\r\n\x1b\r\n")
+	if want := "@@ -3,3 +3,3 @@\n 3\n 4\n-5\n+\\x1b"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got := Diff("", strings.Repeat(strings.Repeat("x", 999)+"\n", 100)); len(got) > 13_000 || !strings.HasSuffix(got, "[41 lines of the diff not shown]") {
-		t.Errorf("got %d bytes, ending %q", len(got), got[len(got)-50:])
+	got, more := Diff("", strings.Repeat(strings.Repeat("x", 999)+"\n", 100))
+	if len(got) > 13_000 || more != 41 {
+		t.Errorf("got %d bytes, and %d lines cut", len(got), more)
 	}
 }
 
 func TestDiffShowsAChangeFarIntoALine(t *testing.T) {
 	lead := strings.Repeat("中", 300)
 	kept := "…" + strings.Repeat("中", 19)
-	if got, want := Diff("\n"+lead+" old\n", "\n"+lead+" new\n"), "@@ -1,2 +1,2 @@\n \n-"+kept+" old\n+"+kept+" new"; got != want {
+	got, _ := Diff("\n"+lead+" old\n", "\n"+lead+" new\n")
+	if want := "@@ -1,2 +1,2 @@\n \n-" + kept + " old\n+" + kept + " new"; got != want {
 		t.Errorf("got %q", got)
 	}
 }

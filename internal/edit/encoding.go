@@ -2,12 +2,12 @@ package edit
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const bom = "\ufeff"
@@ -29,7 +29,8 @@ func decode(data []byte) (text []byte, encode func([]byte) []byte, err error) {
 		return slices.Concat(data[:2], units)
 	}
 	if !bytes.Equal(encode(text), data) {
-		return nil, nil, errors.New("it begins as UTF-16 but is not valid as that, so an edit could damage it")
+		return nil, nil, message.InvalidUTF16.Errorf(
+			"it begins as UTF-16 but is not valid as that, so an edit could damage it")
 	}
 	return text, encode, nil
 }

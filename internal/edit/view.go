@@ -2,13 +2,13 @@ package edit
 
 import (
 	"bytes"
-	"fmt"
 	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A tolerance is what a view hides. Each includes those before it.
@@ -126,7 +126,8 @@ func unescape(text string, matched []byte, old string) (string, error) {
 		shown, n, swapped := asShown.fold(rest)
 		if swapped && shown != "\n" && !seen[shown] && strings.Contains(old, shown) {
 			if bytes.Contains(matched, []byte(shown)) && strings.Contains(text, shown) {
-				return "", fmt.Errorf("%s stands there both for itself and for an unprintable character; edit around it", shown)
+				return "", message.EscapeIsAmbiguous.Errorf(
+					"%s stands there both for itself and for an unprintable character; edit around it", shown)
 			}
 			pairs = append(pairs, shown, string(rest[:n]))
 			seen[shown] = true

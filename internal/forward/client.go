@@ -17,18 +17,24 @@ import (
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // patience bounds the waits that no call's deadline does, or should alone.
 const patience = 10 * time.Second
 
 // ErrLost reports that the other sigrep has gone, and its cursors with it.
-var ErrLost = errors.New("the connection to sigrep there was lost")
+var ErrLost = message.ForwardingLost.Errorf("the connection to sigrep there was lost")
 
 // An UnusableError is a program called sigrep that failed the handshake.
 type UnusableError struct{ Program, Why string }
 
-func (e *UnusableError) Error() string { return e.Program + " there cannot be used: " + e.Why }
+func (e *UnusableError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *UnusableError) Coded() error {
+	return message.ProgramUnusable.Errorf("%s there cannot be used: %s", e.Program, e.Why)
+}
 
 // A Client is one running sigrep. It is safe for concurrent use.
 type Client struct {

@@ -5,30 +5,33 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Each of git's refusals names its cause, and the remedy if there is one.
 var (
 	// ErrNotRepository reports a directory that no repository contains.
-	ErrNotRepository = errors.New("not in a git repository")
+	ErrNotRepository = message.NotInRepository.Errorf("not in a git repository")
 
 	// ErrDubiousOwnership reports a repository that git refuses to read.
-	ErrDubiousOwnership = errors.New("git refuses this repository because another user owns it (dubious ownership); " +
-		"if you trust it, add it to safe.directory in your global git config")
+	ErrDubiousOwnership = message.DubiousOwnership.Errorf(
+		"git refuses this repository because another user owns it (dubious ownership); " +
+			"if you trust it, add it to safe.directory in your global git config")
 
 	// ErrNotFetched reports a tree or a blob that a partial clone left out.
-	ErrNotFetched = errors.New("this partial clone has not fetched that content, and sigrep never fetches; " +
-		"`git fetch --refetch --no-filter` gets all of it")
+	ErrNotFetched = message.NotFetched.Errorf(
+		"this partial clone has not fetched that content, and sigrep never fetches; " +
+			"`git fetch --refetch --no-filter` gets all of it")
 
 	// ErrUnknownRef reports a ref that names no commit.
-	ErrUnknownRef = errors.New("unknown ref")
+	ErrUnknownRef = message.UnknownRef.Errorf("unknown ref")
 
 	// ErrTooLarge reports a blob over the size limit.
-	ErrTooLarge = errors.New("over the size limit")
+	ErrTooLarge = message.OverSizeLimit.Errorf("over the size limit")
 )
 
-// Unshallow is the remedy for a shallow clone, as a clause.
-const Unshallow = "`git fetch --unshallow` gets the rest of the history"
+// ErrShallow is the remedy for a shallow clone, as a clause.
+var ErrShallow = message.Unshallow.Errorf("`git fetch --unshallow` gets the rest of the history")
 
 // explain turns the refusals that git tells apart only by their words into errors of their own.
 func explain(err error) error {

@@ -3,11 +3,11 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Resolve returns the id of the commit that a ref names. The id keeps its
@@ -19,13 +19,14 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (string, error) {
 	out, err := r.Output(ctx, ref+"^{commit}\n", "cat-file", "--batch-check=%(objectname) found")
 	if exit, ok := errors.AsType[*host.ExitError](err); ok && exit.Code == fatal {
 		// Such as @{upstream} on a branch that has none.
-		return "", fmt.Errorf("%w %q: %s", ErrUnknownRef, ref, strings.TrimPrefix(exit.Stderr, "fatal: "))
+		return "", message.RefRefused.Errorf(
+			"%w %q: %s", ErrUnknownRef, ref, strings.TrimPrefix(exit.Stderr, "fatal: "))
 	}
 	if err != nil {
-		return "", fmt.Errorf("resolving %q: %w", ref, err)
+		return "", message.ResolvingRef.Errorf("resolving %q: %w", ref, err)
 	}
 	if strings.HasSuffix(out, " ambiguous\n") {
-		return "", fmt.Errorf("%q begins more than one commit id; give more of it", ref)
+		return "", message.AmbiguousCommit.Errorf("%q begins more than one commit id; give more of it", ref)
 	}
 	id, found := strings.CutSuffix(out, " found\n")
 	if !found {
@@ -39,16 +40,18 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (string, error) {
 func (r *Repo) unknownOrRemote(ctx context.Context, ref string) error {
 	out, err := r.Output(ctx, "origin/"+ref+"^{commit}\n", "cat-file", "--batch-check=%(objectname) found")
 	if err == nil && strings.HasSuffix(out, " found\n") {
-		return fmt.Errorf("%w %q: there is no such local branch, but there is %q", ErrUnknownRef, ref, "origin/"+ref)
+		return message.OnlyRemoteBranch.Errorf(
+			"%w %q: there is no such local branch, but there is %q", ErrUnknownRef, ref, "origin/"+ref)
 	}
 	return r.unknown(ref)
 }
 
 func (r *Repo) unknown(ref string) error {
 	if r.Shallow {
-		return fmt.Errorf("%w %q: this shallow clone has no such commit; %s", ErrUnknownRef, ref, Unshallow)
+		return message.RefNotInClone.Errorf(
+			"%w %q: this shallow clone has no such commit; %w", ErrUnknownRef, ref, ErrShallow)
 	}
-	return fmt.Errorf("%w %q: no branch, tag or commit has that name", ErrUnknownRef, ref)
+	return message.NoSuchRef.Errorf("%w %q: no branch, tag or commit has that name", ErrUnknownRef, ref)
 }
 
 // Unborn tells a branch with no commit yet from a HEAD whose commit is lost.

@@ -3,12 +3,12 @@ package git
 import (
 	"bufio"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Repo is the part of one repository that lies under a workspace's root.
@@ -51,7 +51,7 @@ func Nearest(ctx context.Context, runner Runner, dir string) (*Repo, error) {
 	}
 	answers := strings.SplitN(strings.TrimSuffix(out, "\n"), "\n", 5)
 	if len(answers) < 5 {
-		return nil, fmt.Errorf("git rev-parse answered %q; sigrep needs git 2.15 or later", out)
+		return nil, message.GitTooOld.Errorf("git rev-parse answered %q; sigrep needs git 2.15 or later", out)
 	}
 	r.Bare = answers[0] == "true"
 	r.Shallow = answers[2] == "true"
@@ -64,7 +64,7 @@ func Nearest(ctx context.Context, runner Runner, dir string) (*Repo, error) {
 		return r, nil
 	}
 	if answers[1] != "true" { // core.worktree can have git list some other directory.
-		return nil, errors.New("the root is not inside its git repository's working tree")
+		return nil, message.RootOutsideWorkingTree.Errorf("the root is not inside its git repository's working tree")
 	}
 	r.options = nil
 	r.Dir, r.Prefix = climb(r.Dir, answers[4])

@@ -1,9 +1,9 @@
 package glob
 
 import (
-	"errors"
-	"fmt"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // maxAlternatives bounds expansion, which doubles with each pair of braces.
@@ -24,7 +24,7 @@ func expandBraces(pattern string) ([]string, error) {
 			continue
 		}
 		if len(done)+len(todo)+len(marks)-1 > maxAlternatives {
-			return nil, fmt.Errorf("its braces expand to more than %d patterns", maxAlternatives)
+			return nil, message.GlobTooManyChoices.Errorf("its braces expand to more than %d patterns", maxAlternatives)
 		}
 		before, after := p[:marks[0]], p[marks[len(marks)-1]+1:]
 		for i := 1; i < len(marks); i++ {
@@ -64,7 +64,7 @@ func firstGroup(p string) (marks []int, err error) {
 		}
 	}
 	if depth > 0 {
-		return nil, errors.New(`a { is never closed; write \{ for the character itself`)
+		return nil, message.GlobOpenBrace.Errorf(`a { is never closed; write \{ for the character itself`)
 	}
 	return nil, nil
 }

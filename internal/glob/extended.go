@@ -1,8 +1,9 @@
 package glob
 
 import (
-	"fmt"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // RefuseExtended returns an error for a pattern that uses the shell's extended
@@ -17,7 +18,7 @@ func RefuseExtended(pattern string) error {
 			inside, _, closed := strings.Cut(pattern[i+2:], ")")
 			// *(1).txt is more likely a wildcard before a name's own brackets.
 			if closed && (c != '*' && c != '?' || strings.Contains(inside, "|")) {
-				return fmt.Errorf("glob %q has the extended form %c(…), which is not supported; "+
+				return message.GlobExtended.Errorf("glob %q has the extended form %c(…), which is not supported; "+
 					`use {a,b} for a choice, an exclusion to leave files out, or \( for a bracket in a name`, pattern, c)
 			}
 		}

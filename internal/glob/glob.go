@@ -12,11 +12,12 @@
 package glob
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // MaxBytes bounds the length of a typed pattern.
@@ -45,7 +46,7 @@ func (e Endings) Allow(b byte) bool { return b >= utf8.RuneSelf || e>>(b%64)&1 !
 // segment also matches its own spelling, so app/[id]/* finds the directory [id].
 func Compile(pattern string) (*Glob, error) {
 	if len(pattern) > MaxBytes {
-		return nil, fmt.Errorf("invalid glob: %d bytes is over the limit of %d", len(pattern), MaxBytes)
+		return nil, message.GlobTooLong.Errorf("invalid glob: %d bytes is over the limit of %d", len(pattern), MaxBytes)
 	}
 	expanded, err := expandBraces(norm.NFC.String(pattern))
 	g := &Glob{typed: true, alternatives: make([][]segment, len(expanded))}
@@ -53,7 +54,7 @@ func Compile(pattern string) (*Glob, error) {
 		g.alternatives[i], err = parse(expanded[i], true)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("invalid glob %q: %w", pattern, err)
+		return nil, message.InvalidGlob.Errorf("invalid glob %q: %w", pattern, err)
 	}
 	return g.withEndings(), nil
 }
@@ -62,7 +63,7 @@ func Compile(pattern string) (*Glob, error) {
 func CompileGit(pattern string) (*Glob, error) {
 	segments, err := parse(pattern, false)
 	if err != nil {
-		return nil, fmt.Errorf("invalid pattern %q: %w", pattern, err)
+		return nil, message.InvalidPattern.Errorf("invalid pattern %q: %w", pattern, err)
 	}
 	return (&Glob{alternatives: [][]segment{segments}}).withEndings(), nil
 }

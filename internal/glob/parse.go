@@ -1,14 +1,14 @@
 package glob
 
 import (
-	"errors"
-	"fmt"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 var (
-	errOpenSet   = errors.New(`a [ is never closed; write \[ for the character itself`)
-	errBackslash = errors.New("it ends with a backslash")
+	errOpenSet   = message.GlobOpenSet.Errorf(`a [ is never closed; write \[ for the character itself`)
+	errBackslash = message.GlobLoneBackslash.Errorf("it ends with a backslash")
 )
 
 // parse splits a pattern with no braces into segments. There is always one.
@@ -85,7 +85,7 @@ func parseSet(s string, typed bool) (t token, length int, err error) {
 		if name, ok := namedClassAt(s[at:]); ok {
 			bounds := classBounds(name)
 			if bounds == "" {
-				return t, 0, fmt.Errorf("there is no class [:%s:]", name)
+				return t, 0, message.GlobUnknownClass.Errorf("there is no class [:%s:]", name)
 			}
 			for i := 0; i < len(bounds); i += 2 {
 				t.set = append(t.set, charRange{rune(bounds[i]), rune(bounds[i+1])})
@@ -108,7 +108,7 @@ func parseSet(s string, typed bool) (t token, length int, err error) {
 		if isRange {
 			lo = t.set[len(t.set)-1].lo
 			if typed && c < lo {
-				return t, 0, fmt.Errorf("the range %c-%c runs backwards", lo, c)
+				return t, 0, message.GlobBackwardRange.Errorf("the range %c-%c runs backwards", lo, c)
 			}
 		}
 		t.set = append(t.set, charRange{lo, c})

@@ -1,12 +1,12 @@
 package guard
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Disk is all that a guard asks of the machine that holds its root. Paths are
@@ -34,8 +34,9 @@ func newGuard(disk Disk, syntax pathSyntax, alias, resolved string, opts Options
 		return nil, err
 	}
 	why := g.refusedAsRoot(g.root)
-	if why != "" {
-		return nil, fmt.Errorf("%s cannot be the root: it is %s; choose a project directory", alias, why)
+	if why != nil {
+		return nil, message.RootRefused.Errorf(
+			"%s cannot be the root: it is %w; choose a project directory", alias, why)
 	}
 	return g, nil
 }

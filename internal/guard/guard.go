@@ -11,11 +11,12 @@ package guard
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Options loosen or tighten a Guard.
@@ -43,13 +44,13 @@ func New(root string, opts Options) (*Guard, error) {
 	}
 	resolved, err := filepath.EvalSymlinks(alias)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the root %s does not exist", alias)
+		return nil, message.RootNotFound.Errorf("the root %s does not exist", alias)
 	} else if err != nil {
-		return nil, fmt.Errorf("the root %s cannot be used: %w", alias, err)
+		return nil, message.RootUnusable.Errorf("the root %s cannot be used: %w", alias, err)
 	}
 	info, err := os.Stat(resolved)
 	if err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("the root %s is not a directory", alias)
+		return nil, message.RootNotDirectory.Errorf("the root %s is not a directory", alias)
 	}
 	return newGuard(localDisk{}, localSyntax(), alias, resolved, opts)
 }
@@ -92,12 +93,13 @@ func (g *Guard) Shown(abs string) string {
 // root that was not configured, but taken from a path to search.
 func (g *Guard) CheckRoot() error {
 	if g.covers(g.root, true) {
-		return &RefusedError{g.root, isProtected}
+		return &RefusedError{g.root, errProtected}
 	}
 	return nil
 }
 
-const isProtected = "is protected, as it may hold secrets; the user can allow it with --unprotect"
+var errProtected = message.IsProtected.Errorf(
+	"is protected, as it may hold secrets; the user can allow it with --unprotect")
 
 // Check returns an error unless the shown path may be shown. It does not touch
 // the disk, so it also serves for paths from git history or another engine.
@@ -108,14 +110,14 @@ func (g *Guard) Check(shown string, isDir bool) error {
 		return g.outside(shown)
 	}
 	why := g.refused(abs)
-	if why == "" && !inside && isDir {
+	if why == nil && !inside && isDir {
 		why = g.refusedAsRoot(abs)
 	}
-	if why != "" {
-		return &RefusedError{shown, "is " + why + ", which is never searched"}
+	if why != nil {
+		return &RefusedError{shown, message.IsNeverSearched.Errorf("is %w, which is never searched", why)}
 	}
 	if g.covers(g.Shown(abs), isDir) {
-		return &RefusedError{shown, isProtected}
+		return &RefusedError{shown, errProtected}
 	}
 	return nil
 }
@@ -124,19 +126,25 @@ func (g *Guard) Check(shown string, isDir bool) error {
 // directory that has already passed.
 func (g *Guard) Hides(abs string, isDir bool) bool {
 	shown := strings.TrimLeft(g.Shown(abs), "/")
-	if g.refusedItself(abs) != "" || g.protected.Match(shown, isDir) {
+	if g.refusedItself(abs) != nil || g.protected.Match(shown, isDir) {
 		return true
 	}
-	return !isASCII(shown) && (g.refusedItself(fold(abs)) != "" || g.protected.Match(fold(shown), isDir))
+	return !isASCII(shown) && (g.refusedItself(fold(abs)) != nil || g.protected.Match(fold(shown), isDir))
 }
 
 // A RefusedError is a path that the guard will not show.
-type RefusedError struct{ Path, Why string }
+type RefusedError struct {
+	Path string
+	Why  error // what is said of the path
+}
 
-func (e *RefusedError) Error() string { return fmt.Sprintf("%q %s", e.Path, e.Why) }
+func (e *RefusedError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *RefusedError) Coded() error { return message.PathRefused.Errorf("%q %w", e.Path, e.Why) }
 
 func (g *Guard) outside(name string) error {
-	return &RefusedError{name, "is outside the root " + g.root + "; give a path inside it"}
+	return &RefusedError{name, message.IsOutsideRoot.Errorf("is outside the root %s; give a path inside it", g.root)}
 }
 
 // within returns abs relative to dir, if it is dir or lies below it.

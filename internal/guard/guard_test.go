@@ -73,7 +73,7 @@ func TestARefusalDoesNotSayWhatExists(t *testing.T) {
 			if !ok {
 				t.Fatalf("Resolve(%q) = %v, want a refusal", name, err)
 			}
-			return refused.Why
+			return refused.Why.Error()
 		}
 		for missing, existing := range map[string]string{
 			"toOut/missing": "toOut/a", "toOutAbs/x/y": "toOut/a", "toOut/a/x": "toOut/a", "toMissing": "toOut", "chain/missing": "chain/a",

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/ignore"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Names are compared in either case, because on macOS and Windows .ENV opens .env.
@@ -81,39 +82,39 @@ func (p *policy) covers(shown string, isDir bool) bool {
 func IsGitDir(path string) bool { return hasTail(path, ".git") }
 
 // refusedItself says what abs is, if no setting can make it searchable.
-func (p *policy) refusedItself(abs string) (what string) {
+func (p *policy) refusedItself(abs string) (what error) {
 	if IsGitDir(abs) {
-		return "part of git's internals"
+		return message.PartOfGit.Errorf("part of git's internals")
 	}
 	endsWith := func(tail string) bool { return hasTail(abs, tail) }
 	if slices.ContainsFunc(otherStores, endsWith) {
-		return "part of a version control system's internals"
+		return message.PartOfVersionControl.Errorf("part of a version control system's internals")
 	}
 	isLinked := slices.ContainsFunc(p.linkedStores, func(store string) bool { return foldsAlike(abs, store) })
 	if isLinked || slices.ContainsFunc(credentialStores, endsWith) {
-		return "in a credential store"
+		return message.InCredentialStore.Errorf("in a credential store")
 	}
-	return ""
+	return nil
 }
 
 // refused is refusedItself for abs and every directory above it, in any spelling.
-func (g *Guard) refused(abs string) (what string) {
+func (g *Guard) refused(abs string) (what error) {
 	abs = fold(abs)
 	local := g.withoutVolume(abs)
 	for _, area := range systemAreas {
 		if _, ok := within(area, local); ok {
-			return "in a system area"
+			return message.InSystemArea.Errorf("in a system area")
 		}
 	}
-	for end := len(abs); end > 0 && what == ""; end = strings.LastIndexByte(abs[:end], '/') {
+	for end := len(abs); end > 0 && what == nil; end = strings.LastIndexByte(abs[:end], '/') {
 		what = g.refusedItself(abs[:end])
 	}
 	return what
 }
 
-func (g *Guard) refusedAsRoot(abs string) (what string) {
+func (g *Guard) refusedAsRoot(abs string) (what error) {
 	if slices.Contains(wideRoots, strings.TrimSuffix(g.withoutVolume(fold(abs)), "/")) {
-		return "a system-wide directory"
+		return message.SystemWideDirectory.Errorf("a system-wide directory")
 	}
 	return g.refused(abs)
 }

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/fuzzy"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -33,11 +33,14 @@ type NotFoundError struct {
 	Nearest string // an existing path that was probably meant, or empty
 }
 
-func (e *NotFoundError) Error() string {
+func (e *NotFoundError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *NotFoundError) Coded() error {
 	if e.Nearest == "" {
-		return fmt.Sprintf("path %q does not exist", e.Path)
+		return message.PathNotFound.Errorf("path %q does not exist", e.Path)
 	}
-	return fmt.Sprintf("path %q does not exist; the nearest that does is %q", e.Path, e.Nearest)
+	return message.PathNotFoundNear.Errorf("path %q does not exist; the nearest that does is %q", e.Path, e.Nearest)
 }
 
 func (e *NotFoundError) Unwrap() error { return fs.ErrNotExist }
@@ -57,13 +60,13 @@ func (g *Guard) Locate(name string) (string, error) {
 // replies put around an unusual name.
 func (g *Guard) locate(name string) (string, error) {
 	if len(name) > maxPathBytes {
-		return "", fmt.Errorf("a path of %d bytes is over the limit of %d", len(name), maxPathBytes)
+		return "", message.PathTooLong.Errorf("a path of %d bytes is over the limit of %d", len(name), maxPathBytes)
 	}
 	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 		name = unquoted
 	}
 	if strings.ContainsRune(name, 0) {
-		return "", fmt.Errorf("path %q holds a NUL byte", name)
+		return "", message.PathHasNUL.Errorf("path %q holds a NUL byte", name)
 	}
 	if home, err := g.disk.UserHomeDir(); err == nil && strings.HasPrefix(g.syntax.slashed(name), "~/") {
 		name = home + name[1:]
@@ -103,15 +106,15 @@ func (g *Guard) Resolve(name string) (Target, error) {
 		kind, err = g.disk.Type(resolved)
 	}
 	if err != nil {
-		return Target{}, fmt.Errorf("path %q cannot be read: %s", name, Cause(err))
+		return Target{}, message.PathUnreadable.Errorf("path %q cannot be read: %s", name, Cause(err))
 	}
 	target := Target{g.Shown(g.listed(g.syntax.slashed(resolved))), kind.IsDir()}
 	if err := g.checkTarget(name, shown, target); err != nil {
 		return Target{}, err
 	}
 	if !kind.IsDir() && !kind.IsRegular() {
-		return Target{}, fmt.Errorf("path %q is a FIFO, socket or device; "+
-			"only regular files and directories are searched", name)
+		return Target{}, message.PathIsSpecial.Errorf(
+			"path %q is a FIFO, socket or device; only regular files and directories are searched", name)
 	}
 	return target, nil
 }
@@ -128,7 +131,8 @@ func (g *Guard) show(abs string) string {
 func (g *Guard) checkTarget(name, shown string, target Target) error {
 	if g.IsAbs(target.Path) && !g.IsAbs(shown) {
 		// Even where outside paths are allowed, they have to be asked for as such.
-		return &RefusedError{name, "is a symlink that leads outside the root " + g.root}
+		return &RefusedError{name, message.LeadsOutsideRoot.Errorf(
+			"is a symlink that leads outside the root %s", g.root)}
 	}
 	if err := g.checkAs(name, target.Path, target.IsDir); err != nil {
 		return err

@@ -1,10 +1,11 @@
 package guard
 
 import (
-	"fmt"
 	"path"
 	"runtime"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A pathSyntax is how one machine writes paths. A guard has that of the machine
@@ -104,9 +105,11 @@ func (s pathSyntax) absolute(dir, typed string) (string, error) {
 		isDevice := strings.HasPrefix(name, "//./") || strings.HasPrefix(name, "//?/")
 		switch {
 		case volume != "" && !s.isAbs(name):
-			return "", fmt.Errorf(`path %q depends on the drive's current directory; write it as %s\…`, typed, volume)
+			return "", message.PathDependsOnDrive.Errorf(
+				`path %q depends on the drive's current directory; write it as %s\…`, typed, volume)
 		case isDevice || strings.Contains(name[len(volume):], ":"):
-			return "", fmt.Errorf("path %q names a device or a file's stream, which is never searched", typed)
+			return "", message.PathIsDevice.Errorf(
+				"path %q names a device or a file's stream, which is never searched", typed)
 		}
 		name = volume + trimNames(name[len(volume):])
 	}

@@ -2,11 +2,11 @@ package history
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/engine/revision"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/patch"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -29,7 +29,7 @@ func (t *tracer) originOf(
 		return origin{subject: Subject{Path: file.OldPath}, change: Change{File: file}}, nil
 	}
 	if file.Binary {
-		file.Err = errors.New("an earlier version is binary")
+		file.Err = message.EarlierVersionBinary.Errorf("an earlier version is binary")
 	}
 	if file.Err != nil {
 		file.Status = "" // Whether it changed these lines is not known.

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -35,7 +37,7 @@ func Exec(ctx context.Context, root string, cmd Command) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return fmt.Errorf("%s is %w", cmd.Name, ErrNotInstalled)
+		return message.ProgramIs.Errorf("%s is %w", cmd.Name, ErrNotInstalled)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return &ExitError{Name: cmd.Name, Code: exit.ExitCode(), Stderr: strings.TrimSpace(stderr.head.String())}

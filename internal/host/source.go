@@ -7,9 +7,9 @@ package host
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Source is all that git, ripgrep and the parsers need from a machine.
@@ -35,7 +35,7 @@ type Command struct {
 }
 
 // ErrNotInstalled reports that a Command's program is not on the PATH.
-var ErrNotInstalled = errors.New("not installed")
+var ErrNotInstalled = message.NotInstalled.Errorf("not installed")
 
 // An ExitError is a program that ran and failed.
 type ExitError struct {
@@ -44,13 +44,16 @@ type ExitError struct {
 	Stderr string // the first few kilobytes, trimmed
 }
 
-func (e *ExitError) Error() string {
-	msg := fmt.Sprintf("%s exited with status %d", e.Name, e.Code)
+func (e *ExitError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *ExitError) Coded() error {
+	err := message.ProgramExited.Errorf("%s exited with status %d", e.Name, e.Code)
 	if e.Code < 0 {
-		msg = e.Name + " was ended by a signal"
+		err = message.ProgramKilled.Errorf("%s was ended by a signal", e.Name)
 	}
 	if e.Stderr != "" {
-		msg += ": " + e.Stderr
+		return message.Labelled.Errorf("%w: %s", err, e.Stderr)
 	}
-	return msg
+	return err
 }

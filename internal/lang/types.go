@@ -1,9 +1,10 @@
 package lang
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // fileTypes gives the names of each of ripgrep's file types, and its globs. They
@@ -76,7 +77,7 @@ func TypeGlobs(names []string) ([]string, error) {
 		found := globsOfType(name)
 		if found == nil {
 			known := strings.Join(TypeNames(), " ")
-			return nil, fmt.Errorf("unknown file type %q; use --glob, or one of: %s", name, known)
+			return nil, message.UnknownFileType.Errorf("unknown file type %q; use --glob, or one of: %s", name, known)
 		}
 		globs = append(globs, found...)
 	}

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"errors"
 	"fmt"
 	"time"
 	"unicode/utf8"
@@ -9,6 +8,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 
 	"github.com/sigrep/sigrep/internal/match/expr"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 )
 
 // ErrTooSlow reports that a pattern that backtracks was given up on one text.
-var ErrTooSlow = errors.New("the pattern's look-around or back-references take too long")
+var ErrTooSlow = message.PatternTooSlow.Errorf("the pattern's look-around or back-references take too long")
 
 // backtracker is a pattern compiled for regexp2.
 type backtracker struct{ ascii, unicode *regexp2.Regexp }
@@ -34,7 +34,8 @@ func compileBacktracker(root *expr.Node) (*backtracker, error) {
 	compile := func(dialect expr.Dialect) (*regexp2.Regexp, error) {
 		spelled := expr.Spell(root, dialect)
 		if len(spelled) > maxSpelledBytes {
-			return nil, errors.New("pattern is too big to run with look-around or back-references; use fewer Unicode classes")
+			return nil, message.PatternTooBigToBacktrack.Errorf(
+				"pattern is too big to run with look-around or back-references; use fewer Unicode classes")
 		}
 		re, err := regexp2.Compile(spelled, regexp2.OptionMaxBacktrackingStackSize(stackSlots))
 		if err != nil {

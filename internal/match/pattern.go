@@ -1,13 +1,11 @@
 package match
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/sigrep/sigrep/internal/match/expr"
 	"github.com/sigrep/sigrep/internal/match/literal"
 	"github.com/sigrep/sigrep/internal/match/nfa"
 	"github.com/sigrep/sigrep/internal/match/prefilter"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // MaxPatternBytes limits the length of all patterns together.
@@ -36,13 +34,16 @@ type Options struct {
 // SyntaxError reports an invalid regex.
 type SyntaxError struct {
 	Pattern string
-	Cause   string // a few plain words, with the offending part
+	Cause   error // a few plain words, with the offending part
 }
 
-func (e *SyntaxError) Error() string { return "invalid regex: " + e.Cause }
+func (e *SyntaxError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *SyntaxError) Coded() error { return message.InvalidRegex.Errorf("invalid regex: %w", e.Cause) }
 
 // ErrNeedsMultiline reports a pattern that no single line can match.
-var ErrNeedsMultiline = errors.New("the pattern can only match across a line break")
+var ErrNeedsMultiline = message.PatternNeedsMultiline.Errorf("the pattern can only match across a line break")
 
 // Pattern is one or more compiled patterns. It is safe for concurrent use.
 type Pattern struct {
@@ -63,9 +64,10 @@ func Compile(patterns []string, opts Options) (*Pattern, error) {
 	}
 	switch {
 	case len(patterns) == 0:
-		return nil, errors.New("no pattern given")
+		return nil, message.NoPatternGiven.Errorf("no pattern given")
 	case size > MaxPatternBytes:
-		return nil, fmt.Errorf("pattern is too long: %d bytes, and the limit is %d", size, MaxPatternBytes)
+		return nil, message.PatternTooLong.Errorf(
+			"pattern is too long: %d bytes, and the limit is %d", size, MaxPatternBytes)
 	}
 	mode := expr.Mode{Literal: opts.Literal, IgnoreCase: opts.Case == Insensitive, Multiline: opts.Multiline}
 	parsed, err := parse(patterns, mode)
@@ -101,11 +103,11 @@ func parse(patterns []string, mode expr.Mode) (expr.Parsed, error) {
 	for _, pattern := range patterns {
 		one, err := expr.Parse(pattern, mode)
 		if err != nil {
-			return all, &SyntaxError{Pattern: pattern, Cause: err.Error()}
+			return all, &SyntaxError{Pattern: pattern, Cause: err}
 		}
 		// The parser refuses empty classes, so only a removed LF can leave one.
 		if one.Root.Impossible() {
-			return all, fmt.Errorf("%w, and multiline is off", ErrNeedsMultiline)
+			return all, message.MultilineIsOff.Errorf("%w, and multiline is off", ErrNeedsMultiline)
 		}
 		mode.GroupsBefore += one.Groups
 		all.Root.Subs = append(all.Root.Subs, one.Root)

@@ -56,6 +56,7 @@ const (
 	RemoteCreated         Code = "remoteCreated"
 	RemoteReplaced        Code = "remoteReplaced"
 	RemoteEdited          Code = "remoteEdited"
+	RemoteDiffCut         Code = "remoteDiffCut"
 	RemoteLeadsTo         Code = "remoteLeadsTo"
 	RemoteNewOwner        Code = "remoteNewOwner"
 	RemoteInPlace         Code = "remoteInPlace"

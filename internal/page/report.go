@@ -116,6 +116,9 @@ func (b *builder) entries(rows []report.Row) []reply.Entry {
 	entries := make([]reply.Entry, len(rows))
 	for i := range rows {
 		entries[i] = b.entry(&rows[i])
+		if i == 0 || entries[i].Section != entries[i-1].Section {
+			entries[i].SectionCode = b.Style.Say(rows[i].Section)
+		}
 	}
 	return entries
 }

@@ -8,10 +8,11 @@
 package pool
 
 import (
-	"fmt"
 	"runtime"
 	"runtime/debug"
 	"sync"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // maxWorkers is about where the kernel's locks cost more than cores give.
@@ -129,7 +130,12 @@ type PanicError struct {
 	Stack []byte
 }
 
-func (e *PanicError) Error() string { return fmt.Sprintf("internal error: %v", e.Value) }
+func (e *PanicError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *PanicError) Coded() error {
+	return message.InternalError.Errorf("internal error: %v", e.Value)
+}
 
 // Protect runs f, and turns its panic into a *PanicError.
 func Protect(f func() error) (err error) {

@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -29,7 +29,8 @@ func NewScorer(pattern string, literal bool, targets []guard.Target) (Scorer, er
 	case pattern == "":
 		return AnyPath, nil
 	case len(pattern) > match.MaxPatternBytes:
-		return nil, fmt.Errorf("the pattern's %d bytes are over the limit of %d", len(pattern), match.MaxPatternBytes)
+		return nil, message.PathPatternTooLong.Errorf(
+			"the pattern's %d bytes are over the limit of %d", len(pattern), match.MaxPatternBytes)
 	case IsFuzzy(pattern, literal):
 		return nameScorer(pattern), nil
 	}

@@ -5,7 +5,6 @@ package query
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/shape"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -60,11 +60,12 @@ func (s Spec) Compile() (p *Plan, err error) {
 	regexes := make([]string, len(s.Terms))
 	for i, term := range s.Terms {
 		if strings.ContainsAny(term, "\r\n") {
-			return nil, fmt.Errorf("term %d holds a line break; terms are matched within a line", i+1)
+			return nil, message.TermHasLineBreak.Errorf(
+				"term %d holds a line break; terms are matched within a line", i+1)
 		}
 		compiled, err := match.Compile([]string{term}, opts)
 		if err != nil {
-			return nil, fmt.Errorf("term %d: %w", i+1, err)
+			return nil, message.InTerm.Errorf("term %d: %w", i+1, err)
 		}
 		p.terms = append(p.terms, compiled)
 		// Smart case is settled term by term, so that each counts as it would alone.

@@ -2,16 +2,16 @@ package quote
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/redact"
 )
 
 // ErrChanged says that a file is gone, or no longer has the text that was quoted.
-var ErrChanged = errors.New("the file has changed")
+var ErrChanged = message.FileHasChanged.Errorf("the file has changed")
 
 // A Source has the files that quotations name.
 type Source interface {

@@ -96,11 +96,13 @@ func Edit(ctx context.Context, w Workspace, a EditArgs, progress Progress) (Repl
 		for _, i := range result.Loose[:min(len(result.Loose), 5)] {
 			above = append(above, message.RemoteLoose.With(nameEdit(i, edits)))
 		}
-		diff := edit.Diff(shown(before), shown(result.Data))
+		diff, more := edit.Diff(shown(before), shown(result.Data))
 		if diff != "" {
 			diff += "\n"
 		}
-		return Reply{Above: above, Body: diff}, nil
+		answer := Reply{Above: above, Body: diff}
+		answer.add(message.RemoteDiffCut.With(more).If(more > 0))
+		return answer, nil
 	})
 }
 

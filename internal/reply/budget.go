@@ -36,7 +36,10 @@ type Style struct {
 func (s Style) lines() int { return cmp.Or(s.Lines, MaxLines) }
 
 // Fits reports whether r's text is within the budget.
-func (s Style) Fits(r *Result) bool { return s.holds(s.render(r)) }
+func (s Style) Fits(r *Result) bool {
+	text, _ := s.render(r)
+	return s.holds(text)
+}
 
 func (s Style) holds(text string) bool {
 	return len(text) <= s.Budget && strings.Count(text, "\n") < s.lines()
@@ -94,14 +97,20 @@ func dropLast[T any](list *[]T) bool {
 
 // Text renders r. Whatever r holds, the text is within the budget: as a last
 // resort the longest lines are cut, but not the one that says how to go on.
-func (s Style) Text(r *Result) string {
-	text := s.render(r)
+// It also says which of the lines are in sigrep's own words.
+func (s Style) Text(r *Result) (string, []OwnLine) {
+	text, own := s.render(r)
 	if s.holds(text) {
-		return text
+		return text, own
 	}
 	lines := strings.Split(text, "\n")
+	lastLine := len(lines) - 1
 	last := display.Shorten(lines[len(lines)-1], s.Budget/2)
 	lines = lines[:min(len(lines)-1, s.lines()-1, s.Budget/32)]
+	own = slices.DeleteFunc(own, func(o OwnLine) bool { return o.Line >= len(lines) && o.Line != lastLine })
+	for i := range own {
+		own[i].Line = min(own[i].Line, len(lines))
+	}
 	cut := func(width int) string {
 		var out strings.Builder
 		for _, line := range lines {
@@ -109,5 +118,5 @@ func (s Style) Text(r *Result) string {
 		}
 		return out.String() + last
 	}
-	return cut(sort.Search(s.Budget, func(width int) bool { return len(cut(width)) > s.Budget }) - 1)
+	return cut(sort.Search(s.Budget, func(width int) bool { return len(cut(width)) > s.Budget }) - 1), own
 }

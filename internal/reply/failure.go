@@ -25,6 +25,14 @@ func (f *Failure) Error() string { return f.Logged }
 
 func (f *Failure) Unwrap() error { return f.cause }
 
+// Line returns the sentence with its workspace.
+func (f *Failure) Line() Sentence {
+	if f.Workspace == "" {
+		return f.Sentence
+	}
+	return Style{}.Say(message.Spaces.With(message.InWorkspace.With(f.Workspace), f.Sentence))
+}
+
 // Fail says an error, unless it has been said already.
 func (s Style) Fail(err error) *Failure {
 	if said, ok := err.(*Failure); ok { //nolint:errorlint // one that is wrapped is only a part of the error
@@ -47,6 +55,12 @@ func (s Style) sayError(err error) Sentence {
 	switch err := err.(type) { //nolint:errorlint // a wrapper has words of its own
 	case *message.Error:
 		return s.Say(err.Message)
+	case *message.Plain:
+		said := s.Say(err.Message())
+		said.Text = s.Quotes.Loose(err.Error())
+		return said
+	case message.Coded:
+		return s.sayError(err.Coded())
 	case *Failure:
 		if !s.withholds {
 			return err.Sentence
@@ -58,12 +72,7 @@ func (s Style) sayError(err error) Sentence {
 // Error renders a failure. A long one loses its middle, as the cause comes first
 // and the remedy last.
 func (s Style) Error(err error) string {
-	failure := s.Fail(err)
-	text := s.word(failure.Sentence)
-	if failure.Workspace != "" {
-		text = s.Words(message.InWorkspace.With(failure.Workspace)) + " " + text
-	}
-	text = display.Escape(text)
+	text := display.Escape(s.word(s.Fail(err).Line()))
 	if len(text) <= s.Budget {
 		return text
 	}

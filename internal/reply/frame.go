@@ -40,3 +40,15 @@ func (f *Frame) Text(limit int) string {
 	}
 	return display.Shorten(strings.TrimSuffix(word(f.Above)+f.Body+word(f.Below), "\n"), limit)
 }
+
+// OwnLines returns the lines of the text that are around the body.
+func (f *Frame) OwnLines() (own []OwnLine) {
+	for i, said := range f.Above {
+		own = append(own, OwnLine{i, said})
+	}
+	afterBody := len(f.Above) + strings.Count(f.Body, "\n")
+	for i, said := range f.Below {
+		own = append(own, OwnLine{afterBody + i, said})
+	}
+	return own
+}

@@ -43,7 +43,7 @@ func TestFitGivesTheMostRowsThatFit(t *testing.T) {
 			want = len(lines)
 		}
 		page := style.Fit(len(lines), func(rows int) *reply.Result { return pageOf(style, lines, rows) })
-		text := style.Text(page)
+		text, _ := style.Text(page)
 		if len(page.Matches) != want {
 			t.Fatalf("seed %d: %d rows, want %d", seed, len(page.Matches), want)
 		}
@@ -60,8 +60,9 @@ func TestEachReasonHasItsCode(t *testing.T) {
 	style := reply.Style{Budget: 8192}
 	r := pageOf(style, []string{"x"}, 1)
 	style.Partial(r, message.Unreadable.With(2))
-	if r.Complete || !strings.HasPrefix(style.Text(r), "partial: "+r.Reasons[0]) {
-		t.Errorf("got %s", style.Text(r))
+	text, _ := style.Text(r)
+	if r.Complete || !strings.HasPrefix(text, "partial: "+r.Reasons[0]) {
+		t.Errorf("got %s", text)
 	}
 	if got, want := string(args.Encode(r.ReasonCodes)), `[{"code":"unreadable","values":[2]}]`; got != want {
 		t.Errorf("the codes are %s, want %s", got, want)

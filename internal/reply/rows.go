@@ -59,7 +59,7 @@ func (s Style) renderPlain(r *Result) string {
 		w.line("[skipped: %s]", skipped)
 	}
 	for _, hint := range r.Hints {
-		w.line("[hint: %s]", s.hintLine(hint))
+		w.line("[hint: %s]", s.Words(s.hintLine(hint)))
 	}
 	switch {
 	case len(r.Next) > s.Budget/4:

@@ -16,7 +16,8 @@ import (
 // A Sentence is a message made ready to show: its quotations are masked, its
 // lists are cut to the budget, and its calls name their workspace. In JSON it is
 // {"code", "values"}, where a value is a number, a string, {"call"} or another
-// sentence. It can be worded anywhere, and in any language.
+// sentence. It can be worded anywhere, and in any language. That of a
+// [message.Plain] also has its English, as "text".
 type Sentence struct {
 	Code   message.Code
 	Values []Sentence
@@ -121,7 +122,7 @@ func (s Style) word(said Sentence) string {
 		return strconv.Itoa(*said.Number)
 	case said.Call != nil:
 		return s.spell(said.Call)
-	case said.Code == "":
+	case said.Code == "" || said.Text != "":
 		return said.Text
 	}
 	if separator, ok := english.Separator(said.Code); ok {
@@ -163,6 +164,7 @@ type sentenceJSON struct {
 	Code   message.Code    `json:"code,omitempty"`
 	Values []Sentence      `json:"values,omitempty"`
 	Call   json.RawMessage `json:"call,omitempty"`
+	Text   string          `json:"text,omitempty"`
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -173,7 +175,7 @@ func (said Sentence) MarshalJSON() ([]byte, error) {
 	case said.Code == "" && said.Call == nil:
 		return args.Encode(said.Text), nil
 	}
-	return args.Encode(sentenceJSON{said.Code, said.Values, said.Call}), nil
+	return args.Encode(sentenceJSON{said.Code, said.Values, said.Call, said.Text}), nil
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
@@ -184,7 +186,7 @@ func (said *Sentence) UnmarshalJSON(data []byte) error {
 	case '{':
 		var object sentenceJSON
 		err := json.Unmarshal(data, &object)
-		*said = Sentence{Code: object.Code, Values: object.Values, Call: object.Call}
+		*said = Sentence{Code: object.Code, Values: object.Values, Call: object.Call, Text: object.Text}
 		return err
 	}
 	return json.Unmarshal(data, &said.Number)

@@ -35,11 +35,19 @@ func viewOf(r *Result) view {
 	return views[r.View]
 }
 
+// An OwnLine is a line of a text that is in sigrep's own words, and not a row of
+// what was found. A client can show it in another language.
+type OwnLine struct {
+	Line     int      `json:"line"` // counted from 0
+	Sentence Sentence `json:"sentence"`
+}
+
 // A writer collects lines. Each is escaped as a whole, so nothing that a view
 // is given can begin a line of its own.
 type writer struct {
 	Style
 	lines []string
+	own   []OwnLine
 	// What the rows so far call for a note about.
 	cut, notUTF8 bool
 	// last is the last line of source.
@@ -48,6 +56,21 @@ type writer struct {
 
 func (w *writer) line(format string, a ...any) {
 	w.lines = append(w.lines, display.Escape(fmt.Sprintf(format, a...)))
+}
+
+// say writes a line in sigrep's own words.
+func (w *writer) say(m message.Message) {
+	said := w.Say(m)
+	w.own = append(w.own, OwnLine{len(w.lines), said})
+	w.line("%s", w.word(said))
+}
+
+// include adds lines that have been written already.
+func (w *writer) include(lines []string, own []OwnLine) {
+	for _, o := range own {
+		w.own = append(w.own, OwnLine{len(w.lines) + o.Line, o.Sentence})
+	}
+	w.lines = append(w.lines, lines...)
 }
 
 // source writes a line of source after a prefix that says where it is from.
@@ -75,39 +98,41 @@ func (w *writer) source(prefix string, l Line, tags ...string) {
 }
 
 // render writes the status line, the view, the notes and the ways to go on.
-func (s Style) render(r *Result) string {
+func (s Style) render(r *Result) (string, []OwnLine) {
 	r = s.Relocated(r)
 	s.Relocate = nil
 	if r.Plain {
-		return s.renderPlain(r)
+		return s.renderPlain(r), nil
 	}
 	body := &writer{Style: s}
 	headline := viewOf(r)(body, r)
 
 	w := &writer{Style: s}
-	w.line("%s", s.Words(statusLine(r, headline)))
-	w.lines = append(w.lines, body.lines...)
+	w.say(statusLine(r, headline))
+	w.include(body.lines, body.own)
 	if body.cut {
-		w.line("note: %s", s.Words(message.LongLineCut.With()))
+		w.say(message.NoteLine.With(message.LongLineCut.With()))
 	}
 	if body.notUTF8 {
-		w.line("note: %s", s.Words(message.NotUTF8.With()))
+		w.say(message.NoteLine.With(message.NotUTF8.With()))
 	}
 	for _, note := range r.NoteCodes {
-		w.line("note: %s", s.word(note))
+		w.say(message.NoteLine.With(note))
 	}
-	if skipped := SkipList(r.Skipped); skipped != "" {
-		w.line("skipped: %s", skipped)
+	skipped := skips(r.Skipped)
+	if !skipped.IsZero() {
+		w.say(message.SkippedLine.With(skipped))
 	}
 	for _, hint := range r.Hints {
-		if line := s.hintLine(hint); line != "" {
-			w.line("%s", line)
+		line := s.hintLine(hint)
+		if !line.IsZero() {
+			w.say(line)
 		}
 	}
 	if r.Next != nil && s.spell(r.Next) != "" {
-		w.line("next: %s", s.spell(r.Next))
+		w.say(message.NextLine.With(Sentence{Call: r.Next}))
 	}
-	return strings.Join(w.lines, "\n")
+	return strings.Join(w.lines, "\n"), w.own
 }
 
 // Finish returns a copy of a page that has its status line as a sentence.
@@ -141,28 +166,41 @@ func statusLine(r *Result, headline message.Message) message.Message {
 	return message.Partial.With(message.Join(message.Commas, r.ReasonCodes...), headline)
 }
 
-// hintLine returns "" for a hint that its reader could not follow.
-func (s Style) hintLine(h Hint) string {
-	text := s.word(h.TextCode)
+// hintLine returns the zero Message for a hint that its reader could not follow.
+func (s Style) hintLine(h Hint) message.Message {
 	// A call with a very long pattern would crowd out the answer.
 	if h.Call == nil || len(h.Call) > s.Budget/2 {
-		return text
+		return message.Of(h.TextCode).If(s.word(h.TextCode) != "")
 	}
-	if call := s.spell(h.Call); call != "" {
-		return text + ": " + call
-	}
-	return ""
+	return message.Labelled.With(h.TextCode, Sentence{Call: h.Call}).If(s.spell(h.Call) != "")
+}
+
+var skipCodes = [search.NumCauses]message.Code{
+	search.Ignored:     message.SkippedIgnored,
+	search.Binary:      message.SkippedBinary,
+	search.Protected:   message.SkippedProtected,
+	search.Symlink:     message.SkippedSymlink,
+	search.Worktree:    message.SkippedWorktree,
+	search.Bare:        message.SkippedBare,
+	search.TooLarge:    message.SkippedTooLarge,
+	search.Unreadable:  message.SkippedUnreadable,
+	search.TooDeep:     message.SkippedTooDeep,
+	search.TooSlow:     message.SkippedTooSlow,
+	search.NotParsed:   message.SkippedNotParsed,
+	search.Absent:      message.SkippedAbsent,
+	search.Unavailable: message.SkippedUnavailable,
 }
 
 // SkipList writes counts by cause: "3 ignored, 1 binary".
-func SkipList(skipped map[string]int) string {
-	var parts []string
+func SkipList(skipped map[string]int) string { return Style{}.Words(skips(skipped)) }
+
+func skips(skipped map[string]int) message.Message {
+	var parts []message.Message
 	for cause := range search.NumCauses {
-		if n := skipped[cause.String()]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, cause))
-		}
+		n := skipped[cause.String()]
+		parts = append(parts, skipCodes[cause].With(n).If(n > 0))
 	}
-	return strings.Join(parts, ", ")
+	return message.Join(message.Commas, parts...)
 }
 
 // showing says which of a listing's rows are on this page.

@@ -90,7 +90,7 @@ func writeLinks(w *writer, links *Links, shown int) {
 		return fmt.Sprintf("#%d %s (%s:%d)", d.Index, d.Name, d.Path, d.Line)
 	}
 	if len(links.Calls) > 0 {
-		w.line("%s", w.Words(message.CallsInOrder.With()))
+		w.say(message.CallsInOrder.With())
 	}
 	root := 0
 	for _, call := range links.Calls {
@@ -105,7 +105,7 @@ func writeLinks(w *writer, links *Links, shown int) {
 		w.line("%s%d → %s%s", strings.Repeat("  ", call.Depth+2), call.Line, name(call.To), tag(doubt))
 	}
 	if len(links.Tests) > 0 {
-		w.line("%s", w.Words(message.SomeTests.With()))
+		w.say(message.SomeTests.With())
 	}
 	for _, test := range links.Tests {
 		w.line("  %s%s", name(test.Numbered), tag(test.Why))

@@ -49,7 +49,7 @@ func viewFind(w *writer, r *Result) message.Message {
 	}
 	w.cut = false // an excerpt is plainly not the whole
 	if len(others) > 0 {
-		w.line("%s", w.Words(message.OtherLikelyFiles.With(strings.Join(others, ", "))))
+		w.say(message.OtherLikelyFiles.With(strings.Join(others, ", ")))
 	}
 	shown := len(r.Ranking)
 	switch {

@@ -42,7 +42,7 @@ func viewInspect(w *writer, r *Result) message.Message {
 			unfinished++
 		}
 		if e.Next != nil && !bytes.Equal(e.Next, r.Next) && w.spell(e.Next) != "" {
-			w.line("more: %s", w.spell(e.Next))
+			w.say(message.MoreLine.With(Sentence{Call: e.Next}))
 		}
 	}
 	return inspectHeadline(r.Excerpts, unfinished)

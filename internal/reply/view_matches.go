@@ -28,7 +28,7 @@ func viewMatches(w *writer, r *Result) message.Message {
 		w.source(fmt.Sprintf("%s%d: ", index, m.Number), m.Line, describe(m))
 		writeContext(w, len(index), m.After)
 		if m.Trimmed {
-			w.line("note: context was cut to fit")
+			w.say(message.NoteLine.With(message.ContextCut.With()))
 		}
 	}
 	switch {
@@ -51,24 +51,24 @@ func viewSummary(w *writer, r *Result) message.Message {
 	for len(samples) > 0 && samples[0].Defines {
 		samples = samples[1:]
 	}
-	writeSamples(w, "defined at:", r.Matches[:len(r.Matches)-len(samples)])
+	writeSamples(w, message.DefinedAtHeading, r.Matches[:len(r.Matches)-len(samples)])
 	if len(r.Directories) > 0 {
-		w.line("mostly in:")
+		w.say(message.DirectoriesHeading.With())
 	}
 	for _, d := range r.Directories {
 		w.line("  %d %s (%s)", d.Count, d.Path, display.Plural(d.Files, "file"))
 	}
-	w.line("files by matches:")
+	w.say(message.FilesHeading.With())
 	for _, f := range r.Files {
 		w.line("  %d %s%s", f.Count, f.Path, aside(f.Note))
 	}
-	writeSamples(w, "samples:", samples)
+	writeSamples(w, message.SamplesHeading, samples)
 	return message.Summarised.With(totals(r), showingAs(r, len(r.Files), message.AllFilesShown, message.ShowingFiles))
 }
 
-func writeSamples(w *writer, heading string, samples []Match) {
+func writeSamples(w *writer, heading message.Code, samples []Match) {
 	if len(samples) > 0 {
-		w.line("%s", heading)
+		w.say(heading.With())
 	}
 	for _, m := range samples {
 		w.source(fmt.Sprintf("#%d %s:%d: ", m.Index, m.Path, m.Number), m.Line, describe(m))
@@ -97,7 +97,7 @@ func writeContext(w *writer, indent int, lines []Line) {
 
 func writeCounts(w *writer, r *Result) {
 	if len(r.Terms) > 0 {
-		w.line("by term:")
+		w.say(message.TermsHeading.With())
 	}
 	var absent []string
 	for _, t := range r.Terms {
@@ -115,7 +115,7 @@ func writeCounts(w *writer, r *Result) {
 		roles = append(roles, fmt.Sprintf("%s %d", role.Name, role.Count))
 	}
 	if len(roles) > 0 {
-		w.line("by role, kept or not: %s", strings.Join(roles, ", "))
+		w.say(message.RolesLine.With(strings.Join(roles, ", ")))
 	}
 }
 

@@ -103,9 +103,9 @@ func writeDiff(w *writer, r *Result) {
 	}
 	if len(r.Diff.Overview) > 0 && len(changes.Files) > 0 {
 		if more := r.TotalFiles - r.Offset - len(r.Diff.Overview); more > 0 {
-			w.line("%s", w.Words(message.MoreFiles.With(more)))
+			w.say(message.MoreFiles.With(more))
 		}
-		w.line("%s", w.Words(message.HunksFollow.With()))
+		w.say(message.HunksFollow.With())
 	}
 	writeChanges(w, changes, "")
 }
@@ -149,11 +149,11 @@ func writeChanges(w *writer, changes Changes, known display.Path) {
 			}
 		}
 		if file.MoreLines > 0 {
-			w.line("%s", w.Words(message.MoreLines.With(file.MoreLines)))
+			w.say(message.MoreLines.With(file.MoreLines))
 		}
 	}
 	if changes.MoreFiles > 0 {
-		w.line("%s", w.Words(message.MoreFiles.With(changes.MoreFiles)))
+		w.say(message.MoreFiles.With(changes.MoreFiles))
 	}
 }
 

@@ -32,10 +32,12 @@ const (
 
 // An Entry is one row of a Structure.
 type Entry struct {
-	Type    string       `json:"type"`
-	Section string       `json:"section,omitempty"`
-	Index   int          `json:"index,omitempty"` // what matchIndex takes
-	Path    display.Path `json:"path,omitempty"`
+	Type    string `json:"type"`
+	Section string `json:"section,omitempty"`
+	// SectionCode is set where a section begins on the page.
+	SectionCode Sentence     `json:"sectionCode,omitzero"`
+	Index       int          `json:"index,omitempty"` // what matchIndex takes
+	Path        display.Path `json:"path,omitempty"`
 	Line
 	EndLine int `json:"endLine,omitempty"`
 	Depth   int `json:"depth,omitempty"`
@@ -86,7 +88,7 @@ func viewStructure(w *writer, r *Result) message.Message {
 	var previous Entry
 	for _, e := range r.Structure.Entries {
 		if e.Section != previous.Section && e.Section != "" {
-			w.line("%s:", e.Section)
+			w.say(message.SectionLine.With(e.SectionCode))
 		}
 		if e.Type == entryUse && (previous.Type != entryUse || e.Path != previous.Path || e.Section != previous.Section) {
 			w.line("%s", e.Path)

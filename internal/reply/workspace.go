@@ -17,6 +17,7 @@ type Part struct {
 	*Result
 
 	text string
+	own  []OwnLine
 }
 
 // Share returns the style of one part of a reply from all these workspaces.
@@ -38,12 +39,13 @@ func (s Style) Part(r *Result, err error) Part {
 		bare := *s.Fail(err)
 		bare.Workspace = ""
 		p.Error, p.ErrorCode = s.Error(&bare), bare.Sentence
-		p.text = "error: " + p.Error
+		p.text = s.Words(message.ErrorLine.With(Sentence{Text: p.Error}))
+		p.own = []OwnLine{{0, s.Say(message.ErrorLine.With(p.ErrorCode))}}
 		return p
 	}
 	bare := *r
 	bare.Workspace = ""
-	p.text = s.Text(&bare)
+	p.text, p.own = s.Text(&bare)
 	return p
 }
 
@@ -75,8 +77,9 @@ func (s Style) Everywhere(parts []Part) *Result {
 func viewWorkspaces(w *writer, r *Result) message.Message {
 	answered := 0
 	for _, p := range r.Parts {
-		w.lines = append(w.lines, "", w.Words(message.InWorkspace.With(p.Name)))
-		w.lines = append(w.lines, strings.Split(p.text, "\n")...)
+		w.line("")
+		w.say(message.InWorkspace.With(p.Name))
+		w.include(strings.Split(p.text, "\n"), p.own)
 		if p.Result != nil {
 			answered++
 		}

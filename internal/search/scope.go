@@ -1,13 +1,13 @@
 package search
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/ignore"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // maxGlobs bounds the work that a scope can ask for on each path.
@@ -62,7 +62,7 @@ type Filter struct {
 func (s Scope) Compile() (f *Filter, err error) {
 	n := len(s.Globs) + len(s.Excludes)
 	if n > maxGlobs {
-		return nil, fmt.Errorf("%d globs is over the limit of %d", n, maxGlobs)
+		return nil, message.TooManyGlobs.Errorf("%d globs is over the limit of %d", n, maxGlobs)
 	}
 	f = &Filter{scope: s}
 	var excludes []string

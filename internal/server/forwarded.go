@@ -68,7 +68,7 @@ func addForwarded[In any](server *mcp.Server, name string, handle func(context.C
 			answer, err = handle(ctx, in)
 		}
 		if err != nil {
-			return failure(err), nil
+			return failure(err, false), nil
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(args.Encode(answer))}}}, nil
 	})

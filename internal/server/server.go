@@ -9,12 +9,14 @@ package server
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
@@ -49,10 +51,12 @@ func New(box *toolbox.Toolbox, version string, structured bool) *mcp.Server {
 		Instructions: instructions(box),
 	})
 	for _, tool := range box.Tools() {
-		server.AddTool(describe(tool), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			answer, err := box.Call(withProgress(ctx, req), req.Session.ID(), tool.Name, req.Params.Arguments)
+		described := describe(tool, structured)
+		server.AddTool(described, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			ctx = withProgress(ctx, req, structured)
+			answer, err := box.Call(ctx, req.Session.ID(), tool.Name, req.Params.Arguments)
 			if err != nil {
-				return failure(err), nil
+				return failure(err, structured), nil
 			}
 			return success(answer, structured), nil
 		})
@@ -60,7 +64,7 @@ func New(box *toolbox.Toolbox, version string, structured bool) *mcp.Server {
 	return server
 }
 
-func describe(tool toolbox.Tool) *mcp.Tool {
+func describe(tool toolbox.Tool, structured bool) *mcp.Tool {
 	described := &mcp.Tool{
 		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.Schema(),
 		Annotations: &mcp.ToolAnnotations{
@@ -70,17 +74,32 @@ func describe(tool toolbox.Tool) *mcp.Tool {
 			OpenWorldHint:   new(tool.OpenWorld),
 		},
 	}
+	described.Meta = mcp.Meta{}
 	if tool.Name == mainTool {
 		// Otherwise Claude Code shows its model only the name.
-		described.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
+		described.Meta["anthropic/alwaysLoad"] = true
+	}
+	if structured {
+		// For a client that checks or shows a call before it is sent.
+		described.Meta["sigrep/aliases"] = tool.Aliases()
 	}
 	return described
+}
+
+// structuredContent is a reply or a failure for programs.
+type structuredContent struct {
+	*reply.Result
+	// Text stands in for a result, as some clients show their model nothing but this.
+	Text     string          `json:"text,omitempty"`
+	OwnLines []reply.OwnLine `json:"ownLines,omitempty"`
 }
 
 func success(answer *toolbox.Reply, structured bool) *mcp.CallToolResult {
 	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}}
 	if structured && answer.Result != nil {
-		result.StructuredContent = answer.Result
+		result.StructuredContent = structuredContent{Result: answer.Result, OwnLines: answer.OwnLines}
+	} else if structured {
+		result.StructuredContent = structuredContent{Text: answer.Text, OwnLines: answer.OwnLines}
 	}
 	if answer.Image != nil {
 		result.Content = append(result.Content, &mcp.ImageContent{Data: answer.Image, MIMEType: answer.MIMEType})
@@ -88,24 +107,29 @@ func success(answer *toolbox.Reply, structured bool) *mcp.CallToolResult {
 	return result
 }
 
-func failure(err error) *mcp.CallToolResult {
+func failure(err error, structured bool) *mcp.CallToolResult {
 	result := &mcp.CallToolResult{}
 	result.SetError(err)
+	if failed, ok := errors.AsType[*toolbox.Failure](err); ok && structured {
+		result.StructuredContent = structuredContent{Text: failed.Error(), OwnLines: failed.OwnLines}
+	}
 	return result
 }
 
 // withProgress passes a call's news on to a client that asked for it. Many
 // clients give up on a call that stays silent for a minute.
-func withProgress(ctx context.Context, req *mcp.CallToolRequest) context.Context {
+func withProgress(ctx context.Context, req *mcp.CallToolRequest, structured bool) context.Context {
 	token := req.Params.GetProgressToken()
 	if token == nil {
 		return ctx
 	}
 	var sent atomic.Int64
-	return toolbox.WithProgress(ctx, func(message string) {
+	return toolbox.WithProgress(ctx, func(news *toolbox.Reply) {
+		params := &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(sent.Add(1)), Message: news.Text}
+		if structured {
+			params.Meta = mcp.Meta{"sigrep/ownLines": news.OwnLines}
+		}
 		// If the client has gone, the call ends with ctx.
-		_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-			ProgressToken: token, Progress: float64(sent.Add(1)), Message: message,
-		})
+		_ = req.Session.NotifyProgress(ctx, params)
 	})
 }

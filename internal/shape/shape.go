@@ -20,11 +20,11 @@ package shape
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/syntax/embedded"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
@@ -34,14 +34,14 @@ const MaxBytes = 4 << 10
 
 // Errors from Compile.
 var (
-	ErrOnlyHoles = errors.New("a shape needs some code besides its holes")
-	ErrTooLong   = fmt.Errorf("a shape may be at most %d bytes long", MaxBytes)
+	ErrOnlyHoles = message.ShapeOnlyHoles.Errorf("a shape needs some code besides its holes")
+	ErrTooLong   = message.ShapeTooLong.Errorf("a shape may be at most %d bytes long", MaxBytes)
 )
 
 // Errors from Find, which concern one file and should not end a search.
 var (
-	ErrNoGrammar = errors.New("there is no grammar to match a shape with")
-	ErrTooCostly = errors.New("the shape has too many ways to match")
+	ErrNoGrammar = message.ShapeHasNoGrammar.Errorf("there is no grammar to match a shape with")
+	ErrTooCostly = message.ShapeTooCostly.Errorf("the shape has too many ways to match")
 )
 
 // A Shape is a compiled shape. It is safe for concurrent use.

@@ -117,7 +117,7 @@ func ask(t *testing.T, box *toolbox.Toolbox, call any) exchange {
 	var data any
 	answer, err := box.Call(t.Context(), "", "signal_grep", e.call)
 	if failure, ok := errors.AsType[*toolbox.Failure](err); ok {
-		e.text, e.failed, data = failure.Error(), true, failure.Sentence
+		e.text, e.failed, data = failure.Error(), true, failure.OwnLines
 	} else {
 		e.text, e.complete, data = answer.Text, answer.Result.Complete, answer.Result
 	}

@@ -1,7 +1,6 @@
 package toolbox
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -14,9 +13,10 @@ import (
 
 // A Reply is a tool's answer, as text and as the result that the text shows.
 type Reply struct {
-	Text   string
-	Result *reply.Result // nil from the remote_* tools
-	Frame  *reply.Frame  // only from them
+	Text string
+	// OwnLines are those of the text that are in sigrep's own words.
+	OwnLines []reply.OwnLine
+	Result   *reply.Result // nil from the remote_* tools
 	// Image is set when remote_read is given a picture.
 	Image    []byte
 	MIMEType string
@@ -25,10 +25,8 @@ type Reply struct {
 // A Failure is a call that failed. Its message is within the budget, is safe to
 // show, and names the cause and the remedy.
 type Failure struct {
-	// Sentence is the message as a code and its values.
-	Sentence reply.Sentence
-	// Frame is set for a remote command that ran and failed, and is what the message shows.
-	Frame *reply.Frame
+	// OwnLines are those of the message that are in sigrep's own words: all but a command's output.
+	OwnLines []reply.OwnLine
 
 	message string
 	cause   error
@@ -68,16 +66,18 @@ func (t *Toolbox) CallFor(ctx context.Context, caller Caller, name string, argum
 		return out.reply, nil
 	}
 	t.log.Write(ctx, out.record, out.failure)
-	return nil, &Failure{out.failure.Sentence, out.frame, cmp.Or(out.output, c.Style.Error(out.failure)), out.failure}
+	if out.output != nil {
+		return nil, &Failure{out.output.OwnLines, out.output.Text, out.failure}
+	}
+	return nil, &Failure{[]reply.OwnLine{{Sentence: out.failure.Line()}}, c.Style.Error(out.failure), out.failure}
 }
 
 // An outcome is how a call ended.
 type outcome struct {
 	reply   *Reply
 	failure *reply.Failure
-	// output, unless empty, is shown in place of the failure's words. It is already safe to show.
-	output string
-	frame  *reply.Frame // that the output shows
+	// output is that of a command that ran and failed, and is shown in place of the failure's words.
+	output *Reply
 	record calllog.Record
 }
 

@@ -23,6 +23,8 @@ type Tool struct {
 	Schema func() json.RawMessage
 	// FullSchema, unless nil, also has the rare arguments that Schema leaves out.
 	FullSchema func() json.RawMessage
+	// Aliases returns the other names that arguments may come under.
+	Aliases func() map[string]string
 
 	run func(context.Context, *Toolbox, dispatch.Call, json.RawMessage) outcome
 }
@@ -65,9 +67,13 @@ func (t *Toolbox) unknownTool(name string, tools []Tool) error {
 	default:
 		return message.NeedsWorkspace.Err(name)
 	}
+	return message.UnknownTool.Err(strconv.Quote(name), message.Join(message.Commas, namesOf(tools)...))
+}
+
+func namesOf(tools []Tool) []string {
 	names := make([]string, len(tools))
 	for i, tool := range tools {
 		names[i] = tool.Name
 	}
-	return message.UnknownTool.Err(strconv.Quote(name), message.Join(message.Commas, names...))
+	return names
 }

@@ -16,9 +16,9 @@ import (
 type progressKey struct{}
 
 // WithProgress returns a context whose calls report on work that takes long.
-func WithProgress(ctx context.Context, progress func(text string)) context.Context {
+func WithProgress(ctx context.Context, progress func(news *Reply)) context.Context {
 	return context.WithValue(ctx, progressKey{}, remote.Progress(func(news remote.Reply) {
-		progress(frameOf(news).Text(remote.MaxReply))
+		progress(replyOf(news))
 	}))
 }
 
@@ -38,7 +38,8 @@ type runFunc = func(context.Context, *Toolbox, dispatch.Call, json.RawMessage) o
 // remoteTool offers a tool that has its own limits on time and size.
 func remoteTool[Args any](about remote.Tool, run runFunc) Tool {
 	return Tool{
-		Name: about.Name, Title: about.Title, Description: about.Description, Schema: args.Schema[Args], run: run,
+		Name: about.Name, Title: about.Title, Description: about.Description, run: run,
+		Schema: args.Schema[Args], Aliases: args.Aliases[Args],
 		ReadOnly: about.ReadOnly, Destructive: about.Destructive, Idempotent: about.Idempotent, OpenWorld: about.OpenWorld,
 	}
 }
@@ -80,21 +81,23 @@ func progressOf(ctx context.Context) remote.Progress {
 	return progress
 }
 
-func frameOf(answer remote.Reply) *reply.Frame {
-	return reply.NewFrame(answer.Above, answer.Body, answer.Below)
+func replyOf(answer remote.Reply) *Reply {
+	frame := reply.NewFrame(answer.Above, answer.Body, answer.Below)
+	return &Reply{
+		Text: frame.Text(remote.MaxReply), OwnLines: frame.OwnLines(), Image: answer.Image, MIMEType: answer.MIMEType,
+	}
 }
 
 func remoteOutcome(c dispatch.Call, tool string, answer remote.Reply, err error) (out outcome) {
-	frame := frameOf(answer)
-	text := frame.Text(remote.MaxReply)
+	said := replyOf(answer)
 	switch {
 	case err != nil:
 		out = failed(c, err)
 	case answer.Failed:
-		out = failed(c, errors.New(text))
-		out.output, out.frame = text, frame
+		out = failed(c, errors.New(said.Text))
+		out.output = said
 	default:
-		return outcome{reply: &Reply{Text: text, Frame: frame, Image: answer.Image, MIMEType: answer.MIMEType}}
+		return outcome{reply: said}
 	}
 	// A failure may quote a file or a command's output, which the log never holds.
 	out.failure.Logged = tool + " failed"

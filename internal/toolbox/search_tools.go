@@ -34,6 +34,7 @@ type input interface {
 // searchTool describes a tool that takes an Input, or just its own Args if there are no workspaces.
 func searchTool[Input input, Args any](name, title, description string, withWorkspaces bool) Tool {
 	tool := Tool{Name: name, Title: title, Description: description, ReadOnly: true, Idempotent: true, Schema: args.Schema[Args]}
+	tool.Aliases = args.Aliases[Input]
 	if withWorkspaces {
 		tool.Schema, tool.FullSchema = args.Schema[Input], args.FullSchema[Input]
 	}
@@ -53,7 +54,8 @@ func searchTool[Input input, Args any](name, title, description string, withWork
 			return outcome{failure: found.Failure, record: record}
 		}
 		result := c.Style.Finish(found.Result)
-		return outcome{reply: &Reply{Text: c.Style.Text(result), Result: c.Style.Relocated(result)}, record: record}
+		text, own := c.Style.Text(result)
+		return outcome{reply: &Reply{Text: text, OwnLines: own, Result: c.Style.Relocated(result)}, record: record}
 	}
 	return tool
 }

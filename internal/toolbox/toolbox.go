@@ -114,8 +114,7 @@ func (t *Toolbox) Workspaces() []string { return t.router.Workspaces().Names() }
 
 // Guidance tells an agent about the workspaces. It is empty if there are none.
 func (t *Toolbox) Guidance() string {
-	_, offersRemote := find(t.offered, remote.ReadTool.Name)
-	return t.router.Workspaces().Guidance(offersRemote)
+	return t.router.Workspaces().Guidance(namesOf(t.offered))
 }
 
 // EndSession frees the results that a session stored.

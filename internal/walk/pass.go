@@ -2,12 +2,12 @@ package walk
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -57,7 +57,8 @@ func (w *Walker) NewPass(scope search.Scope, repos *Repos) (*Pass, error) {
 func (p *Pass) Begin(ctx context.Context, start string, buf *dirfd.Buffer) (dirfd.Dir, Place, error) {
 	dir, err := p.guard.OpenDir(start)
 	if err != nil {
-		return nil, Place{}, fmt.Errorf("directory %q cannot be read: %s", start, guard.Cause(err))
+		return nil, Place{}, message.DirectoryUnreadable.Errorf(
+			"directory %q cannot be read: %s", start, guard.Cause(err))
 	}
 	return dir, p.placeOf(ctx, start, buf), nil
 }

@@ -3,16 +3,16 @@ package workspaces
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // Guidance tells an agent which workspaces there are and how to choose one. It
-// is empty if there is nothing to tell. remoteTools says whether remote_read
-// and its kin are on offer.
-func (c *Config) Guidance(remoteTools bool) string {
+// is empty if there is nothing to tell. It speaks only of the tools on offer.
+func (c *Config) Guidance(tools []string) string {
 	var lines []string
 	if len(c.Workspaces) > 0 {
-		lines = append(c.list(), advice(remoteTools && c.HasMachine())...)
+		lines = append(c.list(), advice(tools)...)
 	}
 	if c.Untrusted != nil {
 		lines = append(lines, "The project's "+ProjectFile+" is not in force. If its workspaces are needed, "+
@@ -34,15 +34,29 @@ func (c *Config) list() []string {
 	return lines
 }
 
-func advice(remoteTools bool) []string {
+func advice(tools []string) []string {
+	isRemote := func(tool string) bool { return strings.HasPrefix(tool, "remote_") }
+	searches := slices.ContainsFunc(tools, func(tool string) bool { return !isRemote(tool) })
+
 	lines := []string{"There is no default workspace for a task: " +
-		"choose by these descriptions, and ask the user when it is unclear which one is meant. " +
-		`The search tools take "workspace"; without it they search this machine, and "*" summarises every workspace.`}
-	read := "search for"
-	if remoteTools {
-		read = "remote_read"
-		lines = append(lines, `The remote_* tools name their workspace on every call, and but for remote_copy `+
+		"choose by these descriptions, and ask the user when it is unclear which one is meant."}
+	if searches {
+		lines[0] += ` The search tools take "workspace"; ` +
+			`without it they search this machine, and "*" summarises every workspace.`
+	}
+	if slices.ContainsFunc(tools, isRemote) {
+		exception := ""
+		if slices.Contains(tools, "remote_copy") {
+			exception = "but for remote_copy "
+		}
+		lines = append(lines, "The remote_* tools name their workspace on every call, and "+exception+
 			"never touch this machine; your other file and shell tools touch only this machine.")
+	}
+	read := "read"
+	if slices.Contains(tools, "remote_read") {
+		read = "remote_read"
+	} else if searches {
+		read = "search for"
 	}
 	return append(lines, "No workspace's instructions have been loaded. When you need those of the one you chose, "+read+
 		" its AGENTS.md files, from its root down to the directory you work in. They apply to that workspace alone.")

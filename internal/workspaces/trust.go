@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const recordVersion = 1
@@ -62,15 +64,18 @@ type UntrustedError struct {
 	Unreadable error // it could not be read at all
 }
 
-func (e *UntrustedError) Error() string {
+func (e *UntrustedError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *UntrustedError) Coded() error {
 	const consequence = ", so its workspaces are left out; review it and run `sigrep trust`"
 	switch {
 	case e.Unreadable != nil:
-		return fmt.Sprintf("the project's workspaces are left out: %v", e.Unreadable)
+		return message.ProjectFileUnreadable.Errorf("the project's workspaces are left out: %v", e.Unreadable)
 	case e.Changed:
-		return e.File + " has changed since it was trusted" + consequence
+		return message.ProjectFileChanged.Errorf("%s has changed since it was trusted"+consequence, e.File)
 	}
-	return e.File + " is not trusted" + consequence
+	return message.ProjectFileUntrusted.Errorf("%s is not trusted"+consequence, e.File)
 }
 
 // Untrusted returns nil if the user has trusted these bytes in this project.

@@ -21,6 +21,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -154,14 +156,15 @@ func (c *Config) Find(name string) (Workspace, error) {
 	if i >= 0 {
 		return c.Workspaces[i], nil
 	}
-	choices := "none is configured"
+	choices := message.NoWorkspaceConfigured.Errorf("none is configured")
 	if len(c.Workspaces) > 0 {
-		choices = "the workspaces are " + strings.Join(c.Names(), ", ")
+		choices = message.WorkspacesAre.Errorf("the workspaces are %s", strings.Join(c.Names(), ", "))
 	}
 	if c.Untrusted != nil {
-		return Workspace{}, fmt.Errorf("unknown workspace %q; %s; %w", name, choices, c.Untrusted)
+		return Workspace{}, message.UnknownWorkspaceUntrusted.Errorf(
+			"unknown workspace %q; %w; %w", name, choices, c.Untrusted)
 	}
-	return Workspace{}, fmt.Errorf("unknown workspace %q; %s", name, choices)
+	return Workspace{}, message.UnknownWorkspace.Errorf("unknown workspace %q; %w", name, choices)
 }
 
 func readFile(path string) ([]byte, error) {

@@ -136,7 +136,7 @@ func TestTrustIsBoundToPathAndBytes(t *testing.T) {
 		if why == "" && (err != nil || c.Untrusted != nil) || why != "" && (err == nil || !strings.Contains(err.Error(), why)) {
 			t.Fatalf("got %v, want %q", err, why)
 		}
-		if text := c.Guidance(true); strings.Contains(text, "- a (SSH): Payments") != (why == "") || strings.Contains(text, "sigrep trust") == (why == "") {
+		if text := c.Guidance([]string{"signal_grep", "remote_read"}); strings.Contains(text, "- a (SSH): Payments") != (why == "") || strings.Contains(text, "sigrep trust") == (why == "") {
 			t.Fatalf("guidance:\n%s", text)
 		}
 	}
@@ -160,7 +160,7 @@ func TestTrustIsBoundToPathAndBytes(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(odd, "not a regular file")
-	if c := load(t, testenv.Tree(t, map[string]string{".pi": "a file"}), ""); c.Untrusted != nil || c.Guidance(true) != "" {
+	if c := load(t, testenv.Tree(t, map[string]string{".pi": "a file"}), ""); c.Untrusted != nil || c.Guidance([]string{"signal_grep", "remote_read"}) != "" {
 		t.Errorf("a project without the file gave %+v", c)
 	}
 }

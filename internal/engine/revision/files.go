@@ -2,13 +2,13 @@ package revision
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -134,7 +134,7 @@ func (s *fileSet) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	}
 	v, ok := s.versions[path]
 	if !ok {
-		return nil, fmt.Errorf("not in this revision: %w", fs.ErrNotExist)
+		return nil, message.NotInRevision.Errorf("not in this revision: %w", fs.ErrNotExist)
 	}
 	if v.Blob != "" && s.isProtected(path) {
 		return nil, refusal(path)
@@ -147,5 +147,6 @@ func (s *fileSet) ReadFile(ctx context.Context, path string) ([]byte, error) {
 }
 
 func refusal(path string) error {
-	return &guard.RefusedError{Path: path, Why: "was renamed from or to a protected file, or is part of git's internals"}
+	return &guard.RefusedError{Path: path, Why: message.RenamedProtected.Errorf(
+		"was renamed from or to a protected file, or is part of git's internals")}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Version is one state of a file: a blob, a working file, or nothing.
@@ -99,7 +100,7 @@ func (r Repository) ReadOne(ctx context.Context, v Version) ([]byte, error) {
 	}
 	encoding, err := charset.Lookup(strings.TrimSuffix(strings.ToLower(v.Encoding), "-bom"))
 	if err != nil {
-		return nil, errors.New("its working-tree-encoding is not one that sigrep reads")
+		return nil, message.UnknownTreeEncoding.Errorf("its working-tree-encoding is not one that sigrep reads")
 	}
 	return markUTF8(encoding.Decode(raw)), nil
 }

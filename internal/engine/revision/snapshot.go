@@ -3,7 +3,6 @@ package revision
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Snapshot is all the files of a commit. It is a [search.Tree].
@@ -84,7 +84,7 @@ func (s *Snapshot) addWithSubmodules(ctx context.Context, repo *git.Repo, commit
 			err = s.addWithSubmodules(ctx, inner, submodule.ID, located)
 		}
 		if errors.Is(err, git.ErrUnknownRef) {
-			err = errors.New("this submodule has not fetched the commit that it was at")
+			err = message.SubmoduleNotFetched.Errorf("this submodule has not fetched the commit that it was at")
 		}
 		if err != nil {
 			s.failed = append(s.failed, changes.Failure{Dir: submodule.Path, Err: err})
@@ -124,7 +124,8 @@ func (s *Snapshot) Resolve(_ context.Context, name string) (guard.Target, error)
 	if shown == "." || s.hasDir(shown) {
 		return guard.Target{Path: shown, IsDir: true}, s.repo.Guard.Check(shown, true)
 	}
-	return guard.Target{}, fmt.Errorf("in that commit, %w", &guard.NotFoundError{Path: name, Nearest: s.nearest(shown)})
+	return guard.Target{}, message.InThatCommit.Errorf(
+		"in that commit, %w", &guard.NotFoundError{Path: name, Nearest: s.nearest(shown)})
 }
 
 // LocateChecked returns the shown form of a typed path, if it passes the guard.

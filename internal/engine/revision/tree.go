@@ -2,7 +2,6 @@ package revision
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -45,7 +44,7 @@ type side struct {
 func (r Repository) Open(ctx context.Context, sel Selection) (*Tree, error) {
 	t, err := r.open(ctx, sel)
 	if err != nil {
-		return nil, fmt.Errorf("changes: %w", err)
+		return nil, message.InChanges.Errorf("changes: %w", err)
 	}
 	return t, nil
 }

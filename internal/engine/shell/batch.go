@@ -17,6 +17,7 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/pool"
 )
 
@@ -159,7 +160,7 @@ func (f *frames) Write(p []byte) (int, error) {
 func (f *frames) deliver() error {
 	for {
 		if int64(len(f.unread)) > f.limit {
-			return &BeyondError{"the tree is too large to list from afar", false}
+			return &BeyondError{Why: message.TreeTooLargeFromAfar.Errorf("the tree is too large to list from afar")}
 		}
 		i := bytes.Index(f.unread[f.searched:], f.mark)
 		if i < 0 {

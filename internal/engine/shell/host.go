@@ -22,6 +22,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/walk"
 )
 
@@ -50,12 +51,15 @@ type Host struct {
 
 // A BeyondError is a search that takes more than the machine has installed.
 type BeyondError struct {
-	Why string
+	Why error
 	// RipgrepHelps says that rg there would do, as well as sigrep.
 	RipgrepHelps bool
 }
 
-func (e *BeyondError) Error() string { return e.Why }
+func (e *BeyondError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *BeyondError) Coded() error { return e.Why }
 
 // Open looks at the machine on which r runs programs. The root is r's own.
 func Open(ctx context.Context, r git.Runner, opts Options) (*Host, error) {
@@ -74,7 +78,7 @@ func Open(ctx context.Context, r git.Runner, opts Options) (*Host, error) {
 	}
 	for _, tool := range h.tools {
 		if missing, ok := strings.CutPrefix(tool, "no-"); ok {
-			return nil, &BeyondError{missing + " is not on the PATH there", false}
+			return nil, &BeyondError{message.NotOnPathThere.Errorf("%s is not on the PATH there", missing), false}
 		}
 	}
 	alias := root

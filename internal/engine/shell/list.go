@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -34,7 +35,8 @@ func (t *Tree) stat(ctx context.Context, files []file, seen *search.Coverage, re
 	if t.host.has("stat-f") {
 		words = []string{"stat", "-f", "%z|%Fm|%N"}
 	} else if !t.host.has("stat-c") {
-		return &BeyondError{"there is no stat program there to tell the sizes and times of files", false}
+		return &BeyondError{Why: message.NoStatThere.Errorf(
+			"there is no stat program there to tell the sizes and times of files")}
 	}
 	names := make([]string, len(files))
 	for i, f := range files {

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // maxMirror bounds the bytes that one mirror is made from: a few million files.
@@ -39,7 +40,7 @@ func newListings() listings {
 func (l *listings) charge(bytes int) error {
 	l.received += bytes
 	if l.received > maxMirror {
-		return &BeyondError{"the tree is too large to list from afar", false}
+		return &BeyondError{Why: message.TreeTooLargeFromAfar.Errorf("the tree is too large to list from afar")}
 	}
 	return nil
 }

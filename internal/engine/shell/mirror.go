@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/walk"
 )
 
@@ -190,7 +190,7 @@ func (p *mirror) Run(_ context.Context, cmd host.Command) error {
 	o, err := p.ask(slices.Concat([]string{"within", cmd.Dir}, cmd.Env, []string{"--", cmd.Name}, cmd.Args)...)
 	switch {
 	case o.status == statusNotInstalled:
-		return fmt.Errorf("%s is %w", cmd.Name, host.ErrNotInstalled)
+		return message.ProgramIs.Errorf("%s is %w", cmd.Name, host.ErrNotInstalled)
 	case o.status != 0:
 		return &host.ExitError{Name: cmd.Name, Code: o.status, Stderr: o.stderr}
 	case err == nil:

@@ -11,6 +11,7 @@ import (
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/engine/ripgrep"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -166,7 +167,7 @@ func (s *searcher) propose(ctx context.Context, files []file) error {
 	// Not every rg is built with the engine that backtracks.
 	if !s.host.has("rg") || s.query.Pattern.Backtracks() {
 		if literal.command == nil && len(names) > maxUnfiltered {
-			why := fmt.Sprintf("the pattern requires no text that grep could look for, "+
+			why := message.NothingForGrep.Errorf("the pattern requires no text that grep could look for, "+
 				"and %d files are too many to fetch (the limit is %d)", len(names), maxUnfiltered)
 			return &BeyondError{Why: why, RipgrepHelps: !s.query.Pattern.Backtracks()}
 		}

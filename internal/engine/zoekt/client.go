@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -24,9 +26,10 @@ const (
 )
 
 var (
-	errCrashed  = errors.New("has shards that crashed or are still loading")
-	errNotZoekt = errors.New("did not answer as Zoekt's JSON API does; it needs zoekt-webserver's -rpc flag")
-	errOversize = errors.New("sent more than is allowed for one file")
+	errCrashed  = message.ZoektCrashed.Errorf("has shards that crashed or are still loading")
+	errNotZoekt = message.NotZoekt.Errorf(
+		"did not answer as Zoekt's JSON API does; it needs zoekt-webserver's -rpc flag")
+	errOversize = message.ZoektOversize.Errorf("sent more than is allowed for one file")
 )
 
 // A client speaks to one zoekt-webserver.
@@ -65,11 +68,11 @@ func (c *client) describe(err error) error {
 	switch {
 	case isNet:
 		//nolint:errorlint // A dial's timeout is not the call's deadline.
-		err = fmt.Errorf("is unreachable (%v)", netErr.Err)
+		err = message.ZoektUnreachable.Errorf("is unreachable (%v)", netErr.Err)
 	case errors.Is(err, context.DeadlineExceeded):
-		err = errors.New("did not answer in time")
+		err = message.ZoektSilent.Errorf("did not answer in time")
 	}
-	return fmt.Errorf("the Zoekt server %s %w", c.base.Host+strings.TrimRight(c.base.Path, "/"), err)
+	return message.ZoektServer.Errorf("the Zoekt server %s %w", c.base.Host+strings.TrimRight(c.base.Path, "/"), err)
 }
 
 // A reply is read as it arrives, so that only one of its values is in memory at once.
@@ -138,7 +141,7 @@ func (c *client) cause(ctx context.Context, err error) error {
 	if isNet {
 		return err
 	}
-	return fmt.Errorf("failed (%s)", c.scrub(err.Error()))
+	return message.ZoektFailed.Errorf("failed (%s)", c.scrub(err.Error()))
 }
 
 func (c *client) refusal(resp *http.Response) error {
@@ -147,15 +150,16 @@ func (c *client) refusal(resp *http.Response) error {
 	code := resp.StatusCode
 	switch {
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return fmt.Errorf("answered %s; check the workspace's token", status)
+		return message.ZoektRefusedToken.Errorf("answered %s; check the workspace's token", status)
 	case code == http.StatusNotFound:
 		return errNotZoekt
 	case code/100 == 3:
-		return fmt.Errorf("answered %s, and redirects are not followed; configure its final address", status)
+		return message.ZoektRedirected.Errorf(
+			"answered %s, and redirects are not followed; configure its final address", status)
 	case json.NewDecoder(io.LimitReader(resp.Body, 64<<10)).Decode(&body) == nil && body.Error != "":
-		return fmt.Errorf("answered %s (%s)", status, c.scrub(body.Error))
+		return message.ZoektAnsweredWith.Errorf("answered %s (%s)", status, c.scrub(body.Error))
 	}
-	return fmt.Errorf("answered %s", status)
+	return message.ZoektAnswered.Errorf("answered %s", status)
 }
 
 // scrub makes a server's words short, and takes the token out of them.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // newGuard returns a guard that judges the index's paths by their names alone.
@@ -40,7 +41,8 @@ func (t *Tree) check(f *file) error {
 func (t *Tree) locate(name string) (string, error) {
 	shown, err := t.guard.Locate(strings.TrimLeft(name, "/"))
 	if err == nil && strings.HasPrefix(shown, "/") {
-		err = &guard.RefusedError{Path: name, Why: "is outside the index, whose paths begin with the repository"}
+		err = &guard.RefusedError{Path: name, Why: message.IsOutsideIndex.Errorf(
+			"is outside the index, whose paths begin with the repository")}
 	}
 	if err != nil {
 		return "", err

@@ -25,6 +25,7 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/pool"
 )
 
@@ -131,7 +132,7 @@ func (t *Tree) Resolve(ctx context.Context, name string) (guard.Target, error) {
 	})
 	switch {
 	case err != nil:
-		return guard.Target{}, fmt.Errorf("path %q cannot be looked up: %w", name, err)
+		return guard.Target{}, message.PathNotLookedUp.Errorf("path %q cannot be looked up: %w", name, err)
 	case f == nil:
 		return guard.Target{}, t.notFound(ctx, name, shown)
 	case f.path() == shown:
@@ -155,7 +156,8 @@ func (t *Tree) notFound(ctx context.Context, name, shown string) error {
 	case ok:
 		missing.Nearest = near
 	case len(repos) > 0 && !slices.ContainsFunc(repos, holdsPath):
-		return fmt.Errorf("%w in the index, whose paths begin with the repository, such as %q", missing, repos[0])
+		return message.NotFoundInIndex.Errorf(
+			"%w in the index, whose paths begin with the repository, such as %q", missing, repos[0])
 	}
 	return missing
 }
@@ -178,7 +180,7 @@ func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case f == nil:
-		return nil, fmt.Errorf("it is not in the index: %w", fs.ErrNotExist)
+		return nil, message.NotInIndex.Errorf("it is not in the index: %w", fs.ErrNotExist)
 	}
 	if err := t.check(f); err != nil {
 		return nil, err

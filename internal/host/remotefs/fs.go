@@ -20,24 +20,26 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // These are the reasons why a file that exists is not read or written.
 var (
 	ErrDirectory  = errors.New("is a directory")
 	ErrNotRegular = errors.New("is not a regular file")
-	ErrTooLarge   = errors.New("is too large")
+	ErrTooLarge   = message.IsTooLarge.Errorf("is too large")
 	// ErrChanged reports a file that someone else changed during an Update.
-	ErrChanged = errors.New("changed while it was being edited")
+	ErrChanged = message.ChangedWhileEdited.Errorf("changed while it was being edited")
 )
 
 // After a failed write the file is the old one, unless the error wraps one of these.
 var (
 	// ErrOutcomeUnknown reports a write that was cut off at its last step. The
 	// file is whole, but may be the old one or the new.
-	ErrOutcomeUnknown = errors.New("the outcome is unknown")
+	ErrOutcomeUnknown = message.OutcomeUnknown.Errorf("the outcome is unknown")
 	// ErrPartlyWritten reports a write in place that did not finish.
-	ErrPartlyWritten = errors.New("the file is a mount point, which is written in place, so it may be incomplete")
+	ErrPartlyWritten = message.PartlyWritten.Errorf(
+		"the file is a mount point, which is written in place, so it may be incomplete")
 )
 
 // An FS is the files of one machine. It is safe for concurrent use.

@@ -3,7 +3,6 @@ package remotefs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/pkg/sftp"
 
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // oneTrip is how many bytes are surely read or written in one round trip.
@@ -24,7 +24,7 @@ func (f FS) checkSFTP(ctx context.Context) error {
 	}
 	_, err = ssh.SFTP(ctx, f.host, func(c *sftp.Client) (fs.FileInfo, error) { return c.Stat(info.Cwd) })
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("SFTP does not see %s; is it confined to another root?", info.Cwd)
+		return message.SFTPConfined.Errorf("SFTP does not see %s; is it confined to another root?", info.Cwd)
 	}
 	return err
 }
@@ -131,7 +131,7 @@ func pathError(op, path string, err error) error {
 	}
 	status, ok := errors.AsType[*sftp.StatusError](err)
 	if ok && status.FxCode() == sftp.ErrSSHFxFailure {
-		err = errors.New("the server gave no reason (is the disk full or read-only?)")
+		err = message.NoReasonGiven.Errorf("the server gave no reason (is the disk full or read-only?)")
 	}
 	return &fs.PathError{Op: op, Path: path, Err: err}
 }

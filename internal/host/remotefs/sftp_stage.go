@@ -3,13 +3,14 @@ package remotefs
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
 
 	"github.com/pkg/sftp"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -134,7 +135,7 @@ func (r *replacement) finish(data []byte, sent int) error {
 	measure := func() error {
 		info, err := r.client.Stat(r.temp)
 		if err == nil && info.Size() != int64(len(data)) {
-			return fmt.Errorf("%d of %d bytes arrived", info.Size(), len(data))
+			return message.BytesArrived.Errorf("%d of %d bytes arrived", info.Size(), len(data))
 		}
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/pkg/sftp"
 
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Requests that do not depend on each other share a round trip:
@@ -128,10 +128,10 @@ func (f FS) replace(ctx context.Context, name string, mayCreate bool, write func
 		return written, err
 	}
 	if step.Load() == overwriting {
-		return written, fmt.Errorf("%w, and %w", err, ErrPartlyWritten)
+		return written, message.AndSo.Errorf("%w, and %w", err, ErrPartlyWritten)
 	}
 	if cutOff(ctx, err) {
-		return written, fmt.Errorf("%w, and %w", err, ErrOutcomeUnknown)
+		return written, message.AndSo.Errorf("%w, and %w", err, ErrOutcomeUnknown)
 	}
 	return written, err
 }
@@ -171,7 +171,7 @@ func (r *replacement) locate(name string, mayCreate bool) error {
 			name = dir + link
 		}
 	}
-	return errors.New("too many levels of symbolic links")
+	return message.TooManyLinks.Errorf("too many levels of symbolic links")
 }
 
 // look finds where dir really is and what is at name, in one round trip. Since

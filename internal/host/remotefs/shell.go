@@ -16,6 +16,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 //go:embed files.sh
@@ -145,9 +146,9 @@ func (f FS) shellReplace(
 	err = failure("write", target, err)
 	switch {
 	case written.InPlace:
-		err = fmt.Errorf("%w, and %w", err, ErrPartlyWritten)
+		err = message.AndSo.Errorf("%w, and %w", err, ErrPartlyWritten)
 	case cutOff(ctx, err) && body.count.Load() == u.size:
-		err = fmt.Errorf("%w, and %w", err, ErrOutcomeUnknown)
+		err = message.AndSo.Errorf("%w, and %w", err, ErrOutcomeUnknown)
 	}
 	return Written{}, err
 }

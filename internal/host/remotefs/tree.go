@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // An Entry is one item of a tree.
@@ -74,7 +74,7 @@ func entryOf(header *tar.Header, body io.Reader) Entry {
 }
 
 // ErrPartlyMoved reports a tree that failed once all of it had been sent.
-var ErrPartlyMoved = errors.New("some files may have been replaced; each is whole")
+var ErrPartlyMoved = message.PartlyMoved.Errorf("some files may have been replaced; each is whole")
 
 // WriteTree adds a tree's entries to dir, which it creates if need be. The whole
 // tree is staged first, so nothing has changed after an error that does not wrap
@@ -102,7 +102,7 @@ func (f FS) WriteTree(ctx context.Context, dir string, tree Tree) error {
 		return packErr
 	}
 	if printed.Len() > 0 || sent.Load() && cutOff(ctx, err) {
-		return fmt.Errorf("%w; %w", treeFailure("write", dir, err), ErrPartlyMoved)
+		return message.AndAfterwards.Errorf("%w; %w", treeFailure("write", dir, err), ErrPartlyMoved)
 	}
 	return treeFailure("write", dir, err)
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 const (
@@ -171,7 +173,8 @@ func (c *connection) greet(replies *stream) error {
 	if found == nil {
 		if facts["cwd"] == "" {
 			cwd := cmp.Or(h.config.Cwd, ".")
-			return fmt.Errorf("cannot enter the workspace's cwd %s on %s: %w", cwd, h.config.Machine(), fs.ErrNotExist)
+			return message.CannotEnterWorkspace.Errorf(
+				"cannot enter the workspace's cwd %s on %s: %w", cwd, h.config.Machine(), fs.ErrNotExist)
 		}
 		found = &Info{Cwd: facts["cwd"], Home: facts["home"]}
 		h.mu.Lock()

@@ -15,8 +15,9 @@ package ssh
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Config says how to reach a directory on another machine.
@@ -63,15 +64,18 @@ type TransportError struct {
 	Lost bool
 }
 
-func (e *TransportError) Error() string {
-	msg := "cannot connect to " + e.Target
+func (e *TransportError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *TransportError) Coded() error {
+	err := message.RemoteCannotConnect.Errorf("cannot connect to %s", e.Target)
 	if e.Lost {
-		msg = "lost the connection to " + e.Target
+		err = message.RemoteLinkLost.Errorf("lost the connection to %s", e.Target)
 	}
 	if e.Detail != "" {
-		msg += ": " + e.Detail
+		return message.Labelled.Errorf("%w: %s", err, e.Detail)
 	}
-	return msg
+	return err
 }
 
 // IsLost reports whether err is a link that broke with work under way.
@@ -81,7 +85,7 @@ func IsLost(err error) bool {
 }
 
 // ErrClosed reports the use of a Host after Close.
-var ErrClosed = errors.New("the workspace is closed")
+var ErrClosed = message.WorkspaceClosed.Errorf("the workspace is closed")
 
 // maxOpening keeps a burst of sessions under sshd's default MaxStartups. Past
 // its MaxSessions, ssh makes a separate connection for each.
@@ -164,7 +168,7 @@ func (h *Host) connect(ctx context.Context) (*connection, error) {
 
 		select {
 		case <-ctx.Done():
-			return nil, fmt.Errorf("connecting to %s: %w", h.config.Machine(), ctx.Err())
+			return nil, message.Connecting.Errorf("connecting to %s: %w", h.config.Machine(), ctx.Err())
 		case <-settled:
 		}
 		if c.err != nil {

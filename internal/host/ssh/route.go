@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A route says which command lines reach the machine on one connection.
@@ -37,14 +39,18 @@ type RemoteCommandError struct {
 	Exec []string
 }
 
-func (e *RemoteCommandError) Error() string {
+func (e *RemoteCommandError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *RemoteCommandError) Coded() error {
 	example := `["docker","exec","-i","NAME"]`
 	if e.Exec != nil {
 		words, _ := json.Marshal(e.Exec) // strings always can be
 		example = string(words)
 	}
-	return fmt.Sprintf("the ssh config gives %s a RemoteCommand, which sigrep cannot run its own commands through. "+
-		`To work where that leads, give the workspace "exec": %s; to work on the host itself, "exec": ["env"]`,
+	return message.HasRemoteCommand.Errorf(
+		"the ssh config gives %s a RemoteCommand, which sigrep cannot run its own commands through. "+
+			`To work where that leads, give the workspace "exec": %s; to work on the host itself, "exec": ["env"]`,
 		e.Target, example)
 }
 

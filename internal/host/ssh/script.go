@@ -1,11 +1,11 @@
 package ssh
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Quote returns s as one word of a POSIX shell.
@@ -105,7 +105,7 @@ func (j job) invocation() string {
 
 func checkScript(script string) error {
 	if strings.Contains(script, "\x00") {
-		return errors.New("a command cannot hold a NUL character")
+		return message.CommandHasNUL.Errorf("a command cannot hold a NUL character")
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // stopLimit bounds the wait for word that a job has been killed.
@@ -181,9 +182,9 @@ func (s *session) stop() bool {
 func (s *session) outcome() error {
 	switch s.last {
 	case saidMissing:
-		return fmt.Errorf("%s is %w", s.job.Name, host.ErrNotInstalled)
+		return message.ProgramIs.Errorf("%s is %w", s.job.Name, host.ErrNotInstalled)
 	case saidNoDir:
-		return fmt.Errorf("cannot enter %s: %w", s.job.dir, fs.ErrNotExist)
+		return message.CannotEnter.Errorf("cannot enter %s: %w", s.job.dir, fs.ErrNotExist)
 	case saidStopped:
 		return &host.ExitError{Name: s.job.Name, Code: -1}
 	case saidExit:

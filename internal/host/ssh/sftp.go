@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"github.com/pkg/sftp"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // ErrNoSFTP reports a container, or a server that runs commands but offers no SFTP.
-var ErrNoSFTP = errors.New("SFTP is not available")
+var ErrNoSFTP = message.NoSFTP.Errorf("SFTP is not available")
 
 // abandonLimit is how long an operation that nobody waits for may go on before
 // its session is taken to be stuck, as on a dead network mount.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // A Line is a caller's own command line. It runs with bash, or with sh where
@@ -31,7 +32,12 @@ type InterruptedError struct {
 	Killed bool
 }
 
-func (e *InterruptedError) Error() string { return "the command was interrupted: " + e.Cause.Error() }
+func (e *InterruptedError) Error() string { return e.Coded().Error() }
+
+// Coded implements [message.Coded].
+func (e *InterruptedError) Coded() error {
+	return message.CommandInterrupted.Errorf("the command was interrupted: %w", e.Cause)
+}
 func (e *InterruptedError) Unwrap() error { return e.Cause }
 
 // unattended keeps programs from waiting for a person.

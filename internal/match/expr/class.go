@@ -1,6 +1,10 @@
 package expr
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/message"
+)
 
 // maxNesting bounds nested classes, and so the cost of trying a bracket as one.
 const maxNesting = 8
@@ -18,7 +22,7 @@ func (p *parser) class(start int) Set {
 		set = p.bracketed(start, noNesting)
 	}
 	if len(set) == 0 {
-		p.fail("the class %s holds no character", p.since(start))
+		p.fail(message.RegexEmptyClass.Errorf("the class %s holds no character", p.since(start)))
 	}
 	return set
 }
@@ -41,7 +45,7 @@ func (p *parser) bracketed(start, room int) Set {
 		}
 	}
 	if !p.eat("]") {
-		p.fail("missing `]` for the class at %s", quote(p.src[start:]))
+		p.fail(message.RegexOpenClass.Errorf("missing `]` for the class at %s", quote(p.src[start:])))
 	}
 	if negated {
 		return set.complement()
@@ -69,7 +73,7 @@ func (p *parser) members(room int) Set {
 		if !p.at("-]") && !p.atSetOperator() && p.eat("-") && p.more() {
 			hi = p.member()
 			if hi < lo {
-				p.fail("the range %s runs backwards", p.since(start))
+				p.fail(message.RegexBackwardRange.Errorf("the range %s runs backwards", p.since(start)))
 				break
 			}
 		}
@@ -93,7 +97,7 @@ func (p *parser) innerClass(room int) (Set, bool) {
 			name, negated := strings.CutPrefix(name, "^")
 			set := p.cased(posixClass(name))
 			if len(set) == 0 {
-				p.fail("unknown class %s", p.since(start))
+				p.fail(message.RegexUnknownClass.Errorf("unknown class %s", p.since(start)))
 			}
 			if negated {
 				set = set.complement()
@@ -105,7 +109,7 @@ func (p *parser) innerClass(room int) (Set, bool) {
 		return nil, false
 	}
 	if room == 0 {
-		p.fail("classes are nested too deeply")
+		p.fail(message.RegexDeepClasses.Errorf("classes are nested too deeply"))
 		return nil, true
 	}
 	return p.bracketed(start, room-1), true

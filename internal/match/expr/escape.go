@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // escape reads what follows the backslash at start, outside brackets.
@@ -57,7 +59,7 @@ func (p *parser) classEscape(start int) (set Set, ok bool) {
 		negated = negated != caret
 		set = p.property(name)
 		if len(set) == 0 {
-			p.fail("unknown Unicode class %s", p.since(start))
+			p.fail(message.RegexUnknownUnicodeClass.Errorf("unknown Unicode class %s", p.since(start)))
 		}
 	}
 	if negated {
@@ -81,7 +83,7 @@ func (p *parser) property(name string) Set {
 // charEscape reads an escape that stands for one character.
 func (p *parser) charEscape(start int) rune {
 	if !p.more() {
-		p.fail("the pattern ends with a lone `\\`")
+		p.fail(message.RegexLoneBackslash.Errorf("the pattern ends with a lone `\\`"))
 		return 0
 	}
 	n := p.octalDigits()
@@ -101,7 +103,7 @@ func (p *parser) charEscape(start int) rune {
 		}
 		width := 2 << i
 		if len(p.rest()) < width {
-			p.fail("%s needs %d hexadecimal digits", quote(p.src[start:]), width)
+			p.fail(message.RegexNeedsDigits.Errorf("%s needs %d hexadecimal digits", quote(p.src[start:]), width))
 			return 0
 		}
 		from := p.pos
@@ -111,7 +113,7 @@ func (p *parser) charEscape(start int) rune {
 		return p.codePoint(p.src[from:p.pos], 16, start)
 	}
 	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-		p.fail("unknown escape %s", p.since(start))
+		p.fail(message.RegexUnknownEscape.Errorf("unknown escape %s", p.since(start)))
 	}
 	return r
 }
@@ -125,7 +127,7 @@ func (p *parser) octalDigits() int {
 func (p *parser) codePoint(digits string, base, start int) rune {
 	n, err := strconv.ParseUint(digits, base, 31)
 	if err != nil || !utf8.ValidRune(rune(n)) {
-		p.fail("%s is not a valid character code", p.since(start))
+		p.fail(message.RegexBadCharacter.Errorf("%s is not a valid character code", p.since(start)))
 		return 0
 	}
 	return rune(n)

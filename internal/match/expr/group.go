@@ -3,6 +3,8 @@ package expr
 import (
 	"strings"
 	"unicode"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // group reads what follows the parenthesis at start.
@@ -37,7 +39,7 @@ func (p *parser) group(start int) *Node {
 	}
 	node.Subs = []*Node{p.alternation()}
 	if !p.eat(")") {
-		p.fail("missing `)` for the group at %s", quote(p.src[start:]))
+		p.fail(message.RegexOpenGroup.Errorf("missing `)` for the group at %s", quote(p.src[start:])))
 	}
 	p.flags = outer
 	return node
@@ -46,7 +48,7 @@ func (p *parser) group(start int) *Node {
 func (p *parser) nameGroup(name string, start int) {
 	odd := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	if name == "" || strings.ContainsFunc(name, odd) {
-		p.fail("invalid group name in %s", p.since(start))
+		p.fail(message.RegexBadGroupName.Errorf("invalid group name in %s", p.since(start)))
 	}
 	if p.names == nil {
 		p.names = map[string]int{}
@@ -76,17 +78,17 @@ func (p *parser) setFlags(start int) bool {
 			p.verbose = on
 		case (r == 'u' || r == 'R') && on: // Unicode and CRLF are always on
 		default:
-			p.fail("unsupported flag or kind of group %s", p.since(start))
+			p.fail(message.RegexUnsupportedGroup.Errorf("unsupported flag or kind of group %s", p.since(start)))
 		}
 	}
-	p.fail("missing `)` for the group at %s", quote(p.src[start:]))
+	p.fail(message.RegexOpenGroup.Errorf("missing `)` for the group at %s", quote(p.src[start:])))
 	return false
 }
 
 func (p *parser) namedBackref(name string, start int) *Node {
 	group, ok := p.names[name]
 	if !ok {
-		p.fail("%s refers to a group that does not exist", p.since(start))
+		p.fail(message.RegexNoSuchGroup.Errorf("%s refers to a group that does not exist", p.since(start)))
 	}
 	return p.backref(group)
 }

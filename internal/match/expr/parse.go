@@ -1,11 +1,12 @@
 package expr
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Mode says how to read a pattern.
@@ -46,25 +47,25 @@ func Parse(pattern string, mode Mode) (Parsed, error) {
 	p := parser{mode: mode, src: pattern, flags: flags{fold: mode.IgnoreCase, lineAnchors: true}}
 	switch {
 	case !utf8.ValidString(pattern):
-		p.fail("the pattern is not valid UTF-8")
+		p.fail(message.RegexNotUTF8.Errorf("the pattern is not valid UTF-8"))
 	case mode.Literal:
 		p.Root = &Node{Op: Concat, Subs: p.text(pattern)}
 	default:
 		p.Root = p.alternation()
 		if p.more() {
-			p.fail("unmatched `)` in %s", quoteEnd(p.src[:p.pos+1]))
+			p.fail(message.RegexStrayParenthesis.Errorf("unmatched `)` in %s", quoteEnd(p.src[:p.pos+1])))
 		}
 		if p.lastRef > p.Groups {
-			p.fail("`\\%d` refers to a group that does not exist", p.lastRef)
+			p.fail(message.RegexNoSuchGroupNumber.Errorf("`\\%d` refers to a group that does not exist", p.lastRef))
 		}
 	}
 	return p.Parsed, p.err
 }
 
 // fail keeps the first error, and ends the input so that every loop stops.
-func (p *parser) fail(format string, args ...any) {
+func (p *parser) fail(err error) {
 	if p.err == nil {
-		p.err = fmt.Errorf(format, args...)
+		p.err = err
 	}
 	p.pos = len(p.src)
 }
@@ -112,7 +113,7 @@ func (p *parser) next() rune {
 func (p *parser) until(end string, start int) string {
 	body, _, found := strings.Cut(p.rest(), end)
 	if !found {
-		p.fail("missing `%s` in %s", end, quote(p.src[start:]))
+		p.fail(message.RegexMissingEnd.Errorf("missing `%s` in %s", end, quote(p.src[start:])))
 		return ""
 	}
 	p.pos += len(body) + len(end)
@@ -157,7 +158,7 @@ func (p *parser) sequence() *Node {
 		repeat := p.repetition()
 		switch {
 		case repeat != nil && !repeatable:
-			p.fail("%s has nothing before it to repeat", p.since(start))
+			p.fail(message.RegexNothingToRepeat.Errorf("%s has nothing before it to repeat", p.since(start)))
 		case repeat != nil:
 			repeat.Subs = []*Node{subs[len(subs)-1]}
 			subs[len(subs)-1] = repeat
@@ -217,7 +218,7 @@ func (p *parser) counts() (least, most int, ok bool) {
 	count := func(digits string) int {
 		n, err := strconv.ParseUint(digits, 10, 16)
 		if err != nil {
-			p.fail("the count in %s is too large", p.since(start))
+			p.fail(message.RegexCountTooLarge.Errorf("the count in %s is too large", p.since(start)))
 		}
 		return int(n)
 	}
@@ -225,7 +226,7 @@ func (p *parser) counts() (least, most int, ok bool) {
 	if hi != "" {
 		most = count(hi)
 		if most < least {
-			p.fail("the counts in %s are in the wrong order", p.since(start))
+			p.fail(message.RegexCountsBackward.Errorf("the counts in %s are in the wrong order", p.since(start)))
 		}
 	}
 	return least, most, true

@@ -7,16 +7,16 @@
 package nfa
 
 import (
-	"errors"
-
 	"github.com/sigrep/sigrep/internal/match/expr"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // maxSize bounds the instructions of a program, and with them the cost of a character.
 const maxSize = 50_000
 
 // ErrTooBig reports a pattern whose repetitions multiply beyond what can be run.
-var ErrTooBig = errors.New("pattern is too big to run once its repetitions are multiplied out; use smaller counts")
+var ErrTooBig = message.PatternTooBig.Errorf(
+	"pattern is too big to run once its repetitions are multiplied out; use smaller counts")
 
 // Op is the kind of an instruction.
 type Op uint8

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
@@ -66,7 +65,7 @@ func (s searcher) repairInvalid(ctx context.Context, spec query.Spec, invalid er
 
 func invalidCause(err error) message.Message {
 	if syntaxErr, ok := errors.AsType[*match.SyntaxError](err); ok {
-		return message.InvalidRegex.With(display.Shorten(syntaxErr.Cause, 100))
+		return message.InvalidRegex.With(syntaxErr.Cause)
 	}
 	return message.Message{}
 }

@@ -9,10 +9,10 @@
 package task
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
 
@@ -20,7 +20,7 @@ import (
 const MaxBytes = 64 << 10
 
 // ErrNoWords reports a task that is all punctuation.
-var ErrNoWords = errors.New("the pattern has no words to rank by")
+var ErrNoWords = message.NoWordsToRank.Errorf("the pattern has no words to rank by")
 
 // A Section is a kind of text in a task.
 type Section int

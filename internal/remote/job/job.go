@@ -27,6 +27,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 var (
@@ -138,7 +139,7 @@ func (j *Jobs) Start(ctx context.Context, line ssh.Line) (id string, err error) 
 	run = "rm -f \"$0\"\n" + run
 	err = j.run(ctx, strings.NewReader(run), nil, "start", id, line.Dir, line.Text, strconv.Itoa(len(run)), supervisor)
 	if exitedWith(err, statusNoDir) {
-		err = fmt.Errorf("cannot enter %s: %w", line.Dir, fs.ErrNotExist)
+		err = message.CannotEnter.Errorf("cannot enter %s: %w", line.Dir, fs.ErrNotExist)
 	}
 	return id, err
 }

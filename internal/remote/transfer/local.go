@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Local is the files under the root on this machine. Its paths are as a caller
@@ -66,7 +66,7 @@ func (l *Local) open(name string, checked fs.FileInfo) (*remotefs.File, error) {
 	}
 	info, err := file.Stat()
 	if err == nil && (!checked.Mode().IsRegular() || !os.SameFile(checked, info)) {
-		err = &fs.PathError{Op: "read", Path: name, Err: errors.New("it was replaced meanwhile")}
+		err = &fs.PathError{Op: "read", Path: name, Err: message.ReplacedMeanwhile.Errorf("it was replaced meanwhile")}
 	}
 	if err != nil {
 		file.Close()

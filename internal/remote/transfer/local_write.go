@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // destination returns the path without links that a write to name would reach,
@@ -141,7 +141,7 @@ func (s *staging) makeDirs(dir string) error {
 func (s *staging) makeDir(dir string) (made bool, err error) {
 	info, err := s.root.Lstat(dir)
 	if err == nil && !info.IsDir() {
-		return false, &fs.PathError{Op: "write", Path: dir, Err: errors.New("is not a directory")}
+		return false, &fs.PathError{Op: "write", Path: dir, Err: message.IsNotDirectory.Errorf("is not a directory")}
 	}
 	if err == nil {
 		return false, nil
@@ -160,7 +160,8 @@ func (s *staging) add(name string, e remotefs.Entry) error {
 	}
 	info, err := s.root.Lstat(name)
 	if err == nil && info.IsDir() {
-		return &fs.PathError{Op: "write", Path: name, Err: errors.New("a directory is in the way")}
+		return &fs.PathError{Op: "write", Path: name, Err: message.DirectoryInTheWay.Errorf(
+			"a directory is in the way")}
 	}
 	temp := path.Join(path.Dir(name), ".sigrep-"+rand.Text()[:12]+".tmp")
 	s.temporary[name] = temp
@@ -184,7 +185,7 @@ func (s *staging) commit() error {
 	for name, temp := range s.temporary {
 		err := s.root.Rename(temp, name)
 		if err != nil && moved > 0 {
-			err = fmt.Errorf("%w; %w", err, remotefs.ErrPartlyMoved)
+			err = message.AndAfterwards.Errorf("%w; %w", err, remotefs.ErrPartlyMoved)
 		}
 		if err != nil {
 			return err

@@ -13,13 +13,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/host/remotefs"
+	"github.com/sigrep/sigrep/internal/message"
 )
 
 // Files are what a copy needs of a workspace. Each method is as in [remotefs.FS].
@@ -92,7 +92,7 @@ func Copy(ctx context.Context, from, to End, moved *atomic.Int64) (Result, error
 	if size == 0 {
 		data, err := io.ReadAll(io.LimitReader(file, maxUnsized+1))
 		if err == nil && len(data) > maxUnsized {
-			err = fmt.Errorf("%s has no size, and does not end", from.Path)
+			err = message.SourceEndless.Errorf("%s has no size, and does not end", from.Path)
 		}
 		if err != nil {
 			return Result{}, err
@@ -110,7 +110,7 @@ func Copy(ctx context.Context, from, to End, moved *atomic.Int64) (Result, error
 
 func copyTree(ctx context.Context, from, to End, moved *atomic.Int64) (Result, error) {
 	if from.Files == to.Files && isWithin(to.Path, from.Path) {
-		return Result{}, fmt.Errorf("%s cannot be copied into itself", from.Path)
+		return Result{}, message.CopyIntoItself.Errorf("%s cannot be copied into itself", from.Path)
 	}
 	result := Result{Path: to.Path, IsDir: true}
 	s := &filter{result: &result, kept: map[string]fs.FileMode{}, skipped: map[string]Reason{}}
@@ -171,7 +171,7 @@ func (r *exactReader) Read(p []byte) (int, error) {
 	r.left -= int64(n)
 	r.moved.Add(int64(n))
 	if err == io.EOF && r.left > 0 { //nolint:errorlint // A wrapped EOF is the end of the link, not of the file.
-		err = fmt.Errorf("%s became shorter while it was read", r.path)
+		err = message.SourceShrank.Errorf("%s became shorter while it was read", r.path)
 	}
 	return n, err
 }

@@ -2,7 +2,7 @@
 //
 // In a wording, {0} stands for the message's first value. {0 file} is a number
 // with its noun, as in "1 file" and "2 files". Every code has exactly one
-// wording, and a test holds each use of a code to its number of values.
+// wording, unless it is only that of a [message.Plain], which brings its own.
 package english
 
 import (
@@ -32,6 +32,7 @@ var tables = [...]*table{
 	&impactWords,
 	&importsWords,
 	&inspectWords,
+	&lineWords,
 	&outlineWords,
 	&pageWords,
 	&shapeWords,

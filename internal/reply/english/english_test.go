@@ -16,7 +16,8 @@ import (
 // A use is a place in the product's source that names a code.
 type use struct {
 	position token.Position
-	values   int // -1 if they are not written there
+	values   int  // -1 if they are not written there
+	plain    bool // it is a call of Errorf, which brings its own wording
 }
 
 // readSource returns the codes by their Go names, and the uses of each name.
@@ -63,12 +64,15 @@ func addCodes(codes map[string]message.Code, file *ast.File) {
 
 func addUses(uses map[string][]use, files *token.FileSet, file *ast.File) {
 	values := map[ast.Node]int{} // by the expression before .With or .Err
+	plain := map[ast.Node]bool{}
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
 		case *ast.CallExpr:
 			method, ok := node.Fun.(*ast.SelectorExpr)
 			if ok && !node.Ellipsis.IsValid() && (method.Sel.Name == "With" || method.Sel.Name == "Err") {
 				values[method.X] = len(node.Args)
+			} else if ok && method.Sel.Name == "Errorf" {
+				values[method.X], plain[method.X] = len(node.Args)-1, true
 			}
 		case *ast.SelectorExpr:
 			if from, ok := node.X.(*ast.Ident); ok && from.Name == "message" {
@@ -76,7 +80,7 @@ func addUses(uses map[string][]use, files *token.FileSet, file *ast.File) {
 				if !written {
 					count = -1
 				}
-				uses[node.Sel.Name] = append(uses[node.Sel.Name], use{files.Position(node.Pos()), count})
+				uses[node.Sel.Name] = append(uses[node.Sel.Name], use{files.Position(node.Pos()), count, plain[node]})
 			}
 		}
 	}
@@ -102,15 +106,13 @@ func TestEveryCodeIsWordedAndUsedWithItsValues(t *testing.T) {
 			continue
 		}
 		wording, ok := Wording(code, false)
-		if !ok {
-			t.Errorf("%s has no wording", name)
-			continue
-		}
 		if len(uses[name]) == 0 {
 			t.Errorf("%s is never used", name)
 		}
 		for _, u := range uses[name] {
-			if u.values >= 0 && u.values != countValues(wording) {
+			if !ok && !u.plain {
+				t.Errorf("%s: %s has no wording", u.position, name)
+			} else if ok && u.values >= 0 && u.values != countValues(wording) {
 				t.Errorf("%s: %s is given %d values for %q", u.position, name, u.values, wording)
 			}
 		}

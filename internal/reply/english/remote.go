@@ -62,6 +62,7 @@ var remoteWords = table{
 	{message.RemoteCreated, "Created {0} ({1 byte})"},
 	{message.RemoteReplaced, "Replaced {0} ({1 byte})"},
 	{message.RemoteEdited, "Edited {0} ({1 replacement})"},
+	{message.RemoteDiffCut, "[{0 line} of the diff not shown]"},
 	{message.RemoteLeadsTo, "[the path leads to {0}]"},
 	{message.RemoteNewOwner, "[the file's owner or group could not be kept, and is now the SSH user's]"},
 	{message.RemoteInPlace, "[the file is a mount point, so it was written in place, which is not atomic]"},
