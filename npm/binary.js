@@ -12,6 +12,20 @@ const packageRoot = fileURLToPath(new URL("..", import.meta.url));
 const platformPackage = `@sigrep/${process.platform}-${process.arch}`;
 const suffix = process.platform === "win32" ? ".exe" : "";
 
+/** Says that there is no binary, in English and as data. */
+export class MissingBinary extends Error {
+  /**
+   * @param {string} message
+   * @param {"named" | "source" | "go"} lack
+   * @param {string} subject the file that was named, or the package that is not installed
+   */
+  constructor(message, lack, subject) {
+    super(message);
+    this.lack = lack;
+    this.subject = subject;
+  }
+}
+
 /**
  * Returns SIGREP_BIN, the prebuilt binary, one on PATH, or one built from this checkout.
  * @param {() => void} onFirstBuild called before a build that may take minutes
@@ -20,8 +34,8 @@ const suffix = process.platform === "win32" ? ".exe" : "";
 export async function findBinary(onFirstBuild) {
   const named = process.env.SIGREP_BIN;
   if (named) {
-    if (!isExecutable(named)) throw new Error(`SIGREP_BIN is ${named}, which is not an executable file`);
-    return resolve(named);
+    if (isExecutable(named)) return resolve(named);
+    throw new MissingBinary(`SIGREP_BIN is ${named}, which is not an executable file`, "named", named);
   }
   return prebuilt() ?? onPath("sigrep").find((file) => !isScript(file)) ?? (await build(onFirstBuild));
 }
@@ -70,18 +84,22 @@ function isScript(file) {
 
 /**
  * Builds on every start, so that an updated checkout never runs an old binary. Go skips what is up to date.
+ * Without Go, the last build serves.
  * @param {() => void} onFirstBuild
  */
 async function build(onFirstBuild) {
   const missing = `no sigrep binary: ${platformPackage} is not installed, SIGREP_BIN is not set, none is on PATH`;
   if (!existsSync(join(packageRoot, "go.mod"))) {
-    throw new Error(`${missing}, and this package holds no source. Install ${platformPackage}, or set SIGREP_BIN.`);
-  }
-  const [go] = onPath("go");
-  if (!go) {
-    throw new Error(`${missing}, and there is no go on PATH to build one. Install Go 1.26, or set SIGREP_BIN.`);
+    const remedy = `this package holds no source. Install ${platformPackage}, or set SIGREP_BIN.`;
+    throw new MissingBinary(`${missing}, and ${remedy}`, "source", platformPackage);
   }
   const binary = join(packageRoot, `sigrep${suffix}`);
+  const [go] = onPath("go");
+  if (!go) {
+    if (isExecutable(binary)) return binary;
+    const remedy = "there is no go on PATH to build one. Install Go 1.26, or set SIGREP_BIN.";
+    throw new MissingBinary(`${missing}, and ${remedy}`, "go", platformPackage);
+  }
   if (!existsSync(binary)) onFirstBuild();
   // pi install --local puts the checkout inside a project, whose go.work and target are not for this build.
   const env = { ...process.env, GOWORK: "off", GOOS: "", GOARCH: "" };

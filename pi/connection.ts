@@ -2,6 +2,7 @@
 // dependencies for a package that is given as a local path.
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { OwnLine } from "./sentence.ts";
 
 /** How long a child has to answer its calls and close its connections. */
 const graceMs = 5000;
@@ -10,25 +11,41 @@ const keptErrorOutput = 2000;
 interface Message {
   id?: number;
   method?: string;
-  params?: { progressToken?: number; message?: string };
+  params?: { progressToken?: number; message?: string; _meta?: { "sigrep/ownLines"?: OwnLine[] } };
   result?: unknown;
   error?: { message: string };
 }
 
+type OnProgress = (text: string, ownLines: OwnLine[]) => void;
+
 interface OpenRequest {
   resolve(result: unknown): void;
   reject(error: Error): void;
-  onProgress?: (text: string) => void;
+  onProgress?: OnProgress;
 }
 
 export interface RequestOptions {
   signal?: AbortSignal;
-  onProgress?: (text: string) => void;
+  onProgress?: OnProgress;
+}
+
+/** The child is gone. */
+export class Ended extends Error {
+  /** A signal, a status, or what else ended it. */
+  readonly how: string;
+  /** The end of its standard error. */
+  readonly complaint: string;
+
+  constructor(how: string, complaint = "") {
+    super(`sigrep ended (${how}). ${complaint}`.trim());
+    this.how = how;
+    this.complaint = complaint.trim();
+  }
 }
 
 export class Connection {
   /** Why the child is gone, once it is. */
-  failure?: Error;
+  failure?: Ended;
 
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #open = new Map<number, OpenRequest>();
@@ -50,10 +67,10 @@ export class Connection {
     });
     // A write to a dead child fails here too, but its exit says why.
     child.stdin.on("error", () => {});
-    child.on("error", (error) => this.#fail(error.message));
+    child.on("error", (error) => this.#fail(new Ended(error.message)));
     this.#ended = new Promise((resolve) => {
       child.on("close", (status, signal) => {
-        this.#fail(`sigrep ended (${signal ?? `status ${status}`}). ${complaint}`.trim());
+        this.#fail(new Ended(signal ?? `status ${status}`, complaint));
         resolve();
       });
     });
@@ -99,13 +116,13 @@ export class Connection {
     try {
       message = JSON.parse(line);
     } catch {
-      this.#fail(`sigrep wrote something that is not MCP: ${line.slice(0, 200)}`);
+      this.#fail(new Ended("it wrote something that is not MCP", line.slice(0, 200)));
       this.#child.kill();
       return;
     }
     const { id, method, params, result, error } = message;
     if (method === "notifications/progress" && params?.message) {
-      this.#open.get(params.progressToken ?? 0)?.onProgress?.(params.message);
+      this.#open.get(params.progressToken ?? 0)?.onProgress?.(params.message, params._meta?.["sigrep/ownLines"] ?? []);
     } else if (!method) {
       const request = this.#open.get(id ?? 0);
       if (error) request?.reject(new Error(error.message));
@@ -113,8 +130,8 @@ export class Connection {
     }
   }
 
-  #fail(why: string): void {
-    this.failure ??= new Error(why);
+  #fail(why: Ended): void {
+    this.failure ??= why;
     for (const request of this.#open.values()) request.reject(this.failure);
   }
 }

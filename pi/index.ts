@@ -2,11 +2,13 @@
 
 import { join } from "node:path";
 import { type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { registerCommands } from "./commands.ts";
 import { trackRemoteFiles } from "./compaction.ts";
 import { readLocale } from "./locale.ts";
 import { keepNote } from "./note.ts";
 import { Session } from "./session.ts";
 import { tell } from "./tell.ts";
+import { markFailure } from "./tools.ts";
 
 export default function sigrep(pi: ExtensionAPI): void {
   const { locale, problem } = readLocale(join(getAgentDir(), "signal-grep.json"));
@@ -32,12 +34,7 @@ export default function sigrep(pi: ExtensionAPI): void {
     sections.sigrep = guidance;
   });
 
-  pi.on("session_before_compact", trackRemoteFiles);
-
-  pi.registerCommand("remote-tools-status", {
-    description: locale.statusCommand,
-    async handler(words, ctx) {
-      await session?.report(ctx, words);
-    },
-  });
+  pi.on("tool_result", markFailure);
+  pi.on("session_before_compact", (event) => trackRemoteFiles(event, session?.tools ?? []));
+  registerCommands(pi, locale, () => session);
 }

@@ -2,7 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import type { Arguments } from "./arguments.ts";
 import type { Locale } from "./locale.ts";
-import type { Outcome } from "./server.ts";
+import type { Details } from "./server.ts";
 
 const entryType = "signal-grep-note";
 
@@ -12,7 +12,7 @@ export interface Tally {
   summarised: number;
 }
 
-export type CountSearch = (args: Arguments, outcome: Outcome) => void;
+export type CountSearch = (args: Arguments, outcome: Details) => void;
 
 /**
  * Adds a note, which the model never sees, after each run that made a new query.

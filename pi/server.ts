@@ -1,6 +1,7 @@
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
-import type { Schema } from "./arguments.ts";
+import type { Aliases, Schema } from "./arguments.ts";
 import { Connection, type RequestOptions } from "./connection.ts";
+import type { OwnLine } from "./sentence.ts";
 
 export interface Tool {
   name: string;
@@ -8,6 +9,7 @@ export interface Tool {
   description: string;
   inputSchema: Schema;
   annotations: { readOnlyHint?: boolean };
+  _meta?: { "sigrep/aliases"?: Aliases };
 }
 
 /** The part of a search's structured result that the extension shows and counts. */
@@ -24,9 +26,15 @@ export interface Outcome {
   next?: object;
 }
 
+/** What is kept of a reply besides its text. Only a search has an outcome. */
+export interface Details extends Partial<Outcome> {
+  ownLines?: OwnLine[];
+  failed?: boolean;
+}
+
 interface Reply {
   content: AgentToolResult<unknown>["content"];
-  structuredContent?: Outcome;
+  structuredContent?: Details;
   isError?: boolean;
 }
 
@@ -58,15 +66,7 @@ export class Server {
   async call(name: string, args: object, options: RequestOptions): Promise<Reply> {
     const { connection, greeting } = this.#start();
     await greeting;
-    try {
-      return await connection.request<Reply>("tools/call", { name, arguments: args }, options);
-    } catch (error) {
-      if (!connection.failure) throw error;
-      throw new Error(
-        `${connection.failure.message}\nThe outcome of this call is unknown. ` +
-          "The next call starts sigrep again, without the earlier cursors.",
-      );
-    }
+    return connection.request<Reply>("tools/call", { name, arguments: args }, options);
   }
 
   async close(): Promise<void> {

@@ -1,12 +1,13 @@
 // The project's workspace file chooses where commands run, so both Pi and
 // sigrep must trust it. sigrep alone reads the file and keeps that record.
 
-import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { CommandLine } from "./command-line.ts";
 import type { Locale } from "./locale.ts";
-import { plain } from "./render.ts";
+import { plain } from "./screen.ts";
 import { tell } from "./tell.ts";
 
 /** What `sigrep remote status --json` prints. */
@@ -22,56 +23,55 @@ interface Untrusted {
   problem?: string;
 }
 
+export const projectFile = ".pi/remote-tools.json";
+
+/** Returns the directory above this one that has the project's file, if this one has none. */
+export function projectAbove(cwd: string): string | undefined {
+  for (let dir = cwd; ; dir = dirname(dir)) {
+    if (dir !== cwd && dir === homedir()) return undefined;
+    if (existsSync(join(dir, projectFile))) return dir === cwd ? undefined : dir;
+    if (existsSync(join(dir, ".git")) || dir === dirname(dir)) return undefined;
+  }
+}
+
 export class Workspaces {
-  /** The flags that give every sigrep command this session's view of the project. */
-  readonly flags: string[];
-  readonly #binary: string;
+  readonly #sigrep: CommandLine;
   readonly #locale: Locale;
   readonly #ended: AbortSignal;
 
-  constructor(binary: string, locale: Locale, ctx: ExtensionContext, ended: AbortSignal) {
-    this.#ended = ended;
-    this.#binary = binary;
+  constructor(sigrep: CommandLine, locale: Locale, ended: AbortSignal) {
+    this.#sigrep = sigrep;
     this.#locale = locale;
-    this.flags = ["--root", ctx.cwd, ...(ctx.isProjectTrusted() ? [] : ["--no-project-workspaces"])];
+    this.#ended = ended;
   }
 
   async status(): Promise<Status> {
-    return JSON.parse((await this.#run("remote", "status", "--json")).stdout);
+    return JSON.parse((await this.#sigrep.run("remote", "status", "--json")).stdout);
   }
 
-  /** Asks about a project file that is not yet trusted, and reports whether it now is. */
-  async ask(ctx: ExtensionContext, untrusted: Untrusted): Promise<boolean> {
+  /**
+   * Asks about a project file that is not yet trusted, and reports whether it now is.
+   * A user who has called for it is asked in spite of an earlier no, and not at all where Pi has no UI.
+   */
+  async ask(ctx: ExtensionContext, untrusted: Untrusted, calledFor = false): Promise<boolean> {
     if (untrusted.problem) {
       tell(ctx, untrusted.problem, "warning");
       return false;
     }
-    if (!(await this.#confirm(ctx, untrusted))) {
-      tell(ctx, this.#locale.untrusted(untrusted.file, this.#binary), "warning");
+    const mayAsk = calledFor || !existsSync(declinedMark(untrusted));
+    const agreed = ctx.hasUI ? mayAsk && (await this.#confirm(ctx, untrusted)) : calledFor;
+    if (!agreed) {
+      tell(ctx, this.#locale.untrusted(untrusted.file, this.#sigrep.binary), "warning");
       return false;
     }
     // The hash ties the answer to the bytes that were shown.
-    await this.#run("trust", "--sha256", untrusted.sha256);
+    await this.#sigrep.run("trust", "--sha256", untrusted.sha256);
     return true;
   }
 
-  /** Describes the workspaces for a person; `--check` also connects to each. */
-  async report(ctx: ExtensionContext, words: string, inUse: string[]): Promise<string> {
-    const check = /^(--)?check$/.test(words.trim()) ? ["--check"] : [];
-    const text = await this.#run("remote", "status", ...check).then(
-      ({ stdout, stderr }) => (stdout + stderr).trim(),
-      (error: Error) => error.message,
-    );
-    const lines = [text];
-    if (!ctx.isProjectTrusted()) lines.push(this.#locale.projectUntrusted);
-    const now = await this.status().catch(() => undefined);
-    if (now && now.workspaces.join() !== inUse.join()) lines.push(this.#locale.outdated);
-    return lines.join("\n");
-  }
-
-  async #confirm(ctx: ExtensionContext, { file, sha256, targets = [] }: Untrusted) {
-    const declined = join(getAgentDir(), "signal-grep-declined", sha256);
-    if (!ctx.hasUI || existsSync(declined)) return false;
+  async #confirm(ctx: ExtensionContext, untrusted: Untrusted) {
+    const { file, targets = [] } = untrusted;
+    const declined = declinedMark(untrusted);
     const question = this.#locale.trustQuestion(plain(file), targets.map((target) => `  ${plain(target)}`).join("\n"));
     const answer = await this.#prompt(ctx, question);
     this.#ended.throwIfAborted();
@@ -92,14 +92,8 @@ export class Workspaces {
     const choice = await ctx.ui.select(`${trustTitle}\n${question}`, [later, yes, no], options);
     return choice === yes || choice === no ? choice === yes : undefined;
   }
+}
 
-  #run(...args: string[]): Promise<{ stdout: string; stderr: string }> {
-    return new Promise((resolve, reject) => {
-      const options = { windowsHide: true, signal: this.#ended };
-      execFile(this.#binary, [...args, ...this.flags], options, (error, stdout, stderr) => {
-        if (error) reject(new Error((stdout + stderr).trim() || error.message));
-        else resolve({ stdout, stderr });
-      });
-    });
-  }
+function declinedMark({ sha256 }: Untrusted): string {
+  return join(getAgentDir(), "signal-grep-declined", sha256);
 }

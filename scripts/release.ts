@@ -82,7 +82,7 @@ function compile(dir: string, GOOS: string, GOARCH: string) {
 /** Copies the launchers and the extension, with a manifest that has no scripts and no tools. */
 function stageLauncher(name: string, fields: object) {
   const dir = join(stage, `launcher-${name}`);
-  for (const file of globSync([...manifest.files, "LICENSE", "README.md"], { cwd: root })) {
+  for (const file of globSync([...manifest.files, "LICENSE"], { cwd: root })) {
     cpSync(join(root, file), join(dir, file));
   }
   writeManifest(dir, { ...manifest, scripts: undefined, devDependencies: undefined, ...fields });

@@ -63,6 +63,7 @@ test("the registry's two packages give both commands", options, async (t) => {
   const user = await newUser(t);
   const packages = [`sigrep-${version}.tgz`, `sigrep-${target}-${version}.tgz`].map((f) => released(`registry/${f}`));
   await user.run("npm", "install", "--prefix", user.home, ...packages);
+  for (const file of ["README.md", "README.zh-CN.md"]) assert(existsSync(join(user.home, "node_modules/sigrep", file)));
   const command = (name: string) => join(user.home, "node_modules/.bin", name);
   assert.equal((await user.run(command("sigrep"), "search", "Needle")).stdout, "a.go:3:func Needle() {}\n");
   await assert.rejects(user.run(command("sigrep"), "search", "haystack"), { code: 1 });
@@ -139,14 +140,24 @@ async function newGoUser(t: TestContext): Promise<User> {
   return user;
 }
 
-test("pi install from a git URL builds the binary, also below a Go workspace", options, async (t) => {
-  const user = await newGoUser(t);
-  tree({ "go.work": "go 1.26\n" }, user.home);
-  await mirror(user, "https://localhost/me/sigrep");
-  await user.run(piRuntime, piCli, "install", "git:localhost/me/sigrep");
-  assert(existsSync(join(user.agentDir, "git/localhost/me/sigrep/sigrep")), "the install built it");
-  await assertPiSearches(user);
-});
+test(
+  "pi install from a git URL builds the binary, also below a Go workspace, and then needs no Go",
+  options,
+  async (t) => {
+    const user = await newGoUser(t);
+    tree({ "go.work": "go 1.26\n" }, user.home);
+    await mirror(user, "https://localhost/me/sigrep");
+    await user.run(piRuntime, piCli, "install", "git:localhost/me/sigrep");
+    assert(existsSync(join(user.agentDir, "git/localhost/me/sigrep/sigrep")), "the install built it");
+    await assertPiSearches(user);
+
+    const withGo = onPath("go").map((file) => dirname(file));
+    user.env.PATH = user.env.PATH?.split(delimiter)
+      .filter((dir) => !withGo.includes(dir))
+      .join(delimiter);
+    await assertPiSearches(user);
+  },
+);
 
 test("pi install from a local path builds it at the first start", options, async (t) => {
   const user = await newGoUser(t);

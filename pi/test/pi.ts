@@ -42,7 +42,8 @@ export class User {
     PI_OFFLINE: "1",
     npm_config_offline: "true",
   };
-  readonly project: string;
+  /** Where Pi starts. */
+  project: string;
   /** How Pi is to find the package. */
   packageFlags: string[] = [];
   readonly #t: TestContext;

@@ -55,10 +55,18 @@ test("sigrep reads the arguments, not Pi", options, async (t) => {
     ["signal_grep", { pattern: "Open", mode: "", glob: '["*.go"]', context: "0", cursor: null }],
     ["signal_grep", { pattern: "far", path: join(outside, "far.txt") }],
     ["signal_grep", { pattern: "Open", mode: "files", word: true }],
+    ["signal_grep", { query: "OPEN", "-i": true, file_path: "store.go", after: 1, mode: "content" }],
+    ["signal_grep", { path: "items.txt", offset: 5, limit: 150 }],
+    ["signal_grep", { mode: "definition", name: "Open" }],
+    ["signal_grep", { pattern: "Open", context: 99 }],
   );
   assert.match(String(results[0]), /^complete: 1 match/);
   assert.match(String(results[1]), /far away/);
-  assert.match(String(results[2]), /^ERROR mode files does not take word\. Corrected call/);
+  assert.match(String(results[2]), /^ERROR mode files does not take word/);
+  assert.match(String(results[3]), /^complete: 1 match[\s\S]*4- \treturn 42/);
+  assert.match(String(results[4]), /^items\.txt:5-154 /m);
+  assert.match(String(results[5]), /^store\.go:3-5 function Open/m);
+  assert.equal(results[6], "ERROR context must be from 0 to 20, not 99");
 });
 
 test("the child restarts after a crash, and ends even if Pi is killed", options, async (t) => {

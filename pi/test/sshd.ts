@@ -4,6 +4,7 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { descendants, eventually, freePort, tree } from "./machine.ts";
+import { User } from "./pi.ts";
 
 /** sshd must be run by its absolute path, and is rarely on a user's PATH. */
 export const sshd = "/usr/sbin/sshd";
@@ -12,7 +13,7 @@ export const sshd = "/usr/sbin/sshd";
  * Starts sshd on loopback with throwaway keys, and returns an ssh config file that calls it "box".
  * The test fails if it leaves a connection open.
  */
-export async function startSshd(t: TestContext): Promise<string> {
+async function startSshd(t: TestContext): Promise<string> {
   const [dir, port] = [tree(), await freePort()];
   for (const key of ["host", "user"])
     execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", join(dir, key)]);
@@ -52,4 +53,16 @@ export async function startSshd(t: TestContext): Promise<string> {
     return log.includes("Server listening");
   });
   return join(dir, "ssh_config");
+}
+
+/** Returns a user whose project names one workspace, "backend", and that workspace's directory. */
+export async function userWithWorkspace(t: TestContext): Promise<[User, string]> {
+  const remote = tree({ "main.py": "def serve():\n    return 'remote'\n", "notes.txt": "only read\n" });
+  const workspaces = { backend: { desc: "The API and its tests", target: "box", cwd: remote } };
+  const user = await User.withPackage(t, {
+    ".pi/remote-tools.json": { local: { desc: "Integration tools" }, workspaces },
+    "main.py": "local\n",
+  });
+  user.env.SIGREP_SSH_CONFIG = await startSshd(t);
+  return [user, remote];
 }
