@@ -32,7 +32,7 @@ type Options struct {
 	RedactPatterns []string // more regexes to mask when redacting
 
 	Budget      int           // bytes in one reply
-	MaxFileSize int64         // bytes
+	MaxFileSize int64         // bytes; without it, signal_grep reads a large file in parts
 	Timeout     time.Duration // of one search
 	MaxDepth    int
 	Cache       string // "auto", "off" or "eager"
@@ -53,7 +53,10 @@ func Open(opts Options) (*Toolbox, error) {
 	s.Tools, s.AllowOutside = opts.Tools, opts.AllowOutside
 	s.Protect, s.Unprotect, s.ExcludeDirs = opts.Protect, opts.Unprotect, opts.ExcludeDirs
 	s.Redact, s.RedactPatterns = opts.Redact, opts.RedactPatterns
-	s.Budget, s.MaxFileSize = cmp.Or(int64(opts.Budget), s.Budget), cmp.Or(opts.MaxFileSize, s.MaxFileSize)
+	s.Budget = cmp.Or(int64(opts.Budget), s.Budget)
+	if opts.MaxFileSize != 0 {
+		s.LimitFileSize(opts.MaxFileSize)
+	}
 	s.Timeout, s.MaxDepth, s.Log = cmp.Or(opts.Timeout, s.Timeout), opts.MaxDepth, opts.Log
 	s.Cache, s.CacheMemory = cmp.Or(opts.Cache, s.Cache), cmp.Or(opts.CacheMemory, s.CacheMemory)
 	s.Workspaces = opts.Workspaces

@@ -50,19 +50,29 @@ func (e Encoding) Name() string { return e.name }
 // Decode returns raw as text without a byte-order mark, which wins over e.
 // The result may share memory with raw.
 func (e Encoding) Decode(raw []byte) []byte {
-	if text, ok := bytes.CutPrefix(raw, []byte("\uFEFF")); ok {
-		return text
-	}
-	codec := e.codec
-	if bytes.HasPrefix(raw, []byte{0xFF, 0xFE}) || bytes.HasPrefix(raw, []byte{0xFE, 0xFF}) {
-		codec = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
-	}
-	if codec == nil {
-		return raw
+	decoder, mark := e.Decoder(raw)
+	if decoder == nil {
+		return raw[mark:]
 	}
 	// These decoders replace what they cannot read, and so never fail.
-	text, _, _ := transform.Bytes(codec.NewDecoder(), raw)
+	text, _, _ := transform.Bytes(decoder, raw[mark:])
 	return text
+}
+
+// Decoder takes the start of a file, and returns the length of its byte-order
+// mark and the decoder of what follows, which is nil for UTF-8.
+func (e Encoding) Decoder(head []byte) (decoder transform.Transformer, mark int) {
+	switch {
+	case bytes.HasPrefix(head, []byte("\uFEFF")):
+		return nil, 3
+	case bytes.HasPrefix(head, []byte{0xFF, 0xFE}):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder(), 2
+	case bytes.HasPrefix(head, []byte{0xFE, 0xFF}):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder(), 2
+	case e.codec == nil:
+		return nil, 0
+	}
+	return e.codec.NewDecoder(), 0
 }
 
 // IsBinary reports whether the start of a file, once decoded, holds a NUL.

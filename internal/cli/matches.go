@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +96,9 @@ func (p *printing) search(
 	ctx context.Context, tree search.Engine, q search.Query, show func(string) display.Path, total *query.Outcome,
 ) error {
 	f := p.flags
-	q.FirstLine = f.form == namesOnly || f.form == nothing || f.maxCount == 1
+	q.FirstLine = f.form == namesOnly || f.form == nothing || f.maxCount == 1 && !f.onlyMatching
+	q.Large = search.Large{EveryPiece: f.onlyMatching, Context: max(f.before, f.after)}
+	parts := &partPrinter{printer: p.printer, maxCount: f.maxCount}
 	found, err := p.plan.Stream(ctx, tree, q, p.env, func(hit *search.Hit, tags []query.Tag) error {
 		if f.maxCount >= 0 {
 			hit.Lines = hit.Lines[:min(len(hit.Lines), f.maxCount)]
@@ -103,10 +106,15 @@ func (p *printing) search(
 		if len(hit.Lines) == 0 {
 			return nil
 		}
-		p.files.Add(1)
+		if !hit.SameFile {
+			p.files.Add(1)
+		}
+		if hit.Part != nil {
+			return parts.print(show(hit.Path), hit)
+		}
 		return p.printer.print(show(hit.Path), hit, tags)
 	})
-	if err != nil {
+	if err := cmp.Or(err, parts.endFile()); err != nil {
 		return err
 	}
 	total.Seen.Add(&found.Seen)

@@ -69,6 +69,12 @@ type block struct {
 	out    []byte
 	locked bool
 	err    error
+	// printed is the last line's number.
+	printed int
+
+	// For a large file: the part that text is, and the context that lies past it.
+	part *search.Part
+	held []heldLine
 }
 
 func (p *printer) print(path display.Path, hit *search.Hit, tags []query.Tag) error {
@@ -86,9 +92,9 @@ func (p *printer) print(path display.Path, hit *search.Hit, tags []query.Tag) er
 	}()
 	switch p.form {
 	case namesOnly:
-		b.out = fmt.Appendf(b.out, "%s\n", b.path)
+		b.addName()
 	case countsOnly:
-		b.addCount(hit)
+		b.addCount(b.count(hit))
 	case nothing:
 		return nil
 	default:
@@ -107,20 +113,20 @@ func (p *printer) paint(colour, text string) string {
 }
 
 func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
-	if b.grouped && !b.noPath {
-		b.out = append(append(b.out, b.path...), '\n')
+	if b.grouped && !b.noPath && !hit.SameFile {
+		b.addName()
 	}
 	highlights := b.occurrences(hit)
-	counter := search.LineCounter{Text: hit.Text}
-	printed := 0  // the last line's number
+	counter := b.part.Counter(hit.Text)
 	matchEnd := 0 // the last line of any match so far
 	for i, line := range hit.Lines {
 		number := counter.Number(line.Start)
+		b.release(number)
 		first, span := number, line
-		for ; first > max(number-b.before, printed+1); first-- {
+		for ; first > max(number-b.before, b.printed+1) && span.Start > 0; first-- {
 			span, _ = search.PreviousLine(b.text, span)
 		}
-		if b.hasContext() && printed > 0 && first > printed+1 {
+		if b.hasContext() && b.printed > 0 && first > b.printed+1 {
 			b.out = append(b.out, "--\n"...)
 		}
 		for ; first < number; first++ {
@@ -128,6 +134,8 @@ func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
 			span, _ = search.NextLine(b.text, span)
 		}
 		switch {
+		case b.part != nil && b.part.Piece && !b.onlyMatching:
+			b.addPiece(number, hit)
 		case i >= len(highlights):
 			b.addLine(number, ':', line, nil)
 		case b.onlyMatching:
@@ -139,13 +147,19 @@ func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
 		if tags != nil {
 			matchEnd = max(matchEnd, number+int(tags[i].MoreLines))
 		}
-		for printed = number; printed < matchEnd+b.after; printed++ {
+		b.printed = number
+		for after := number + 1; after <= matchEnd+b.after; after++ {
 			var ok bool
 			span, ok = search.NextLine(b.text, span)
 			if !ok || i+1 < len(hit.Lines) && span == hit.Lines[i+1] {
 				break
 			}
-			b.addLine(printed+1, '-', span, nil)
+			if !b.part.Owns(span.Start) {
+				b.hold(after, span)
+				continue
+			}
+			b.addLine(after, '-', span, nil)
+			b.printed = after
 		}
 	}
 }
@@ -154,7 +168,7 @@ func (b *block) addLines(hit *search.Hit, tags []query.Tag) {
 func (b *block) occurrences(hit *search.Hit) (found [][]match.Span) {
 	switch {
 	case b.onlyMatching:
-		found, b.err = hit.Matcher.Occurrences(hit.Text, hit.Lines, -1)
+		found, b.err = hit.Part.Occurrences(hit.Matcher, hit.Text, hit.Lines, -1)
 	case b.coloured && !b.invert:
 		// Without them the lines are still right, only plain.
 		found, _ = hit.Matcher.Occurrences(hit.Text, hit.Lines, maxHighlights)
@@ -173,12 +187,17 @@ func (b *block) addEach(number int, matches []match.Span) {
 	}
 }
 
-// addCount gives a file's number of matching lines, or with onlyMatching of matches.
-func (b *block) addCount(hit *search.Hit) {
-	count := len(hit.Lines)
+func (b *block) addName() { b.out = append(append(b.out, b.path...), '\n') }
+
+// count returns a hit's number of matching lines, or with onlyMatching of matches.
+func (b *block) count(hit *search.Hit) int {
 	if b.onlyMatching {
-		count = len(slices.Concat(b.occurrences(hit)...))
+		return len(slices.Concat(b.occurrences(hit)...))
 	}
+	return len(hit.Lines)
+}
+
+func (b *block) addCount(count int) {
 	if !b.noPath {
 		b.out = append(append(b.out, b.path...), ':')
 	}
@@ -188,12 +207,28 @@ func (b *block) addCount(hit *search.Hit) {
 func (l *layout) hasContext() bool { return l.before > 0 || l.after > 0 }
 
 func (b *block) addLine(number int, separator byte, line match.Span, highlights []match.Span) {
+	b.appendLine(number, separator, line, highlights)
+	if len(b.out) > flushBytes {
+		b.flush()
+	}
+}
+
+func (b *block) appendLine(number int, separator byte, line match.Span, highlights []match.Span) {
+	b.addPrefix(number, separator)
+	b.addText(line, highlights)
+	b.out = append(b.out, '\n')
+}
+
+func (b *block) addPrefix(number int, separator byte) {
 	if !b.grouped && !b.noPath {
 		b.out = append(append(b.out, b.path...), separator)
 	}
 	if b.numbers {
 		b.out = append(append(b.out, b.paint(numberColour, strconv.Itoa(number))...), separator)
 	}
+}
+
+func (b *block) addText(line match.Span, highlights []match.Span) {
 	if !utf8.Valid(b.text[line.Start:line.End]) {
 		b.notUTF8.Store(true)
 	}
@@ -204,10 +239,7 @@ func (b *block) addLine(number int, separator byte, line match.Span, highlights 
 			line.Start = h.End
 		}
 	}
-	b.out = append(b.source.Append(b.out, line), '\n')
-	if len(b.out) > flushBytes {
-		b.flush()
-	}
+	b.out = b.source.Append(b.out, line)
 }
 
 func (b *block) flush() {

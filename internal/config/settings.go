@@ -37,6 +37,9 @@ type Settings struct {
 	Workspaces     string
 	Languages      []string // each GLOB=NAME
 
+	// StreamLarge lets a file over MaxFileSize be searched in parts. It is true
+	// until the user sets a size, which then holds everywhere.
+	StreamLarge bool
 	// NoProjectWorkspaces is for a client that does not trust the project, whatever sigrep's record says.
 	NoProjectWorkspaces bool
 	// NoSSH withholds the remote_* tools and every SSH connection. It has no flag
@@ -54,10 +57,17 @@ func Default() Settings {
 		Engine:      "native",
 		Budget:      8 << 10,
 		MaxFileSize: 10 << 20,
+		StreamLarge: true,
 		Timeout:     30 * time.Second,
 		Cache:       "auto",
 		CacheMemory: 256 << 20,
 	}
+}
+
+// LimitFileSize sets the size that no file that is read may be over.
+func (s *Settings) LimitFileSize(bytes int64) {
+	s.MaxFileSize = bytes
+	s.StreamLarge = false
 }
 
 // An option is one setting, named by its flag.
@@ -83,7 +93,7 @@ func (s *Settings) options() []option {
 		{"redact", "mask credentials in everything shown", (*toggle)(&s.Redact)},
 		{"redact-pattern", "when redacting, also mask this `regex`", &list{items: &s.RedactPatterns}},
 		{"budget", "`size` of the largest reply", (*size)(&s.Budget)},
-		{"max-file-size", "skip files over this `size`", (*size)(&s.MaxFileSize)},
+		{"max-file-size", "skip files over this `size` (default 256MB, and 10MB in grep_search)", fileLimit{s}},
 		{"timeout", "end a search with a partial result after this `duration`", (*duration)(&s.Timeout)},
 		{"max-depth", "go at most this many `levels` down", (*count)(&s.MaxDepth)},
 		{"cache", "`when` a server remembers the tree: auto, off or eager", (*text)(&s.Cache)},

@@ -124,6 +124,27 @@ func (v *size) Set(s string) error {
 	return nil
 }
 
+// A fileLimit is the setting max-file-size, which is empty until the user sets it.
+type fileLimit struct{ settings *Settings }
+
+func (v fileLimit) Type() string { return "size" }
+
+func (v fileLimit) String() string {
+	if v.settings.StreamLarge {
+		return ""
+	}
+	return FormatSize(v.settings.MaxFileSize)
+}
+
+func (v fileLimit) Set(s string) error {
+	var bytes size
+	if err := bytes.Set(s); err != nil {
+		return err
+	}
+	v.settings.LimitFileSize(int64(bytes))
+	return nil
+}
+
 // FormatSize writes bytes in the largest unit that keeps them whole.
 func FormatSize(bytes int64) string {
 	unit := "B"

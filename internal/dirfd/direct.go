@@ -5,6 +5,7 @@ package dirfd
 import (
 	"bytes"
 	"encoding/binary"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -50,6 +51,8 @@ func (d *directDir) Read(name string, buf *Buffer) ([]byte, error) {
 	d.close(fd)
 	return data, err
 }
+
+func (d *directDir) Open(name string) (*os.File, error) { return (&unixDir{fd: d.fd}).Open(name) }
 
 func (d *directDir) Stat(name string) (Stat, error) {
 	var st unix.Stat_t

@@ -14,6 +14,7 @@ package dirfd
 import (
 	"errors"
 	"io/fs"
+	"os"
 )
 
 // A Dir is an open directory. It is safe for concurrent use, except that
@@ -27,6 +28,8 @@ type Dir interface {
 	// Read returns a regular file's bytes, valid until buf is used again. With
 	// ErrTooLarge it returns the start of the file.
 	Read(name string, buf *Buffer) ([]byte, error)
+	// Open opens a regular file that is to be read in parts.
+	Open(name string) (*os.File, error)
 	// Stat describes an entry itself, not what it links to.
 	Stat(name string) (Stat, error)
 	// Local returns the descriptor of a directory on one of the system's own disk

@@ -75,12 +75,17 @@ func (d portableDir) OpenDir(name string) (Dir, error) {
 	return portableDir{root}, nil
 }
 
-func (d portableDir) Read(name string, buf *Buffer) ([]byte, error) {
+func (d portableDir) Open(name string) (*os.File, error) {
 	f, err := d.open(name)
 	// An editor's save renames a new file into place, perhaps just now.
 	for tries := 0; errors.Is(err, errReplaced) && tries < 3; tries++ {
 		f, err = d.open(name)
 	}
+	return f, err
+}
+
+func (d portableDir) Read(name string, buf *Buffer) ([]byte, error) {
+	f, err := d.Open(name)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package dirfd
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -56,6 +57,20 @@ func (d *unixDir) Read(name string, buf *Buffer) ([]byte, error) {
 	data, err := readAll(unixFile{fd, d.local}, buf)
 	_ = unix.Close(fd)
 	return data, err
+}
+
+func (d *unixDir) Open(name string) (*os.File, error) {
+	fd, err := d.open(name, openFlags)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(fd), name)
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		_ = file.Close()
+		return nil, cmp.Or(err, ErrWrongKind)
+	}
+	return file, nil
 }
 
 func (d *unixDir) Stat(name string) (Stat, error) {

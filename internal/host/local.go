@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"context"
+	"os"
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
@@ -35,6 +36,25 @@ func (l Local) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	buf.Limit = l.MaxFileSize
 	data, err := dir.Read(name, buf)
 	return bytes.Clone(data), err
+}
+
+// Open opens a file that is too large for ReadFile. The Stat is from just after.
+func (l Local) Open(path string) (*os.File, dirfd.Stat, error) {
+	dir, name, err := l.Guard.OpenParent(path)
+	if err != nil {
+		return nil, dirfd.Stat{}, err
+	}
+	defer dir.Close()
+	file, err := dir.Open(name)
+	if err != nil {
+		return nil, dirfd.Stat{}, err
+	}
+	stat, err := dir.Stat(name)
+	if err != nil {
+		_ = file.Close()
+		return nil, stat, err
+	}
+	return file, stat, nil
 }
 
 var buffers = sync.Pool{New: func() any { return new(dirfd.Buffer) }}

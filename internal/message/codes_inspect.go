@@ -30,5 +30,8 @@ const (
 	RangeBackwards           Code = "rangeBackwards"
 	AllOfIt                  Code = "allOfIt"
 	ExactLines               Code = "exactLines"
+	WindowInLargeFile        Code = "windowInLargeFile"
+	LineTooLongToPage        Code = "lineTooLongToPage"
+	TooLargeToParse          Code = "tooLargeToParse"
 	LinesIn                  Code = "linesIn"
 )

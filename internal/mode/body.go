@@ -61,6 +61,8 @@ type Excerpt struct {
 	Symbol *Symbol
 	// Focus holds the lines that were asked for, and Indices their numbers in a stored result.
 	Focus, Indices []int
+	// Rest, if set, is the call for the lines that were asked for and lie past a part of a large file.
+	Rest message.Call
 }
 
 // A Symbol is a definition.

@@ -1,6 +1,7 @@
 package mode
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -100,7 +101,7 @@ func Disclose(seen search.Coverage, settings *config.Settings) *Answer {
 	}
 	var named []message.Message
 	for cause := range search.NumCauses {
-		reason := reasonFor(cause, seen.Skipped[cause], settings)
+		reason := reasonFor(cause, &seen, settings)
 		if seen.Skipped[cause] > 0 && !reason.IsZero() {
 			a.Partial(reason)
 			named = append(named, message.Missed.With(cause.String(), listMisses(seen.Missed[cause], seen.Skipped[cause])))
@@ -119,11 +120,12 @@ func Disclose(seen search.Coverage, settings *config.Settings) *Answer {
 	return a
 }
 
-// reasonFor returns why n skips of one cause make an answer partial, if they do.
-func reasonFor(cause search.Cause, n int, settings *config.Settings) message.Message {
+// reasonFor returns why the skips of one cause make an answer partial, if they do.
+func reasonFor(cause search.Cause, seen *search.Coverage, settings *config.Settings) message.Message {
+	n := seen.Skipped[cause]
 	switch cause {
 	case search.TooLarge:
-		return message.TooLarge.With(n, config.FormatSize(settings.MaxFileSize))
+		return message.TooLarge.With(n, config.FormatSize(cmp.Or(seen.SizeLimit, settings.MaxFileSize)))
 	case search.Unreadable:
 		return message.Unreadable.With(n)
 	case search.TooDeep:

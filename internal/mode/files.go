@@ -116,7 +116,7 @@ func (f Files) Size() int {
 func (f Files) ReadText(ctx context.Context, path string) ([]byte, error) {
 	raw, err := f.Tree.ReadFile(ctx, path)
 	if errors.Is(err, dirfd.ErrTooLarge) {
-		return nil, message.FileTooLarge.Err(display.Path(path), config.FormatSize(f.settings.MaxFileSize))
+		return nil, f.tooLarge(path)
 	}
 	if err != nil {
 		return nil, message.FileUnreadable.Err(display.Path(path), guard.Cause(err))

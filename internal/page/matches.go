@@ -263,17 +263,25 @@ func (l *matchListing) place(index int) (mode.Place, error) {
 	case index < 1 || index > l.Kept:
 		return mode.Place{}, message.MatchOutOfRange.Err(index, l.Kept)
 	}
-	f, m := l.At(index)
-	return mode.Place{File: f.File, Line: m.Number(), Column: m.Column(), Index: index}, nil
+	_, m := l.At(index)
+	return mode.Place{File: m.File, Line: m.Number(), Column: m.Column(), Index: index}, nil
 }
 
 // stateOf returns the state in which the search saw a file, if it has matches.
-func (l *matchListing) stateOf(path string) (quote.File, bool) {
+// For a large file that is the part with the first match from a line on, or else the last.
+func (l *matchListing) stateOf(path string, line int) (quote.File, bool) {
 	i, found := slices.BinarySearchFunc(l.Files, path, func(f *query.File, path string) int {
 		return strings.Compare(f.Path, path)
 	})
 	if !found {
 		return quote.File{}, false
 	}
-	return l.Files[i].File, true
+	state := l.Files[i].File
+	for _, m := range l.Files[i].Matches {
+		state = m.File
+		if m.Number() >= line {
+			break
+		}
+	}
+	return state, true
 }

@@ -113,7 +113,7 @@ func (m *matchRows) chooseToParse(room int) map[*query.File]bool {
 		f := rows[0].file
 		cost := lang.ParseCost(f.Path, f.Size)
 		switch {
-		case !syntax.InProcess(f.Path) && !lang.MayBeScript(f.Path):
+		case f.Part != nil, !syntax.InProcess(f.Path) && !lang.MayBeScript(f.Path):
 		case m.plan.Parses(): // the search has parsed it, and the facts are at hand
 			parse[f] = true
 		case cost <= room && len(parse) < most:
@@ -132,8 +132,13 @@ func (m *matchRows) open(wanted func(*query.File) bool) error {
 	b := m.builder
 	var files []*query.File
 	for _, rows := range byFile(m.rows) {
-		if b.later || b.Style.Quotes.Masks() || wanted(rows[0].file) {
-			files = append(files, rows[0].file)
+		f := rows[0].file
+		switch {
+		case !b.later && !b.Style.Quotes.Masks() && !wanted(f):
+		case f.Part != nil:
+			m.changed[f] = slices.ContainsFunc(rows, func(row matchRow) bool { return m.textOf(&row) == nil })
+		default:
+			files = append(files, f)
 		}
 	}
 	readAhead(b, files, func(f *query.File) string { return f.Path })
@@ -146,6 +151,16 @@ func (m *matchRows) open(wanted func(*query.File) bool) error {
 		m.opened[f], m.changed[f] = texts[i], texts[i] == nil
 	}
 	return err
+}
+
+// textOf returns the opened text that holds a row, or nil. The parts of a large
+// file are opened one at a time, as they are too many to hold.
+func (m *matchRows) textOf(row *matchRow) *quote.Text {
+	if row.file.Part == nil {
+		return m.opened[row.file]
+	}
+	text, _ := m.builder.Style.Quotes.Open(row.match.File) // nil if it has changed
+	return text
 }
 
 // name gives the rows of one file their roles and enclosing symbols.

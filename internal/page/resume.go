@@ -158,7 +158,7 @@ func (c *Continuation) Numbered() (places []mode.Place, err error) {
 
 // States returns the function that gives the state in which a search saw a file
 // with matches. It is nil for any other result.
-func (c *Continuation) States() func(path string) (quote.File, bool) {
+func (c *Continuation) States() func(path string, line int) (quote.File, bool) {
 	if l, isSearch := c.stored.listing.(*matchListing); isSearch {
 		return l.stateOf
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
@@ -44,7 +45,8 @@ type sourceRow struct {
 type sourcePage struct {
 	heading reply.Excerpt // with no lines
 	rows    []sourceRow
-	done    bool // the excerpt ends with the last row
+	done    bool            // the excerpt ends with the last row
+	rest    json.RawMessage // what follows that row, in a large file
 	// head is the signature above a window, and focus the lines that were asked for.
 	head, focus []reply.Line
 	// owner returns the builder that has stored the excerpt, which it does when first called.
@@ -92,8 +94,8 @@ func (b *builder) layOut(e mode.Excerpt) (*sourcePage, error) {
 	if err != nil {
 		return nil, err
 	}
-	counter := search.LineCounter{Text: text.Bytes()}
-	if b.later && (e.From >= len(text.Bytes()) || counter.Number(e.From) > cmp.Or(e.Window.End, e.EndLine)) {
+	counter := text.Counter()
+	if b.later && (e.From >= len(text.Showable()) || counter.Number(e.From) > cmp.Or(e.Window.End, e.EndLine)) {
 		return nil, snapshot.ErrUnknownCursor
 	}
 	p := &sourcePage{heading: reply.Excerpt{
@@ -101,6 +103,7 @@ func (b *builder) layOut(e mode.Excerpt) (*sourcePage, error) {
 		What: b.Style.Words(e.What), Focus: e.Focus, Indices: e.Indices,
 	}}
 	p.rows, p.done = sourceRows(text, e)
+	p.rest = b.Style.Call(e.Rest)
 	p.owner = sync.OnceValue(func() *builder {
 		if b.later {
 			return b
@@ -110,7 +113,7 @@ func (b *builder) layOut(e mode.Excerpt) (*sourcePage, error) {
 	if !b.later && len(e.Focus) > 0 {
 		lines := search.AllLines(text.Bytes())
 		for _, number := range e.Focus {
-			p.focus = append(p.focus, text.Line(number, lines[number-1], match.Span{}))
+			p.focus = append(p.focus, text.Line(number, lines[number-counter.Number(0)], match.Span{}))
 		}
 		for number := e.Head.Start; number > 0 && number <= e.Head.End; number++ {
 			p.head = append(p.head, text.Line(number, lines[number-1], match.Span{}))
@@ -122,11 +125,11 @@ func (b *builder) layOut(e mode.Excerpt) (*sourcePage, error) {
 // sourceRows lays out a page's worth of an excerpt. A long line that was asked
 // for is shown whole, in pieces; any other is cut.
 func sourceRows(text *quote.Text, e mode.Excerpt) (rows []sourceRow, done bool) {
-	raw := text.Bytes()
+	raw := text.Showable()
 	if len(raw) == 0 {
 		return nil, true
 	}
-	counter := search.LineCounter{Text: raw}
+	counter := text.Counter()
 	number, line, at := counter.Number(e.From), search.LineAt(raw, e.From), e.From
 	for len(rows) < reply.MaxLines {
 		var shown reply.Line
@@ -155,6 +158,7 @@ func (p *sourcePage) excerpt(n int) reply.Excerpt {
 		e.Lines = append(e.Lines, row.line)
 	}
 	if n == len(p.rows) && p.done {
+		e.Next = p.rest
 		return e
 	}
 	last, owner := p.rows[n-1], p.owner()

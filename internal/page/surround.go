@@ -46,10 +46,6 @@ func definitionUpTo(maxLines int) surround {
 // surround gives each row its context. No line is shown twice.
 func (m *matchRows) surround(around surround) {
 	for _, rows := range byFile(m.rows) {
-		text := m.opened[rows[0].file]
-		if text == nil {
-			continue
-		}
 		shownTo, wantedTo := 0, 0
 		for i := range rows {
 			r := &rows[i]
@@ -64,7 +60,15 @@ func (m *matchRows) surround(around surround) {
 			if i+1 < len(rows) {
 				last = min(last, rows[i+1].shown.Number-1)
 			}
-			shownTo = addContext(&r.shown, text, r.match.Span, max(first, shownTo+1), last)
+			first = max(first, shownTo+1)
+			shownTo = r.shown.Number
+			r.shown.Before, r.shown.After = nil, nil
+			if first == shownTo && last == shownTo {
+				continue
+			}
+			if text := m.textOf(r); text != nil {
+				shownTo = addContext(&r.shown, text, r.match.Span, first, last)
+			}
 		}
 	}
 }

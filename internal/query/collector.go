@@ -25,6 +25,7 @@ type Collector struct {
 
 	mu    sync.Mutex
 	files []*File
+	large *File // the latest that came in parts
 	kept  int
 	limit int // of kept, at which the level is next worked out
 }
@@ -40,13 +41,19 @@ func NewCollector(capacity, width int) *Collector {
 // Add records a hit. Tags is nil, or has one item for each of its lines. It is
 // safe for concurrent use.
 func (c *Collector) Add(hit *search.Hit, tags []Tag) error {
-	spans := hit.Lines[:min(len(hit.Lines), int(c.level.Load()))]
-	file := quote.FileOf(hit.Path, hit.Text)
-	lines, err := quote.Matches(file, hit.Text, spans, hit.Matcher, c.width)
+	if hit.SameLine {
+		return nil
+	}
+	room := int(c.level.Load())
+	if hit.SameFile {
+		room = max(room-c.large.Count, 0)
+	}
+	file := quote.FileOfHit(hit)
+	lines, err := quote.Matches(file, hit.Text, hit.Lines[:min(len(hit.Lines), room)], hit.Matcher, c.width)
 	if err != nil {
 		return err
 	}
-	f := &File{File: file, Size: len(hit.Text), Count: len(hit.Lines), Matches: make([]Match, len(spans))}
+	f := &File{File: file, Size: len(hit.Text), Count: len(hit.Lines), Matches: make([]Match, len(lines))}
 	for i, line := range lines {
 		f.Matches[i].Line = line
 		if tags != nil {
@@ -56,8 +63,17 @@ func (c *Collector) Add(hit *search.Hit, tags []Tag) error {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.files = append(c.files, f)
-	c.kept += len(spans)
+	switch {
+	case hit.SameFile:
+		c.large.Count += f.Count
+		c.large.Matches = append(c.large.Matches, f.Matches...)
+	case hit.Part != nil:
+		c.large = f
+		fallthrough
+	default:
+		c.files = append(c.files, f)
+	}
+	c.kept += len(lines)
 	if c.kept > c.limit {
 		level := c.findLevel()
 		c.level.Store(int64(level))

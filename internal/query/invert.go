@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -22,6 +23,9 @@ func everyLine() *match.Pattern {
 func (r *run) searchInverted(tree search.Engine, q search.Query) (err error) {
 	q.Pattern, q.FirstLine = everyLine(), false
 	matchers := sync.Pool{New: func() any { return r.pattern.NewMatcher(r.ctx) }}
+	q.Large.EveryPiece = false
+	var uncertain search.Coverage
+	var latest string // the latest large file that had a line
 	r.outcome.Seen, err = tree.Search(r.ctx, q, func(hit *search.Hit) error {
 		matcher := matchers.Get().(*match.Matcher)
 		defer matchers.Put(matcher)
@@ -38,7 +42,16 @@ func (r *run) searchInverted(tree search.Engine, q search.Query) (err error) {
 		if len(hit.Lines) == 0 {
 			return nil
 		}
+		if hit.Part != nil && hit.Part.Piece {
+			uncertain.Gap(display.Path(hit.Path).String() + " has a line that is too long to rule out a match in")
+			return nil
+		}
+		if hit.Part != nil {
+			hit.SameFile = latest == hit.Path
+			latest = hit.Path
+		}
 		return r.sink(hit, nil)
 	})
+	r.outcome.Seen.Revisit(&uncertain)
 	return err
 }

@@ -19,7 +19,8 @@ type Matches struct {
 	Kept    int
 }
 
-// A File is a file with matches.
+// A File is a file with matches. For a large one, the embedded File is the first
+// part with a match, and each match has its own.
 type File struct {
 	quote.File
 	Size    int

@@ -113,7 +113,9 @@ func Tally(
 			mu.Lock()
 			defer mu.Unlock()
 			t.Matches += len(hit.Lines)
-			t.Paths = append(t.Paths, hit.Path)
+			if !hit.SameFile {
+				t.Paths = append(t.Paths, hit.Path)
+			}
 		}
 		return nil
 	})

@@ -100,6 +100,7 @@ func Probe(
 		q.Pattern = readings[0].pattern
 	}
 	q.FirstLine = true
+	q.Large.Parts = true
 	found, seen, err := Tally(ctx, tree, q, nil)
 	return found.Paths, seen, err
 }

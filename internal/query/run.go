@@ -47,8 +47,8 @@ func (p *Plan) Run(ctx context.Context, tree search.Engine, q search.Query, env 
 	return outcome, nil
 }
 
-// A Sink is given each file with matches, from several goroutines at once. Tags
-// is nil, or has one item for each of the hit's lines.
+// A Sink is given each file with matches, from several goroutines at once, or each
+// [search.Part] of a large one. Tags is nil, or has one item for each of the hit's lines.
 type Sink func(hit *search.Hit, tags []Tag) error
 
 // Stream is Run for a caller that takes the matches as they come.
@@ -62,7 +62,10 @@ func (p *Plan) Stream(ctx context.Context, tree search.Engine, q search.Query, e
 		for _, term := range p.terms {
 			q.Need.All = append(q.Need.All, term.Requires())
 		}
+		q.Large.Also = p.terms
 	}
+	q.Large.Parts = !p.Parses()
+	q.Large.EveryPiece = q.Large.EveryPiece || p.terms != nil
 	var err error
 	switch {
 	case p.Invert:
@@ -89,6 +92,8 @@ type run struct {
 
 	mu      sync.Mutex
 	outcome Outcome
+	// The terms that are counted already for the latest hit's file, and for its last line.
+	inFile, inLine termSet
 }
 
 // A termSet has a bit for each term.
@@ -101,7 +106,8 @@ func (r *run) addText(hit *search.Hit) error {
 		return r.sink(hit, nil)
 	}
 	terms, all, err := r.termsByLine(hit)
-	if err != nil || r.All && all != r.everyTerm() {
+	// The engine has seen to it that a large file has every term.
+	if err != nil || r.All && all != r.everyTerm() && hit.Part == nil {
 		return err
 	}
 	return r.add(hit, terms, make([]Tag, len(terms)))
@@ -121,10 +127,23 @@ func (r *run) add(hit *search.Hit, terms []termSet, tags []Tag) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for i := range r.outcome.Terms {
-		r.outcome.Terms[i].Count += counts[i]
-		r.outcome.Terms[i].Files += min(counts[i], 1)
+	if !hit.SameFile {
+		r.inFile = 0
 	}
+	if !hit.SameLine {
+		r.inLine = 0
+	}
+	for i := range r.outcome.Terms {
+		term := termSet(1) << i
+		if r.inLine&term == 0 {
+			r.outcome.Terms[i].Count += counts[i]
+		}
+		if r.inFile&term == 0 && counts[i] > 0 {
+			r.outcome.Terms[i].Files++
+			r.inFile |= term
+		}
+	}
+	r.inLine |= terms[len(terms)-1]
 	return nil
 }
 

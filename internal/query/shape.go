@@ -91,7 +91,7 @@ func (r *run) searchShape(tree search.Engine, q search.Query) (err error) {
 func (s *shapeRun) chooseFiles(tree search.Engine, q search.Query) ([]string, error) {
 	q.FirstLine = true
 	found, seen, err := Tally(s.ctx, tree, q, func(hit *search.Hit) bool {
-		return !lang.IsProse(hit.Path) && s.shape.MayMatch(hit.Text)
+		return !lang.IsProse(hit.Path) && (hit.Part != nil || s.shape.MayMatch(hit.Text))
 	})
 	s.outcome.Seen = seen
 	chosen, room := []string{}, s.env.MaxFilesForShape
@@ -141,6 +141,10 @@ func (s *shapeRun) add(hit *search.Hit) error {
 	if lang.IsProse(hit.Path) {
 		return nil
 	}
+	if hit.Part != nil {
+		s.addLarge(hit)
+		return nil
+	}
 	nodes, err := s.find(hit)
 	if err != nil {
 		return err
@@ -166,6 +170,18 @@ func (s *shapeRun) add(hit *search.Hit) error {
 	}
 	hit.Lines = lines
 	return s.sink(hit, tags)
+}
+
+// addLarge records a file that is too large to parse, if a part of it may have a match.
+func (s *shapeRun) addLarge(hit *search.Hit) {
+	if lang.IDOf(hit.Path) == "" || !s.shape.MayMatch(hit.Text) {
+		return
+	}
+	var seen search.Coverage
+	seen.Miss(search.NotParsed, hit.Path, syntax.ErrTooLarge.Error())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unparsed.Revisit(&seen)
 }
 
 // find returns the matches in a file, and records why there may be others.

@@ -6,6 +6,9 @@
 // the file, checking its digest, masking its secrets and cutting to length, in
 // that order.
 //
+// A file that is too large to hold is quoted by its parts, each as a small file
+// would be. Text that is added to a log thus leaves its quotations good.
+//
 // So a secret is judged with the whole file in view however a reply cuts it,
 // and an old position is never paired with new text. A quotation also keeps
 // what it looked like when it was found, which is shown without a second read
@@ -31,15 +34,24 @@ func DigestOf(text []byte) Digest { return Digest(xxh3.Hash(text)) }
 type File struct {
 	Path   string
 	Digest Digest
-	held   *[]byte
+	// Part, unless nil, is the stretch of a large file that the digest and positions are of.
+	Part *search.Part
+	held *[]byte
 }
 
 // FileOf returns the state of a file in the call's tree that has this text.
 func FileOf(path string, text []byte) File { return File{Path: path, Digest: DigestOf(text)} }
 
+// FileOfHit is FileOf for a hit, which may be of a part.
+func FileOfHit(hit *search.Hit) File {
+	return File{Path: hit.Path, Digest: DigestOf(hit.Text), Part: hit.Part}
+}
+
 // Held returns a file that carries its text, because it cannot be read from the
 // call's tree: an old version, say, or a commit's message.
-func Held(path string, text []byte) File { return File{path, DigestOf(text), &text} }
+func Held(path string, text []byte) File {
+	return File{Path: path, Digest: DigestOf(text), held: &text}
+}
 
 // A Line is a quotation of one line, or of a window on a long one.
 type Line struct {
@@ -66,9 +78,9 @@ func (l *Line) Len() int { return len(l.found.Text) }
 // Matches quotes matching lines, given in order, each long one as a window on
 // its first match. A row takes at most width bytes.
 func Matches(f File, text []byte, spans []match.Span, matcher *match.Matcher, width int) ([]Line, error) {
-	plain := NewText(f.Path, text, nil, width)
+	plain := f.text(text, nil, width)
 	lines := make([]Line, len(spans))
-	counter := search.LineCounter{Text: text}
+	counter := f.Part.Counter(text)
 	var cutSpans []match.Span
 	var cutLines []*Line
 	for i, span := range spans {
@@ -81,7 +93,7 @@ func Matches(f File, text []byte, spans []match.Span, matcher *match.Matcher, wi
 	if cutSpans == nil {
 		return lines, nil
 	}
-	found, err := matcher.Occurrences(text, cutSpans, 1)
+	found, err := f.Part.Occurrences(matcher, text, cutSpans, 1)
 	for i, first := range found {
 		if len(first) > 0 {
 			line := cutLines[i]

@@ -8,6 +8,7 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 // ErrChanged says that a file is gone, or no longer has the text that was quoted.
@@ -17,12 +18,15 @@ var ErrChanged = message.FileHasChanged.Errorf("the file has changed")
 type Source interface {
 	// ReadText returns a file's decoded text.
 	ReadText(ctx context.Context, path string) ([]byte, error)
+	// ReadPart returns the text that is now where a part of a large file was.
+	ReadPart(path string, part *search.Part) ([]byte, error)
 	// ReadAhead says that these files are about to be read one by one.
 	ReadAhead(ctx context.Context, paths []string)
 }
 
-// A Reader turns quotations into text for one reply, and reads each file at most
-// once. Several goroutines may use it, each for files of its own.
+// A Reader turns quotations into text for one reply. It reads each file at most
+// once, but holds only the latest parts of large ones. Several goroutines may use
+// it, each for files of its own.
 type Reader struct {
 	ctx      context.Context
 	source   Source
@@ -31,7 +35,11 @@ type Reader struct {
 
 	mu     sync.Mutex
 	opened map[File]*Text // nil for a file that has changed
+	parts  []File         // those in opened, oldest first
 }
+
+// maxParts is how many parts of large files a reader holds.
+const maxParts = 2
 
 // NewReader returns a reader whose rows take at most width bytes. With a nil
 // redactor it masks nothing.
@@ -59,9 +67,7 @@ func (r *Reader) Open(f File) (*Text, error) {
 		if err := r.ctx.Err(); err != nil {
 			return nil, err
 		}
-		r.mu.Lock()
-		r.opened[f] = text
-		r.mu.Unlock()
+		r.hold(f, text)
 	}
 	if text == nil {
 		return nil, ErrChanged
@@ -69,15 +75,34 @@ func (r *Reader) Open(f File) (*Text, error) {
 	return text, nil
 }
 
+func (r *Reader) hold(f File, text *Text) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.opened[f] = text
+	if f.Part != nil && text != nil {
+		r.parts = append(r.parts, f)
+	}
+	if len(r.parts) > maxParts {
+		delete(r.opened, r.parts[0])
+		r.parts = r.parts[1:]
+	}
+}
+
 func (r *Reader) read(f File) *Text {
 	if f.held != nil {
 		return new(NewText(f.Path, *f.held, r.redactor, r.width))
 	}
-	text, err := r.source.ReadText(r.ctx, f.Path)
+	var text []byte
+	var err error
+	if f.Part == nil {
+		text, err = r.source.ReadText(r.ctx, f.Path)
+	} else {
+		text, err = r.source.ReadPart(f.Path, f.Part)
+	}
 	if err != nil || DigestOf(text) != f.Digest {
 		return nil
 	}
-	return new(NewText(f.Path, text, r.redactor, r.width))
+	return new(f.text(text, r.redactor, r.width))
 }
 
 // Line returns a quoted line as it was when it was found. Secrets are told from

@@ -8,6 +8,7 @@ import (
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/notebook"
 	"github.com/sigrep/sigrep/internal/redact"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 // MaxRowChars is the most that a reply shows of a line in one row.
@@ -33,6 +34,7 @@ type Row struct {
 // masked however a window splits it. It is not safe for concurrent use.
 type Text struct {
 	text    []byte
+	part    *search.Part // nil for a whole file
 	secrets *redact.File // nil masks nothing
 	width   int          // the most bytes in one row, which matters under a small budget
 	// notebook gives the cells of the text. It is nil for any other kind of file.
@@ -49,8 +51,29 @@ func NewText(path string, text []byte, redactor *redact.Redactor, width int) Tex
 	return t
 }
 
+// text is NewText for the text of f, which may be a part.
+func (f File) text(text []byte, redactor *redact.Redactor, width int) Text {
+	t := NewText(f.Path, text, redactor, width)
+	if f.Part != nil {
+		t.part = f.Part
+		t.notebook = nil // cells are told from the whole file
+	}
+	return t
+}
+
 // Bytes returns the unmasked text, for finding positions in it.
 func (t Text) Bytes() []byte { return t.text }
+
+// Showable is Bytes without the far end of a piece's margin, where the cut may go through a secret.
+func (t Text) Showable() []byte {
+	if t.part == nil || !t.part.EndsMidLine {
+		return t.text
+	}
+	return t.text[:t.runeStart((t.part.Own.End+len(t.text))/2, match.Span{End: len(t.text)})]
+}
+
+// Counter returns the counter of the text's lines.
+func (t Text) Counter() search.LineCounter { return t.part.Counter(t.text) }
 
 // Narrowed returns the same text with rows of at most width bytes.
 func (t Text) Narrowed(width int) Text {
@@ -73,6 +96,12 @@ func (t Text) Line(number int, line, focus match.Span) Row {
 		return Row{Number: number, Text: string(t.text[line.Start:line.End])}
 	}
 	at := max(focus.Start, line.Start)
+	charsBefore := 0
+	if t.part != nil && t.part.Piece && line.Start <= t.part.Own.Start && t.part.Own.Start <= line.End {
+		// The window keeps away from the cut, which may go through a secret.
+		at = max(at, t.part.Own.Start)
+		charsBefore = t.part.CharsBefore
+	}
 	start := t.runeStart(max(line.Start, at-reach), line)
 	end := t.runeStart(min(line.End, at+reach), line)
 	glyphs := t.glyphs(start, end)
@@ -90,7 +119,7 @@ func (t Text) Line(number int, line, focus match.Span) Row {
 		shown.Text, shown.Cut = shown.Text+display.Ellipsis, true
 	}
 	if shown.Cut && focus != (match.Span{}) {
-		shown.Column = utf8.RuneCount(t.text[line.Start:at]) + 1
+		shown.Column = charsBefore + utf8.RuneCount(t.text[line.Start:at]) + 1
 	}
 	return shown
 }

@@ -73,7 +73,28 @@ func (r *run) read(paths []string, firstLine bool, found func(*search.Hit) error
 	}
 	q := search.Query{Scope: r.Scope, Pattern: anything, Encoding: r.Encoding, FirstLine: firstLine}
 	q.Only = paths
+	q.Large.Defer = true
 	return r.tree.Search(r.ctx, q, found)
+}
+
+// checkLarge discloses those of some files, too large to rank, that have a word of the question.
+func (r *run) checkLarge(paths []string, q *question) error {
+	var literals []string
+	for _, term := range q.terms {
+		literals = append(literals, term.literals(len(q.terms) > 1)...)
+	}
+	if len(paths) == 0 || len(literals) == 0 {
+		return nil
+	}
+	pattern, err := compile(literals...)
+	if err != nil {
+		return err
+	}
+	query := search.Query{Scope: r.Scope, Pattern: pattern, Encoding: r.Encoding, FirstLine: true}
+	query.Only = paths
+	seen, err := r.tree.Search(r.ctx, query, func(*search.Hit) error { return nil })
+	r.Seen.Revisit(&seen)
+	return err
 }
 
 func compile(literals ...string) (*match.Pattern, error) {

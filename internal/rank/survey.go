@@ -108,6 +108,9 @@ func (r *run) surveyAll(files []search.File) (survey, error) {
 	r.Seen.Add(&seen)
 	r.Seen.Scanned = len(profiles)
 	q, err := r.ask(profiles)
+	if err == nil {
+		err = r.checkLarge(seen.Deferred, q)
+	}
 	if err != nil {
 		return survey{}, err
 	}

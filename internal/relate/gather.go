@@ -57,6 +57,7 @@ func (e *Explorer) hold(hit *search.Hit) {
 func (e *Explorer) cover(seen search.Coverage) {
 	e.seen.Engine, e.seen.TimedOut = seen.Engine, e.seen.TimedOut || seen.TimedOut
 	e.seen.Scanned = max(e.seen.Scanned, seen.Scanned)
+	e.seen.SizeLimit = max(e.seen.SizeLimit, seen.SizeLimit)
 	for cause, n := range seen.Skipped {
 		if n > e.seen.Skipped[cause] {
 			e.seen.Skipped[cause], e.seen.Missed[cause] = n, seen.Missed[cause]

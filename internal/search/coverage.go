@@ -66,6 +66,12 @@ type Coverage struct {
 	Links []string `json:"-"`
 	// Repositories are those at which [Scope.OutsideRepositories] stopped, in no order.
 	Repositories []string `json:"-"`
+	// Deferred are the large files that [Large.Defer] left to the caller.
+	Deferred []string `json:"-"`
+	// SizeLimit, unless 0, is the size that the TooLarge files are over, in place of the setting.
+	SizeLimit int64 `json:"-"`
+
+	tooLarge []string // all of their paths, where Missed has only the first
 }
 
 // CacheUse says what a cache did for one search.
@@ -87,6 +93,18 @@ func (c *Coverage) Miss(cause Cause, path, why string) {
 	if len(c.Missed[cause]) > 2*maxMissed {
 		c.trim(cause)
 	}
+	if cause == TooLarge {
+		c.tooLarge = append(c.tooLarge, path)
+	}
+}
+
+// TakeTooLarge forgets the TooLarge files and returns their paths in order, for
+// an engine with a higher limit.
+func (c *Coverage) TakeTooLarge(limit int64) []string {
+	paths := distinct(c.tooLarge)
+	c.tooLarge, c.Missed[TooLarge], c.Skipped[TooLarge] = nil, nil, 0
+	c.SizeLimit = limit
+	return paths
 }
 
 // Note adds a note, unless it is there already.
@@ -120,6 +138,9 @@ func (c *Coverage) Add(part *Coverage) {
 	c.Revisions = distinct(slices.Concat(c.Revisions, part.Revisions))
 	c.Links = append(c.Links, part.Links...)
 	c.Repositories = append(c.Repositories, part.Repositories...)
+	c.tooLarge = append(c.tooLarge, part.tooLarge...)
+	c.Deferred = append(c.Deferred, part.Deferred...)
+	c.takeLimit(part)
 	for cause := range NumCauses {
 		c.Skipped[cause] += part.Skipped[cause]
 		c.Missed[cause] = append(c.Missed[cause], part.Missed[cause]...)
@@ -134,12 +155,24 @@ func (c *Coverage) Add(part *Coverage) {
 // what only that pass failed to see still makes the search partial.
 func (c *Coverage) Revisit(again *Coverage) {
 	c.TimedOut = c.TimedOut || again.TimedOut
+	c.takeLimit(again)
 	for cause := TooLarge; cause < NumCauses; cause++ {
 		for _, miss := range again.Missed[cause] {
 			if !slices.Contains(c.Missed[cause], miss) && len(c.Missed[cause]) == c.Skipped[cause] {
 				c.Miss(cause, miss.Path, miss.Why)
 			}
 		}
+	}
+}
+
+// takeLimit keeps the size limit true of the TooLarge files of both c and other.
+func (c *Coverage) takeLimit(other *Coverage) {
+	switch {
+	case other.Skipped[TooLarge] == 0:
+	case c.Skipped[TooLarge] == 0:
+		c.SizeLimit = other.SizeLimit
+	default:
+		c.SizeLimit = min(c.SizeLimit, other.SizeLimit)
 	}
 }
 

@@ -53,6 +53,7 @@ type Query struct {
 	FirstLine bool
 	// Binary searches binary files too, as if each had been named.
 	Binary bool
+	Large  Large
 }
 
 // A Listing asks for the files of a scope.
@@ -78,10 +79,14 @@ type File struct {
 // but must keep nothing except Path: the engine reuses the memory.
 type Hit struct {
 	Path  string
-	Text  []byte       // the whole file, decoded
+	Text  []byte       // the whole file, decoded, unless the query asked for parts
 	Lines []match.Span // the matching lines, in order
 	// Matcher belongs to the calling goroutine, and finds the pattern in a line.
 	Matcher *match.Matcher
+	// Part, unless nil, says which stretch of a large file Text is. The file may have
+	// had a hit before this one, and if that was a piece, so may the line.
+	Part               *Part
+	SameFile, SameLine bool
 }
 
 // ListWithLinks is e.List for an answer that shows names only, and so can show

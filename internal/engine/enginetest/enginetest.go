@@ -59,7 +59,7 @@ func Search(t testing.TB, e search.Engine, q search.Query) ([]string, search.Cov
 	seen, err := e.Search(t.Context(), q, func(h *search.Hit) error {
 		mu.Lock()
 		defer mu.Unlock()
-		lines := search.LineCounter{Text: h.Text}
+		lines := h.Part.Counter(h.Text)
 		for _, line := range h.Lines {
 			rows = append(rows, fmt.Sprintf("%s:%d:%s", h.Path, lines.Number(line.Start), h.Text[line.Start:line.End]))
 		}

@@ -5,6 +5,7 @@ package local
 import (
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/engine/cache"
+	"github.com/sigrep/sigrep/internal/engine/large"
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/engine/ripgrep"
 	"github.com/sigrep/sigrep/internal/guard"
@@ -12,6 +13,9 @@ import (
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/walk"
 )
+
+// largeShare is how many times smaller than the cache the fingerprints of large files are.
+const largeShare = 16
 
 // A Tree is a directory on this machine. It is a [search.Tree].
 type Tree struct {
@@ -45,6 +49,13 @@ func OpenCached(s config.Settings) (*Tree, error) {
 			MaxFileSize: s.MaxFileSize, Memory: s.CacheMemory, Eager: s.Cache == "eager", Sweep: s.CacheSweep,
 		})
 		tree.Engine = tree.cache
+	}
+	if s.StreamLarge {
+		opts := large.Options{Held: s.MaxFileSize}
+		if tree.cache != nil {
+			opts.Memory = s.CacheMemory / largeShare
+		}
+		tree.Engine = large.New(tree.Engine, tree.Local, opts)
 	}
 	return tree, nil
 }

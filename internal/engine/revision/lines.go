@@ -21,7 +21,8 @@ const batchBytes = 16 << 20
 
 // searchLines searches the changed files, and keeps the matches on changed lines.
 func (t *Tree) searchLines(ctx context.Context, q search.Query, found func(*search.Hit) error) (search.Coverage, error) {
-	q.FirstLine = false // the first match may be on an unchanged line
+	q.FirstLine = false   // the first match may be on an unchanged line
+	q.Large.Parts = false // only whole files can be compared
 	filter := &lineFilter{tree: t, encoding: q.Encoding, found: found, matcher: q.Pattern.NewMatcher(ctx)}
 	seen, err := t.here.Search(ctx, q, func(hit *search.Hit) error { return filter.add(ctx, hit) })
 	if err == nil {

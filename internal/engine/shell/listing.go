@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -184,6 +185,7 @@ func (d dir) Read(name string, buf *dirfd.Buffer) ([]byte, error) {
 	return o.out, err
 }
 
+func (dir) Open(string) (*os.File, error)   { return nil, errors.ErrUnsupported }
 func (dir) Stat(string) (dirfd.Stat, error) { return dirfd.Stat{}, errors.ErrUnsupported }
 func (dir) Local() (int, bool)              { return 0, false }
 func (dir) Close()                          {}

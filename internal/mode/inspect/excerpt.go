@@ -3,7 +3,6 @@ package inspect
 import (
 	"context"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
@@ -31,6 +30,9 @@ type source struct {
 // its line or else a window, or the whole file.
 func excerptsAt(ctx context.Context, env *mode.Env, answer *mode.Answer, p place, sharing int) ([]mode.Excerpt, error) {
 	s, err := read(env, p)
+	if mode.OnlyInParts(err) && p.name == "" {
+		return excerptInParts(env, answer, p)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +73,9 @@ func read(env *mode.Env, p place) (*source, error) {
 		return nil, err
 	}
 	file := quote.FileOf(path, text)
+	if mode.OnlyInParts(err) {
+		return nil, err
+	}
 	if p.File.Digest != 0 && (err != nil || file.Digest != p.File.Digest) {
 		return nil, message.ChangedSinceResult.Err(display.Path(path), env.Same())
 	}
@@ -164,9 +169,6 @@ func (s *source) longLine() mode.Excerpt {
 	if column > 1 {
 		e.What = message.FromColumn.With(column)
 	}
-	for ; column > 1; column-- {
-		_, size := utf8.DecodeRune(s.text[e.From:])
-		e.From += size
-	}
+	e.From += bytesOf(s.text[e.From:], column-1)
 	return e
 }

@@ -94,7 +94,7 @@ type Stored struct {
 	Numbered []mode.Place
 	// State, unless nil, gives the state in which the result saw a file. A line
 	// taken from the result is as bound to that state as a number is.
-	State func(path string) (quote.File, bool)
+	State func(path string, line int) (quote.File, bool)
 }
 
 // RunStored is the mode with a cursor. The Env is that of the call that made the result.
@@ -107,7 +107,7 @@ func RunStored(ctx context.Context, env *mode.Env, req Request, stored Stored) (
 		if stored.State == nil || p.unresolved != nil {
 			continue
 		}
-		file, found := stored.State(p.File.Path)
+		file, found := stored.State(p.File.Path, max(p.Line, p.First))
 		if found {
 			places[i].File = file
 		} else {

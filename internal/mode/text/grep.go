@@ -36,7 +36,7 @@ func Grep(ctx context.Context, env *mode.Env, req request.Grep) (*mode.Answer, e
 	if scope.Types, err = lang.TypeGlobs(req.Type); err != nil {
 		return nil, err
 	}
-	s := searcher{env: env, query: plan.Query(search.Query{Scope: scope})}
+	s := searcher{env: env, query: plan.Query(search.Query{Scope: scope, Large: search.Large{Skip: true}})}
 	wantsLines := req.OutputMode == "content"
 	first := &mode.Leaders[mode.PlainFile]{
 		Need:    req.Offset + mode.MaxRows,

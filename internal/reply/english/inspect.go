@@ -32,5 +32,8 @@ var inspectWords = table{
 	{message.RangeBackwards, "endLine {0} is before line {1}"},
 	{message.AllOfIt, "all of {0}"},
 	{message.ExactLines, "lines"},
+	{message.WindowInLargeFile, "line window (the file is too large to parse)"},
+	{message.LineTooLongToPage, "line {0} is too long to page to its end; search it for what you need"},
+	{message.TooLargeToParse, "{0} is over {1}, which is too large to parse; it can be searched, and inspected by line"},
 	{message.LinesIn, "in {0} {1} ({2}-{3})"},
 }
