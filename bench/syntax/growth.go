@@ -8,12 +8,14 @@ import (
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
+	"github.com/sigrep/sigrep/internal/syntax/embedded"
 )
 
 // unfinished are pieces of code that open something and never close it, or the reverse.
 var unfinished = []string{
 	"(", "{\n", "}", "(]", "a<", "a.", "a = ", "a => ", "- ", "a: ", "@a ", "/* ", "/", `"`, `\"`, `"\(`, `"${`, `$"{`,
 	"$((", "$a$ ", "<<A\n", "#if a\n{\n#else\n", "[[", "do ", "class A {", "func f(", "var a, ", "// a\n", "case ",
+	"<a ", "<A :b=\"", "{{", "{a \\\"", "<!--", "<script>", "{#if a}", `{"cells":[`, "[a]\n", "? ",
 }
 
 // checkGrowth times each built-in reader on a piece repeated, and on eight times as much of it.
@@ -22,7 +24,7 @@ func checkGrowth(ctx context.Context) error {
 	var worst float64
 	for _, language := range lang.All() {
 		file := "a" + language.Files[0]
-		if !syntax.InProcess(file) || syntax.HasGrammar(file) {
+		if !syntax.InProcess(file) || syntax.HasGrammar(file) && !embedded.IsHost(language.ID) {
 			continue
 		}
 		for _, piece := range unfinished {
@@ -57,6 +59,10 @@ func checkGrowth(ctx context.Context) error {
 func timeOf(ctx context.Context, file, text string, times int) (time.Duration, error) {
 	start := time.Now()
 	for range times {
+		if host := lang.IDOf(file); embedded.IsHost(host) {
+			embedded.Of(host, []byte(text)) // the rest is a grammar's work
+			continue
+		}
 		_, err := syntax.NewParser(0).ParseInProcess(ctx, file, []byte(text))
 		if err != nil {
 			return 0, fmt.Errorf("%s with %.20q: %w", file, text, err)

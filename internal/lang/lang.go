@@ -61,6 +61,9 @@ type Language struct {
 	// Initializer is the name of a constructor that is called by its type's name, where no Naming says so.
 	Initializer string
 
+	// IsComponent says that a file is one component, which has the file's name.
+	IsComponent bool
+
 	// BareStrings says that a word without quotes may be a string, as in a shell.
 	BareStrings bool
 

@@ -103,9 +103,9 @@ var table = []Language{
 		Interpreters: []string{"php"},
 	},
 
-	{ID: Vue, Family: JavaScript, Files: []string{".vue"}},
-	{ID: Svelte, Family: JavaScript, Files: []string{".svelte"}},
-	{ID: Astro, Family: JavaScript, Files: []string{".astro"}},
+	{ID: Vue, Family: JavaScript, Files: []string{".vue"}, IsComponent: true},
+	{ID: Svelte, Family: JavaScript, Files: []string{".svelte"}, IsComponent: true},
+	{ID: Astro, Family: JavaScript, Files: []string{".astro"}, IsComponent: true},
 	// Most of a notebook is its outputs.
 	{ID: Notebook, Family: Python, Files: []string{".ipynb"}, ParseCost: 25},
 

@@ -23,4 +23,5 @@ const (
 	AlsoDeclared        Code = "alsoDeclared"
 	NoDefinitionButNear Code = "noDefinitionButNear"
 	AlsoDefinedInTests  Code = "alsoDefinedInTests"
+	IsComponent         Code = "isComponent"
 )

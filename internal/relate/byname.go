@@ -146,6 +146,8 @@ func (j *nameJudge) judgeMember(u *Use, qualifier string, at int, isQualified bo
 	case !isQualified && (j.hasLocal(f, u.Offset) || isLabel(f.Text, u.Offset, j.name)):
 	case !isQualified || isSelf(qualifier):
 		receiver = typeAround(f, u.Offset)
+	case qualifier == "":
+		receiver = typeMadeBefore(f, at)
 	default:
 		receiver = j.typeOfName(f, qualifier, at)
 	}
@@ -242,6 +244,32 @@ func (j *nameJudge) typeOfName(f *File, name string, at int) string {
 		return name
 	}
 	return found
+}
+
+// typeMadeBefore returns A if "new A(b)" or "A(b)" ends at an offset, and else "".
+func typeMadeBefore(f *File, end int) string {
+	const farthest = 1000
+	depth := 0
+	for at := end - 1; at >= max(end-farthest, 0); at-- {
+		role, _ := f.RoleAt(at)
+		switch {
+		case role.Has(prose):
+		case f.Text[at] == ')':
+			depth++
+		case f.Text[at] == '(':
+			depth--
+		}
+		if depth > 0 {
+			continue
+		}
+		start := len(bytes.TrimRightFunc(f.Text[:at], resolve.IsWordRune))
+		_, _, isQualified := qualifierAt(f.Text, start)
+		if depth < 0 || f.Text[at] != '(' || isQualified {
+			return ""
+		}
+		return string(f.Text[start:at])
+	}
+	return ""
 }
 
 // declarationsOf returns the offsets at which a file declares a name.

@@ -287,6 +287,19 @@ func (e *Explorer) definitionsMeantOn(f *File, parts []string, line int) []Defin
 	return nil
 }
 
+// Component returns the first file that is a component with a name, or "".
+func (e *Explorer) Component(name string) string {
+	for _, language := range lang.All() {
+		if !language.IsComponent {
+			continue
+		}
+		if files := e.resolver().Named(name + language.Files[0]); len(files) > 0 {
+			return files[0]
+		}
+	}
+	return ""
+}
+
 // maxNearNames is how many near names are tried, and maxSpellings how many words they are chosen from.
 const (
 	maxNearNames = 3

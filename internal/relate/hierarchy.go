@@ -126,5 +126,8 @@ func (e *Explorer) calleesByRole(d Definition) (calls []Call) {
 			calls = append(calls, Call{Place: Place{f, lines.Number(at)}, Offset: at, Name: word, Class: Possible})
 		}
 	}
+	if f.Method == syntax.MethodLexer && e.files[f.Path] == f {
+		e.bindByName(f, calls)
+	}
 	return calls
 }

@@ -52,10 +52,12 @@ func bySpan(a, b lexer.Span) int {
 
 func skimmedSymbols(file *skim.File, text []byte, lines lineTable) []Symbol {
 	symbols := make([]Symbol, 0, len(file.Definitions))
+	asides := slices.Concat(file.Comments, file.Directives)
+	slices.SortFunc(asides, bySpan)
 	for _, d := range file.Definitions {
 		s := Symbol{
 			Name: label([]byte(d.Name)), Kind: Kind(d.Kind), Container: label([]byte(d.Container)),
-			Signature: signatureOf(text, d.Head, file.Comments), HeadStart: d.Head.Start, HeadEnd: d.Head.End,
+			Signature: signatureOf(text, d.Head, asides), HeadStart: d.Head.Start, HeadEnd: d.Head.End,
 			Start: d.Start, End: d.End, NameOffset: d.NameOffset, Test: d.Test, Prototype: d.Prototype,
 		}
 		s.setLines(lines)
@@ -73,17 +75,17 @@ func (s *Symbol) setLines(lines lineTable) {
 	s.Line, s.StartLine, s.EndLine = lines.lineAt(s.NameOffset), lines.lineAt(s.Start), lines.lineAt(s.End-1)
 }
 
-// signatureOf returns the head of a definition on one line, without its comments.
-func signatureOf(text []byte, head lexer.Span, comments []lexer.Span) string {
+// signatureOf returns the head of a definition on one line, without the comments and directives within it.
+func signatureOf(text []byte, head lexer.Span, asides []lexer.Span) string {
 	var kept []byte
 	at, end := head.Start, min(head.End, head.Start+8*maxLabel)
-	i := sort.Search(len(comments), func(i int) bool { return comments[i].Start >= at })
-	for ; i < len(comments) && comments[i].Start < end; i++ {
-		kept = append(append(kept, text[at:comments[i].Start]...), ' ')
-		at = min(comments[i].End, end)
+	i := sort.Search(len(asides), func(i int) bool { return asides[i].Start > at })
+	for ; i < len(asides) && asides[i].Start < end; i++ {
+		kept = append(append(kept, text[at:max(at, asides[i].Start)]...), ' ')
+		at = max(at, min(asides[i].End, end))
 	}
 	signature := label(append(kept, text[at:end]...))
-	for _, pair := range [...][2]string{{"( ", "("}, {", )", ")"}, {" )", ")"}} {
+	for _, pair := range [...][2]string{{"( ", "("}, {", )", ")"}, {" )", ")"}, {" , ", ", "}} {
 		signature = strings.ReplaceAll(signature, pair[0], pair[1])
 	}
 	return strings.TrimRight(signature, ` {;:,=([\`)

@@ -91,6 +91,9 @@ func (s *Subject) noDefinition(file *relate.File) error {
 	case gaps.Unparsed > 0 || gaps.TimedOut:
 		return message.NoDefinitionInTime.Err(s.Name)
 	case file == nil && s.At.Path == ".":
+		if path := s.Component(s.Name); path != "" {
+			return message.IsComponent.Err(s.Name, s.Env.About("imports", path, "", 0), s.Env.About("outline", path, "", 0))
+		}
 		asText := s.Env.Fresh(request.Args{Pattern: s.Name, Literal: true})
 		if near := s.Near(s.Name, s.At); near != "" {
 			return message.NoDefinitionButNear.Err(s.Name, report.Word(near), s.Env.About(s.modeName, "", near, 0), asText)

@@ -106,7 +106,7 @@ func (c *component) script(s Span) {
 	c.claim(s)
 	copy(c.Text[s.Start:], c.host[s.Start:s.End])
 	c.Text[s.Start-1] = ';'
-	copy(c.Text[s.End:], "\n;")
+	copy(c.Text[s.End:], "\n{};") // a bare semicolon would join the last statement, and move its end
 }
 
 // frontMatter reads the script between two "---" lines that opens an Astro file.

@@ -124,6 +124,8 @@ func closingBrace(text []byte, open int, holdsMarkup bool) int {
 	depth := 0
 	for at := open; at < len(text); at++ {
 		switch b, rest := text[at], text[at:]; {
+		case b == '\\':
+			at++
 		case b == '{':
 			depth++
 		case b == '}':

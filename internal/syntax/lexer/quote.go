@@ -184,7 +184,8 @@ func (l *lexer) closeHole() {
 func (l *lexer) abandonHoles() {
 	for len(l.holes) > 0 {
 		h := l.holes[len(l.holes)-1]
-		if h.quote.multiline || l.indent > h.indent || l.depth > h.depth && strings.IndexByte(")]}{", l.peek(0)) >= 0 {
+		continues := l.indent > h.indent || l.peek(0) == '.'
+		if h.quote.multiline || continues || l.depth > h.depth && strings.IndexByte(")]}{", l.peek(0)) >= 0 {
 			return
 		}
 		last := int(l.Tokens[len(l.Tokens)-1].End)

@@ -32,6 +32,8 @@ type File struct {
 	Marks []Mark
 	// Comments are in order.
 	Comments []lexer.Span
+	// Directives are the lines for a preprocessor, in order.
+	Directives []lexer.Span
 	// Flaws are text that no valid file holds, or that is nested too deeply to read.
 	Flaws []lexer.Span
 
@@ -144,7 +146,7 @@ func Read(id lang.ID, text string) *File {
 	scanned := lexer.For(id).Scan(text)
 	r := &reader{
 		dialect: dialects()[id](),
-		File:    File{Comments: scanned.Comments, Flaws: scanned.Flaws},
+		File:    File{Comments: scanned.Comments, Directives: scanned.Directives, Flaws: scanned.Flaws},
 		source:  text,
 		tokens:  scanned.Tokens,
 		roles:   make([]Role, len(scanned.Tokens)),

@@ -125,7 +125,8 @@ $last-name = (identifier (#not (_ (#before "."))) (#not (_ (#before (type_argume
 (identifier (#in (user_type)) (#after "." (identifier) @x)) @name @op.member @only.types
 (identifier (#in (user_type)) (#after ".")) @name @op.member @only.types
 (identifier (#in (user_type))) @op.name @only.types
-(return_expression|this_expression|super_expression (identifier (#after ["return@" "this@" "super@"])) @only.labels)
+; A label is often the name of a function, so it is left unresolved.
+(return_expression|this_expression|super_expression (identifier (#after ["return@" "this@" "super@"])) @op.none)
 (identifier (#in (qualified_identifier|import))) @op.none
 (identifier (#not (_ (#after "::")))) @only.no-functions
 (identifier) @op.name
