@@ -94,7 +94,9 @@ var table = []Language{
 	},
 	{
 		ID: Ruby, Family: Ruby,
-		Files:        []string{".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"},
+		Files: []string{
+			".rb", ".rake", ".gemspec", ".podspec", ".ru", "Rakefile", "Gemfile", "Podfile", "Fastfile", "Vagrantfile",
+		},
 		Interpreters: []string{"ruby", "jruby"},
 	},
 	{
@@ -126,8 +128,8 @@ var table = []Language{
 	{ID: Lua, Family: Lua, Files: []string{".lua"}, Interpreters: []string{"lua", "luajit"}},
 	{
 		ID: Shell, Family: Shell, BareStrings: true,
-		Files:        []string{".sh", ".bash", ".zsh", ".ksh"},
-		Interpreters: []string{"sh", "bash", "zsh", "ksh", "dash"},
+		Files:        []string{".sh", ".bash", ".zsh", ".ksh", ".bats", ".bashrc", ".zshrc"},
+		Interpreters: []string{"sh", "bash", "zsh", "ksh", "dash", "bats"},
 	},
 	{ID: Elixir, Family: Elixir, Files: []string{".ex", ".exs"}, Interpreters: []string{"elixir"}},
 	{ID: Zig, Family: Zig, Files: []string{".zig"}},
@@ -174,8 +176,8 @@ var table = []Language{
 		},
 	},
 
-	{ID: JSON, Form: Values, Files: []string{".json", ".jsonc", ".json5"}, ParseCost: 25},
+	{ID: JSON, Form: Values, Files: []string{".json", ".jsonc", ".json5", ".babelrc", ".eslintrc"}, ParseCost: 25},
 	{ID: YAML, Form: Values, Files: []string{".yaml", ".yml"}, ParseCost: 25},
-	{ID: TOML, Form: Values, Files: []string{".toml"}, ParseCost: 25},
+	{ID: TOML, Form: Values, Files: []string{".toml", "Pipfile"}, ParseCost: 25},
 	{ID: "data", Form: Values, Files: []string{".csv", ".tsv", ".lock", ".sum", ".svg", ".po", ".snap", ".map", ".golden"}},
 }
