@@ -6,17 +6,21 @@ import (
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/engine/cache/notify"
+	"github.com/sigrep/sigrep/internal/pool"
 )
 
+// manyNames is how many new names are worth another goroutine.
+const manyNames = 16
+
 // applyEvents begins a call, by forgetting whatever has been reported as changed.
-func (t *tree) applyEvents(now time.Time) {
+func (t *tree) applyEvents(now time.Time) error {
 	t.generation++
 	t.now = now
-	t.repos.Refresh()
 	t.watches.closeIfFull()
 	if t.watches.watcher == nil {
 		t.validSince = t.generation
-		return
+		t.repos.Refresh()
+		return nil
 	}
 	var links newLinks
 	err := t.watches.watcher.Drain(func(e notify.Event) {
@@ -31,10 +35,23 @@ func (t *tree) applyEvents(now time.Time) {
 	}
 	if err != nil {
 		t.watches.start()
+		links.unchecked = true
 	}
-	if err != nil || links.possible(t) {
-		t.validSince = t.generation
+	// After a checkout each of these takes milliseconds, and otherwise less than a goroutine does.
+	checks := []func(){t.repos.Refresh, func() {
+		if links.possible(t) {
+			t.validSince = t.generation
+		}
+	}}
+	if len(links.arrived) < manyNames {
+		checks[0]()
+		checks[1]()
+		return nil
 	}
+	return pool.Each(len(checks), func(_, i int) error {
+		checks[i]()
+		return nil
+	})
 }
 
 // apply forgets what one event in n's directory makes untrue.
@@ -49,7 +66,7 @@ func (t *tree) apply(n *node, e notify.Event) {
 		t.watches.remove(child)
 	}
 	if e.IsDir {
-		n.allChildren = false
+		n.reshaped()
 	}
 	i, listed := n.find(e.Name)
 	if listed {

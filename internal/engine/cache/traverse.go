@@ -63,7 +63,9 @@ func (e *Engine) traverse(
 		tr.workers = append(tr.workers, &traversalWorker{visitor: t.newVisitor()})
 	}
 	err = pool.Protect(func() error {
-		t.applyEvents(e.now())
+		if err := t.applyEvents(e.now()); err != nil {
+			return err
+		}
 		tr.began = t.generation
 		err := tr.update(ctx)
 		if err == nil || errors.Is(err, context.DeadlineExceeded) {

@@ -43,6 +43,8 @@ type node struct {
 	children map[string]*node
 	// allChildren says that each subdirectory is among them, for as long as the watch lasts.
 	allChildren bool
+	// allWatched says that this directory and all below it have a watch, or must have none.
+	allWatched atomic.Bool
 
 	contents    *walk.Contents // sorted by name; nil until it is listed
 	firstListed uint64         // the generation in which it was
@@ -92,7 +94,10 @@ const (
 
 func newTree(g *guard.Guard, opts Options) *tree {
 	t := &tree{guard: g, root: &node{path: g.Root() + "/"}, validSince: 1, memory: opts.Memory}
-	t.watches = newWatches(g.Root(), opts, t.touch)
+	t.watches = newWatches(g.Root(), opts, func(ended *node) {
+		t.touch(ended)
+		ended.reshaped()
+	})
 	return t
 }
 

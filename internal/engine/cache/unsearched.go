@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"strings"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
 )
@@ -16,16 +17,8 @@ func (t *tree) watchUnsearched(ctx context.Context) {
 	if t.watches.watcher == nil {
 		return
 	}
-	w := unsearchedWalk{visitor: t.newVisitor()}
+	w := unsearchedWalk{visitor: t.newVisitor(), room: sync.OnceValue(t.roomForUnsearched)}
 	defer w.cursor.Close()
-	unsearched := 0
-	for _, n := range t.watches.nodes {
-		if n.contents == nil {
-			unsearched++
-		}
-	}
-	// Half of the watches are left for the directories that later searches enter.
-	w.room = min(t.watches.limit/2-len(t.watches.nodes), maxUnsearched-unsearched)
 	_ = w.watchBelow(ctx, t.root)
 	// A link may have been made after this call's stats and before its directory's
 	// watch began, so the next call takes them again.
@@ -34,17 +27,33 @@ func (t *tree) watchUnsearched(ctx context.Context) {
 	}
 }
 
+func (t *tree) roomForUnsearched() int {
+	unsearched := 0
+	for _, n := range t.watches.nodes {
+		if n.contents == nil {
+			unsearched++
+		}
+	}
+	// Half of the watches are left for the directories that later searches enter.
+	return min(t.watches.limit/2-len(t.watches.nodes), maxUnsearched-unsearched)
+}
+
 // An unsearchedWalk adds watches to directories without keeping their listings.
 type unsearchedWalk struct {
 	visitor
-	room int // for more watches
+	room  func() int // for more watches, before it added any
+	added int
 }
 
 // watchBelow watches n and the directories below it. It fails if n cannot be read.
 func (w *unsearchedWalk) watchBelow(ctx context.Context, n *node) error {
 	t := w.tree
 	w.node = n
-	if ctx.Err() != nil || n.watch == 0 && (w.room <= 0 || t.protects(n)) {
+	if n.watch == 0 && t.protects(n) {
+		n.allWatched.Store(true)
+		return nil
+	}
+	if ctx.Err() != nil || n.watch == 0 && w.added >= w.room() {
 		return nil
 	}
 	before := n.watch
@@ -53,18 +62,33 @@ func (w *unsearchedWalk) watchBelow(ctx context.Context, n *node) error {
 			return err
 		}
 		if n.watch != before {
-			w.room--
+			w.added++
 		}
+	}
+	if n.allWatched.Load() {
+		return nil
 	}
 	if err := w.findChildren(); err != nil {
 		return err
 	}
+	all := true
 	for name, child := range n.children {
 		if dirfd.Gone(w.watchBelow(ctx, child)) {
 			t.dropChild(n, name)
+		} else {
+			all = all && child.allWatched.Load()
 		}
 	}
+	n.allWatched.Store(all)
 	return nil
+}
+
+// reshaped notes that n, or a directory in it, may now have no watch.
+func (n *node) reshaped() {
+	n.allChildren = false
+	for ; n != nil; n = n.parent {
+		n.allWatched.Store(false)
+	}
 }
 
 // findChildren gives each subdirectory a node, and remembers nothing of the files.

@@ -99,7 +99,8 @@ func (v *visitor) checkDirectory() error {
 	v.foundUnwatched = v.foundUnwatched || err == nil || errors.Is(err, notify.ErrFull)
 	if err == nil {
 		// The watch says nothing of what was seen before it began.
-		n.stale, n.allChildren = true, false
+		n.stale = true
+		n.reshaped()
 		for i := range n.records {
 			r := &n.records[i]
 			t.watches.unmark(n, r.mark)

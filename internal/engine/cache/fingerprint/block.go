@@ -8,6 +8,9 @@ import (
 const (
 	blockSize = 64 // fingerprints, one for each bit of a word
 	allSlots  = math.MaxUint64
+	// minVacancies is how many slots of a sliced block must be free before they are used
+	// again. To fill one rewrites the whole block, which an edit should seldom wait for.
+	minVacancies = 8
 )
 
 // A block has a slot for each of 64 fingerprints of one length. They are kept
@@ -15,6 +18,7 @@ const (
 type block[Owner any] struct {
 	words  int    // the length of each
 	used   uint64 // a bit for each slot
+	vacant bool   // it is on its store's list of those with room
 	whole  []Fingerprint
 	rows   []uint64
 	owners *[blockSize]Owner

@@ -21,7 +21,7 @@ type Store[Owner any] struct {
 
 	mu     sync.Mutex
 	blocks []block[Owner]
-	vacant [32][]int // the blocks with a free slot, by the logarithm of their length
+	vacant [32][]int // the blocks with room, by the logarithm of their length
 	arena  arena
 	slabs  []slab // kept for the next Match
 	closed bool
@@ -38,7 +38,7 @@ func (s *Store[Owner]) Add(p Fingerprint, owner Owner, limit int64) ID {
 	vacant := &s.vacant[class(len(p))]
 	if len(*vacant) == 0 {
 		*vacant = append(*vacant, len(s.blocks))
-		s.blocks = append(s.blocks, block[Owner]{words: len(p), owners: new([blockSize]Owner)})
+		s.blocks = append(s.blocks, block[Owner]{words: len(p), vacant: true, owners: new([blockSize]Owner)})
 	}
 	index := (*vacant)[len(*vacant)-1]
 	b := &s.blocks[index]
@@ -59,6 +59,7 @@ func (s *Store[Owner]) Add(p Fingerprint, owner Owner, limit int64) ID {
 	b.owners[slot] = owner
 	if b.used == allSlots {
 		*vacant = (*vacant)[:len(*vacant)-1]
+		b.vacant = false
 		s.slice(b, limit)
 	}
 	return newID(index, slot)
@@ -84,10 +85,11 @@ func (s *Store[Owner]) Free(id ID) {
 	defer s.mu.Unlock()
 	index, slot := id.place()
 	b := &s.blocks[index]
-	if b.used == allSlots {
+	b.used &^= 1 << slot
+	if !b.vacant && bits.OnesCount64(^b.used) >= minVacancies {
+		b.vacant = true
 		s.vacant[class(b.words)] = append(s.vacant[class(b.words)], index)
 	}
-	b.used &^= 1 << slot
 	clear(b.owners[slot : slot+1])
 	switch {
 	case b.rows == nil:
