@@ -10,6 +10,7 @@ import (
 // A Filter tests fingerprints against a condition.
 type Filter struct {
 	probes  []probe    // each must be marked
+	long    []probe    // and these too, in a fingerprint of longWords or more
 	choices [][]Filter // of each list, one must pass
 }
 
@@ -25,6 +26,9 @@ func NewFilter(needs ...match.Need) *Filter {
 func (f *Filter) require(need match.Need) {
 	for text := []byte(need.Literal); len(text) >= gramBytes; text = text[1:] {
 		f.probes = append(f.probes, sharedMasks().foldedProbe(text))
+	}
+	for text := []byte(need.Literal); len(text) >= longGramBytes; text = text[1:] {
+		f.long = append(f.long, sharedMasks().longProbe(text))
 	}
 	for text := []byte(need.Spelled); len(text) >= gramBytes; text = text[1:] {
 		fourth := sharedMasks().probe(text)
@@ -51,14 +55,21 @@ func (f *Filter) require(need match.Need) {
 
 // Passes reports whether the text of p may meet the condition. If not, it surely does not.
 func (f *Filter) Passes(p Fingerprint) bool {
-	last := uint64(len(p) - 1)
-	for _, probe := range f.probes {
-		if p[probe.word&last]&probe.mask != probe.mask {
-			return false
-		}
+	if !p.hasAll(f.probes) || len(p) >= longWords && !p.hasAll(f.long) {
+		return false
 	}
 	for _, choice := range f.choices {
 		if !anyPasses(choice, p) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p Fingerprint) hasAll(probes []probe) bool {
+	last := uint64(len(p) - 1)
+	for _, probe := range probes {
+		if p[probe.word&last]&probe.mask != probe.mask {
 			return false
 		}
 	}
@@ -85,7 +96,10 @@ type slab struct {
 // in the memory of slabs.
 func (f *Filter) narrow(slabs []slab) []slab {
 	for _, probe := range f.probes {
-		slabs = probe.narrow(slabs)
+		slabs = probe.narrow(slabs, 1)
+	}
+	for _, probe := range f.long {
+		slabs = probe.narrow(slabs, longWords)
 	}
 	for _, choice := range f.choices {
 		slabs = narrowToAny(choice, slabs)
@@ -93,13 +107,17 @@ func (f *Filter) narrow(slabs []slab) []slab {
 	return slabs
 }
 
-func (p probe) narrow(slabs []slab) []slab {
+// narrow tests the fingerprints that have at least so many words.
+func (p probe) narrow(slabs []slab, minWords int) []slab {
 	// A mask has three bits or one.
 	low, high := lowest(p.mask), bits.Len64(p.mask)-1
 	middle := min(lowest(p.mask&(p.mask-1)), high)
 	// Every load misses the processor's cache. With no branch on their values, they overlap.
 	for i := range slabs {
 		s := &slabs[i]
+		if len(s.rows) < minWords*blockSize {
+			continue
+		}
 		first := int(p.word*blockSize) & (len(s.rows) - 1)
 		s.passing &= s.rows[first+low] & s.rows[first+middle] & s.rows[first+high]
 	}

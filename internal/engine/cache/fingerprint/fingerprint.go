@@ -6,6 +6,10 @@
 // folded in halves for as long as it stays sparse enough. A sequence that is in
 // capitals sets a fourth bit, so that a search for MAX_SIZE passes over max_size.
 //
+// A very long text, such as a generated header, holds the four-byte sequences of
+// many names that it lacks, and costs the most to read in vain. So a fingerprint of
+// 32 KB or more has the six-byte sequences too.
+//
 // A [Builder] makes fingerprints, and a [Filter] tests them for the literals that a
 // pattern needs. A filter may pass a text that lacks those, and never fails one
 // that has them.
@@ -25,6 +29,11 @@ import (
 const (
 	gramBytes = 4 // the length of the sequences, or n-grams
 	maxWords  = 1 << 15
+	// A fingerprint of at least longWords has the sequences of longGramBytes as well.
+	// That of a text of longText bytes is never shorter.
+	longGramBytes = 6
+	longWords     = 1 << 12
+	longText      = 384 << 10
 	// maxFill is the percentage of bits that may be set.
 	maxFill = 60
 	// minShare stops the folding at this fraction of the text's size: a long,
@@ -75,6 +84,13 @@ func (m *masks) foldedProbe(gram []byte) probe {
 	return m.probe(binary.LittleEndian.AppendUint32(nil, binary.LittleEndian.Uint32(gram)|caseBits))
 }
 
+// longProbe is foldedProbe for a sequence of longGramBytes.
+func (m *masks) longProbe(gram []byte) probe {
+	g := uint64(binary.LittleEndian.Uint32(gram)) | uint64(binary.LittleEndian.Uint16(gram[4:]))<<32
+	h := (g | caseBits<<16 | caseBits) * 0x9E3779B97F4A7C15
+	return probe{h >> 39, m[h>>54<<1]}
+}
+
 // A Builder makes fingerprints for one goroutine. The zero value is ready.
 type Builder struct{ words []uint64 }
 
@@ -84,9 +100,23 @@ func (m *Builder) Build(text []byte) Fingerprint {
 		m.words = make([]uint64, maxWords)
 	}
 	words := m.words[:min(1<<bits.Len(uint(len(text)/16)), maxWords)]
+	if len(text) < longText {
+		clear(words)
+		mark(words, text)
+		folded := fold(words, len(text)/minShare)
+		if len(folded) < longWords {
+			return folded
+		}
+	}
 	clear(words)
 	mark(words, text)
-	for len(words) > 1 && len(words)*8/2 >= len(text)/minShare {
+	markLong(words, text)
+	return fold(words, max(len(text)/minShare, 8*longWords))
+}
+
+// fold halves a filter while it stays sparse enough, and keeps at least so many bytes.
+func fold(words []uint64, minBytes int) []uint64 {
+	for len(words) > 1 && len(words)*8/2 >= minBytes {
 		low, high := words[:len(words)/2], words[len(words)/2:]
 		set := 0
 		for i := range low {
@@ -116,6 +146,15 @@ func mark(words []uint64, text []byte) {
 	}
 	for ; len(text) >= gramBytes; text = text[1:] {
 		p := m.probe(text)
+		words[p.word&last] |= p.mask
+	}
+}
+
+func markLong(words []uint64, text []byte) {
+	m, last := sharedMasks(), uint64(len(words)-1)
+	_, _ = m[0], words[last]
+	for ; len(text) >= longGramBytes; text = text[1:] {
+		p := m.longProbe(text)
 		words[p.word&last] |= p.mask
 	}
 }
