@@ -21,6 +21,7 @@ func (b *bench) growth() error {
 	if err != nil {
 		return err
 	}
+	files = b.withoutLinks(files)
 	table := newTable("files\tMiB of files\tuncached ms\twarm ms\tpeak MiB")
 	// Whole directories in an arbitrary order, so that a sample has the tree's shape.
 	order := func(file string) uint32 { return crc32.ChecksumIEEE([]byte(filepath.Dir(file))) }

@@ -2,7 +2,7 @@
 
 // Speed times sigrep beside ripgrep and Zoekt, and checks that they agree.
 //
-//	go run ./bench/speed cold|broad|warm -sigrep BINARY -tree DIR [flags]
+//	go run ./bench/speed cold|broad|warm|strain -sigrep BINARY -tree DIR [flags]
 //
 // It never writes to the tree. docs/performance.md explains the figures.
 package main
@@ -58,9 +58,9 @@ func run(args []string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	b := &bench{ctx: ctx}
-	commands := map[string]func() error{"cold": b.cold, "broad": b.broad, "warm": b.warm}
+	commands := map[string]func() error{"cold": b.cold, "broad": b.broad, "warm": b.warm, "strain": b.strain}
 	if len(args) == 0 || commands[args[0]] == nil {
-		return errors.New("usage: speed cold|broad|warm -sigrep BINARY -tree DIR [flags]")
+		return errors.New("usage: speed cold|broad|warm|strain -sigrep BINARY -tree DIR [flags]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	flags.StringVar(&b.sigrep, "sigrep", "", "the sigrep `binary`")

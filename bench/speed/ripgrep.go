@@ -4,6 +4,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +42,7 @@ func (b *bench) ripgrep(args ...string) (answer, error) {
 	}
 	var a answer
 	args = append(args, "--max-filesize=10M") // a search skips these; a listing does not
-	for batch := range slices.Chunk(unseen, 500) {
+	for batch := range slices.Chunk(b.withoutLinks(unseen), 500) {
 		rows, _, err := b.rows("rg", slices.Concat(likeSigrep, args, []string{"--"}, batch)...)
 		if err != nil {
 			return a, err
@@ -86,6 +88,14 @@ func (b *bench) unseenByRipgrep() ([]string, error) {
 	b.unseen = append([]string{}, difference(ours, theirs)...)
 	fmt.Printf("%d files, of which %d are hidden from rg's timed runs\n\n", len(ours), len(b.unseen))
 	return b.unseen, err
+}
+
+// withoutLinks drops the symlinks, which sigrep lists and does not search.
+func (b *bench) withoutLinks(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		_, err := os.Readlink(filepath.Join(b.tree, file))
+		return err == nil
+	})
 }
 
 // difference returns the items of a that are not in b. It sorts b.

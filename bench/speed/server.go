@@ -75,20 +75,27 @@ func (s *server) summary(pattern string, want int) (result, error) {
 	return r, err
 }
 
-// isWarm reports whether the log says that the last call left every file with a fingerprint.
-func (s *server) isWarm() (bool, error) {
+// A logRecord is the part of a line of the log that is read.
+type logRecord struct {
+	FilesScanned int
+	Cache        struct {
+		Mode         string
+		FilesPending int
+	}
+}
+
+func (s *server) lastRecord() (record logRecord, err error) {
 	text, err := os.ReadFile(s.log)
 	records := lines(string(text))
-	if err != nil || len(records) == 0 {
-		return false, err
+	if err == nil && len(records) > 0 {
+		err = json.Unmarshal([]byte(records[len(records)-1]), &record)
 	}
-	var record struct {
-		Cache struct {
-			Mode         string
-			FilesPending int
-		}
-	}
-	err = json.Unmarshal([]byte(records[len(records)-1]), &record)
+	return record, err
+}
+
+// isWarm reports whether the log says that the last call left every file with a fingerprint.
+func (s *server) isWarm() (bool, error) {
+	record, err := s.lastRecord()
 	return record.Cache.Mode != "" && record.Cache.Mode != "off" && record.Cache.FilesPending == 0, err
 }
 
