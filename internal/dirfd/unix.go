@@ -148,7 +148,8 @@ func kindOfType(t byte) Kind {
 
 // translate turns each system's way to say "not that kind of entry" into ErrWrongKind.
 func translate(err error) error {
-	switch err { //nolint:errorlint // Package unix returns the number itself.
+	number, _ := err.(unix.Errno) //nolint:errorlint // Package unix returns the number itself.
+	switch number {
 	case errIsSymlink, unix.ENOTDIR, unix.EISDIR, unix.ESPIPE, unix.ENXIO, unix.EOPNOTSUPP:
 		return ErrWrongKind
 	}

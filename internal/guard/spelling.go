@@ -120,7 +120,7 @@ func (g *Guard) belowRoot(abs string) (rel string, ok bool) {
 		}
 	}
 	for _, top := range []string{g.root, g.alias} {
-		head, _ := cutNames(abs, strings.Count(top, "/")+1)
+		head := firstNames(abs, strings.Count(top, "/")+1)
 		if foldsAlike(head, top) && g.leadsToRoot(head) {
 			return within(head, abs)
 		}

@@ -57,8 +57,7 @@ func (s pathSyntax) volume(name string) string {
 	case hasDrive(name):
 		return name[:2]
 	case strings.HasPrefix(name, "//"):
-		volume, _ := cutNames(name, 4) // two empty names, the server and the share
-		return volume
+		return firstNames(name, 4) // two empty names, the server and the share
 	}
 	return ""
 }
@@ -134,11 +133,8 @@ func trimNames(slashed string) string {
 	return strings.Join(names, "/")
 }
 
-// cutNames cuts a slashed path after its first n names, counting empty ones.
-func cutNames(name string, n int) (head, rest string) {
+// firstNames cuts a slashed path after its first n names, counting empty ones.
+func firstNames(name string, n int) string {
 	names := strings.SplitN(name, "/", n+1)
-	if len(names) <= n {
-		return name, ""
-	}
-	return strings.Join(names[:n], "/"), names[n]
+	return strings.Join(names[:min(n, len(names))], "/")
 }

@@ -48,7 +48,7 @@ func TestWindowsPaths(t *testing.T) {
 
 		`secrets\a.txt`: "!protected", `secrets/a.txt`: "!protected", `vault\k.json`: "!protected",
 		`notes\b.txt`: "!protected", `private\x`: "!protected", `.git\config`: "!git's internals",
-		`server.key.`: "!protected", `server.key `: "!protected", `.ssh.\config`: "!credential store",
+		`server.key.`: "!protected", `server.key` + " ": "!protected", `.ssh.\config`: "!credential store",
 		`.env::$DATA`: "!stream",
 	})
 	expectByText(t, windows, `\\host\share\p`, Options{AllowOutside: true}, map[string]string{

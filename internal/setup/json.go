@@ -144,11 +144,12 @@ func removeMember(object *hujson.Object, name string) {
 	trailingComma := hasTrailingComma(object)
 	object.Members = slices.Delete(object.Members, i, i+1)
 	following := &object.AfterExtra
-	if i < len(object.Members) {
+	switch {
+	case i < len(object.Members):
 		following = &object.Members[i].Name.BeforeExtra
-	} else if i > 0 && trailingComma {
+	case i > 0 && trailingComma:
 		object.Members[i-1].Value.AfterExtra = append(hujson.Extra{}, object.Members[i-1].Value.AfterExtra...)
-	} else if i > 0 {
+	case i > 0:
 		comments = string(object.Members[i-1].Value.AfterExtra) + comments
 		object.Members[i-1].Value.AfterExtra = nil
 	}
