@@ -28,7 +28,7 @@ var scenarios = []struct{ tool, arguments, want string }{
 	{"signal_grep", `$NEXT`, "6-10"},
 	{"signal_grep", `{"cursor":"$CURSOR","paths":["many/file002.txt"]}`, "needle number 2"},
 	{"signal_grep", `{"cursor":"$CURSOR","matchIndices":[1,4]}`, "2 places"},
-	{"signal_grep", `{"cursor":"$CURSOR","pattern":"other"}`, "Corrected call"},
+	{"signal_grep", `{"cursor":"$CURSOR","pattern":"other"}`, "For a new search"},
 	{"signal_grep", `{"cursor":"$CURSOR","mode":"inspect"}`, "ERROR"},
 	{"signal_grep", `{"cursor":"$CURSOR","mode":"matches","paths":["many"],"limit":40}`, "1-40 of 60"},
 	{"signal_grep", `{"pattern":"odd name"}`, `"line\nbreak.txt"`},
