@@ -30,6 +30,9 @@ type Collector struct {
 	limit int // of kept, at which the level is next worked out
 }
 
+// unseenBytes is a guess at what follows the last match in a file that was not seen whole.
+const unseenBytes = 16 << 10
+
 // NewCollector returns a collector that keeps capacity matches, in rows of at
 // most width bytes.
 func NewCollector(capacity, width int) *Collector {
@@ -54,6 +57,9 @@ func (c *Collector) Add(hit *search.Hit, tags []Tag) error {
 		return err
 	}
 	f := &File{File: file, Size: len(hit.Text), Count: len(hit.Lines), Matches: make([]Match, len(lines))}
+	if hit.Checksum != 0 {
+		f.Size += unseenBytes
+	}
 	for i, line := range lines {
 		f.Matches[i].Line = line
 		if tags != nil {

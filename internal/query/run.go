@@ -38,6 +38,7 @@ type Outcome struct {
 
 // Run searches the scope of q, whose Pattern it sets, and keeps the first matches.
 func (p *Plan) Run(ctx context.Context, tree search.Engine, q search.Query, env Env) (*Outcome, error) {
+	q.LinesOnly = !p.Parses() && p.shape == nil
 	collector := NewCollector(env.Capacity, env.Width)
 	outcome, err := p.Stream(ctx, tree, q, env, collector.Add)
 	if err != nil {

@@ -17,6 +17,7 @@ package quote
 
 import (
 	"errors"
+	"hash/crc64"
 
 	"github.com/zeebo/xxh3"
 
@@ -37,14 +38,30 @@ type File struct {
 	// Part, unless nil, is the stretch of a large file that the digest and positions are of.
 	Part *search.Part
 	held *[]byte
+	// isChecksum says that Digest is the [search.Hit.Checksum] of a text that was never seen whole.
+	isChecksum bool
 }
 
 // FileOf returns the state of a file in the call's tree that has this text.
 func FileOf(path string, text []byte) File { return File{Path: path, Digest: DigestOf(text)} }
 
-// FileOfHit is FileOf for a hit, which may be of a part.
+// FileOfHit is FileOf for a hit, which may be of a part, or of some lines.
 func FileOfHit(hit *search.Hit) File {
+	if hit.Checksum != 0 {
+		return File{Path: hit.Path, Digest: Digest(hit.Checksum), isChecksum: true}
+	}
 	return File{Path: hit.Path, Digest: DigestOf(hit.Text), Part: hit.Part}
+}
+
+// Has reports whether a text is that of the file in this state.
+func (f File) Has(text []byte) bool {
+	if !f.isChecksum {
+		return DigestOf(text) == f.Digest
+	}
+	// The checksum is of the bytes, which may begin with a byte-order mark.
+	table := crc64.MakeTable(crc64.ISO)
+	marked := crc64.Checksum([]byte("\uFEFF"), table)
+	return Digest(crc64.Checksum(text, table)) == f.Digest || Digest(crc64.Update(marked, table, text)) == f.Digest
 }
 
 // Held returns a file that carries its text, because it cannot be read from the

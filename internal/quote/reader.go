@@ -99,7 +99,7 @@ func (r *Reader) read(f File) *Text {
 	} else {
 		text, err = r.source.ReadPart(f.Path, f.Part)
 	}
-	if err != nil || DigestOf(text) != f.Digest {
+	if err != nil || !f.Has(text) {
 		return nil
 	}
 	return new(f.text(text, r.redactor, r.width))

@@ -28,7 +28,8 @@ func newIndex(w workspaces.Workspace, s config.Settings) *index {
 	}
 	s.AllowOutside = false
 	tree, err := zoekt.New(zoekt.Options{
-		URLs: w.Zoekt, Token: token, MaxFileSize: s.MaxFileSize, ExcludeDirs: s.ExcludeDirs, Guard: local.GuardOptions(s),
+		URLs: w.Zoekt, Token: token, MaxFileSize: s.MaxFileSize, WholeFiles: !s.StreamLarge,
+		ExcludeDirs: s.ExcludeDirs, Guard: local.GuardOptions(s),
 	})
 	return &index{tree, err}
 }

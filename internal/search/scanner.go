@@ -17,8 +17,9 @@ type Scanner struct {
 	found func(*Hit) error
 	hit   Hit
 	// lines is reused for each file. It is kept apart from hit.Lines, which the callback may replace.
-	lines   []match.Span
-	matcher *match.Matcher
+	lines    []match.Span
+	matcher  *match.Matcher
+	checksum uint64 // for the hit of the text that is being scanned
 }
 
 // NewScanner returns a scanner that counts in seen and reports hits to found.
@@ -60,13 +61,20 @@ func (s *Scanner) Scan(path string, text []byte) (err error) {
 	return s.Report(path, text, s.lines)
 }
 
+// ScanLines is Scan for a text that has only some lines of the file with a checksum.
+func (s *Scanner) ScanLines(path string, text []byte, checksum uint64) error {
+	s.checksum = checksum
+	defer func() { s.checksum = 0 }()
+	return s.Scan(path, text)
+}
+
 // Report hands on the matching lines of a file, if it has any.
 func (s *Scanner) Report(path string, text []byte, lines []match.Span) error {
 	if len(lines) == 0 {
 		return nil
 	}
 	s.seen.Matched++
-	s.hit = Hit{Path: path, Text: text, Lines: lines, Matcher: s.matcher}
+	s.hit = Hit{Path: path, Text: text, Lines: lines, Matcher: s.matcher, Checksum: s.checksum}
 	return s.found(&s.hit)
 }
 

@@ -53,7 +53,9 @@ type Query struct {
 	FirstLine bool
 	// Binary searches binary files too, as if each had been named.
 	Binary bool
-	Large  Large
+	// LinesOnly lets the engine leave all but the matching lines out of a hit.
+	LinesOnly bool
+	Large     Large
 }
 
 // A Listing asks for the files of a scope.
@@ -87,6 +89,9 @@ type Hit struct {
 	// had a hit before this one, and if that was a piece, so may the line.
 	Part               *Part
 	SameFile, SameLine bool
+	// Checksum, unless 0, says that Text has only some of the file's lines, each
+	// in its place. It is the CRC-64 (ISO) of the whole file.
+	Checksum uint64
 }
 
 // ListWithLinks is e.List for an answer that shows names only, and so can show

@@ -1,12 +1,19 @@
 package toolbox_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sigrep/sigrep/internal/engine/zoekt/zoekttest"
@@ -138,4 +145,45 @@ func TestAZoektWorkspaceAnswersAsTheDiskDoes(t *testing.T) {
 	if logged, err := os.ReadFile(log); err != nil || !strings.Contains(string(logged), `"engine":"zoekt"`) || strings.Contains(string(logged), "s3cret") {
 		t.Errorf("the log: %s, %v", logged, err)
 	}
+}
+
+func TestABroadZoektSearchFetchesOnlyLines(t *testing.T) {
+	testenv.Isolate(t)
+	files := map[string]string{}
+	for i := range 250 {
+		mark := []string{"", "\uFEFF"}[i%2]
+		filler := strings.Repeat("some other line\r\n", 1000+i)
+		files[fmt.Sprintf("repo/f%03d.txt", i)] = mark + filler + "a needle\ndb_password = \"hunter2hunter2\"\n" + filler
+	}
+	index := zoekttest.NewIndex(t)
+	index.AddDir(filepath.Join(testenv.Tree(t, files), "repo"))
+	target, err := url.Parse(index.Serve().URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sent atomic.Int64
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ModifyResponse = func(r *http.Response) error {
+		body, err := io.ReadAll(r.Body)
+		sent.Add(int64(len(body)))
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		return err
+	}
+	counting := httptest.NewServer(proxy)
+	defer counting.Close()
+	settings := testenv.Tree(t, map[string]string{
+		"w.json": fmt.Sprintf(`{"workspaces":{"all":{"desc":"Everything","zoekt":%q}}}`, counting.URL),
+	})
+	box := open(t, testenv.Tree(t, nil), "--workspaces", filepath.Join(settings, "w.json"))
+
+	found := expect(t, box, "signal_grep", `{"workspace":"all","pattern":"a needle$"}`, "!partial", "250 matches in 250 files")
+	expect(t, box, "grep_search", `{"workspace":"all","pattern":"needle","output_mode":"count"}`, "repo/f001.txt:1")
+	if whole := int64(250 * 34_000); sent.Load() > whole/10 {
+		t.Errorf("two searches took %d bytes, of files that have over %d", sent.Load(), whole)
+	}
+	// What is shown around a line is from the whole file.
+	const around = `{"workspace":"all","pattern":"needle","mode":"matches","limit":2,"context":1,"redact":true}`
+	expect(t, box, "signal_grep", around, "1001: a needle", "1002- db_password", "1003- db_password", "!hunter2", "!changed")
+	inspect := fmt.Sprintf(`{"workspace":"all","mode":"inspect","cursor":%q,"matchIndices":[1,2]}`, found.Result.Cursor)
+	expect(t, box, "signal_grep", inspect, "complete", "1001: a needle", "1002: a needle")
 }

@@ -25,7 +25,8 @@ type file struct {
 	Language          string
 	Branches          []string
 	Content           []byte
-	LineMatches       []struct{ Line []byte }
+	Checksum          []byte
+	LineMatches       []line
 }
 
 func (f *file) path() string { return f.Repository + "/" + f.FileName }

@@ -223,26 +223,45 @@ type batch struct {
 	names []string
 }
 
+func (b batch) condition() clause {
+	each := make([]clause, len(b.names))
+	for i, name := range b.names {
+		each[i] = isNamed(name)
+	}
+	return and(inRepo(b.repo), or(each...))
+}
+
 // fetch reads and scans files, in the order of their paths.
 func (p *pass) fetch(s *server, byRepo map[string][]string, q *search.Query, found func(*search.Hit) error) error {
 	var batches []batch
+	candidates := 0
 	for repo, names := range byRepo {
+		candidates += len(names)
 		slices.Sort(names)
 		for chunk := range slices.Chunk(names, batchFiles) {
 			batches = append(batches, batch{repo, chunk})
 		}
 	}
 	slices.SortFunc(batches, func(a, b batch) int { return strings.Compare(b.repo+"/"+b.names[0], a.repo+"/"+a.names[0]) })
+	var lines clause
+	if candidates >= p.broadFiles {
+		lines = linesFor(q)
+	}
 	var jobs pool.Stack[batch]
 	jobs.Push(batches...)
 	var seen [fetchers]search.Coverage
 	var scanners [fetchers]*search.Scanner
-	err := jobs.Drain(min(fetchers, len(batches)), func(w int, b batch) error {
+	err := jobs.Drain(min(fetchers, len(batches)), func(w int, b batch) (err error) {
 		if scanners[w] == nil {
 			scanners[w] = search.NewScanner(p.ctx, q, &seen[w], found)
 		}
 		matched := seen[w].Matched
-		err := p.scan(s, b, q, scanners[w], &seen[w])
+		if lines != "" {
+			b, err = p.scanLines(s, b, lines, scanners[w])
+		}
+		if err == nil && len(b.names) > 0 {
+			err = p.scan(s, b, q, scanners[w], &seen[w])
+		}
 		if seen[w].Matched > matched {
 			p.mu.Lock()
 			defer p.mu.Unlock()
@@ -267,12 +286,8 @@ func (p *pass) fetch(s *server, byRepo map[string][]string, q *search.Query, fou
 }
 
 func (p *pass) scan(s *server, b batch, q *search.Query, scanner *search.Scanner, seen *search.Coverage) error {
-	each := make([]clause, len(b.names))
-	for i, name := range b.names {
-		each[i] = isNamed(name)
-	}
 	pending := slices.Clone(b.names)
-	req := request{query: and(inRepo(b.repo), or(each...)), limit: len(b.names) * maxVersions, whole: true}
+	req := request{query: b.condition(), limit: len(b.names) * maxVersions, whole: true}
 	_, err := s.files(p.ctx, req, func(f *file) error {
 		i := slices.Index(pending, f.FileName)
 		if i < 0 || f.Repository != b.repo {

@@ -3,8 +3,9 @@
 //
 // Zoekt only proposes: it is asked for the names of the files that hold the
 // literals a pattern needs. Those that pass the scope and the guard are then
-// fetched whole, and sigrep's own matcher decides, so a pattern means what it
-// does on disk and a protected file's content is never asked for.
+// fetched, and sigrep's own matcher decides, so a pattern means what it does on
+// disk and a protected file's content is never asked for. A broad search fetches
+// only the lines that hold those literals.
 //
 // A server's catalog lists its repositories and its omissions, the files whose
 // content Zoekt left out. An omission in scope, or a server that does not answer
@@ -17,6 +18,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -46,6 +48,8 @@ type Options struct {
 	// Token, unless empty, is sent to each as a bearer token.
 	Token       string
 	MaxFileSize int64
+	// WholeFiles never makes do with a file's lines, which do not tell its size.
+	WholeFiles  bool
 	ExcludeDirs []string
 	Guard       guard.Options
 }
@@ -58,6 +62,7 @@ type Tree struct {
 	maxFileSize int64
 	excludeDirs []string
 	maxNames    int
+	broadFiles  int
 }
 
 // New checks the options and returns their tree. It contacts no server.
@@ -70,6 +75,10 @@ func New(opts Options) (*Tree, error) {
 		return nil, err
 	}
 	t := &Tree{guard: g, maxFileSize: opts.MaxFileSize, excludeDirs: opts.ExcludeDirs, maxNames: maxNames}
+	t.broadFiles = broadFiles
+	if opts.WholeFiles {
+		t.broadFiles = math.MaxInt
+	}
 	for _, address := range opts.URLs {
 		c, err := newClient(address, opts.Token, opts.MaxFileSize)
 		if err != nil {

@@ -102,6 +102,14 @@ func TestTwoServers(t *testing.T) {
 		if !slices.Equal(got, want) || !seen.Complete() {
 			t.Errorf("%s:\n got %q\nwant %q\n%+v", what, got, want, seen)
 		}
+		// The same, as a broad search that makes do with lines.
+		broad := *tree
+		broad.broadFiles = 1
+		q.LinesOnly = true
+		got, seen = enginetest.Search(t, &broad, q)
+		if !slices.Equal(got, want) || !seen.Complete() {
+			t.Errorf("%s, by lines:\n got %q\nwant %q\n%+v", what, got, want, seen)
+		}
 		return len(want)
 	}
 	needle := enginetest.Query(t, "needle", match.Options{})

@@ -72,17 +72,16 @@ func read(env *mode.Env, p place) (*source, error) {
 	if err := env.Cancelled(); err != nil {
 		return nil, err
 	}
-	file := quote.FileOf(path, text)
 	if mode.OnlyInParts(err) {
 		return nil, err
 	}
-	if p.File.Digest != 0 && (err != nil || file.Digest != p.File.Digest) {
+	if p.File.Digest != 0 && (err != nil || !p.File.Has(text)) {
 		return nil, message.ChangedSinceResult.Err(display.Path(path), env.Same())
 	}
 	if err != nil {
 		return nil, err
 	}
-	p.File = file
+	p.File = quote.FileOf(path, text)
 	lines := search.AllLines(text)
 	// Line 1 of an empty file is its start.
 	if first := max(p.Line, p.First); first > max(len(lines), 1) {

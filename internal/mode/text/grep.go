@@ -36,7 +36,7 @@ func Grep(ctx context.Context, env *mode.Env, req request.Grep) (*mode.Answer, e
 	if scope.Types, err = lang.TypeGlobs(req.Type); err != nil {
 		return nil, err
 	}
-	s := searcher{env: env, query: plan.Query(search.Query{Scope: scope, Large: search.Large{Skip: true}})}
+	s := searcher{env: env, query: plan.Query(search.Query{Scope: scope, LinesOnly: true, Large: search.Large{Skip: true}})}
 	wantsLines := req.OutputMode == "content"
 	first := &mode.Leaders[mode.PlainFile]{
 		Need:    req.Offset + mode.MaxRows,
@@ -48,7 +48,7 @@ func Grep(ctx context.Context, env *mode.Env, req request.Grep) (*mode.Answer, e
 		f := mode.PlainFile{Path: hit.Path, Count: len(hit.Lines)}
 		if wantsLines && first.Wants(f) {
 			spans := hit.Lines[:min(f.Count, first.Need)]
-			f.Lines, err = quote.Matches(quote.FileOf(hit.Path, hit.Text), hit.Text, spans, hit.Matcher, env.Width())
+			f.Lines, err = quote.Matches(quote.FileOfHit(hit), hit.Text, spans, hit.Matcher, env.Width())
 		}
 		first.Add(f)
 		matches.Add(int64(f.Count))
