@@ -86,7 +86,7 @@ func (r *rewriter) directive(start int) int {
 		case kind == Space && end == at+1:
 		case name == nil:
 			name = r.text[at:end]
-			blank = r.conditional(name)
+			blank = r.conditional(name) || string(name) == "pragma"
 			if blank {
 				r.fill(start, end, ' ')
 			}
@@ -165,10 +165,14 @@ func (r *rewriter) isWhole(from, to int) bool {
 		case ')', '}':
 			depth--
 		}
+		if depth < 0 {
+			return false // it closes what it did not open
+		}
 	}
 	before, last := r.char(from-1), r.char(to-1)
 	// Where the first branch only ends a statement, a second has nothing to end.
-	continues := string(r.word(from-1)) == "do" || before == '=' || before == ',' && last != ','
+	continues := string(r.word(from-1)) == "do" || string(r.word(from)) == "else" ||
+		before == '=' || before == ',' && last != ','
 	return from == to || depth == 0 && !continues && (isOneOf(last, ";},:") || r.isMacroCall(from, to))
 }
 

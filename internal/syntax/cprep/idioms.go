@@ -37,6 +37,10 @@ func (r *rewriter) hideIdioms() {
 			drop(i, i+1) // int (WINAPI *name)(void)
 		case r.word(i+1) != nil && (bytes.HasSuffix(w, []byte("_INLINE")) || bytes.HasSuffix(w, []byte("_CONSTEVAL"))):
 			drop(i, i+1) // before a constructor, it would pass for a type
+		case r.cpp && r.leadsMember(i):
+			drop(i, i+1) // API explicit A(int), API ~A()
+		case r.standsForTry(i):
+			drop(i, r.afterArguments(i))
 		case r.wrapsFunction(i):
 			end := r.afterArguments(i)
 			drop(i, i+2)
@@ -47,6 +51,20 @@ func (r *rewriter) hideIdioms() {
 		i := -1
 		r.tokens = slices.DeleteFunc(r.tokens, func(token) bool { i++; return dropped[i] })
 	}
+}
+
+// leadsMember reports whether word i starts the declaration of a constructor or a destructor.
+func (r *rewriter) leadsMember(i int) bool {
+	next := string(r.word(i + 1))
+	return isOneOf(r.char(i-1), ";{}:") && (r.char(i+1) == '~' || next == "explicit" || next == "virtual")
+}
+
+// standsForTry reports whether macro i is as in LIB_TRY { } LIB_CATCH(e) { }.
+func (r *rewriter) standsForTry(i int) bool {
+	w, next := r.word(i), r.char(r.afterArguments(i))
+	isTry := bytes.HasSuffix(w, []byte("_TRY")) && r.char(i+1) == '{'
+	isCatch := bytes.Contains(w, []byte("_CATCH")) && r.char(i-1) == '}' && !isOneOf(next, ";,=")
+	return isTry || isCatch
 }
 
 // spells reports whether the tokens from i on are some punctuation.

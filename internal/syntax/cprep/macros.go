@@ -89,9 +89,11 @@ func (r *rewriter) hideKnownAnnotations() {
 }
 
 // annotatesType reports whether token i is a macro with arguments between a
-// qualifier and a type, as in "static __alloc_size(1) void *f".
+// qualifier or another macro and a type, as in "static __alloc_size(1) void *f".
 func (r *rewriter) annotatesType(i int, before []byte) bool {
-	if w := r.word(i); r.char(i+1) != '(' || !mayBeMacro(w) || classOf(w, r.cpp) != name || classOf(before, r.cpp) != qualifier {
+	w := r.word(i)
+	isQualified := classOf(before, r.cpp) == qualifier || isCapitals(before)
+	if r.char(i+1) != '(' || !mayBeMacro(w) || classOf(w, r.cpp) != name || !isQualified {
 		return false
 	}
 	end := r.afterArguments(i)
@@ -155,13 +157,13 @@ func (r *rewriter) macroStatement(i int) int {
 		for isCapitals(r.word(last)) && last < i+longestArguments {
 			last++
 		}
-		if last > i+1 && r.char(last) == '}' {
+		if last > i+1 && (r.char(last) == '}' || last == len(r.tokens)) {
 			r.blank(i, last)
 			return last
 		}
 		// Q_OBJECT and __BEGIN_DECLS, but not a return type on its own line.
 		isLast := end == len(r.tokens) || r.char(end) == '}'
-		isApart := next != nil && (r.tokens[end].gap || containsAny(w, "BEGIN_", "END_") || classOf(next, r.cpp) >= tag)
+		isApart := next != nil && (r.tokens[end].gap || isBracketMacro(w) || classOf(next, r.cpp) >= tag)
 		if isCapitals(w) && (isLast || isApart) && string(next) != "operator" {
 			r.blank(i, end)
 			return end

@@ -78,11 +78,17 @@ func isAnnotation(word []byte) bool {
 		"__maybe_unused", "__always_unused", "__init", "__exit", "__initdata", "__initconst", "__read_mostly",
 		"__ro_after_init", "__always_inline", "__must_check", "__printf", "__scanf",
 		"__free", "__counted_by", "__randomize_layout", "____cacheline_aligned", "____cacheline_aligned_in_smp",
-		"asmlinkage", "noinline", "noinline_for_stack", "notrace", "noinstr", "attribute_hidden",
+		"asmlinkage", "noinline", "noinline_for_stack", "notrace", "noinstr", "attribute_hidden", "z_const",
 		"__attribute__", "__attribute", "__declspec", "__ptr32", "__ptr64", "_Nullable", "_Nonnull", "Q_OBJECT":
 		return true
 	}
 	return isCapitals(word) && containsAny(word, "GUARDED_BY", "CONSTEXPR", "DEPRECATED", "NODISCARD")
+}
+
+// isBracketMacro reports whether a macro is named as one that opens or closes a section.
+func isBracketMacro(word []byte) bool {
+	isSuffix := bytes.HasSuffix(word, []byte("_BEGIN")) || bytes.HasSuffix(word, []byte("_END"))
+	return isSuffix || containsAny(word, "BEGIN_", "END_")
 }
 
 func containsAny(word []byte, parts ...string) bool {

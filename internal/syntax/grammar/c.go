@@ -14,6 +14,9 @@ var sharedForms = []form{
 	blanking("__try", `\b(__try)\b`),
 	blanking("__finally", `\b(__finally)\b`),
 	replacing("__except", `\b(__except) *\(`, "if"),
+	// A pointer type as a macro's argument, and a macro for an array's items.
+	replacing("*)", `\w\(((?:const |unsigned |struct )*\w+ *\*+)\)`, "x").atErrors(),
+	blanking("[] ", `\[\] ([A-Z][A-Z_]+);`).atErrors(),
 	// The suffix of a number.
 	blanking("", `\b\d+[uU]?(wb|WB|[zZ])\b`).atErrors(),
 	// An assignment before a comma operator reads as a fold.
@@ -31,6 +34,8 @@ var cppForms = []form{
 	blanking("::*", `((?:\w+(?:<[^<>()]*>)?::)+)\*`),
 	replacing("->*", `(->\*)`, "+"),
 	replacing(".*", `[\w)\]](\.\*)[\w(]`, "+").atErrors(),
+	// The template arguments of an operator that is called by name.
+	blanking("operator()<", `operator\(\)(<[^<>()]*>)\(`),
 	// An array of pointers.
 	blanking("new ", `\bnew [\w:<>, ]+?(\*[* ]*)\[`),
 	blanking("new const", `\bnew (const)\b`),
@@ -57,7 +62,7 @@ var cppForms = []form{
 
 var (
 	// typeOperator makes a type of its arguments.
-	typeOperator = blanking("(", `\b(?:unsigned +|signed +)?(_BitInt|_Atomic|(?:__)?typeof(?:_unqual)?(?:__)?) *\(`).atErrors()
+	typeOperator = blanking("(", `\b(?:unsigned +|signed +)?(_BitInt|_Atomic|decltype|(?:__)?typeof(?:_unqual)?(?:__)?) *\(`).atErrors()
 	contract     = blanking("(", `\)[\w ]* (pre|post) *\(`)
 )
 

@@ -47,6 +47,8 @@ var (
 	importedGeneric = blanking("import(", `import\([^()]*\)(?:\.[\w$]+)+(<)`)
 	// f<typeof import("m")>() reads as a comparison.
 	importedArgument = blanking("<typeof import(", `(<typeof import\([^()]*\)[\w.]*>)\(`)
+	// f<<T>(a: T) => T>() reads as a shift.
+	genericArgument = blanking("<<", `\w(<)<[A-Z]`).atErrors()
 	// A tagged template with type arguments: sql<Row>`...`.
 	maybeTag = blanking("<", "[\\w$)](<)")
 )
@@ -67,6 +69,12 @@ func mendTypeScript(d *draft) {
 	for open := range d.find(importedGeneric) {
 		arguments, ok := d.group(open.Start)
 		if ok {
+			d.blank(arguments)
+		}
+	}
+	for open := range d.find(genericArgument) {
+		arguments, ok := d.group(open.Start)
+		if ok && d.has(arguments.End, "(") {
 			d.blank(arguments)
 		}
 	}
