@@ -215,6 +215,9 @@ func typeAround(f *File, at int) string {
 		if s.Kind.IsType() || s.Kind == syntax.KindImpl {
 			return s.Name
 		}
+		if s.Kind == syntax.KindMethod && s.Parent < 0 { // it names its own type
+			return lastName(s.Container)
+		}
 	}
 	return ""
 }
@@ -313,6 +316,9 @@ func isSelf(word string) bool { return word == "this" || word == "self" || word 
 // that starts. The word is "" after any other expression.
 func qualifierAt(text []byte, offset int) (word string, at int, isQualified bool) {
 	before, isQualified := bytes.CutSuffix(bytes.TrimRight(text[:offset], " \t"), []byte("."))
+	if bytes.HasSuffix(text[:offset], []byte("self:")) { // Lua's call of a method
+		before, isQualified = text[:offset-len(":")], true
+	}
 	if !isQualified {
 		isMethod := bytes.HasSuffix(text[:offset], []byte(":")) || bytes.HasSuffix(text[:offset], []byte("->"))
 		return "", offset, isMethod
