@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -89,7 +88,7 @@ func (f *fixture) find(word string) search.CacheUse {
 // needWatches skips a test on a system without inotify. On Linux, the cache must be watching.
 func (f *fixture) needWatches() {
 	f.t.Helper()
-	if runtime.GOOS != "linux" {
+	if !hasWatches {
 		f.t.Skip("only Linux has watches")
 	}
 	use := f.find("anything")

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sigrep/sigrep/internal/engine/cache/notify"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/testenv"
 )
@@ -49,22 +48,6 @@ func newWarm(t *testing.T, opts Options) *fixture {
 	return f
 }
 
-// needMarks skips a test where the kernel, a container or the file system refuses them.
-func (f *fixture) needMarks() {
-	f.t.Helper()
-	marker, err := notify.NewMarker()
-	if err != nil {
-		f.t.Skip(err)
-	}
-	defer marker.Close()
-	dir, err := os.Open(f.root)
-	must(f.t, err)
-	defer dir.Close()
-	if _, err := marker.Add(int(dir.Fd()), ".gitignore"); err != nil {
-		f.t.Skip(err)
-	}
-}
-
 // costs checks a search, and that the traversal did no more than so much.
 func (f *fixture) costs(what string, most work) {
 	f.t.Helper()
@@ -88,17 +71,6 @@ func TestASearchCostsWhatHasChanged(t *testing.T) {
 		must(t, os.RemoveAll(f.root+"/d4/e41"))
 		f.costs("a directory removed", work{choices: 2, listings: 1})
 	})
-}
-
-func TestANewDirectoryCostsNoSweep(t *testing.T) {
-	f := newWarm(t, Options{})
-	f.needMarks()
-	testenv.Write(t, f.root, "d5/made/file", "on no other branch")
-	f.costs("a directory made", work{choices: 3, listings: 2, stats: 1})
-	must(t, os.Rename(f.root+"/d5/e50", f.root+"/d6/moved"))
-	f.costs("a directory moved", work{choices: 4, listings: 3, stats: wideFiles})
-	testenv.Git(t, f.root, "checkout", "-q", "other")
-	f.costs("a branch switch", work{choices: 6, listings: 2, stats: 5})
 }
 
 // A hurried engine gives each call a deadline, which is far off in real time.

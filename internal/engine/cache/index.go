@@ -110,6 +110,7 @@ func (e *Engine) store(ctx context.Context, t *tree, updates []update, use *sear
 	if t != e.tree {
 		return
 	}
+	t.watches.rest()
 	updates = slices.DeleteFunc(updates, func(u update) bool { return u.batch.node.version != u.batch.version })
 	limit := t.memory - t.bytes() + t.fingerprints.Bytes()
 	for _, u := range updates {

@@ -282,9 +282,7 @@ func (tr *traversal) finish() {
 		total.listings += w.work.listings
 		total.stats += w.work.stats
 	}
-	if tr.tree.watches.watcher != nil {
-		tr.tree.watches.watcher.Rest()
-	}
+	tr.tree.watches.rest()
 }
 
 // cacheUse says how the traversal knew what had changed.

@@ -71,6 +71,13 @@ func (w *watches) close() {
 	w.watcher, w.nodes = nil, nil
 }
 
+// rest follows each look at the disk whose outcome is kept.
+func (w *watches) rest() {
+	if w.watcher != nil {
+		w.watcher.Rest()
+	}
+}
+
 // closeIfFull hands all watches back once there are too few. A hard link in a
 // directory without one could change a file in any other, so a partial set is of no use.
 func (w *watches) closeIfFull() {

@@ -24,8 +24,12 @@ type Marker struct {
 }
 
 // NewMarker returns a marker with no marks. It needs no privilege since Linux
-// 5.13, but a container may forbid it.
+// 5.13, but is not tried in a container or a hardened service.
 func NewMarker() (*Marker, error) {
+	// systemd's filters count fanotify as privileged, and kill a process that asks for it.
+	if mode, err := unix.PrctlRetInt(unix.PR_GET_SECCOMP, 0, 0, 0, 0); err == nil && mode != 0 {
+		return nil, errors.New("fanotify is not tried under a seccomp filter")
+	}
 	limit, err := readLimit("fanotify/max_user_marks")
 	if err != nil {
 		return nil, err

@@ -57,6 +57,10 @@ func (m *mounts) differ() bool {
 	if m.unsure || !m.polled() {
 		return m.unsure
 	}
+	// One in the tree may have been replaced by another that reads the same.
+	if slices.ContainsFunc(m.around, func(old mount) bool { return strings.HasPrefix(old.point, m.root+"/") }) {
+		return true
+	}
 	table, err := os.ReadFile(mountTable)
 	return err != nil || !slices.Equal(mountsAround(string(table), m.root), m.around)
 }

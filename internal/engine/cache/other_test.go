@@ -1,0 +1,5 @@
+//go:build unix && (!linux || plainunix)
+
+package cache
+
+const hasWatches = false
