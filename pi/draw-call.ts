@@ -30,9 +30,12 @@ export function drawCall(name: string, { workspace, ...args }: Arguments, look: 
     words.push(theme.fg("accent", plain(take("from"))), "→", theme.fg("accent", plain(take("to"))));
   }
   for (const subject of subjects.map(take).filter(Boolean)) words.push(theme.fg("accent", plain(subject)));
-  for (const [key, value] of Object.entries(args)) {
-    if (look.expanded || !edits.includes(key)) words.push(theme.fg("muted", plain(`${key}=${textOf(value)}`)));
-  }
+  const options = Object.entries(args)
+    .filter(([key]) => look.expanded || !edits.includes(key))
+    .map(([key, value]) => plain(`${key}=${textOf(value)}`))
+    .join(" ");
+  // Brackets keep them from reading as the end of a command.
+  if (options) words.push(theme.fg("muted", name === "remote_bash" ? `(${options})` : options));
 
   const written = source(content, path, writtenLines, look);
   return stack(wrapped([words.join(" ")]), written && blank(), written);

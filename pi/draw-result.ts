@@ -103,8 +103,9 @@ function drawSearch([headline, ...rest]: Line[], { view, complete }: Details, lo
   const status = wrapped([theme.fg(complete ? "success" : "warning", headline?.text ?? "")]);
   if (look.expanded) return stack(status, wrapped(rest.map(colour)));
 
-  const shown = preview(rest, view);
-  const hidden = rest.length - shown.length;
+  const rows = rest.filter(({ text }) => text !== "");
+  const shown = preview(rows, view);
+  const hidden = rows.length - shown.length;
   const hint = hidden > 0 ? [expandHint(locale.moreLines(hidden), look)] : [];
   return stack(status, clipped([...shown.map(colour), ...hint]));
 }

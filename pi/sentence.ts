@@ -1,4 +1,5 @@
 // What sigrep says comes as data too: a code and its values. In a wording, {0} stands for the first value.
+// {0 term} is a value that is one of sigrep's fixed names, such as the kind of a symbol.
 
 export type Sentence = string | number | { call: object } | { code: string; values?: Sentence[] };
 
@@ -12,6 +13,7 @@ export interface Language {
   wordings: Record<string, string>;
   /** What stands between the values of each code that joins a list. */
   separators: Record<string, string>;
+  terms: Record<string, string>;
 }
 
 /** Words a sentence, unless it holds a code that the language lacks, as one from a newer sigrep may. */
@@ -22,7 +24,10 @@ export function word(sentence: Sentence, language: Language): string | undefined
   if (values.includes(undefined)) return undefined;
   const separator = language.separators[sentence.code];
   if (separator !== undefined) return values.join(separator);
-  return language.wordings[sentence.code]?.replace(/\{(\d+)\}/g, (_, index) => values[Number(index)] ?? "");
+  return language.wordings[sentence.code]?.replace(/\{(\d+)( term)?\}/g, (_, index, isTerm) => {
+    const value = values[Number(index)] ?? "";
+    return (isTerm && language.terms[value]) || value;
+  });
 }
 
 export function hasCode(sentence: Sentence | undefined, code: string): boolean {

@@ -22,6 +22,7 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/patch"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -112,7 +113,7 @@ func (r *Result) absorb(err error) error {
 	case errors.Is(err, errEnough):
 		return nil
 	case errors.Is(err, git.ErrNotFetched) && len(r.Entries) > 0:
-		r.Seen.Gap("older commits were not read: " + err.Error())
+		r.Seen.Gap(message.OlderCommitsUnread.Errorf("older commits were not read: %w", err))
 		return nil
 	}
 	return r.Seen.Absorb(err)

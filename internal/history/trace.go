@@ -3,12 +3,12 @@ package history
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/git"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/patch"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -93,7 +93,8 @@ func (t *tracer) run(ctx context.Context, head string, subject Subject) error {
 			return err
 		}
 	}
-	t.result.Seen.Gap(fmt.Sprintf("it was not followed through more than %d renames and moves", maxPaths))
+	t.result.Seen.Gap(message.TooManyRenames.Errorf(
+		"it was not followed through more than %d renames and moves", maxPaths))
 	return nil
 }
 

@@ -204,3 +204,18 @@ const (
 	ZoektAnsweredWith    Code = "zoektAnsweredWith"
 	ZoektAnswered        Code = "zoektAnswered"
 )
+
+// What leaves a search partial, or a file unparsed.
+const (
+	ZoektStopped         Code = "zoektStopped"
+	ZoektCannotList      Code = "zoektCannotList"
+	OlderCommitsUnread   Code = "olderCommitsUnread"
+	TooManyRenames       Code = "tooManyRenames"
+	ReadInParts          Code = "readInParts"
+	LineTooLongToRuleOut Code = "lineTooLongToRuleOut"
+	TooManySymlinks      Code = "tooManySymlinks"
+	OverParseSize        Code = "overParseSize"
+	TooComplexToParse    Code = "tooComplexToParse"
+	OutOfTime            Code = "outOfTime"
+	RipgrepFailed        Code = "ripgrepFailed"
+)

@@ -148,16 +148,16 @@ func (e *Env) Explorer(ctx context.Context, tree search.Tree, scope search.Scope
 func (e *Env) Parse(ctx context.Context, path string, text []byte) *syntax.Facts {
 	facts, err := e.Parser.Parse(ctx, path, text)
 	if err != nil {
-		e.ledger.miss(search.NotParsed, path, WhyNotParsed(err))
+		e.ledger.miss(search.NotParsed, path, WhyNotParsed(err).Error())
 		return nil
 	}
 	return facts
 }
 
 // WhyNotParsed says in a few words why a parse failed.
-func WhyNotParsed(err error) string {
+func WhyNotParsed(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return "the deadline passed"
+		return message.OutOfTime.Errorf("the deadline passed")
 	}
-	return err.Error()
+	return err
 }

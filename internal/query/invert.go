@@ -6,6 +6,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -43,7 +44,8 @@ func (r *run) searchInverted(tree search.Engine, q search.Query) (err error) {
 			return nil
 		}
 		if hit.Part != nil && hit.Part.Piece {
-			uncertain.Gap(display.Path(hit.Path).String() + " has a line that is too long to rule out a match in")
+			uncertain.Gap(message.LineTooLongToRuleOut.Errorf(
+				"%s has a line that is too long to rule out a match in", display.Path(hit.Path)))
 			return nil
 		}
 		if hit.Part != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -13,7 +14,8 @@ const maxLinks = 2000
 // realPaths maps symlinks to what they lead to, where the guard allows that.
 func (e *Explorer) realPaths(links []string) map[string]string {
 	if len(links) > maxLinks {
-		e.seen.Gap("imports were not followed through all of the symlinks, as there are too many")
+		e.seen.Gap(message.TooManySymlinks.Errorf(
+			"imports were not followed through all of the symlinks, as there are too many"))
 	}
 	links = slices.Sorted(slices.Values(links))
 	paths := map[string]string{}

@@ -255,7 +255,7 @@ func TestEdit(t *testing.T) {
 		`"edits": [{"oldText": "two"}]`:                                                   "error: newText is required",
 		`"edits": [], "newText": ""`:                                                      `error: give "edits"…`,
 		`"oldText": "two", "newText": "two"`:                                              "error: …the same as the old. Nothing was written",
-		`"old_string": "two", "new_string": ""`:                                           `error: unknown argument…"oldText":"two","newText":""}`,
+		`"oldTxt": "two", "newText": ""`:                                                  `error: unknown argument…"oldText":"two","newText":""}`,
 	} {
 		b.expect(call(b, Edit, `"path": "r.md", `+members), want)
 	}

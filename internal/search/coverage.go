@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -84,17 +85,23 @@ type CacheUse struct {
 }
 
 // A Miss is a file or directory that should have been searched and was not.
-type Miss struct{ Path, Why string }
+type Miss struct {
+	Path, Why string
+
+	gap error // what Why is the text of, if it was given to Gap
+}
 
 // Miss records a skip with its path.
-func (c *Coverage) Miss(cause Cause, path, why string) {
+func (c *Coverage) Miss(cause Cause, path, why string) { c.add(cause, Miss{Path: path, Why: why}) }
+
+func (c *Coverage) add(cause Cause, miss Miss) {
 	c.Skipped[cause]++
-	c.Missed[cause] = append(c.Missed[cause], Miss{path, why})
+	c.Missed[cause] = append(c.Missed[cause], miss)
 	if len(c.Missed[cause]) > 2*maxMissed {
 		c.trim(cause)
 	}
 	if cause == TooLarge {
-		c.tooLarge = append(c.tooLarge, path)
+		c.tooLarge = append(c.tooLarge, miss.Path)
 	}
 }
 
@@ -115,15 +122,18 @@ func (c *Coverage) Note(note message.Message) {
 }
 
 // Gap records a reason why the search is partial that no one path accounts for.
-func (c *Coverage) Gap(reason string) { c.Miss(Unavailable, "", reason) }
+func (c *Coverage) Gap(reason error) { c.add(Unavailable, Miss{Why: reason.Error(), gap: reason}) }
 
 // Gaps returns the reasons given to Gap, each once.
-func (c *Coverage) Gaps() []string {
-	var reasons []string
+func (c *Coverage) Gaps() (reasons []error) {
+	byText := map[string]error{}
 	for _, miss := range c.Missed[Unavailable] {
-		reasons = append(reasons, miss.Why)
+		byText[miss.Why] = cmp.Or(miss.gap, errors.New(miss.Why)) // one from another machine is only text
 	}
-	return distinct(reasons)
+	for _, text := range slices.Sorted(maps.Keys(byText)) {
+		reasons = append(reasons, byText[text])
+	}
+	return reasons
 }
 
 func distinct(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
@@ -158,8 +168,9 @@ func (c *Coverage) Revisit(again *Coverage) {
 	c.takeLimit(again)
 	for cause := TooLarge; cause < NumCauses; cause++ {
 		for _, miss := range again.Missed[cause] {
-			if !slices.Contains(c.Missed[cause], miss) && len(c.Missed[cause]) == c.Skipped[cause] {
-				c.Miss(cause, miss.Path, miss.Why)
+			same := func(other Miss) bool { return other.Path == miss.Path && other.Why == miss.Why }
+			if !slices.ContainsFunc(c.Missed[cause], same) && len(c.Missed[cause]) == c.Skipped[cause] {
+				c.add(cause, miss)
 			}
 		}
 	}

@@ -1,7 +1,8 @@
 package search
 
 import (
-	"slices"
+	"errors"
+	"fmt"
 	"testing"
 )
 
@@ -10,11 +11,11 @@ func TestALaterPassAddsOnlyWhatItAloneMissed(t *testing.T) {
 	first.Miss(TooLarge, "big", "")
 	again.Miss(TooLarge, "big", "")
 	again.Skipped[Ignored] = 3
-	again.Gap("a server is unreachable")
+	again.Gap(errors.New("a server is unreachable"))
 
 	first.Revisit(&again)
 	want := [NumCauses]int{TooLarge: 1, Unavailable: 1}
-	if first.Skipped != want || !slices.Equal(first.Gaps(), []string{"a server is unreachable"}) {
+	if first.Skipped != want || fmt.Sprint(first.Gaps()) != "[a server is unreachable]" {
 		t.Errorf("skipped %v with gaps %q, want %v", first.Skipped, first.Gaps(), want)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/worker"
 )
@@ -23,8 +24,8 @@ const MaxBytes = 10 << 20
 
 // Errors from Parse that concern one file, and should not end a search.
 var (
-	ErrTooLarge   = errors.New("too large to parse (over 10 MiB)")
-	ErrTooComplex = errors.New("too complex to parse")
+	ErrTooLarge   = message.OverParseSize.Errorf("too large to parse (over 10 MiB)")
+	ErrTooComplex = message.TooComplexToParse.Errorf("too complex to parse")
 )
 
 // Parser finds facts and remembers them by content. It is safe for concurrent use.

@@ -71,5 +71,6 @@ test("a sentence is worded whole, or left to its English", () => {
     word({ code: "semicolons", values: [found, hint] }, zhCN),
     '2 个文件中有 3 处匹配；读取它：{"path":"$& {0}"}',
   );
+  assert.equal(word({ code: "definition", values: ["method", "type"] }, zhCN), "方法 type");
   assert.equal(word({ code: "complete", values: [{ code: "fromANewerSigrep" }] }, zhCN), undefined);
 });

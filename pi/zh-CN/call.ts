@@ -132,7 +132,7 @@ export const call = {
   tooSlow: "{0} 个文件因环视或反向引用耗时过长，未搜索",
   parseFailed: "{0} 个文件未解析",
   unavailable: "{0}",
-  missed: "{0}：{1}",
+  missed: "{0 term}：{1}",
   fromIndex: "结果来自索引，可能落后于源码：{0}",
   matchesOverParseLimit: "{0} 个有匹配的文件未解析（maxFilesToParse）",
   raiseParseLimitFor: "未解析：{0}；请缩小范围或调高 maxFilesToParse",

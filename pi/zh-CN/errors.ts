@@ -196,4 +196,17 @@ export const errors = {
   zoektRedirected: "返回了 {0}，而重定向不会被跟随；请配置它的最终地址",
   zoektAnsweredWith: "返回了 {0}（{1}）",
   zoektAnswered: "返回了 {0}",
+
+  // What leaves a search partial, or a file unparsed.
+  zoektStopped: "在达到时限或 {0} 个文件时停止；请缩小路径或模式的范围",
+  zoektCannotList: "无法列出所有尚未索引的文件",
+  olderCommitsUnread: "未读取更早的提交：{0}",
+  tooManyRenames: "最多只追踪了 {0} 次重命名和移动",
+  readInParts: "{0} 是分段读取的，长度超过 {1} 的匹配可能被遗漏",
+  lineTooLongToRuleOut: "{0} 中有一行过长，无法排除其中有匹配",
+  tooManySymlinks: "符号链接过多，未能全部用于追踪导入",
+  overParseSize: "过大，无法解析（超过 10 MiB）",
+  tooComplexToParse: "过于复杂，无法解析",
+  outOfTime: "时限已到",
+  ripgrepFailed: "ripgrep 引擎出错：{0}；请使用 --engine native",
 };

@@ -76,6 +76,9 @@ export const git = {
   searchedInner: "根目录{0}，{1} {2}",
   onBranch: "位于分支 {0}",
   detachedAt: "分离于 {0}",
+  matchesNow: "它现在位于 {0}",
+  matchesNoLonger: "现在已没有文件包含它",
+  editsOfLine: "该行的每次修改",
 
   symbolsTouched: "{1} 个已更改的文件涉及 {0} 个符号，有 {2}；{3}",
   importsLeftBehind: "{0} 个遗留的导入",

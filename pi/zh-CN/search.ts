@@ -124,7 +124,7 @@ export const search = {
   wholeFile: "整个文件",
   oneLongLine: "一个长行",
   fromColumn: "一个长行，从第 {0} 列起",
-  definition: "{0} {1}",
+  definition: "{0 term} {1}",
   byCtags: "{0}（由 ctags 识别）",
   windowOutsideDefinitions: "附近各行（不在任何定义内）",
   windowWithoutParser: "附近各行（此文件没有解析器）",
@@ -139,5 +139,7 @@ export const search = {
   rangeBackwards: "endLine {0} 在 line {1} 之前",
   allOfIt: "{0} 的全部内容",
   exactLines: "指定的行",
-  linesIn: "位于 {0} {1}（{2}-{3}）",
+  linesIn: "位于{0 term} {1}（{2}-{3}）",
+  windowInLargeFile: "附近各行（文件过大，无法解析）",
+  lineTooLongToPage: "第 {0} 行过长，无法翻页到末尾；请在其中搜索所需内容",
 };

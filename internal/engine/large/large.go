@@ -12,7 +12,6 @@ package large
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -24,6 +23,7 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/cache/fingerprint"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -163,8 +163,8 @@ func (r *run) scan(file openFile, s *scan) (matched bool, err error) {
 	err = s.run(r.ctx, r.sourceOf(file, parts, s.pattern))
 	r.buf = parts.buf
 	if s.unsure {
-		const format = "%s was read in parts, so a match of over %s may be missed"
-		r.seen.Gap(fmt.Sprintf(format, display.Path(s.path), config.FormatSize(int64(parts.margin))))
+		r.seen.Gap(message.ReadInParts.Errorf("%s was read in parts, so a match of over %s may be missed",
+			display.Path(s.path), config.FormatSize(int64(parts.margin))))
 	}
 	return s.matched, err
 }

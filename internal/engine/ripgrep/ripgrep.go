@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -129,7 +128,7 @@ func (r *run) search(options, paths []string) error {
 	case err != nil && !exited:
 		return err
 	case !out.finished || exited && exit.Code != 1 && exit.Code != 2:
-		return fmt.Errorf("the ripgrep engine failed: %w; use --engine native",
+		return message.RipgrepFailed.Errorf("the ripgrep engine failed: %w; use --engine native",
 			cmp.Or(err, errors.New("rg ended without its summary")))
 	case exited && exit.Code == 2:
 		r.noteFailures(exit.Stderr)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -96,7 +96,7 @@ func (p *pass) subjects() (paths []string) {
 func (p *pass) gap(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.seen.Gap(err.Error())
+	p.seen.Gap(err)
 }
 
 func (p *pass) isNamed(path string) bool {
@@ -143,7 +143,8 @@ func (p *pass) names(s *server, condition clause, found func(*file) error) error
 		p.gap(s.describe(errCrashed))
 	}
 	if st.stopped {
-		p.gap(s.describe(fmt.Errorf("stopped at its time limit or at %d files; narrow the path or the pattern", p.maxNames)))
+		p.gap(s.describe(message.ZoektStopped.Errorf(
+			"stopped at its time limit or at %d files; narrow the path or the pattern", p.maxNames)))
 	}
 	return err
 }
@@ -194,7 +195,7 @@ func (p *pass) noteOmissions(s *server, q *search.Query) error {
 		return err
 	}
 	if known.omissionsCut {
-		p.gap(s.describe(errors.New("could not list all the files that it has not indexed")))
+		p.gap(s.describe(message.ZoektCannotList.Errorf("could not list all the files that it has not indexed")))
 	}
 	for _, omitted := range known.omissions {
 		if !p.claim(&omitted.file, false) {

@@ -256,7 +256,7 @@ func TestTwoServers(t *testing.T) {
 	want = slices.DeleteFunc(want, func(row string) bool { return strings.HasPrefix(row, "web/") })
 	down := "the Zoekt server " + strings.TrimPrefix(b.URL, "http://") + " is unreachable"
 	got, seen := enginetest.Search(t, tree, needle)
-	if !slices.Equal(got, want) || len(seen.Gaps()) != 1 || !strings.HasPrefix(seen.Gaps()[0], down) {
+	if !slices.Equal(got, want) || len(seen.Gaps()) != 1 || !strings.HasPrefix(seen.Gaps()[0].Error(), down) {
 		t.Errorf("with one server stopped: %d of %d rows, %q", len(got), len(want), seen.Gaps())
 	}
 	if _, err := tree.ReadFile(t.Context(), "host/acme/api/main.go"); err != nil {
