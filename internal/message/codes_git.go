@@ -63,5 +63,6 @@ const (
 	DetachedAt       Code = "detachedAt"
 	MatchesNow       Code = "matchesNow"
 	MatchesNoLonger  Code = "matchesNoLonger"
-	EditsOfLine      Code = "editsOfLine"
+	OnlyEditedBy     Code = "onlyEditedBy"
+	MatchNow         Code = "matchNow"
 )

@@ -18,6 +18,7 @@ import (
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/search"
+	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 // A DiffRequest asks for the hunks of the call's changes.
@@ -136,7 +137,7 @@ func (d *differ) add(pair revision.Pair) error {
 		d.answer.Partial(message.DiffTooLarge.With())
 	default:
 		file.texts = f
-		file.label = f.OldPath != "" && f.Status != changes.Deleted && d.heldBytes < maxLabelBytes
+		file.label = (f.OldPath != "" || lang.IsSource(f.Path)) && f.Status != changes.Deleted && d.heldBytes < maxLabelBytes
 		d.heldBytes += len(f.Old) + len(f.New)
 		d.heldLines += file.Added + file.Removed
 	}
@@ -170,12 +171,17 @@ func (d *differ) quote(ctx context.Context, file *changedFile) error {
 	q := newQuoter(f, d.env.Width())
 	hunks := f.Hunks(d.context, nil)
 	if file.label && ctx.Err() == nil {
-		q.before.Facts = d.env.Parse(ctx, f.OldPath, f.Old)
+		q.before.Facts = &syntax.Facts{}
+		if f.OldPath != "" {
+			q.before.Facts = d.env.Parse(ctx, f.OldPath, f.Old)
+		}
 		q.after.Facts = d.env.Parse(ctx, f.Path, f.New)
 	}
 	if q.before.Facts != nil && q.after.Facts != nil {
-		hunks = f.Label(hunks, q.before.Facts, q.after.Facts)
 		file.touched = q.names(f.Owners(q.before.Facts, q.after.Facts))
+		if f.OldPath != "" { // a new file reads best in one piece
+			hunks = f.Label(hunks, q.before.Facts, q.after.Facts)
+		}
 	}
 	file.Hunks, file.MoreLines = q.hunks(hunks, 4*maxDiffLines)
 	file.size = q.size(file.Hunks)

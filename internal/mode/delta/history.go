@@ -224,7 +224,11 @@ func (h *historian) trace(ctx context.Context, of history.Subject, what message.
 	if err != nil {
 		return nil, err
 	}
-	return h.tell(found, what, &of), nil
+	answer := h.tell(found, what, &of)
+	if of.Lines == (changes.Range{}) {
+		h.tellPresent(ctx, answer, search.Scope{Targets: []guard.Target{{Path: of.Path}}}, found)
+	}
+	return answer, nil
 }
 
 func (h *historian) search(ctx context.Context, scope search.Scope) (*mode.Answer, error) {
@@ -241,9 +245,7 @@ func (h *historian) search(ctx context.Context, scope search.Scope) (*mode.Answe
 		return nil, err
 	}
 	answer := h.tell(found, where, nil)
-	if h.query.Pattern != nil && len(found.Entries) > 0 && h.env.Files.Changes == nil {
-		h.tellPresent(ctx, answer, scope)
-	}
+	h.tellPresent(ctx, answer, scope, found)
 	switch {
 	case found.Seen.TimedOut:
 		answer.Advise(message.NarrowHistory.With())

@@ -64,5 +64,6 @@ var gitWords = table{
 	{message.DetachedAt, "detached at {0}"},
 	{message.MatchesNow, "it is now at {0}"},
 	{message.MatchesNoLonger, "no file here has it now"},
-	{message.EditsOfLine, "every edit of that line"},
+	{message.OnlyEditedBy, "commits that edit that code, and neither add nor remove the pattern: {0}"},
+	{message.MatchNow, "now at {0}: {1}"},
 }
