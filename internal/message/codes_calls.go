@@ -33,4 +33,5 @@ const (
 	NamedAt              Code = "namedAt"
 	CalledAt             Code = "calledAt"
 	WithOtherDefinitions Code = "withOtherDefinitions"
+	WhereItEnds          Code = "whereItEnds"
 )

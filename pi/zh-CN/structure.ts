@@ -153,7 +153,7 @@ export const structure = {
   otherDirection: "反方向",
   noCallPath: "未找到从 {0} 到 {1} 的调用路径",
   mayReach: "{0} 可能经 {2} 步到达 {1}，其中有的步骤未解析",
-  reaches: "{0} 经 {2} 步到达 {1}",
+  reaches: "{0} 经 {2} 步到达 {1}（最短路径）",
   notFollowed: "某一层的定义过多，有 {0} 个未追踪",
   followOne: "追踪其中一个",
   byDispatch: "{0} 个通过动态分派",
@@ -173,6 +173,7 @@ export const structure = {
   implementsMember: "实现了 {0}",
   namedAt: "使用于 {0}",
   calledAt: "调用于 {0}",
+  whereItEnds: "路径终点",
   withOtherDefinitions: "另有 {0} 个定义",
 
   testsNeedsSubject: 'tests 需要 path、symbol 或 changes，如 {"mode":"tests","path":"src/cart.ts"}',

@@ -23,7 +23,7 @@ func ofSymbol(s *subject.Subject, t *relate.Target) *mode.Answer {
 	list := listUses(b, t, uses, overloads)
 
 	head := len(b.Rows)
-	switch hasMore := addBestTests(b, tests); {
+	switch hasMore := addBestTests(b, slices.DeleteFunc(slices.Clone(tests), list.covers)); {
 	case hasMore:
 		b.Suggest(message.AllCandidateTests.With(), s.About("tests", t.Definition))
 	case len(tests) == 0 && len(list.groups[needProduction]) > 0:

@@ -169,6 +169,12 @@ func (l *useList) waits(n need) bool {
 	return n == needForeign
 }
 
+// covers reports whether the first page lists uses in a test file, and so its cases.
+func (l *useList) covers(test *relate.Test) bool {
+	isThere := func(u listedUse) bool { return u.File == test.File && u.In != nil && u.In.Test }
+	return !l.waits(needTests) && slices.ContainsFunc(l.groups[needTests], isThere)
+}
+
 // notUses says in a row or two where the name is no use, so that a reader need
 // not search to be sure.
 func (l *useList) notUses() []report.Row {

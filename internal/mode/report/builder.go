@@ -10,6 +10,7 @@ import (
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/relate"
+	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -78,6 +79,17 @@ func (b *Builder) Quote(row Row, f *relate.File, line int, focus match.Span) Row
 	row.Path, row.Line = f.Path, line
 	row.Source = new(quote.Around(b.Parsed(f).File, f.Text, line, focus, mode.Width(b.budget)))
 	return row
+}
+
+// SourceRows returns a row for each line of a definition.
+func (b *Builder) SourceRows(section message.Message, d relate.Definition) (rows []Row) {
+	f := d.File
+	for i, span := range search.AllLines(f.Text)[d.Symbol.Line-1 : d.Symbol.EndLine] {
+		number := d.Symbol.Line + i
+		line := quote.LineAt(b.Parsed(f).File, f.Text, number, span, match.Span{}, mode.Width(b.budget))
+		rows = append(rows, Row{Type: Use, Section: section, Path: f.Path, Line: number, Source: &line})
+	}
+	return rows
 }
 
 // SymbolRow returns the row of a symbol's signature, without a number.

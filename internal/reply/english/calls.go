@@ -13,7 +13,7 @@ var callsWords = table{
 	{message.OtherDirection, "the other direction"},
 	{message.NoCallPath, "no call path found from {0} to {1}"},
 	{message.MayReach, "{0} may reach {1} in {2 step}, not all resolved"},
-	{message.Reaches, "{0} reaches {1} in {2 step}"},
+	{message.Reaches, "{0} reaches {1} in {2 step}, by the shortest paths"},
 	{message.NotFollowed, "{0 definition} not followed, as a level has too many"},
 	{message.FollowOne, "to follow one"},
 	{message.ByDispatch, "{0} by dispatch"},
@@ -34,4 +34,5 @@ var callsWords = table{
 	{message.NamedAt, "used at {0}"},
 	{message.CalledAt, "called at {0}"},
 	{message.WithOtherDefinitions, "with {0 more definition}"},
+	{message.WhereItEnds, "where it ends"},
 }
