@@ -1,6 +1,6 @@
 // Command references scores impact against the uses that compilers find.
 //
-//	go run ./bench/references [-v] [-only WORD] [-implementations] LABELS CHECKOUTS
+//	go run ./bench/references [-v] [-only WORD] [-implementations | -first SIGREP] LABELS CHECKOUTS
 //
 // LABELS is a file with these columns between tabs: language, github, revision,
 // scope, kind, path, line, name, uses and unjudged. The last two list PATH:LINE
@@ -13,6 +13,9 @@
 //
 // With -implementations, the labels list subtypes and overriders in place of
 // uses, and the mode of that name is scored. bench/labels makes both kinds.
+//
+// With -first, nothing is scored. Each question is put to a new process of that
+// binary, and its CPU time and peak memory are measured, on Linux.
 package main
 
 import (
@@ -29,25 +32,30 @@ func main() {
 	verbose := flag.Bool("v", false, "list each line on which impact and the compiler disagree")
 	only := flag.String("only", "", "score only the labels with this language, repository or name")
 	implementations := flag.Bool("implementations", false, "score implementations, and not impact")
+	binary := flag.String("first", "", "measure a first call of this sigrep, in place of scoring")
 	flag.Parse()
 	if flag.NArg() != 2 {
-		fmt.Fprintln(os.Stderr, "usage: references [-v] [-only WORD] [-implementations] LABELS CHECKOUTS")
+		fmt.Fprintln(os.Stderr, "usage: references [-v] [-only WORD] [-implementations | -first SIGREP] LABELS CHECKOUTS")
 		os.Exit(2)
 	}
-	if err := run(context.Background(), flag.Arg(0), flag.Arg(1), *only, *implementations, *verbose); err != nil {
+	labels, err := readLabels(flag.Arg(0))
+	labels = slices.DeleteFunc(labels, func(l label) bool {
+		return *only != "" && !slices.Contains([]string{l.language, l.repository, l.name}, *only)
+	})
+	switch {
+	case err != nil:
+	case *binary != "":
+		err = measureFirstCalls(context.Background(), *binary, labels, flag.Arg(1))
+	default:
+		err = scoreAll(context.Background(), labels, flag.Arg(1), *implementations, *verbose)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, file, checkouts, only string, implementations, verbose bool) error {
-	labels, err := readLabels(file)
-	if err != nil {
-		return err
-	}
-	labels = slices.DeleteFunc(labels, func(l label) bool {
-		return only != "" && !slices.Contains([]string{l.language, l.repository, l.name}, only)
-	})
+func scoreAll(ctx context.Context, labels []label, checkouts string, implementations, verbose bool) (err error) {
 	var rows []string
 	tallies, askers := map[string]*tally{}, map[string]*asker{}
 	for _, l := range labels {

@@ -1,5 +1,4 @@
-// Command structure times the modes that parse, and checks impact against Go's
-// type checker. It exits with 1 if a target is missed.
+// Command structure times the modes that parse. It exits with 1 if a target is missed.
 //
 //	go run ./bench/structure SIGREP GOSRC [DIR...]
 //
@@ -40,7 +39,7 @@ func run(ctx context.Context, binary, goSource string, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(measureImpact(ctx, binary, goSource), countParses(ctx, tree), checkLinks(ctx, tree, tree.Guard.Root()))
+	err = errors.Join(measureImpact(ctx, binary, goSource), countParses(ctx, tree))
 	for _, dir := range append([]string{filepath.Join(goSource, "net", "http")}, dirs...) {
 		err = errors.Join(err, measureNaming(ctx, binary, dir))
 	}
@@ -63,7 +62,8 @@ func alternate(ctx context.Context, rounds int, commands ...[]string) ([]timing,
 			if err != nil {
 				return nil, fmt.Errorf("%q: %w", words, err)
 			}
-			if results[i].output = output; round > 0 {
+			results[i].output = output
+			if round > 0 {
 				times[i] = append(times[i], time.Since(start))
 			}
 		}

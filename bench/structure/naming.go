@@ -81,7 +81,8 @@ func compareNaming(ctx context.Context, binary, mode string, language lang.ID, f
 		}
 	}
 	search := func(glob string) []string {
-		return []string{binary, "--root", root, "call", "signal_grep", fmt.Sprintf(`{"pattern":%q,"mode":%q,"glob":[%q]}`, marker, mode, glob)}
+		call := fmt.Sprintf(`{"pattern":%q,"mode":%q,"glob":[%q]}`, marker, mode, glob)
+		return []string{binary, "--root", root, "call", "signal_grep", call}
 	}
 	results, err := alternate(ctx, 9, search("!*.txt"), search("*.txt"))
 	if err != nil {

@@ -107,7 +107,8 @@ func (r *Resolver) dependenciesOf(c *crate) map[string]*dependency {
 			}
 		}
 		for _, d := range c.dependencies {
-			if i := slices.IndexFunc(shared, func(offered dependency) bool { return offered.key == d.key }); i >= 0 && d.inherited {
+			i := slices.IndexFunc(shared, func(offered dependency) bool { return offered.key == d.key })
+			if i >= 0 && d.inherited {
 				d = shared[i]
 			}
 			if i := slices.IndexFunc(patches, func(patch dependency) bool { return patch.pkg == d.pkg }); i >= 0 && d.dir == "" {

@@ -66,7 +66,9 @@ func (r *Resolver) npmNamesOf(p *npmPackage) []string {
 		*byDir = map[string][]string{}
 		for _, manifest := range r.byBase["package.json"] {
 			user := r.npmPackage(manifest)
-			tables := []map[string]string{user.Dependencies, user.DevDependencies, user.PeerDependencies, user.OptionalDependencies}
+			tables := []map[string]string{
+				user.Dependencies, user.DevDependencies, user.PeerDependencies, user.OptionalDependencies,
+			}
 			for _, table := range tables {
 				for name, wanted := range table {
 					for _, local := range r.npmLocal(user, name, wanted) {

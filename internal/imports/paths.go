@@ -78,7 +78,7 @@ func (r *Resolver) seesLibrary(from string, _ int, target, name string) bool {
 	const mostFiles = 200
 	brings := func(b syntax.Binding) bool { return b.Alias == "" && (b.Name == name || b.Name == syntax.Wildcard) }
 	reached := []string{from}
-	for i := 0; i < min(len(reached), mostFiles); i++ {
+	for i := 0; i < len(reached) && i < mostFiles; i++ {
 		for _, imp := range r.factsOf(reached[i]).Imports {
 			isPart := imp.Kind == syntax.ImportInclude
 			if !isPart && imp.Reexport != (i > 0) || !slices.ContainsFunc(imp.Names, brings) {

@@ -10,6 +10,8 @@ type Naming struct {
 	Separator string
 	// Reach says which other files a file sees without naming what it takes from them.
 	Reach Reach
+	// Public says which names are meant for other modules.
+	Public Visibility
 	// Declares matches the lines on which another file may declare a name, or add
 	// members to it. The name is written as "§".
 	Declares string
@@ -22,6 +24,8 @@ type Naming struct {
 	Constructor string
 	// Delegates are the keywords by which a constructor calls one of its own class, and one of its base.
 	Delegates []string
+	// Invokers are the members of a function that call it.
+	Invokers []string
 	// Sequence is the standard type whose members a tuple has.
 	Sequence string
 
@@ -61,6 +65,18 @@ type Naming struct {
 	Pointers bool
 }
 
+// A Visibility is a rule for which names are public.
+type Visibility uint8
+
+// The rules.
+const (
+	UnlessPrivate Visibility = iota // by a keyword, or by a leading "_" or "#"
+	IfCapitalized
+	IfExported
+	IfMarked // by "pub"
+	UnlessStatic
+)
+
 // A Reach is a set of files whose top-level names need no import.
 type Reach uint8
 
@@ -77,19 +93,19 @@ const jvmDeclares = `\b(class|interface|enum|record|object|typealias)\s+§|^(\S.
 var namings = map[ID]*Naming{
 	Go: {
 		Prelude: "prelude.go", Reach: Package, PackageNames: true, Structural: true, ExactSignatures: true,
-		SpreadsResults: true,
-		Declares:       `\b(func|type|var|const)[\s(]+(\([^)]*\)\s*|[^()]*\)\s*)?(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)`,
+		SpreadsResults: true, Public: IfCapitalized,
+		Declares: `\b(func|type|var|const)[\s(]+(\([^)]*\)\s*|[^()]*\)\s*)?(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)`,
 	},
 	JavaScript: {
 		Prelude: "prelude.ts", Sequence: "Array", ExplicitExports: true, ModuleValues: true, Structural: true,
-		Constructor: "constructor",
+		Constructor: "constructor", Public: IfExported, Invokers: []string{"call", "apply"},
 	},
 	Python: {
 		Prelude: "prelude.py", Sequence: "Sequence", Providers: "conftest.py", ClassBodyNames: true, ModuleValues: true,
 		Constructor: "__init__",
 	},
 	Rust: {
-		Prelude: "prelude.rs", Separator: "::", Manifest: "Cargo.toml", NeedsReceiver: true,
+		Prelude: "prelude.rs", Separator: "::", Manifest: "Cargo.toml", NeedsReceiver: true, Public: IfMarked,
 		Declares: `\bimpl\b.*§|^\s*(for|>)\s.*§|macro_rules!\s*§`,
 	},
 	Java: {
@@ -103,6 +119,7 @@ var namings = map[ID]*Naming{
 	},
 	C: {
 		Prelude: "prelude.cpp", Reach: Included, ImplicitSelf: true, Overloads: true, WithoutOverloads: C, Pointers: true,
+		Public:   UnlessStatic,
 		Declares: `^(\w.*[\s*&:])?§\s*\(|\b(struct|class|union|enum)\s+(\w+\s+)?(\w+::)*§\s*(final\s*)?(\{|:|$)`,
 	},
 	Ruby: {

@@ -13,6 +13,8 @@ const (
 	UsesOfClass                 Code = "usesOfClass"
 	OtherLanguage               Code = "otherLanguage"
 	Overrides                   Code = "overrides"
+	OverriddenHeading           Code = "overriddenHeading"
+	ItImplements                Code = "itImplements"
 	LinkedByLexer               Code = "linkedByLexer"
 	UsesOfKey                   Code = "usesOfKey"
 	UsesHeading                 Code = "usesHeading"

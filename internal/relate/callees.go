@@ -1,6 +1,10 @@
 package relate
 
-import "github.com/sigrep/sigrep/internal/syntax"
+import (
+	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
 
 // CalleeTree returns what a target calls, to some depth. With goals, it keeps
 // only the shortest ways by which the target reaches one of them.
@@ -12,6 +16,8 @@ func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 		}
 		return known[d]
 	}
+	// guesses, if it is set, holds the definitions that an unresolved call of each name may mean.
+	var guesses map[string][]Definition
 	expand := func(tree *CallTree, level []*Node) {
 		for _, n := range level {
 			bodies := []Definition{n.Definition}
@@ -20,6 +26,9 @@ func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 			}
 			for _, d := range bodies {
 				for _, call := range e.Callees(d) {
+					if guesses != nil && call.Class == Possible && len(call.Targets) == 0 {
+						call.Targets = e.guessCallees(call, guesses)
+					}
 					tree.addCall(n, call)
 				}
 			}
@@ -29,10 +38,42 @@ func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 	}
 	follows := func(n *Node) bool { return n.Symbol.Kind.IsFunction() && !n.Symbol.Prototype }
 	g := growth{expand: expand, follows: follows, least: Possible, width: maxFollowed}
-	if len(goals) > 0 {
-		return e.shortestPaths(g, t, goals, depth)
+	if len(goals) == 0 {
+		return e.grow(g, []Definition{t.Definition}, depth)
 	}
-	return e.grow(g, []Definition{t.Definition}, depth)
+	tree := e.shortestPaths(g, t, goals, depth)
+	if len(tree.Roots[0].Children) > 0 || len(tree.Unbound) == 0 {
+		return tree
+	}
+	guesses = map[string][]Definition{}
+	if guessed := e.shortestPaths(g, t, goals, depth); len(guessed.Roots[0].Children) > 0 {
+		return guessed
+	}
+	return tree
+}
+
+// A name with more than maxNamesakes functions says little, and each name costs a search.
+const (
+	maxNamesakes    = 3
+	maxGuessedNames = 60
+)
+
+// guessCallees returns the functions that have the name of a call that is not resolved, if they are few.
+func (e *Explorer) guessCallees(call Call, known map[string][]Definition) []Definition {
+	defs, ok := known[call.Name]
+	if ok || len(known) >= maxGuessedNames {
+		return defs
+	}
+	for _, t := range e.Find(call.Name, guard.Target{Path: ".", IsDir: true}) {
+		if t.Symbol.Kind.IsFunction() && t.File.Family() == call.File.Family() && !lang.IsTest(t.File.Path) {
+			defs = append(defs, t.Definition)
+		}
+	}
+	if len(defs) > maxNamesakes {
+		defs = nil
+	}
+	known[call.Name] = defs
+	return defs
 }
 
 func (t *CallTree) addCall(n *Node, call Call) {

@@ -121,3 +121,21 @@ func TestALongChainEndsAtTheDepth(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathMayPassThroughACallThatIsNotResolved(t *testing.T) {
+	tree := newTree(t, map[string]string{"a.js": `
+function start(parser) { step.call(null, parser) }
+function step(parser) { parser.run() }
+class Parser { run() { read() } }
+function read() {}
+`})
+	e := New(t.Context(), tree, newParser(t), Options{Resolves: true})
+	root := guard.Target{Path: ".", IsDir: true}
+	var steps []string
+	for _, n := range e.CalleeTree(e.Find("start", root)[0], e.Find("read", root), 5).Nodes() {
+		steps = append(steps, n.Symbol.Name+" "+n.Class.String())
+	}
+	if got, want := strings.Join(steps, ", "), "step linked, run possible, read linked"; got != want {
+		t.Errorf("the path is %q, want %q", got, want)
+	}
+}

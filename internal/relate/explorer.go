@@ -83,7 +83,9 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
 		var seen search.Coverage
 		e.paths, seen = e.list(search.Scope{Ignored: opts.Scope.Ignored})
-		if named := opts.Named; named.Path != "" && !slices.ContainsFunc(e.paths, func(p string) bool { return imports.Within(named.Path, p) }) && !e.isGone(named) {
+		named := opts.Named
+		isListed := func(path string) bool { return imports.Within(named.Path, path) }
+		if named.Path != "" && !slices.ContainsFunc(e.paths, isListed) && !e.isGone(named) {
 			e.beyond = []guard.Target{named}
 			more, _ := e.list(search.Scope{Targets: e.beyond})
 			e.paths = slices.Sorted(slices.Values(append(more, e.paths...)))

@@ -114,7 +114,8 @@ func nearestFirst(paths []string, near string) {
 	family := lang.FamilyOf(near)
 	rank := map[string]int{}
 	for _, path := range paths {
-		if rank[path] = imports.Closeness(near, path); lang.FamilyOf(path) != family {
+		rank[path] = imports.Closeness(near, path)
+		if lang.FamilyOf(path) != family {
 			rank[path] = -1
 		}
 	}
@@ -178,7 +179,8 @@ func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve int, pa
 	}))
 	for i, path := range fresh {
 		delete(e.unparsed, path)
-		if e.files[path] = loaded[i]; errs[i] != nil {
+		e.files[path] = loaded[i]
+		if errs[i] != nil {
 			e.miss(path, errs[i])
 		}
 	}

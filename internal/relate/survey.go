@@ -80,11 +80,16 @@ func (e *Explorer) Survey(dir string, rows int) Survey {
 			for len(sub.files) == 0 && len(sub.dirs) == 1 {
 				sub = slices.Collect(maps.Values(sub.dirs))[0]
 			}
-			sub.Aside = root.code > 0 && (sub.code == 0 || lang.PurposeOfDir(search.Below(dir, sub.Path)) != 0 || strings.HasPrefix(path.Base(sub.Path), "."))
+			isMinor := lang.PurposeOfDir(search.Below(dir, sub.Path)) != 0 || strings.HasPrefix(path.Base(sub.Path), ".")
+			sub.Aside = root.code > 0 && (sub.code == 0 || isMinor)
 			s.Dirs = append(s.Dirs, sub)
 		}
 		slices.SortFunc(s.Dirs, func(a, b *Dir) int {
-			return cmp.Or(compareBool(a.Aside, b.Aside), cmp.Compare(b.code, a.code), b.Files-a.Files, strings.Compare(a.Path, b.Path))
+			return cmp.Or(
+				compareBool(a.Aside, b.Aside),
+				cmp.Compare(b.code, a.code),
+				b.Files-a.Files,
+				strings.Compare(a.Path, b.Path))
 		})
 	}
 	for open(root); ; {

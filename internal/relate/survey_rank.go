@@ -36,7 +36,8 @@ func (e *Explorer) rankSources(paths []string) []Source {
 	}
 	sources := make([]Source, len(paths))
 	for i, file := range paths {
-		if sources[i] = (Source{Path: file, File: e.files[file]}); sources[i].File != nil {
+		sources[i] = Source{Path: file, File: e.files[file]}
+		if sources[i].File != nil {
 			sources[i].rank(func(name string) float64 {
 				// A lower-case word such as "name" turns up by chance.
 				if !strings.ContainsFunc(name, func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) {
@@ -55,9 +56,11 @@ func (s *Source) rank(popularity func(name string) float64) {
 	worth, listed := map[*syntax.Symbol]float64{}, map[string]bool{}
 	for i := range f.Symbols {
 		sym := &f.Symbols[i]
-		if _, inTest := caseOf(Use{Place: Place{File: f}, In: sym}); sym.Kind == syntax.KindHeading && sym.Depth < 2 || sym.Test && lang.IsTest(f.Path) {
+		_, inTest := caseOf(Use{Place: Place{File: f}, In: sym})
+		isHeading, isTestFile := sym.Kind == syntax.KindHeading, lang.IsTest(f.Path)
+		if isHeading && sym.Depth < 2 || sym.Test && isTestFile {
 			s.Symbols = append(s.Symbols, sym)
-		} else if isOffered(f, sym) && !listed[sym.Qualified()] && sym.Kind != syntax.KindHeading && (!inTest || lang.IsTest(f.Path)) {
+		} else if isOffered(f, sym) && !listed[sym.Qualified()] && !isHeading && (!inTest || isTestFile) {
 			listed[sym.Qualified()] = true
 			s.Symbols = append(s.Symbols, sym)
 			worth[sym] = prominence(f, sym) * popularity(sym.Name) * math.Log2(float64(4+sym.EndLine-sym.StartLine))
@@ -93,18 +96,18 @@ func prominence(f *File, s *syntax.Symbol) float64 {
 }
 
 func isPublic(f *File, s *syntax.Symbol) bool {
-	switch f.family() {
-	case lang.Go:
+	switch (Definition{f, s}).rules().Public {
+	case lang.IfCapitalized:
 		first, _ := utf8.DecodeRuneInString(s.Qualified())
 		own, _ := utf8.DecodeRuneInString(s.Name)
 		return unicode.IsUpper(first) && unicode.IsUpper(own)
-	case lang.JavaScript:
+	case lang.IfExported:
 		if s.Parent < 0 {
 			return slices.ContainsFunc(f.Exports, func(x syntax.Export) bool { return x.Local == s.Name || x.Name == s.Name })
 		}
-	case lang.Rust:
+	case lang.IfMarked:
 		return strings.HasPrefix(s.Signature, "pub") || s.Kind == syntax.KindMacro
-	case lang.C:
+	case lang.UnlessStatic:
 		return !isFileLocal(Definition{f, s})
 	}
 	return !strings.HasPrefix(s.Name, "_") && !strings.HasPrefix(s.Name, "#") && !strings.Contains(s.Signature, "private ")

@@ -134,7 +134,6 @@ func (t *Test) strength(near string) (n int) {
 		len(t.Uses) > 0 || t.Through != nil,
 		hasCase,
 		t.Imports,
-		len(t.Mentions) > 0,
 	} {
 		n *= 2
 		if has {
@@ -168,6 +167,7 @@ func (s testSet) sorted(near string) []*Test {
 			strengths[b]-strengths[a],
 			int(b.Link-a.Link),
 			len(a.Through)-len(b.Through),
+			compareBool(a.Mentions == nil, b.Mentions == nil),
 			imports.Closeness(near, b.File.Path)-imports.Closeness(near, a.File.Path),
 			len(b.Cases)-len(a.Cases),
 			strings.Compare(a.File.Path, b.File.Path))

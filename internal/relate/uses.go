@@ -62,6 +62,8 @@ type Use struct {
 	Of Definition
 	// Override marks the declaration of a method that overrides the target, or that it overrides.
 	Override bool
+	// Above marks the second kind, where the language has a grammar to tell.
+	Above bool
 	// Foreign marks a possible use in another language.
 	Foreign bool
 	In      *syntax.Symbol // the definition around it, or nil
@@ -166,7 +168,9 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 // loadUsers parses the files that may use any of the targets, the likeliest first.
 func (e *Explorer) loadUsers(paths []string, targets []*Target, keep func(path string, text []byte) bool) []*File {
 	if keep != nil {
-		paths, _ = e.sift(paths, func(file string, text []byte) bool { return keep(file, text) || mayRename(targets, file, text) })
+		paths, _ = e.sift(paths, func(file string, text []byte) bool {
+			return keep(file, text) || mayRename(targets, file, text)
+		})
 	}
 	nearestFirst(paths, targets[0].File.Path)
 	if len(paths) > e.opts.MaxFiles-len(e.files) {
@@ -294,7 +298,11 @@ func (s *seeker) usesIn(f *File) (uses []Use) {
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b Use) int {
-		return cmp.Or(a.Line-b.Line, int(b.Class)-int(a.Class), compareBool(a.Override, b.Override), int(a.Role.Primary())-int(b.Role.Primary()))
+		return cmp.Or(
+			a.Line-b.Line,
+			int(b.Class)-int(a.Class),
+			compareBool(a.Override, b.Override),
+			int(a.Role.Primary())-int(b.Role.Primary()))
 	})
 	return slices.CompactFunc(uses, func(a, b Use) bool { return a.Line == b.Line })
 }
@@ -347,6 +355,7 @@ func (s *seeker) classify(u *Use) bool {
 		u.Role = syntax.RoleCode // a type in quotes
 	}
 	u.Class, u.Override = verdict.Class, verdict.Class == Dispatch && verdict.Declares
+	u.Above = verdict.Above
 	u.Link = s.linkOf(u)
 	if verdict.Of.InTree() {
 		u.Of = s.definitionOf(verdict.Of)

@@ -100,7 +100,8 @@ func (r *Resolver) callables(v *value) []*value {
 		return []*value{v}
 	case overloaded:
 		// An implementation is hidden by the signatures before it.
-		if last := len(v.args) - 1; v.args[0].def.Is(scopes.Prototype) && !v.args[last].def.Is(scopes.Prototype) && !v.args[0].def.File.rules.Overloads {
+		first, last := v.args[0].def, len(v.args)-1
+		if first.Is(scopes.Prototype) && !v.args[last].def.Is(scopes.Prototype) && !first.File.rules.Overloads {
 			return v.args[:last]
 		}
 		return v.args

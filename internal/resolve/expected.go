@@ -25,7 +25,8 @@ func (r *Resolver) expected(f *File, id scopes.ExprID) *value {
 			return r.expectedOfArgument(f, e.Parent, id)
 		}
 	case scopes.Key:
-		if found := r.meaningsOf(f, e.Parent); len(found) > 0 && found[0].Def.parent().isClass() && f.Exprs[parent.Parent].Op != 0 {
+		found := r.meaningsOf(f, e.Parent)
+		if len(found) > 0 && found[0].Def.parent().isClass() && f.Exprs[parent.Parent].Op != 0 {
 			return r.valueOfMeanings(found)
 		}
 		return r.expected(f, e.Parent)

@@ -27,7 +27,8 @@ func (r *Resolver) Same(a, b Def) bool {
 	case isFunction != (b.kind() == scopes.Function):
 		return rules.ModuleValues && !rules.OpenClasses && a.kind() >= scopes.Function && b.kind() >= scopes.Function
 	case !isFunction:
-		return (a.kind() == scopes.Macro) == (b.kind() == scopes.Macro) && (a.isClass() == b.isClass() || rules.Pointers || rules.ExplicitExports)
+		mayMerge := a.isClass() == b.isClass() || rules.Pointers || rules.ExplicitExports
+		return mayMerge && (a.kind() == scopes.Macro) == (b.kind() == scopes.Macro)
 	case !a.File.hasOverloads() || !b.File.hasOverloads():
 		return a.Is(scopes.Static) == b.Is(scopes.Static) || rules.Pointers
 	}
@@ -71,7 +72,8 @@ func (r *Resolver) hasOtherPrototype(definition, prototype Def) bool {
 	if lang.Stem(prototype.File.Path) == lang.Stem(definition.File.Path) || len(r.includers(prototype)) == 0 {
 		return false
 	}
-	return slices.ContainsFunc(r.global(definition.File, r.pathOf(definition), definition.name(), scopes.Anything), func(m Meaning) bool {
+	visible := r.global(definition.File, r.pathOf(definition), definition.name(), scopes.Anything)
+	return slices.ContainsFunc(visible, func(m Meaning) bool {
 		return m.Def.Is(scopes.Prototype) && m.Def.File != definition.File
 	})
 }
@@ -308,14 +310,16 @@ func visibleFrom(member, other Def) bool {
 
 // overrides says whether calling one member may run another.
 func (r *Resolver) overrides(sub, super Def) certainty {
-	if sub.name() != super.name() || sub.File.facts.Family() != super.File.facts.Family() || sub.name() == scopes.RoleConstructor {
+	isKin := sub.File.facts.Family() == super.File.facts.Family()
+	if !isKin || sub.name() != super.name() || sub.name() == scopes.RoleConstructor {
 		return no
 	}
 	rules := sub.File.rules
 	if !rules.ModuleValues && (sub.kind() == scopes.Function) != (super.kind() == scopes.Function) && !sub.Is(scopes.Getter) {
 		return no
 	}
-	if rules.Overloads && (super.Is(scopes.Static|scopes.Private) || super.kind() != scopes.Function && !super.File.rules.OverridesFields) {
+	isHiddenField := super.kind() != scopes.Function && !super.File.rules.OverridesFields
+	if rules.Overloads && (super.Is(scopes.Static|scopes.Private) || isHiddenField) {
 		return no
 	}
 	lower, upper := r.ownerOf(sub), r.ownerOf(super)

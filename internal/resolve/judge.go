@@ -35,6 +35,8 @@ type Verdict struct {
 	// Declares says that the name is being declared: again if it is linked, or
 	// as an overrider or what is overridden if it is a dispatch.
 	Declares bool
+	// Above says that it is what is overridden.
+	Above bool
 }
 
 func stronger(a, b Verdict) Verdict {
@@ -135,7 +137,7 @@ func (t *Target) judgePreprocessed(f *File, at int, name string, inTree bool) Ve
 	case role.Has(syntax.RoleComment|syntax.RoleString) || len(t.defs) == 0 || role.Has(syntax.RoleDeclaration) && !inTree:
 		return Verdict{}
 	case t.first().kind() == scopes.Macro:
-	case inTree || bytes.HasSuffix(before, []byte(".")) || bytes.HasSuffix(before, []byte(">")) || bytes.HasSuffix(before, []byte(":")):
+	case inTree || len(before) > 0 && strings.IndexByte(".>:", before[len(before)-1]) >= 0:
 		return Verdict{}
 	case t.first().isClass() || t.first().kind() == scopes.Alias:
 		only = scopes.Types
@@ -194,7 +196,8 @@ func (t *Target) judgeDeclaration(d Def) Verdict {
 		return Verdict{Class: Linked, Of: t.find(r.ownerOf(d)), Declares: true}
 	}
 	if class := t.relation(d); class == Dispatch {
-		return Verdict{Class: class, Declares: true}
+		isAbove := slices.ContainsFunc(t.defs, func(own Def) bool { return r.dispatches(own, d) == yes })
+		return Verdict{Class: class, Declares: true, Above: isAbove}
 	}
 	return Verdict{Class: Other}
 }
@@ -228,7 +231,8 @@ func (t *Target) judgeDef(d Def) Verdict {
 
 func (t *Target) judgeReference(f *File, id scopes.ExprID) Verdict {
 	r, e := t.r, &f.Exprs[id]
-	if target := t.first(); target.ID != 0 && !admits(e.Only, target.Decl()) && (t.class.ID == 0 || !admits(e.Only, t.defs[0].Decl())) {
+	mayConstruct := t.class.ID != 0 && admits(e.Only, t.defs[0].Decl())
+	if target := t.first(); target.ID != 0 && !admits(e.Only, target.Decl()) && !mayConstruct {
 		return Verdict{Class: Other}
 	}
 	found, sure := r.chosen(f, id)
@@ -239,10 +243,14 @@ func (t *Target) judgeReference(f *File, id scopes.ExprID) Verdict {
 	for _, m := range found {
 		verdict = stronger(verdict, t.judgeMeaning(f, id, m))
 	}
+	if verdict.Class == Possible && f.rules.NeedsReceiver && e.Op == scopes.Member && t.first().name() == e.Name {
+		return t.judgeByBlocks(f, id)
+	}
 	if verdict.Class == Linked && t.class.ID != 0 && f.rules.Overloads {
 		return t.judgeConstruction(f, id)
 	}
-	if verdict.Class > Possible && !sure && slices.ContainsFunc(found, func(m Meaning) bool { return t.judgeDef(m.Def).Class < Dispatch }) {
+	isAnother := func(m Meaning) bool { return t.judgeDef(m.Def).Class < Dispatch }
+	if verdict.Class > Possible && !sure && slices.ContainsFunc(found, isAnother) {
 		return Verdict{Class: Possible}
 	}
 	return verdict
@@ -254,7 +262,11 @@ func (t *Target) judgeConstruction(f *File, id scopes.ExprID) Verdict {
 	if call == 0 {
 		// A declaration, a subclass or a reference to the class may still construct it.
 		isBare := slices.ContainsFunc(t.defs, func(d Def) bool { return t.r.takes(functionOf(d, nil), site{}) })
-		if f.rules.Pointers || isBare && f.Exprs[id].At < f.opener(f.Exprs[id].Scope).Decl().Body && f.opener(f.Exprs[id].Scope).isClass() || f.Exprs[id].Only != scopes.Types && f.Exprs[id].Parent == 0 {
+		e := &f.Exprs[id]
+		around := f.opener(e.Scope)
+		isBase := around.isClass() && e.At < around.Decl().Body
+		isValue := e.Only != scopes.Types && e.Parent == 0
+		if f.rules.Pointers || isBare && isBase || isValue {
 			return Verdict{Class: Possible}
 		}
 		return Verdict{Class: Other}
@@ -353,10 +365,12 @@ func (t *Target) judgeMeaning(f *File, id scopes.ExprID, m Meaning) Verdict {
 // target. It cannot if the target is in a sibling of the receiver's class.
 func (t *Target) mayReach(receiver *value, member Def) bool {
 	r, owner := t.r, t.r.ownerOf(t.first())
-	if !receiver.is(instance) || receiver.def.Is(scopes.Interface|scopes.Embeds) || !owner.isClass() || owner.Is(scopes.Interface) {
+	isPlainClass := receiver.is(instance) && !receiver.def.Is(scopes.Interface|scopes.Embeds)
+	if !isPlainClass || !owner.isClass() || owner.Is(scopes.Interface) {
 		return true
 	}
-	return r.Same(receiver.def, r.ownerOf(member)) || r.isSubtype(owner, receiver.def) != no || r.isSubtype(receiver.def, owner) != no
+	class := receiver.def
+	return r.Same(class, r.ownerOf(member)) || r.isSubtype(owner, class) != no || r.isSubtype(class, owner) != no
 }
 
 // judgeVariable classes a variable that is not the target, but may hold it.
@@ -412,10 +426,11 @@ func (t *Target) judgeBeyond(receiver *value) Class {
 		return Other
 	}
 	owner, rules := r.ownerOf(target), target.File.rules
+	isWrapper := receiver.is(foreign) && len(receiver.args) > 0
 	switch {
 	case rules.Extensions && target.Decl().Owner != 0:
 		return Possible // it may be in scope in a way that was not followed
-	case rules.NeedsReceiver && (target.implementsBlock() || owner.Is(scopes.Interface) || receiver.is(foreign) && len(receiver.args) > 0):
+	case rules.NeedsReceiver && (target.implementsBlock() || owner.Is(scopes.Interface) || isWrapper):
 		return Possible // an interface may be implemented for any type, and a wrapper may pass calls on
 	case !owner.isClass() || receiver.is(foreign) && lastPart(receiver.name) == owner.name() && receiver.res.Why == presumed:
 		return Possible
@@ -437,7 +452,7 @@ func (t *Target) judgeBeyond(receiver *value) Class {
 			class = Possible
 		}
 	}
-	if receiver.is(foreign) && (rules.Structural || (rules.ModuleValues || rules.Pointers) && len(receiver.args) > 0) {
+	if receiver.is(foreign) && rules.Structural || isWrapper && (rules.ModuleValues || rules.Pointers) {
 		return Possible
 	}
 	return class
@@ -484,9 +499,11 @@ func (t *Target) judgeUnknown(f *File, id scopes.ExprID) Class {
 		return Other
 	case e.Op == scopes.Name && t.isMember() && !f.rules.ImplicitSelf && target.kind() != scopes.Variant && !t.isExported():
 		return Other
-	case e.Op == scopes.Member && !t.isMember() && !f.rules.ModuleValues && t.r.isValue(f, e.X):
+	case e.Op != scopes.Member || t.isMember():
+	case !f.rules.ModuleValues && t.r.isValue(f, e.X):
 		return Other
-	case e.Op == scopes.Member && !t.isMember() && f.Exprs[e.X].Op != scopes.Import && t.r.valueOf(f, e.X).defOf().isClass() && !f.rules.ExplicitExports && !f.rules.OpenClasses:
+	case f.rules.ExplicitExports || f.rules.OpenClasses:
+	case f.Exprs[e.X].Op != scopes.Import && t.r.valueOf(f, e.X).defOf().isClass():
 		return Other
 	}
 	return Possible
@@ -507,100 +524,4 @@ func (r *Resolver) isValue(f *File, id scopes.ExprID) bool {
 		return r.isValue(f, e.X)
 	}
 	return true
-}
-
-// judgeImport classes a name in an import statement, if one is there.
-func (t *Target) judgeImport(f *File, at int, name string) (Verdict, bool) {
-	start := -1
-	for _, imp := range f.facts.Imports {
-		if imp.Offset <= at {
-			start = max(start, imp.Offset)
-		}
-	}
-	// Each path in a list has a line of its own, as a rule.
-	line := f.lineAt(int32(at))
-	onLine := func(imp syntax.Import) bool { return imp.Offset == start && imp.Line == line }
-	byLine := f.rules.Separator != "" && slices.ContainsFunc(f.facts.Imports, onLine)
-	var found []Meaning
-	inPath := false
-	for i := range f.facts.Imports {
-		imp := &f.facts.Imports[i]
-		if imp.Offset != start || byLine && imp.Line != line {
-			continue
-		}
-		for _, b := range t.r.namesOf(f, imp) {
-			if b.Name == name || b.Alias == name {
-				found = merge(found, t.r.follow(f, binding{imp, b}))
-			}
-		}
-		inPath = inPath || slices.Contains(strings.FieldsFunc(imp.Path, func(r rune) bool { return !IsWordRune(r) }), name)
-		if separator := f.rules.Separator; separator != "" {
-			parts := strings.Split(imp.Path, separator)
-			if i := slices.Index(parts, name); i >= 0 {
-				start := *imp
-				start.Path, start.Names = strings.Join(parts[:i+1], separator), nil
-				found = merge(found, t.r.moduleAt(f, start))
-			}
-		}
-	}
-	if len(found) == 0 {
-		return Verdict{Class: Other}, inPath
-	}
-	var verdict Verdict
-	for _, m := range found {
-		verdict = stronger(verdict, t.judgeMeaning(f, 0, m))
-	}
-	if verdict.Class == Possible && t.isMember() && f.rules.Separator == "" && !t.isExported() {
-		verdict.Class = Other
-	}
-	return verdict, true
-}
-
-// Aliases returns the other names that a file has for the target: those that it
-// uses itself, and those that it offers to other files. known are the names by
-// which the target is offered so far.
-func (t *Target) Aliases(f *File, known []string) (own, offered []string) {
-	r := t.r
-	r.begin()
-	leads := func(found []Meaning) bool {
-		return slices.ContainsFunc(found, func(m Meaning) bool { return m.Def.ID != 0 && t.judgeMeaning(f, 0, m).Class >= Possible })
-	}
-	name := t.first().name()
-	for i := range f.facts.Imports {
-		imp := &f.facts.Imports[i]
-		for _, b := range imp.Names {
-			isWhole := b.Name == syntax.Default || b.Name == syntax.Wildcard && imp.Kind == syntax.ImportRequire
-			mayLead := isWhole && slices.Contains(known, syntax.Default) || b.Alias != "" && slices.Contains(known, b.Name)
-			if !mayLead || b.Local() == name || b.Local() == "_" {
-				continue
-			}
-			found := r.follow(f, binding{imp, b})
-			if b.Local() == syntax.Wildcard {
-				// The module is another's, and so is its default.
-				if leads(r.walk(found, syntax.Default)) {
-					offered = append(offered, syntax.Default)
-				}
-				continue
-			}
-			if !leads(found) {
-				continue
-			}
-			own = append(own, b.Local())
-			if imp.Reexport || lang.KnownAs(f.Path) != lang.Stem(f.Path) && !f.rules.ExplicitExports {
-				offered = append(offered, b.Local())
-			}
-		}
-	}
-	if !f.rules.ExplicitExports {
-		return own, offered
-	}
-	for _, x := range f.facts.Exports {
-		mayLead := x.Local == "" || slices.Contains(known, x.Local) || slices.Contains(own, x.Local)
-		if mayLead && (x.Name != x.Local || x.Name == syntax.Default) && x.Name != name || x.Name == syntax.Default && mayLead {
-			if leads(r.exportedByName(f, x.Name)) {
-				offered = append(offered, x.Name)
-			}
-		}
-	}
-	return own, offered
 }

@@ -240,7 +240,7 @@ func (r *Resolver) fitOfRoot(v *value) fit {
 func (r *Resolver) fitOfFunction(v, param *value) fit {
 	wanted := r.signatureOf(param)
 	switch {
-	case wanted == nil && param.is(instance) && (r.has(param, scopes.RoleFinal) || param.def.File.rules.Overloads && !param.def.Is(scopes.Interface) && !param.def.File.rules.Pointers):
+	case wanted == nil && param.is(instance) && r.takesNoFunction(param):
 		return fit{}
 	case wanted != nil && v.kind == function && v.def.Is(scopes.Lambda) && v.def.File.rules.Overloads:
 		if params := r.paramsOf(v); len(params) == 1 && params[0].Is(scopes.Optional) && len(r.paramsOf(wanted)) == 0 {
@@ -252,6 +252,12 @@ func (r *Resolver) fitOfFunction(v, param *value) fit {
 		return fit{yes, 1}
 	}
 	return fit{certainty: maybe}
+}
+
+// takesNoFunction reports whether a type that has no signature is sure not to be made from a function.
+func (r *Resolver) takesNoFunction(t *value) bool {
+	rules := t.def.File.rules
+	return r.has(t, scopes.RoleFinal) || rules.Overloads && !rules.Pointers && !t.def.Is(scopes.Interface)
 }
 
 func (r *Resolver) fitOfInstance(v, param *value, f *File) fit {
@@ -269,13 +275,14 @@ func (r *Resolver) fitOfInstance(v, param *value, f *File) fit {
 			return fit{yes, costOfBoxing + distance}
 		}
 	}
+	areOutside := !param.def.InTree() && !v.def.InTree()
 	isNominal := f.rules.Overloads || f.rules.NeedsReceiver
 	switch {
 	case r.has(v, scopes.RoleFinal) && r.has(param, scopes.RoleFinal) && !f.rules.Pointers:
 		return fit{}
 	case !isNominal:
 		return fit{certainty: maybe}
-	case f.rules.Pointers && (len(r.callables(staticOf(param))) > 0 || !param.is(instance) || !param.def.InTree() && !v.def.InTree()):
+	case f.rules.Pointers && (len(r.callables(staticOf(param))) > 0 || !param.is(instance) || areOutside):
 		return fit{certainty: maybe} // it may be converted implicitly
 	case r.has(v, scopes.RoleFinal) && !param.is(foreign) || r.has(param, scopes.RoleFinal):
 		return fit{}

@@ -37,7 +37,8 @@ func (r *Resolver) Lookup(f *File, parts []string, line int) []Meaning {
 				}
 				r.begin()
 				found, _ := r.chosen(f, id)
-				if found = useful(found); len(found) > 0 {
+				found = useful(found)
+				if len(found) > 0 {
 					return found
 				}
 			}
@@ -69,7 +70,8 @@ func (r *Resolver) Lookup(f *File, parts []string, line int) []Meaning {
 func (d Def) isLocal() bool {
 	owner := d.parent()
 	isMember := d.Decl().Scope == 0 || owner.isClass() || owner.kind() == scopes.Module || owner.kind() == scopes.Extension
-	return d.kind() == scopes.Param || d.kind() == scopes.TypeParam && !d.Is(scopes.Abstract) || d.kind() == scopes.Variable && !isMember
+	isParam := d.kind() == scopes.Param || d.kind() == scopes.TypeParam && !d.Is(scopes.Abstract)
+	return isParam || d.kind() == scopes.Variable && !isMember
 }
 
 // Imported returns what the path of one of a file's imports names.
@@ -149,6 +151,7 @@ func (r *Resolver) Calls(f *File, start, end int) []Call {
 		e := &f.Exprs[id]
 		isCalled := isCallee(f, id)
 		isQualifier := f.Exprs[e.Parent].Op == scopes.Member && f.Exprs[e.Parent].X == id && !f.rules.BareCalls
+		isQualifier = isQualifier && !slices.Contains(f.rules.Invokers, f.Exprs[e.Parent].Name)
 		if role, _ := f.facts.RoleAt(int(e.At)); role.Has(syntax.RoleImport) || e.Op == scopes.Key || e.Only == scopes.Labels {
 			continue
 		}
@@ -184,7 +187,7 @@ func (r *Resolver) callAt(f *File, id scopes.ExprID, isCalled, isQualifier bool)
 		switch {
 		case !isCalled && !isFunction || m.value.is(alternative):
 			continue
-		case m.isUnknown() || d.ID == 0 && m.beyond == nil && m.Module().Status != imports.Standard && m.Module().Status != imports.External:
+		case m.isUnknown() || d.ID == 0 && m.beyond == nil && !isOutside(new(m.Module())):
 			class = Possible
 		case !d.InTree():
 		case d.isLocal() && !holdsFunction:

@@ -238,7 +238,8 @@ func (r *Resolver) declaredWithin(f *File, within, name string, only scopes.Only
 	for _, id := range f.Named(name) {
 		d := Def{f, id}
 		hidden := d.Is(scopes.Private) && !private || d.Decl().Owner != 0 && !d.isClass() && !f.rules.OpenClasses
-		if hidden || d.kind() == scopes.Param || d.kind() == scopes.TypeParam || !admits(only, d.Decl()) || r.pathOf(d) != within {
+		isParam := d.kind() == scopes.Param || d.kind() == scopes.TypeParam
+		if hidden || isParam || !admits(only, d.Decl()) || r.pathOf(d) != within {
 			continue
 		}
 		if d.kind() == scopes.Alias && d.Is(scopes.Unpacked) {

@@ -171,7 +171,8 @@ func newFile(path string, text []byte, facts *syntax.Facts) *File {
 		return nil
 	}
 	return &File{
-		Path: path, Table: facts.Scopes, text: text, facts: facts, rules: cmp.Or(lang.NamingOf(facts.Language), lang.NamingOf(facts.Family())),
+		Path: path, Table: facts.Scopes, text: text, facts: facts,
+		rules:   cmp.Or(lang.NamingOf(facts.Language), lang.NamingOf(facts.Family())),
 		byScope: map[string]map[scopes.ScopeID][]scopes.DeclID{},
 	}
 }

@@ -87,7 +87,8 @@ func (r *Resolver) standsFor(own, member, class Def) bool {
 	}
 	// It may inherit the member from a class that knows nothing of the interface.
 	from, rules := r.ownerOf(own), own.File.rules
-	if r.Same(from, class) || rules.NeedsReceiver || !r.ownerOf(member).Is(scopes.Interface) || r.isSubtype(r.ownerOf(member), from) == yes {
+	iface := r.ownerOf(member)
+	if r.Same(from, class) || rules.NeedsReceiver || !iface.Is(scopes.Interface) || r.isSubtype(iface, from) == yes {
 		return false
 	}
 	return !rules.Overloads || r.sameParameters(functionOf(own, nil), functionOf(member, nil))
@@ -118,9 +119,11 @@ func (r *Resolver) below(top Def) []Subtype {
 				add(class, queue[0])
 			}
 		}
-		for i := 0; i < len(queue); i++ {
-			for _, class := range r.directlyBelow(queue[i].Def) {
-				add(class, queue[i])
+		for next := 0; next < len(queue); {
+			above := queue[next]
+			next++
+			for _, class := range r.directlyBelow(above.Def) {
+				add(class, above)
 			}
 		}
 		return queue[1:]
@@ -301,10 +304,13 @@ func (r *Resolver) Overridden(member Def) []Def {
 func (r *Resolver) dispatches(sub, super Def) certainty {
 	verdict := r.overrides(sub, super)
 	iface, class := r.ownerOf(super), r.ownerOf(sub)
-	if verdict == yes || sub.name() != super.name() || !iface.Is(scopes.Interface) || class.Is(scopes.Interface) || sub.File.rules.NeedsReceiver {
+	rules := sub.File.rules
+	mayInherit := iface.Is(scopes.Interface) && !class.Is(scopes.Interface) && !rules.NeedsReceiver
+	if verdict == yes || sub.name() != super.name() || !mayInherit {
 		return verdict
 	}
-	if sub.File.rules.ExactSignatures && sub.kind() == scopes.Function && r.sameSignature(functionOf(sub, nil), functionOf(super, nil)) == no {
+	isExact := rules.ExactSignatures && sub.kind() == scopes.Function
+	if isExact && r.sameSignature(functionOf(sub, nil), functionOf(super, nil)) == no {
 		return no
 	}
 	for _, heir := range r.below(class) {
@@ -313,7 +319,8 @@ func (r *Resolver) dispatches(sub, super Def) certainty {
 			continue
 		}
 		inherits := func(m Meaning) bool { return m.Def == sub }
-		if slices.ContainsFunc(r.member(r.generic(heir.Def), sub.name(), scopes.Anything), inherits) && r.standsFor(sub, super, heir.Def) {
+		members := r.member(r.generic(heir.Def), sub.name(), scopes.Anything)
+		if slices.ContainsFunc(members, inherits) && r.standsFor(sub, super, heir.Def) {
 			return max(verdict, r.isSubtype(heir.Def, iface))
 		}
 	}

@@ -280,7 +280,8 @@ func (r *Resolver) typeParams(d Def) []Def {
 		// Where type parameters are declared apart, a class has those that its bases mention.
 		for _, super := range slices.Backward(decl.Supers) {
 			mentioned := r.mentionedParams(f, super)
-			params = append(mentioned, slices.DeleteFunc(params, func(p Def) bool { return slices.Contains(mentioned, p) })...)
+			params = slices.DeleteFunc(params, func(p Def) bool { return slices.Contains(mentioned, p) })
+			params = slices.Concat(mentioned, params)
 		}
 		if decl.Kind == scopes.Variable {
 			params = r.mentionedParams(f, decl.Value)

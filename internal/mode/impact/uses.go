@@ -56,7 +56,8 @@ type listedUse struct {
 // A useList holds a target's uses by need, each kind in order.
 type useList struct {
 	*report.Builder
-	groups [needCount][]listedUse
+	groups         [needCount][]listedUse
+	overridesTitle message.Code
 }
 
 // listUses sorts and numbers uses. overloads gives the number of each overload.
@@ -79,6 +80,7 @@ func listUses(b *report.Builder, t *relate.Target, uses []relate.Use, overloads 
 			return cmp.Or(int(b.Class)-int(a.Class), a.overload-b.overload, lateness[a.File]-lateness[b.File])
 		})
 	}
+	l.overridesTitle = titleOfOverrides(l.groups[needOverrides])
 	for n := range needNone {
 		l.number(n)
 	}
@@ -111,16 +113,35 @@ func (l *useList) heading(n need) message.Message {
 		message.Overrides, message.UsesHeading, message.UsesHeading,
 		message.PossibleUses, message.UsesInTests, message.PossibleUses, message.NotUses,
 	}[n]
-	if n == needProduction || n == needImports {
+	switch n {
+	case needOverrides:
+		title = l.overridesTitle
+	case needProduction, needImports:
 		count = len(l.groups[needProduction]) + len(l.groups[needImports])
 	}
 	return message.Counted.With(title.With(), count)
+}
+
+// titleOfOverrides says which way some overrides go, if that is known and the same for all.
+func titleOfOverrides(uses []listedUse) message.Code {
+	isAbove := func(u listedUse) bool { return u.Above }
+	isBelow := func(u listedUse) bool { return !u.Above }
+	switch {
+	case len(uses) == 0 || uses[0].File.Method != syntax.MethodTreeSitter:
+	case !slices.ContainsFunc(uses, isAbove):
+		return message.ImplementationsHeading
+	case !slices.ContainsFunc(uses, isBelow):
+		return message.OverriddenHeading
+	}
+	return message.Overrides
 }
 
 const (
 	maxHeadings = 5
 	// fewLines are worth their text, however minor they are.
 	fewLines = 4
+	// More than manyOverrides are named without their text, which is much the same in each.
+	manyOverrides = 12
 	// fewPlaces are worth naming, though they are no uses.
 	fewPlaces = 12
 	// More than manyMinor possible uses, or uses in tests, wait for a later page.
@@ -136,7 +157,8 @@ func (l *useList) layouts(tests []report.Row) (layouts []report.Layout) {
 	all := []need{needOverrides, needProduction, needImports, needPossible, needTests, needForeign}
 	detailed := slices.Concat(l.Rows, l.rows(all, all...), tests, l.rows([]need{needNone}, needNone))
 	minor := max(len(l.groups[needNone]), len(l.groups[needTests]), len(l.groups[needForeign]))
-	if minor <= fewLines && countHeadings(detailed) <= maxHeadings {
+	hasMany := len(l.groups[needOverrides]) > manyOverrides
+	if minor <= fewLines && !hasMany && countHeadings(detailed) <= maxHeadings {
 		layouts = append(layouts, report.Layout{Rows: detailed})
 	}
 	first := slices.DeleteFunc(slices.Clone(all), l.waits)
@@ -148,6 +170,7 @@ func (l *useList) layouts(tests []report.Row) (layouts []report.Layout) {
 		{needProduction},
 		nil,
 	} {
+		withText = slices.DeleteFunc(withText, func(n need) bool { return n == needOverrides && hasMany })
 		// A row for each of more uses than that could never fit.
 		if len(l.groups[needProduction]) < mode.MaxRows || withText == nil {
 			rows := slices.Concat(l.Rows, l.rows(first, withText...), tests)
@@ -185,7 +208,7 @@ func (l *useList) notUses() []report.Row {
 	var items []report.Item
 	for i, u := range uses {
 		if i == 0 || !sharesRow(u, uses[i-1]) {
-			items = append(items, report.Item{Index: u.index, Path: u.File.Path, Note: noteOf(u)})
+			items = append(items, report.Item{Index: u.index, Path: u.File.Path, Note: l.noteOf(u)})
 		}
 		last := &items[len(items)-1]
 		last.Lines = append(last.Lines, u.Line)
@@ -217,7 +240,7 @@ func (l *useList) rows(needs []need, withText ...need) (rows []report.Row) {
 		for uses := l.groups[n]; len(uses) > 0; {
 			u := uses[0]
 			row := report.Row{
-				Section: heading, Path: u.File.Path, Note: noteOf(u),
+				Section: heading, Path: u.File.Path, Note: l.noteOf(u),
 				Candidate: u.Candidate, Link: u.Link.String(), Use: u.Class.String(),
 			}
 			alike := 1
@@ -242,12 +265,14 @@ func (l *useList) rows(needs []need, withText ...need) (rows []report.Row) {
 }
 
 func sharesRow(a, b listedUse) bool {
-	return a.File == b.File && a.Class == b.Class && a.overload == b.overload
+	return a.File == b.File && a.Class == b.Class && a.overload == b.overload && a.Above == b.Above
 }
 
 // noteOf says what a use's heading does not.
-func noteOf(u listedUse) message.Message {
+func (l *useList) noteOf(u listedUse) message.Message {
 	switch {
+	case u.Above && l.overridesTitle == message.Overrides:
+		return message.ItImplements.With()
 	case u.Class == relate.Dispatch && !u.Override:
 		return message.Dispatched.With()
 	case u.Class == relate.Text:

@@ -16,6 +16,8 @@ var impactWords = table{
 	{message.UsesOfClass, "a constructor is called by the name of its class, so these are the uses of the class"},
 	{message.OtherLanguage, "another language"},
 	{message.Overrides, "overriding or overridden methods"},
+	{message.OverriddenHeading, "it implements or overrides"},
+	{message.ItImplements, "it overrides this"},
 	{message.LinkedByLexer, "by the built-in reader: only namespaces, imports and written types " +
 		"link a use, so check the rest"},
 	{message.UsesOfKey, "this is a key of a config file, so its uses are found by name alone"},

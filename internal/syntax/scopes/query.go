@@ -75,9 +75,9 @@ const (
 // The words of captures, in the order of the constants.
 var (
 	opNames = []string{
-		"", "name", "member", "qualified", "key", "call", "new", "cast", "assign", "index", "step", "item", "either", "both", "wider",
-		"tuple", "builtin", "self", "super", "self-type", "type-of", "class-of", "lookup", "match", "import", "declared", "spread",
-		"nothing", "same", "none",
+		"", "name", "member", "qualified", "key", "call", "new", "cast", "assign", "index", "step", "item", "either",
+		"both", "wider", "tuple", "builtin", "self", "super", "self-type", "type-of", "class-of", "lookup", "match",
+		"import", "declared", "spread", "nothing", "same", "none",
 	}
 	kindNames = []string{
 		"", "class", "variant", "extension", "module", "function", "alias", "type-param", "param", "variable", "macro",

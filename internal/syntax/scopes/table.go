@@ -21,12 +21,14 @@ import (
 	"unsafe"
 )
 
-// Indexes into a Table. Expression 0 and declaration 0 stand for none, and scope 0 is the file.
-type (
-	ExprID  int32
-	DeclID  int32
-	ScopeID int32
-)
+// An ExprID is an index into a Table's expressions. 0 stands for none.
+type ExprID int32
+
+// A DeclID is an index into a Table's declarations. 0 stands for none.
+type DeclID int32
+
+// A ScopeID is an index into a Table's scopes. 0 is the file.
+type ScopeID int32
 
 // A Table describes one text. It is shared, and must not be changed.
 type Table struct {

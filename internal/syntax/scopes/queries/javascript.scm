@@ -105,8 +105,8 @@ $leaves = [(return_statement|throw_statement|continue_statement|break_statement)
 (if_statement|ternary_expression condition: $fails alternative: (_) @region) @def.narrowing
 (expression_statement (call_expression function: (_ (#match "^assert[A-Z]")) arguments: (_ . $subject)) @value._narrows_)
   @after @def.narrowing
-(if_statement|ternary_expression condition: $test alternative: (_) @region @is.negated @def.narrowing)
-(if_statement condition: $test consequence: $leaves @def.narrowing @is.negated) @after
+(if_statement|ternary_expression condition: $test @def.narrowing @is.negated alternative: (_) @region)
+(if_statement condition: $test @def.narrowing @is.negated consequence: $leaves) @after
 
 ; Expressions
 

@@ -7,9 +7,10 @@ $in-type = [
   (subscript (#no value: (_ (#match "(Literal|Annotated)$"))) (#in $in-type))
   (list|tuple|binary_operator (#in $in-type))]
 $not-type = (type (#in (type_parameter (#in (generic_type . (_ (#match "^(Literal|Annotated)$")))))))
-$quotes = (string (string_start (#is '"' "'")) @blank (string_content (#match "^[A-Za-z_][\w.]*(\[[\w., |\[\]]*\])?( ?\| ?[\w.\[\], ]+)*$")) (string_end) @blank)
+$quotes = (string (string_start (#is '"' "'")) @blank (string_content (#match "^[A-Za-z_][\w.]*(\[.*\])?( ?\| ?[\w.\[\], ]+)*$")) (string_end) @blank)
 
 (type (#not $not-type) $quotes)
+(assignment type: (_ (#match "TypeAlias$")) right: $quotes)
 (subscript (#no value: (_ (#match "(Literal|Annotated)$"))) (#in $in-type) $quotes)
 (subscript value: $generic $quotes)
 (list|tuple|binary_operator (#in $in-type) $quotes)

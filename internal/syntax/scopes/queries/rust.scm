@@ -114,3 +114,4 @@ $last = (_ (#before "}") (#not (let_declaration)) (#no ";"))
 (label|lifetime|attribute (identifier) @only.labels)
 (type_identifier|primitive_type) @op.name @only.types
 (identifier|crate|super|self) @op.name
+(metavariable (#is "$crate")) @op.name
