@@ -22,8 +22,9 @@ type command struct {
 }
 
 func sigrepCommand(program string, q question) command {
+	glob := "*." + extensions[q.language]
 	return command{
-		words: []string{program, "search", "--no-heading", "--no-hidden", "-g", "*." + extensions[q.language], "--shape", q.shape},
+		words: []string{program, "search", "--no-heading", "--no-hidden", "-g", glob, "--shape", q.shape},
 		place: func(line []byte) (string, error) {
 			// The later lines of a node are set off with "-", as context is.
 			path, rest, _ := bytes.Cut(line, []byte("."+extensions[q.language]))
@@ -37,8 +38,9 @@ func sigrepCommand(program string, q question) command {
 }
 
 func astGrepCommand(program string, q question) command {
+	glob := "*." + extensions[q.language]
 	return command{
-		words: []string{program, "run", "--json=stream", "--globs", "*." + extensions[q.language], "-l", q.language, "-p", q.shape},
+		words: []string{program, "run", "--json=stream", "--globs", glob, "-l", q.language, "-p", q.shape},
 		place: func(line []byte) (string, error) {
 			var match struct {
 				File  string

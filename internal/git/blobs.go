@@ -136,6 +136,11 @@ func readBlob(in *bufio.Reader, id string, limit int64) (Blob, error) {
 // readerIdle is how long git waits for the next blob to be asked for.
 const readerIdle = time.Second
 
+// OpenBlob starts to read a blob of any size. The caller must call stop.
+func (r *Repo) OpenBlob(ctx context.Context, id string) (blob io.Reader, stop func()) {
+	return r.start(ctx, nil, "cat-file", "blob", id)
+}
+
 // A blobReader keeps one git process for blobs that are asked for one at a time.
 type blobReader struct {
 	mu        sync.Mutex

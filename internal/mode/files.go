@@ -82,7 +82,7 @@ func (f Files) Repository() revision.Repository {
 	live := f.Root.Confine()
 	return revision.Repository{
 		Live: live.Tree, Source: live.Source, Guard: live.Guard,
-		MaxFileSize: f.settings.MaxFileSize, ExcludeDirs: f.settings.ExcludeDirs,
+		MaxFileSize: f.settings.MaxFileSize, StreamLarge: f.settings.StreamLarge, ExcludeDirs: f.settings.ExcludeDirs,
 	}
 }
 

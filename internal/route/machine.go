@@ -204,6 +204,7 @@ func (m *machine) findAccess(ctx context.Context) (*access, error) {
 			Guard:       local.GuardOptions(s),
 			Walk:        walk.Options{ExcludeDirs: s.ExcludeDirs, MaxDepth: s.MaxDepth},
 			MaxFileSize: s.MaxFileSize,
+			FilterLarge: s.StreamLarge,
 			Alias:       m.Cwd,
 		})
 	}

@@ -8,8 +8,8 @@ import (
 
 // Large says what a search does with a file that is too large to hold. With the
 // zero value it is searched, and if it matches it is counted as NotParsed, since
-// the caller needs whole files. Only the tree on this machine can stream a file;
-// any other counts it as TooLarge.
+// the caller needs whole files. Only the working tree on this machine gives parts;
+// any other counts the file as TooLarge, unless it can rule out a match.
 type Large struct {
 	// Skip counts it as TooLarge.
 	Skip bool

@@ -33,7 +33,10 @@ func (p *pattern) hasKind(kind uint16) bool { return kind == p.kind || kind == p
 
 // takesAnyBlock reports whether the pattern is "{ $$$ }", which need not see inside.
 func (p *pattern) takesAnyBlock() bool {
-	return len(p.children) == 3 && string(p.children[0].text) == "{" && p.children[1].hole == run && p.children[1].name == anonymous
+	if len(p.children) != 3 {
+		return false
+	}
+	return string(p.children[0].text) == "{" && p.children[1].hole == run && p.children[1].name == anonymous
 }
 
 // reading returns the patterns of the nodes that make up the shape. It fails

@@ -135,7 +135,7 @@ func TestErrorsSayWhere(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for shape, want := range map[string]error{
 		"":                              ErrOnlyHoles,
-		" $A, $$$ ":                     ErrOnlyHoles,
+		"$A, $$$":                       ErrOnlyHoles,
 		strings.Repeat("a", MaxBytes+1): ErrTooLong,
 	} {
 		if _, err := Compile(shape); !errors.Is(err, want) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A source is the text of a shape, and the holes in it.
@@ -90,7 +91,7 @@ func isHole(kind holeKind, name string) bool {
 func dedent(text string) string {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 	trimmed := strings.TrimSpace(text)
-	before := text[:strings.Index(text, trimmed)]
+	before := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsSpace))]
 	indent := before[strings.LastIndexByte(before, '\n')+1:]
 	return strings.ReplaceAll(trimmed, "\n"+indent, "\n")
 }

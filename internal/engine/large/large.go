@@ -132,7 +132,6 @@ func (r *run) searchFile(path string) error {
 
 // scanAll searches a file for the query's pattern, if it has all the others that it must.
 func (r *run) scanAll(file openFile) (matched bool, err error) {
-	discard := func(*search.Hit) error { return nil }
 	for _, pattern := range r.query.Large.Also {
 		matched, err = r.scan(file, &scan{path: file.path, pattern: pattern, firstLine: true, found: discard})
 		if err != nil || !matched {
@@ -146,6 +145,8 @@ func (r *run) scanAll(file openFile) (matched bool, err error) {
 	}
 	return r.scan(file, s)
 }
+
+func discard(*search.Hit) error { return nil }
 
 func (r *run) report(hit *search.Hit) error {
 	if !hit.SameFile {

@@ -2,11 +2,14 @@ package revision
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/changes"
+	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/engine/large"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
@@ -49,6 +52,10 @@ func (s *fileSet) Search(ctx context.Context, q search.Query, found func(*search
 	scanner := search.NewScanner(ctx, &q, &seen, found)
 	err = s.repo.Read(ctx, stored, func(i int, raw []byte, err error) error {
 		path := stored[i].Path
+		isLargeText := errors.Is(err, dirfd.ErrTooLarge) && !q.Encoding.IsBinary(raw)
+		if isLargeText && s.passesOver(ctx, stored[i], &q, &seen) {
+			return nil
+		}
 		if text, ok := scanner.Admit(path, isNamed(q.Scope, path), raw, err); ok {
 			return scanner.Scan(path, text)
 		}
@@ -56,6 +63,24 @@ func (s *fileSet) Search(ctx context.Context, q search.Query, found func(*search
 	})
 	err = seen.Absorb(err)
 	return seen, err
+}
+
+// passesOver reports whether a version that is too large to hold is no loss to a search, and if so counts it.
+func (s *fileSet) passesOver(ctx context.Context, v Version, q *search.Query, seen *search.Coverage) bool {
+	if !s.repo.StreamLarge || q.Large.Skip || v.Blob == "" || v.Encoding != "" {
+		return false
+	}
+	if q.Large.Defer {
+		seen.Deferred = append(seen.Deferred, v.Path)
+		return true
+	}
+	blob, stop := v.Repo.OpenBlob(ctx, v.Blob)
+	defer stop()
+	if !large.RulesOut(ctx, blob, q) {
+		return false
+	}
+	seen.Scanned++
+	return true
 }
 
 // List implements [search.Engine]. Files from history have no size or time.

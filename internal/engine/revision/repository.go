@@ -28,6 +28,8 @@ type Repository struct {
 	Source      host.Source
 	Guard       *guard.Guard // confined: nothing from git lies outside the root
 	MaxFileSize int64
+	// StreamLarge lets a search read through a larger blob, to rule out a match.
+	StreamLarge bool
 	ExcludeDirs []string
 }
 

@@ -286,3 +286,19 @@ func TestSnapshotAgreesWithGitGrep(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeBlobWithoutAMatchIsNoLoss(t *testing.T) {
+	large := strings.Repeat("some hay\n", gittest.MaxFileSize/4) + "needle"
+	repo := repositoryOf(gittest.Committed(t, map[string]string{"large": large, "small": "thread\n"}))
+	repo.StreamLarge = true
+	snapshot, err := repo.At(t.Context(), "HEAD", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if lines, seen := grep(t, snapshot, "thread"); len(lines) != 1 || !seen.Complete() || seen.Scanned != 2 {
+		t.Errorf("without a match: %q, %+v", lines, seen)
+	}
+	if _, seen := grep(t, snapshot, "needle"); seen.Skipped[search.TooLarge] != 1 {
+		t.Errorf("with a match on its last line: %+v", seen)
+	}
+}

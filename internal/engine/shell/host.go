@@ -31,6 +31,8 @@ type Options struct {
 	Guard       guard.Options
 	Walk        walk.Options
 	MaxFileSize int64
+	// FilterLarge lets the programs there rule out a match in a larger file.
+	FilterLarge bool
 	// Alias is the root as the user wrote it, which may pass through a symlink.
 	Alias string
 }

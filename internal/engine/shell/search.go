@@ -63,7 +63,7 @@ func (s *searcher) search(ctx context.Context, files []file) error {
 	}
 	var odd, plain []file
 	for _, f := range files {
-		if s.hints[operand(f.path)]&mayBeOdd != 0 {
+		if s.hints[operand(f.path)]&mayBeOdd != 0 || s.isLost(f) {
 			odd = append(odd, f)
 		} else {
 			plain = append(plain, f)
@@ -87,6 +87,9 @@ func (s *searcher) search(ctx context.Context, files []file) error {
 		return nil
 	})
 }
+
+// isLost reports whether a file may match and is too large to fetch.
+func (s *searcher) isLost(f file) bool { return f.large && s.hints[operand(f.path)]&mayMatch != 0 }
 
 // A filter is a command that prints the names of the files that have a hint.
 type filter struct {
@@ -155,8 +158,8 @@ func (s *searcher) propose(ctx context.Context, files []file) error {
 	for _, f := range files {
 		name := operand(f.path)
 		switch {
-		case f.large:
-			s.hints[name] = mayBeOdd
+		case f.large && (!s.host.opts.FilterLarge || s.query.Large.Skip):
+			s.hints[name] = mayMatch
 		case f.named || strings.Contains(name, "\n"): // a list of names could not show it
 			s.hints[name] = mayMatch
 		default:
@@ -250,7 +253,7 @@ func (s *searcher) sniff(ctx context.Context, files []file) (text []file, err er
 				unsure = append(unsure, f)
 				return nil
 			}
-			if err == nil && f.large {
+			if err == nil && s.isLost(f) {
 				err = dirfd.ErrTooLarge
 			}
 			if _, ok := s.scanner.Admit(f.path, f.named, head, err); ok {

@@ -31,8 +31,9 @@ const maxFileSize = 20 << 10
 
 // A machine is a directory here, with only some programs on its PATH.
 type machine struct {
-	root, bin string
-	trips     atomic.Int32
+	filterLarge bool
+	root, bin   string
+	trips       atomic.Int32
 }
 
 var standard = strings.Fields("sh cat find grep head ls printf readlink stat")
@@ -71,7 +72,7 @@ func (m *machine) Run(ctx context.Context, cmd host.Command) error {
 
 func (m *machine) open(t *testing.T) *shell.Host {
 	t.Helper()
-	h, err := shell.Open(t.Context(), m, shell.Options{MaxFileSize: maxFileSize})
+	h, err := shell.Open(t.Context(), m, shell.Options{MaxFileSize: maxFileSize, FilterLarge: m.filterLarge})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -197,6 +198,21 @@ func TestSearchAgreesWithNative(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(root, "ran")); err == nil {
 		t.Error("a file's name was run as a command")
 	}
+}
+
+func TestALargeFileWithoutAMatchIsNoLoss(t *testing.T) {
+	hay := strings.Repeat("hay\n", maxFileSize)
+	root := testenv.Tree(t, map[string]string{
+		"hay.txt": hay, "needle.txt": hay + "needle\n", "wide.txt": utf16(true, hay+"needle\n"), "large.bin": "\x00" + hay,
+	})
+	eachHost(t, root, func(t *testing.T, m *machine) {
+		m.filterLarge = true
+		_, seen := enginetest.Search(t, m.open(t).Tree(), enginetest.Query(t, "needle", match.Options{}))
+		want := []search.Miss{{Path: "needle.txt"}, {Path: "wide.txt"}}
+		if !slices.Equal(seen.Missed[search.TooLarge], want) || seen.Scanned != 1 || seen.Skipped[search.Binary] != 1 {
+			t.Errorf("coverage %+v", seen)
+		}
+	})
 }
 
 func TestRandomPatternsAgree(t *testing.T) {
