@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -197,25 +198,50 @@ func (b *builder) openTrimmed(d *mode.Definition, index int) (*trimmed, error) {
 	return &trimmed{d, heading, text.Narrowed(widestLine), search.AllLines(text.Bytes()), map[int]reply.Line{}}, nil
 }
 
-// excerpt returns the n worthiest lines. A gap of one line is filled, as marking it would save little.
+// excerpt returns the n worthiest lines, less those that would be mere scraps.
 func (t *trimmed) excerpt(n int) reply.Excerpt {
+	e := t.heading
+	e.Lines = []reply.Line{}
+	for _, run := range t.runs(n) {
+		isScrap := run.first > t.Line
+		for number := run.first; number <= run.last; number++ {
+			isScrap = isScrap && t.saysNothing(number)
+		}
+		for number := run.first; number <= run.last && !isScrap; number++ {
+			e.Lines = append(e.Lines, t.row(number))
+		}
+	}
+	return e
+}
+
+// A lineRun is some lines in a row.
+type lineRun struct{ first, last int }
+
+// runs returns the n worthiest lines. A gap of one line is filled, as marking it would save little.
+func (t *trimmed) runs(n int) (runs []lineRun) {
 	var numbers []int
 	for _, line := range t.Lines[:n] {
 		numbers = append(numbers, line.Number)
 	}
 	slices.Sort(numbers)
-	e := t.heading
-	e.Lines = []reply.Line{}
+	end := min(t.Symbol.EndLine, len(t.spans))
+	if n > 1 && numbers[n-1] == end-1 {
+		numbers = append(numbers, end)
+	}
 	for i, number := range numbers {
-		if i > 0 && numbers[i-1] == number-2 {
-			e.Lines = append(e.Lines, t.row(number-1))
+		if i == 0 || number > numbers[i-1]+2 {
+			runs = append(runs, lineRun{first: number})
 		}
-		e.Lines = append(e.Lines, t.row(number))
+		runs[len(runs)-1].last = number
 	}
-	if n > 1 && numbers[n-1] == e.EndLine-1 && e.EndLine <= len(t.spans) {
-		e.Lines = append(e.Lines, t.row(e.EndLine))
-	}
-	return e
+	return runs
+}
+
+// saysNothing reports whether a line has no more than brackets and a short word, as "} else {" has.
+func (t *trimmed) saysNothing(number int) bool {
+	const shortWord = 4
+	span := t.spans[number-1]
+	return len(bytes.Trim(t.text.Bytes()[span.Start:span.End], " \t\r()[]{},;:")) <= shortWord
 }
 
 func (t *trimmed) row(number int) reply.Line {

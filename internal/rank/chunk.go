@@ -22,7 +22,7 @@ const (
 	// These raise a line towards being shown, as shares of the task.
 	headBonus    = 0.05
 	quoteBonus   = 0.1
-	pointerBonus = 2
+	pointerBonus = 4
 )
 
 // readHead sets what a definition's name and type say. It finds the head from another line of the text.

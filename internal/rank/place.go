@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/sigrep/sigrep/internal/match"
@@ -30,6 +31,8 @@ type Place struct {
 type Line struct {
 	Number      int
 	Span, Focus match.Span
+	// Worth, in an excerpt, is how telling the line is beside the best, from 0 to 1.
+	Worth float64
 }
 
 // Why says what led to a place.
@@ -139,8 +142,15 @@ func (s *scale) placeOf(p pick) Place {
 
 	var shown termSet
 	rest := slices.Clone(p.mentions)
+	telling, best := s.tellingIn(p.file), math.SmallestNonzeroFloat64
 	for len(rest) > 0 && len(place.Excerpt) < excerptLines {
-		i := s.mostTelling(rest, shown)
+		i := mostTelling(rest, telling, shown)
+		worth := telling.of(rest[i].terms) + rest[i].bonus
+		// The head, and a line that the task points to, set no standard for the others.
+		if rest[i].Number != p.head.Number && rest[i].bonus < pointerBonus {
+			best = max(best, worth)
+		}
+		rest[i].Worth = min(worth/best, 1)
 		place.Excerpt = append(place.Excerpt, rest[i].Line)
 		shown |= rest[i].terms
 		rest = slices.Delete(rest, i, i+1)
@@ -155,11 +165,31 @@ func (s *scale) placeOf(p pick) Place {
 	return place
 }
 
+// tellingIn weighs the terms by how well they tell one line of a file from
+// another. One that is all over the file, or in its path, hardly does.
+func (s *scale) tellingIn(c *candidate) *view {
+	var holders [maxTerms]float64
+	for _, ch := range c.chunks {
+		for t := range ch.terms().all {
+			holders[t]++
+		}
+	}
+	v := s.byTask
+	for t := range s.terms {
+		v[t] *= uniqueness(holders[t])
+		if c.inPath.has(t) {
+			v[t] /= 3
+		}
+	}
+	v.normalize()
+	return &v
+}
+
 // mostTelling returns the line with the most terms, above all those not yet shown.
-func (s *scale) mostTelling(lines []mention, shown termSet) (best int) {
+func mostTelling(lines []mention, v *view, shown termSet) (best int) {
 	bestWorth := 0.0
 	for i, m := range lines {
-		worth := s.byTask.of(m.terms) + 2*s.byTask.of(m.terms&^shown) + m.bonus
+		worth := v.of(m.terms) + 2*v.of(m.terms&^shown) + m.bonus
 		if m.isImport {
 			worth /= 2
 		}

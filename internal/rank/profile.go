@@ -71,7 +71,7 @@ func (p *profiler) profile(path string, text []byte) *profile {
 			}
 		}
 		if makesMessages && line.Kind != outline.Comment {
-			words.EachTriple(messageIn(line.Text), func(key words.Key) { p.add(p.tally(key)) })
+			p.countStrings(line.Text)
 		}
 	}
 	result.terms = make([]uint64, len(p.used))
@@ -81,6 +81,14 @@ func (p *profiler) profile(path string, text []byte) *profile {
 	}
 	p.used = p.used[:0]
 	return result
+}
+
+// countStrings counts what a task may quote of a line of code: a message, or a name with hyphens.
+func (p *profiler) countStrings(line []byte) {
+	words.EachTriple(messageIn(line), func(key words.Key) { p.add(p.tally(key)) })
+	words.EachHyphenated(line, func(start, end int) {
+		p.add(p.tally(words.KeyOf(strings.Join(words.Split(nil, string(line[start:end])), ""))))
+	})
 }
 
 // isDrawing reports whether a text is PDF or PostScript, whatever its file is

@@ -31,6 +31,14 @@ type chunk struct {
 	calls map[string]bool
 }
 
+// terms returns those that the chunk's lines have.
+func (ch *chunk) terms() (terms termSet) {
+	for _, m := range ch.mentions {
+		terms |= m.terms
+	}
+	return terms
+}
+
 // A mention is a line that has something of the question.
 type mention struct {
 	Line

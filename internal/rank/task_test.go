@@ -91,6 +91,16 @@ func TestWhatLeadsToAPlace(t *testing.T) {
 	}
 }
 
+func TestANameWithHyphensLeadsToItsString(t *testing.T) {
+	tree := open(t, testenv.Tree(t, map[string]string{
+		"a.py": "def check(node):\n    report(node, 'import', 'unused')\n",
+		"z.py": "def check(node):\n    report(node, 'unused-import')\n",
+	}))
+	if got := find(t, New(0), tree, "False positive\n\nI get unused-import here.", 10).Files; got[0] != "z.py" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAFileHasSeveralPlaces(t *testing.T) {
 	found := find(t, New(0), open(t, testenv.Tree(t, shop)), "Fix `place_order` and `cancel_order` losing the cart", 10)
 	if a, b := found.Places[0], found.Places[1]; a.Symbol != "place_order" || b.Symbol != "cancel_order" {

@@ -1,9 +1,10 @@
 package explore
 
 import (
+	"math"
+
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/quote"
-	"github.com/sigrep/sigrep/internal/rank"
 	"github.com/sigrep/sigrep/internal/relate"
 )
 
@@ -14,8 +15,10 @@ const (
 	questionShare = 0.3
 	// fittingCallee multiplies that for a function that has a word of the pattern in its name.
 	fittingCallee = 2.5
+	// A function that calls more than fewCallees passes less to each.
+	fewCallees = 6
 	// ampleLines is the length from which a function gets all of its share.
-	ampleLines = 20
+	ampleLines = 30
 	// A function of up to wrapperLines that makes one call only hands its work on.
 	wrapperLines = 4
 	// maxWrappers is how many of those are seen through in a row.
@@ -32,9 +35,9 @@ type spreader struct {
 
 // behind returns the functions that do the work of some nodes: those that they call,
 // and the members of a type. Those that are among the nodes only gain weight.
-func (g *graph) behind(nodes []*node, ranking *rank.Ranking) []*node {
+func (g *graph) behind(nodes []*node) []*node {
 	s := &spreader{graph: g, share: faultShare, gains: map[*node]float64{}}
-	if ranking.IsQuestion {
+	if g.isQuestion {
 		s.share = questionShare
 	}
 	for _, from := range nodes {
@@ -58,7 +61,9 @@ func (s *spreader) spread(from *node, weight float64, wrappers int) {
 	if from.isFunction() && from.Symbol.Prototype {
 		why = message.ImplementsNamed
 	}
-	for _, to := range s.resolved(from) {
+	callees := s.resolved(from)
+	weight *= min(math.Sqrt(fewCallees/float64(len(callees))), 1)
+	for _, to := range callees {
 		s.give(to, weight, why.With(quote.Word(from.name)))
 		if wrappers > 0 && weight >= minWeight && s.isWrapper(to) {
 			s.spread(to, weight, wrappers-1)

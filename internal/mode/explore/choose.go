@@ -21,21 +21,26 @@ const (
 	briefLines = 10
 )
 
-// choose returns the nodes whose source the first page shows, at most room of them,
+// choose returns the nodes whose source the first page shows,
 // and the places of the ranking that are left for later pages.
-func (g *graph) choose(pattern string, ranked *find.Ranked, room int) (shown, rest []*node) {
-	g.ask(pattern)
+func (g *graph) choose(req find.Request, ranked *find.Ranked) (shown, rest []*node) {
+	pattern, room := req.Pattern, roomFor(g.env, req)
+	g.ask(pattern, ranked.Places[0].Path)
+	g.isQuestion = ranked.IsQuestion
 	shown = g.connect(g.named(pattern, ranked), ranked.Answer)
 	given := len(shown)
 	if given == 0 {
-		shown = g.likeliest(ranked.Ranking, room)
+		shown = g.likeliest(ranked.Places, room)
 	}
 	// Names that are to be connected leave no room for what else they call.
 	if given < 2 {
-		shown = append(shown, g.behind(shown, ranked.Ranking)...)
+		shown = append(shown, g.behind(shown)...)
 	}
 	// What was asked for by name keeps its order.
 	slices.SortStableFunc(shown[given:], func(a, b *node) int { return cmp.Compare(b.weight, a.weight) })
+	if given == 0 && g.isQuestion && req.Limit == 0 {
+		room = g.roomToExplain(shown, room)
+	}
 	if len(shown) > room {
 		rest = slices.Clone(shown[room:max(given, room)])
 		shown = shown[:room]
@@ -49,9 +54,21 @@ func (g *graph) choose(pattern string, ranked *find.Ranked, room int) (shown, re
 	return shown, rest
 }
 
+// roomToExplain returns how many of some nodes, at most room, a page can show nearly whole.
+func (g *graph) roomToExplain(nodes []*node, room int) int {
+	const bytesPerLine = 55 // with its share of the comments, calls and tests
+	lines := g.env.Budget / bytesPerLine
+	for i, n := range nodes[:min(len(nodes), room)] {
+		lines -= min(g.codeLines(n), longFunction*2/3)
+		if lines < 0 {
+			return min(max(i, minPlaces), room)
+		}
+	}
+	return room
+}
+
 // likeliest returns the nodes of the first places of a ranking.
-func (g *graph) likeliest(ranking *rank.Ranking, room int) (nodes []*node) {
-	places := ranking.Places
+func (g *graph) likeliest(places []rank.Place, room int) (nodes []*node) {
 	best := minWeight
 	for i := range places {
 		weight := min(math.Sqrt(places[i].Chance/places[0].Chance), 1)
@@ -68,7 +85,7 @@ func (g *graph) likeliest(ranking *rank.Ranking, room int) (nodes []*node) {
 		if n == nil || slices.Contains(nodes, n) || slices.ContainsFunc(nodes, isMember) {
 			continue
 		}
-		if ranking.IsQuestion {
+		if g.isQuestion {
 			weight *= g.explains(n)
 		}
 		n.weight = weight

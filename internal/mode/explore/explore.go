@@ -55,7 +55,7 @@ func run(ctx context.Context, env *mode.Env, req find.Request) (*mode.Answer, er
 	if err != nil {
 		return nil, err
 	}
-	shown, rest := g.choose(req.Pattern, ranked, roomFor(env, req))
+	shown, rest := g.choose(req, ranked)
 	answer := ranked.Answer
 	if err := g.present(answer, shown, rest); err != nil {
 		return nil, err
@@ -124,7 +124,7 @@ func (g *graph) definition(n *node) mode.Definition {
 	d.Symbol.Line, d.Symbol.EndLine = n.first, n.last
 	// A definition that is ten times as likely gets a few more lines around each that matters.
 	share := math.Pow(cmp.Or(n.weight, minWeight), 0.4)
-	for _, line := range trim(g.outlineOf(n), n) {
+	for _, line := range trim(g.outlineOf(n), n, g.isQuestion) {
 		line.Worth *= share
 		d.Lines = append(d.Lines, line)
 	}

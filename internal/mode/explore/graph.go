@@ -48,17 +48,18 @@ type edge struct {
 
 // A graph makes the nodes of one exploration, each once.
 type graph struct {
-	ctx      context.Context
-	env      *mode.Env
-	tree     search.Tree
-	scope    search.Scope
-	filter   *search.Filter
-	explorer *relate.Explorer
-	nodes    map[spot]*node
-	files    map[*relate.File]quote.File
-	outlines map[string]*outline.Outline
-	asked    map[words.Key]bool // the words of the pattern's first line
-	abstract int                // functions whose implementations were looked for
+	ctx        context.Context
+	env        *mode.Env
+	tree       search.Tree
+	scope      search.Scope
+	filter     *search.Filter
+	explorer   *relate.Explorer
+	nodes      map[spot]*node
+	files      map[*relate.File]quote.File
+	outlines   map[string]*outline.Outline
+	asked      map[words.Key]bool // the words of the pattern's first line
+	isQuestion bool               // the reply is to explain, and so shows fewer definitions and more of each
+	abstract   int                // functions whose implementations were looked for
 }
 
 // A spot identifies a node.
@@ -89,12 +90,16 @@ func newGraph(ctx context.Context, env *mode.Env, scope search.Scope) (*graph, e
 	return g, nil
 }
 
-// ask notes the words of a pattern's first line.
-func (g *graph) ask(pattern string) {
+// ask notes the words of a pattern's first line, less those of the path that
+// answers it best, which say nothing of where to look in that file.
+func (g *graph) ask(pattern, path string) {
 	g.asked = map[words.Key]bool{}
 	lead, _, _ := strings.Cut(strings.TrimSpace(pattern), "\n")
 	for _, word := range words.Parts(lead) {
 		g.asked[words.KeyOf(word)] = !words.IsFiller(word)
+	}
+	for _, word := range words.Parts(path) {
+		delete(g.asked, words.KeyOf(word))
 	}
 }
 
@@ -128,6 +133,9 @@ func (g *graph) stateOf(f *relate.File) quote.File {
 	return g.files[f]
 }
 
+// leastTelling is the worth from which a line of a place's excerpt matters.
+const leastTelling = 0.4
+
 // nodeAt returns the node of a place, or nil if its file has changed since it was ranked.
 // With parse, it is the parser's definition there, if there is one.
 func (g *graph) nodeAt(p *rank.Place, parse bool) *node {
@@ -143,7 +151,9 @@ func (g *graph) nodeAt(p *rank.Place, parse bool) *node {
 	}
 	n.why = mode.Why(p.Why)
 	for _, line := range p.Excerpt {
-		n.focus = append(n.focus, line.Number)
+		if line.Worth >= leastTelling {
+			n.focus = append(n.focus, line.Number)
+		}
 	}
 	return n
 }

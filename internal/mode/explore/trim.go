@@ -18,8 +18,12 @@ const (
 	// Each line that matters is worth this much of the one before it.
 	lessTelling = 0.88
 	// A function with no more lines of code than shortFunction is best shown whole.
+	// To answer a question, so is one with no more than longFunction.
 	shortFunction = 24
+	longFunction  = 60
 	wholeWorth    = 0.55
+	// longOpening is the worth of the first lines of a longer function, whose point lies further on.
+	longOpening = 0.4
 	// summaryLines is the most that is shown of a definition's own comment.
 	summaryLines = 3
 	summaryWorth = 0.85
@@ -38,7 +42,7 @@ type trimmer struct {
 // trim returns the lines of a node that are worth showing, the worthiest first. Those
 // are its head and its summary, then the lines that matter, the lines that lead
 // into them, and the lines around them. Of a type's members it gives only the heads.
-func trim(o *outline.Outline, n *node) (lines []mode.WorthyLine) {
+func trim(o *outline.Outline, n *node, isQuestion bool) (lines []mode.WorthyLine) {
 	t := &trimmer{Outline: o, node: n, worth: map[int]float64{}}
 	var comments []int
 	for number := n.first; number <= min(n.last, len(o.Lines)); number++ {
@@ -51,6 +55,11 @@ func trim(o *outline.Outline, n *node) (lines []mode.WorthyLine) {
 		}
 	}
 	t.weighCode()
+	if len(t.code) <= shortFunction || isQuestion && len(t.code) <= longFunction && !t.isType() {
+		for _, number := range t.code {
+			t.raise(number, wholeWorth)
+		}
+	}
 	t.weighComments(comments)
 	for _, number := range slices.Sorted(maps.Keys(t.worth)) {
 		lines = append(lines, mode.WorthyLine{Number: number, Worth: t.worth[number]})
@@ -76,7 +85,12 @@ func (t *trimmer) isType() bool { return t.kind == "type" || t.node.isType() }
 func (t *trimmer) raise(number int, worth float64) { t.worth[number] = max(t.worth[number], worth) }
 
 func (t *trimmer) weighCode() {
-	t.spread(t.head, 1)
+	opening := 1.0
+	if len(t.code) > longFunction && len(t.focus) > 1 && !t.isType() {
+		opening = longOpening
+	}
+	t.spread(t.head, opening)
+	t.raiseSignature()
 	worth := 1.0
 	for _, number := range t.focus {
 		if slices.Contains(t.code, number) && number != t.head {
@@ -85,9 +99,19 @@ func (t *trimmer) weighCode() {
 			t.raiseEnclosing(number, worth)
 		}
 	}
-	if len(t.code) <= shortFunction {
-		for _, number := range t.code {
-			t.raise(number, wholeWorth)
+}
+
+// raiseSignature gives the head full worth, with the lines that its brackets stay open for.
+func (t *trimmer) raiseSignature() {
+	const longest = 4
+	at, _ := slices.BinarySearch(t.code, t.head)
+	open := 0
+	for _, number := range t.code[at:min(at+longest, len(t.code))] {
+		t.raise(number, 1)
+		text := t.line(number).Text
+		open += bytes.Count(text, []byte("(")) - bytes.Count(text, []byte(")"))
+		if open <= 0 {
+			return
 		}
 	}
 }

@@ -59,6 +59,17 @@ func (c *counter) count(l line, skip func(word string) bool) {
 		}
 	}
 	words.EachTriple([]byte(l.text), c.addTriple)
+	words.EachHyphenated([]byte(l.text), func(start, end int) { c.addHyphenated(l, start, end) })
+}
+
+// addHyphenated adds a name such as ignore-paths, as code would spell it.
+func (c *counter) addHyphenated(l line, start, end int) {
+	if end-start > maxToken {
+		return
+	}
+	text := strings.ReplaceAll(l.text[start:end], "-", "_")
+	isOption := strings.HasSuffix(l.text[:start], "--") || strings.HasSuffix(l.text[:start], "`")
+	c.addName(Name{Text: text, Parts: words.Parts(text), CodeLike: isOption}, "", l.section)
 }
 
 func (c *counter) addWord(text string, section Section) {

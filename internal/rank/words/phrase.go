@@ -1,6 +1,7 @@
 package words
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 	"unicode"
@@ -38,6 +39,33 @@ func Parts(text string) []string {
 func firstRune(s string) rune {
 	r, _ := utf8.DecodeRuneInString(s)
 	return r
+}
+
+// EachHyphenated yields where each name such as ignore-paths begins and ends. Options,
+// headers and rules are named so. A letter between hyphens is taken for arithmetic.
+func EachHyphenated(text []byte, yield func(start, end int)) {
+	wordAt := func(at, step int) (length int) {
+		for ; 0 <= at && at < len(text) && 'a' <= text[at]|0x20 && text[at]|0x20 <= 'z'; at += step {
+			length++
+		}
+		return length
+	}
+	for from := 0; ; {
+		hyphen := bytes.IndexByte(text[from:], '-')
+		if hyphen < 0 {
+			return
+		}
+		hyphen += from
+		start, end := hyphen-wordAt(hyphen-1, -1), hyphen
+		for end < len(text) && text[end] == '-' && wordAt(end+1, 1) > 1 {
+			end += 1 + wordAt(end+1, 1)
+		}
+		if hyphen-start > 1 && end > hyphen {
+			yield(start, end)
+			hyphen = end - 1
+		}
+		from = hyphen + 1
+	}
 }
 
 // EachTriple yields a key for each three tokens in a row, just as they are

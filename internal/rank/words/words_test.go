@@ -75,6 +75,15 @@ func TestStemIsAPrefix(t *testing.T) {
 	}
 }
 
+func TestHyphenatedNames(t *testing.T) {
+	text := []byte("-x --ignore-paths=a-b, x-sqrt (X-Forwarded-For) - no-such-rule- ok-")
+	var got []string
+	EachHyphenated(text, func(start, end int) { got = append(got, string(text[start:end])) })
+	if want := []string{"ignore-paths", "Forwarded-For", "no-such-rule"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestEachKey(t *testing.T) {
 	var got, want []Key
 	EachKey("openWebSockets", func(key Key) { got = append(got, key) })
