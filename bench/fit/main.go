@@ -1,7 +1,7 @@
 // Command fit fits the weights of mode find to labelled tasks and questions.
 //
 //	go run ./bench/fit -evidence FILE -clones DIR -labels LABELS.tsv -checkouts DIR TASKS.jsonl...
-//	go run ./bench/fit -evidence FILE [-folds N] [-without SIGNAL,...] [-write]
+//	go run ./bench/fit -evidence FILE,... [-folds N] [-without SIGNAL,...] [-write]
 //
 // The first form ranks every task and question, and saves the signals of the
 // candidates. The second fits weights to those, which takes seconds, and prints
@@ -27,7 +27,7 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	evidence := flag.String("evidence", "", "`file` of saved signals")
+	evidence := flag.String("evidence", "", "`file` of saved signals; to fit, several may be divided by commas")
 	clones := flag.String("clones", "", "`directory` with a clone named owner+name for each repository of the tasks")
 	labelFile := flag.String("labels", "", "`file` of short questions")
 	checkouts := flag.String("checkouts", "", "`directory` with a checkout of each repository of the questions")
@@ -46,9 +46,13 @@ func run(ctx context.Context) error {
 		}
 		return save(*evidence, examples)
 	}
-	examples, err := load(*evidence)
-	if err != nil {
-		return err
+	var examples []*example
+	for file := range strings.SplitSeq(*evidence, ",") {
+		more, err := load(file)
+		if err != nil {
+			return err
+		}
+		examples = append(examples, more...)
 	}
 	names, err := readSignalNames()
 	if err != nil {

@@ -53,7 +53,7 @@ var (
 const (
 	set    = 1e6
 	nudged = 2
-	free   = 0.1
+	free   = 0.15
 	tie    = 2
 )
 
@@ -135,7 +135,7 @@ func placeProblem() *problem {
 // balance sets how much each example counts. An issue counts for more than a
 // commit, as they are few, but no one repository may drown the others.
 func balance(examples []*example) {
-	const ample, issueWeight = 40, 4
+	const ample, issueWeight = 40, 2
 	counts := map[[2]string]float64{}
 	for _, e := range examples {
 		counts[[2]string{e.Repo, e.Kind}]++

@@ -64,7 +64,8 @@ func newDocument(path, text string) *document {
 // bm25 ranks the documents under a directory, with the textbook's constants.
 func bm25(documents []*document, question, dir string) (ranking []string) {
 	const k, b = 1.2, 0.75
-	documents = slices.DeleteFunc(slices.Clone(documents), func(d *document) bool { return dir != "." && !strings.HasPrefix(d.path, dir+"/") })
+	isOutside := func(d *document) bool { return dir != "." && !strings.HasPrefix(d.path, dir+"/") }
+	documents = slices.DeleteFunc(slices.Clone(documents), isOutside)
 	n, meanLength := float64(len(documents)), 0.0
 	for _, d := range documents {
 		meanLength += float64(d.length) / n

@@ -99,7 +99,8 @@ func scoreRepo(ctx context.Context, r *dataset.Repo, dir string, below float64) 
 			s[2*i+1] = dataset.NDCG(bm25(documents, q.Text, path), q.Answers)
 			bytes += found.bytes
 			if s[2*i] < below {
-				fmt.Printf("%.2f %s/%s %q wants %v, got %v\n", s[2*i], r.Name, path, q.Text, q.Answers, files[:min(len(files), 3)])
+				first := files[:min(len(files), 3)]
+				fmt.Printf("%.2f %s/%s %q wants %v, got %v\n", s[2*i], r.Name, path, q.Text, q.Answers, first)
 			}
 		}
 		all = append(all, s)

@@ -40,7 +40,8 @@ func measureSpeed(ctx context.Context, trees []string, questions func(tree strin
 		first, later := times[0], times[min(1, len(times)-1):]
 		slices.Sort(later)
 		fmt.Fprintf(out, "%s\t%d\t%d ms\t%s\t%s\t%s\t%d MiB\n",
-			filepath.Base(dir), files, scan.Milliseconds(), show(first), show(later[len(later)/2]), show(later[len(later)-1]), held>>20)
+			filepath.Base(dir), files, scan.Milliseconds(),
+			show(first), show(later[len(later)/2]), show(later[len(later)-1]), held>>20)
 	}
 	return out.Flush()
 }

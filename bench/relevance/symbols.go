@@ -49,7 +49,8 @@ func measureSymbols(ctx context.Context, trees []string) error {
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
 		a := byLanguage[language]
 		percent := func(n int) float64 { return 100 * float64(n) / float64(max(a.all, 1)) }
-		fmt.Fprintf(out, "%s\t%d\t%.1f%%\t%.1f%%\t%.1f%%\n", language, a.all, percent(a.sameName), percent(a.sameEnd), percent(a.invented))
+		fmt.Fprintf(out, "%s\t%d\t%.1f%%\t%.1f%%\t%.1f%%\n",
+			language, a.all, percent(a.sameName), percent(a.sameEnd), percent(a.invented))
 	}
 	return out.Flush()
 }
@@ -67,7 +68,8 @@ func (a agreement) add(facts *syntax.Facts, o *outline.Outline) agreement {
 		a.all++
 		block := o.Within[sym.Line-1]
 		if block >= 0 && o.Blocks[block].Head == sym.Line-1 && strings.Contains(sym.Name, string(o.Lines[sym.Line-1].Name)) {
-			if a.sameName++; o.Blocks[block].Last == sym.EndLine-1 {
+			a.sameName++
+			if o.Blocks[block].Last == sym.EndLine-1 {
 				a.sameEnd++
 			}
 		}

@@ -157,5 +157,6 @@ func (l *rankingListing) place(index int) (mode.Place, error) {
 		return mode.Place{}, message.RankOutOfRange.Err(index, len(l.Places))
 	}
 	p := &l.Places[index-1]
-	return mode.Place{File: quote.File{Path: p.Path, Digest: p.Digest}, Line: p.Excerpt[0].Number, First: p.Line, Last: p.EndLine, Index: index}, nil
+	file := quote.File{Path: p.Path, Digest: p.Digest}
+	return mode.Place{File: file, Line: p.Excerpt[0].Number, First: p.Line, Last: p.EndLine, Index: index}, nil
 }

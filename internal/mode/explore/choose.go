@@ -13,8 +13,10 @@ import (
 const (
 	// minWeight is the least weight of a definition that is worth a part of the first page.
 	minWeight = 0.03
-	// ampleWeight is that of one which is a serious rival of the first.
+	// ampleWeight is that of one which may well be the answer.
 	ampleWeight = 0.2
+	// rivalWeight is that of one which is nearly as likely as the first, and worth as much room.
+	rivalWeight = 0.4
 	// minPlaces is how many of a ranking's places are shown, however unlikely they are.
 	minPlaces = 3
 	// briefLines is the length below which a function says little of how anything works.

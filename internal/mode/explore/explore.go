@@ -123,8 +123,8 @@ func (g *graph) definition(n *node) mode.Definition {
 	}
 	d.Symbol.Line, d.Symbol.EndLine = n.first, n.last
 	// A definition that is ten times as likely gets a few more lines around each that matters.
-	share := math.Pow(cmp.Or(n.weight, minWeight), 0.4)
-	for _, line := range trim(g.outlineOf(n), n, g.isQuestion) {
+	share := math.Pow(cmp.Or(n.weight, minWeight), 0.5)
+	for _, line := range trim(g.outlineOf(n), n, g.isQuestion || n.weight >= rivalWeight) {
 		line.Worth *= share
 		d.Lines = append(d.Lines, line)
 	}

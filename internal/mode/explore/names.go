@@ -182,7 +182,7 @@ func (g *graph) path(from, to []*node) []*node {
 			n := level[i]
 			expanded++
 			for _, e := range g.callees(n) {
-				goal := slices.IndexFunc(to, func(goal *node) bool { return e.mayReach(goal) })
+				goal := slices.IndexFunc(to, e.mayReach)
 				_, seen := caller[e.to]
 				switch {
 				case goal >= 0 && e.class != relate.Possible:

@@ -18,7 +18,7 @@ const (
 	// Each line that matters is worth this much of the one before it.
 	lessTelling = 0.88
 	// A function with no more lines of code than shortFunction is best shown whole.
-	// To answer a question, so is one with no more than longFunction.
+	// So is a main one with no more than longFunction.
 	shortFunction = 24
 	longFunction  = 60
 	wholeWorth    = 0.55
@@ -42,7 +42,7 @@ type trimmer struct {
 // trim returns the lines of a node that are worth showing, the worthiest first. Those
 // are its head and its summary, then the lines that matter, the lines that lead
 // into them, and the lines around them. Of a type's members it gives only the heads.
-func trim(o *outline.Outline, n *node, isQuestion bool) (lines []mode.WorthyLine) {
+func trim(o *outline.Outline, n *node, isMain bool) (lines []mode.WorthyLine) {
 	t := &trimmer{Outline: o, node: n, worth: map[int]float64{}}
 	var comments []int
 	for number := n.first; number <= min(n.last, len(o.Lines)); number++ {
@@ -55,7 +55,7 @@ func trim(o *outline.Outline, n *node, isQuestion bool) (lines []mode.WorthyLine
 		}
 	}
 	t.weighCode()
-	if len(t.code) <= shortFunction || isQuestion && len(t.code) <= longFunction && !t.isType() {
+	if len(t.code) <= shortFunction || isMain && len(t.code) <= longFunction && !t.isType() {
 		for _, number := range t.code {
 			t.raise(number, wholeWorth)
 		}

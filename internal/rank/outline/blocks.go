@@ -113,7 +113,7 @@ func continues(head *Line, text []byte) bool {
 		return ends(text, "{") || ends(text, ":") || ends(text, "=")
 	}
 	word, _ := cutWord(text)
-	isEquation := bytes.Equal(word, head.Name) && bytes.Contains(head.Text, []byte(" ::")) // in Haskell
+	isEquation := bytes.Equal(word, head.Name) && bytes.Contains(head.Text, []byte(" ::")) // below "f :: T"
 	return isEquation || string(word) == "where" || string(word) == "rescue" || string(word) == "ensure"
 }
 
@@ -127,7 +127,8 @@ func (o *Outline) preamble(head int) int {
 	first := head
 	for ; first > 0 && !o.layout.Prose; first-- {
 		above := &o.Lines[first-1]
-		isComment := above.Kind == Comment && !(o.layout.Docstrings && ends(above.Text, `"""`))
+		endsDocstring := o.layout.Docstrings && ends(above.Text, `"""`)
+		isComment := above.Kind == Comment && !endsDocstring
 		// A comment that is indented further is the end of the body above.
 		isComment = isComment && (first < head || above.Indent <= o.Lines[head].Indent+1)
 		if !isComment && !isAttribute(above) && !o.isGapInComment(first-1) {

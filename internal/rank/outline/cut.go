@@ -52,7 +52,8 @@ func skipGroup(text []byte) []byte {
 		case '(', '[', '<':
 			depth++
 		case ')', ']', '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[i+1:]
 			}
 		}

@@ -141,7 +141,7 @@ func (l *Line) defineFunction(text []byte) {
 		l.define(Function, text)
 		return
 	}
-	// A Go method, unless the function has no name.
+	// A method with its receiver in brackets, unless the function has no name.
 	rest := skipGroup(text)
 	name, after := cutWord(skipSpace(rest))
 	if len(name) > 0 && starts(after, "(") {
@@ -155,7 +155,7 @@ func (r *reader) readType(line *Line, head, text []byte) {
 	owner, name, rest := cutName(text)
 	rest = skipSpace(rest)
 	if r.layout.Directives {
-		// A macro may come before the name, and struct is also how C uses a type.
+		// A macro may come before the name, and "struct T x" only uses a type.
 		if starts(rest, "(") || starts(rest, "<") {
 			rest = skipSpace(skipGroup(rest))
 		}
@@ -250,7 +250,7 @@ func (r *reader) readSignature(line *Line, head []byte) {
 	line.Kind, line.Owner, line.Name = Function, owner, name
 }
 
-// followImpl gives the functions in a Rust impl block their owner.
+// followImpl gives the functions in an impl block their owner.
 func (r *reader) followImpl(line *Line) {
 	switch word, rest := cutWord(line.Text); {
 	case string(word) == "impl":

@@ -56,7 +56,7 @@ func Lines(name string, text []byte) iter.Seq[*Line] {
 
 type reader struct {
 	layout lang.Layout
-	impl   Line   // the Rust impl that is open, if it has an Owner
+	impl   Line   // the impl block that is open, if it has an Owner
 	closer string // ends the comment or code fence that is open
 }
 

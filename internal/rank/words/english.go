@@ -41,11 +41,11 @@ library lib; manager mgr; markdown md; maximum max; memory mem; message msg; min
 number num; object obj; operation op; option opt; package pkg; packet pkt; parameter param; password passwd pwd;
 pointer ptr; position pos; previous prev; process proc; property prop; protocol proto; random rand; receive recv;
 reference ref; register registry registration reg; regex regexp; remove rm; repository repo; request req;
-resolve resolution; response resp res; schedule sched; send sent; sequence seq; serialize ser; server srv; service svc; signal sig;
-socket sock; source src; specification spec; standard std; statement stmt; statistics stats; string str;
-subscribe subscription; synchronize sync; system sys; table tbl; template tmpl tpl; temporary temp tmp;
-transaction tx txn; utility util; value val; variable var; vector vec; version ver; websocket ws; window win;
-write written`
+resolve resolution; response resp res; schedule sched; send sent; sequence seq; serialize ser;
+server srv; service svc; signal sig; socket sock; source src; specification spec; standard std; statement stmt;
+statistics stats; string str; subscribe subscription; synchronize sync; system sys; table tbl; template tmpl tpl;
+temporary temp tmp; transaction tx txn; utility util; value val; variable var; vector vec; version ver;
+websocket ws; window win; write written`
 
 // Spellings returns the other ways to write a word in lower case.
 func Spellings(word string) []string {
