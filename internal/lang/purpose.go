@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path"
 	"strings"
+	"unicode"
 )
 
 // A Purpose is a set of reasons to think that a file is not the product's own
@@ -164,8 +165,16 @@ func isLockFile(base string) bool {
 func LooksGenerated(text []byte) bool {
 	const headBytes, longLine = 1024, 500
 	head := bytes.ToLower(text[:min(len(text), headBytes)])
-	for _, mark := range []string{"do not edit", "@generated", "auto-generated", "automatically generated"} {
-		if bytes.Contains(head, []byte(mark)) {
+	if bytes.Contains(head, []byte("do not edit")) || bytes.Contains(head, []byte("@generated")) {
+		return true
+	}
+	// A comment may also speak of something else that is generated, such as a program's help.
+	for _, mark := range []string{"auto-generated", "automatically generated"} {
+		before, _, found := bytes.Cut(head, []byte(mark))
+		before = before[bytes.LastIndexByte(before, '\n')+1:]
+		isOfFile := bytes.Contains(before, []byte("this ")) || bytes.Contains(before, []byte("file")) ||
+			bytes.Contains(before, []byte("code")) || bytes.Contains(before, []byte("warning"))
+		if found && (isOfFile || !bytes.ContainsFunc(before, unicode.IsLetter)) {
 			return true
 		}
 	}
