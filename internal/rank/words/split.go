@@ -100,11 +100,12 @@ func cutsAt(text string, start, i int, before, now class) bool {
 	case start == 0 && len(text) > 2 && text[:2] == "0x":
 		return false
 	case before == upper && now == upper:
-		// The S of HTTPServer begins a word; the L of URLs does not.
+		// The S of HTTPServer begins a word; the L of URLs and the P of IPv6 do not.
 		_, size := utf8.DecodeRuneInString(text[i:])
 		next, size2 := utf8.DecodeRuneInString(text[i+size:])
 		after, _ := utf8.DecodeRuneInString(text[i+size+size2:])
-		return unicode.IsLower(next) && (next != 's' || unicode.IsLower(after))
+		isVersion := next == 'v' && unicode.IsDigit(after)
+		return unicode.IsLower(next) && !isVersion && (next != 's' || unicode.IsLower(after))
 	}
 	return before != upper || now != lower
 }

@@ -13,6 +13,7 @@ func TestSplit(t *testing.T) {
 		"__init__ MAX_SIZE":   "init max size",
 		"userIDs URLsOnly":    "user ids urls only",
 		"HTTPAsset sha256sum": "http asset sha 256 sum",
+		"isIPv6 TLSv1":        "is ipv 6 tlsv 1",
 		"0xDEADbeef":          "0xdeadbeef",
 		"GrößeÄndern":         "größe ändern",
 		"cafe\u0301 ＡＰＩ":      "café api",
