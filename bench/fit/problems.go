@@ -35,17 +35,18 @@ var questionPlaceWeights = map[weights.Signal]float64{
 // A signal that is evidence may not count against a file or a place, so most
 // floors are 0. Those that say what kind of thing it is have none. A higher floor
 // keeps a promise that too few labels bear on: a message leads to the code that
-// makes it, and an identifier to its definition.
+// makes it, an identifier to its definition, and a path or a frame to its file and line.
 var (
 	none       = math.Inf(-1)
 	fileFloors = map[weights.Signal]float64{
 		weights.NameLength: none, weights.Substance: none, weights.Size: none, weights.Depth: none, weights.Changes: none,
 		weights.Declarative: none, weights.NotCode: none, weights.Aside: none,
 		weights.Message: 1.5, weights.BestQuote: 1.5, weights.DefinesCode: 1,
+		weights.PathGiven: 5, weights.InnermostFrame: 2.75,
 	}
 	placeFloors = map[weights.Signal]float64{
 		weights.PlaceType: none, weights.PlaceValue: none, weights.PlaceWindow: none, weights.PlaceTest: none,
-		weights.PlaceCommentSize: none, weights.PlaceNamedCode: 0.5,
+		weights.PlaceCommentSize: none, weights.PlaceNamedCode: 0.5, weights.PlaceAtLine: 1.5,
 	}
 )
 
