@@ -67,9 +67,30 @@ type Language struct {
 	// BareStrings says that a word without quotes may be a string, as in a shell.
 	BareStrings bool
 
+	Punctuation Punctuation
+	// SealedBodies says that what a function's body holds has no bearing on the code outside it.
+	SealedBodies bool
+
 	// ParseCost is the time that a byte takes to parse, in percent of the usual. Zero means 100.
 	ParseCost int
 }
+
+// A Punctuation says how a language with a grammar ends its statements and blocks.
+type Punctuation struct {
+	Blocks Blocks
+	// LinesEnd says that a statement needs no semicolon at the end of a line.
+	LinesEnd bool
+}
+
+// Blocks says how a block ends, besides by a bracket.
+type Blocks int
+
+// The ways to end a block.
+const (
+	ByBrackets Blocks = iota
+	ByIndentation
+	ByEnd // the word
+)
 
 // byFile finds a language by an entry of its Files.
 var byFile = sync.OnceValue(func() map[string]*Language {

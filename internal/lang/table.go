@@ -43,33 +43,39 @@ const (
 var table = []Language{
 	{
 		ID: Go, Family: Go, ImportsDirectory: true, PackageNeedsNoImport: true,
+		Punctuation: Punctuation{LinesEnd: true}, SealedBodies: true,
 		Files:        []string{".go"},
 		TestSuffixes: []string{"_test"}, OnlyTestSuffixes: true,
 	},
 	{
 		ID: JavaScript, Family: JavaScript,
+		Punctuation:  Punctuation{LinesEnd: true},
 		Files:        []string{".js", ".jsx", ".mjs", ".cjs"},
 		Interpreters: []string{"node", "nodejs", "zx"},
 	},
 	{
 		ID: TypeScript, Family: JavaScript,
+		Punctuation:  Punctuation{LinesEnd: true},
 		Files:        []string{".ts", ".mts", ".cts"},
 		Interpreters: []string{"deno", "bun", "tsx", "ts-node"},
 		ParseCost:    125,
 	},
 	{
 		ID: TSX, Family: JavaScript,
-		Files:     []string{".tsx"},
-		ParseCost: 125,
+		Punctuation: Punctuation{LinesEnd: true},
+		Files:       []string{".tsx"},
+		ParseCost:   125,
 	},
 	{
 		ID: Python, Family: Python,
+		Punctuation:  Punctuation{ByIndentation, true},
 		Files:        []string{".py", ".pyi", ".pyw"},
 		Interpreters: []string{"python", "pypy", "uv"},
 	},
 	{
 		ID: Rust, Family: Rust, InlineTestMark: "test]",
-		Files: []string{".rs"},
+		SealedBodies: true,
+		Files:        []string{".rs"},
 	},
 	{
 		ID: Java, Family: Java, PackageNeedsNoImport: true,
@@ -77,15 +83,18 @@ var table = []Language{
 	},
 	{
 		ID: Kotlin, Family: Java, PackageNeedsNoImport: true,
+		Punctuation:  Punctuation{LinesEnd: true},
 		Files:        []string{".kt", ".kts"},
 		TestSuffixes: []string{"Spec"},
 	},
 	{
 		ID: C, Family: C,
-		Files: []string{".c", ".h"},
+		SealedBodies: true,
+		Files:        []string{".c", ".h"},
 	},
 	{
 		ID: CPP, Family: C,
+		SealedBodies: true,
 		Files: []string{
 			".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".inl",
 			".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", // modules
@@ -94,6 +103,7 @@ var table = []Language{
 	},
 	{
 		ID: Ruby, Family: Ruby,
+		Punctuation: Punctuation{ByEnd, true},
 		Files: []string{
 			".rb", ".rake", ".gemspec", ".podspec", ".ru", "Rakefile", "Gemfile", "Podfile", "Fastfile", "Vagrantfile",
 		},

@@ -23,17 +23,7 @@ type dialect struct {
 	ownNames []string
 	// twins maps a kind of node to another that a shape with holes cannot tell from it.
 	twins map[string]string
-	// blocks says how a block ends, if not only by a bracket.
-	blocks string
-	// linesEnd says that a statement needs no semicolon at the end of a line.
-	linesEnd bool
 }
-
-// The values of dialect.blocks.
-const (
-	blocksByIndentation = "indentation"
-	blocksByEnd         = "end"
-)
 
 // A fragmentContext is code around a shape that makes it a whole file.
 type fragmentContext struct {
@@ -74,10 +64,6 @@ func (d *dialect) read(name string) error {
 		case "twins":
 			kind, twin, _ := strings.Cut(value, " ")
 			d.twins[kind] = twin
-		case "semicolons":
-			d.linesEnd = value == "optional"
-		case "blocks":
-			d.blocks = value
 		case "include":
 			if err := d.read(value); err != nil {
 				return err

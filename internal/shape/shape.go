@@ -26,6 +26,7 @@ import (
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/syntax/embedded"
+	"github.com/sigrep/sigrep/internal/syntax/fold"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
@@ -200,12 +201,12 @@ func (s *Shape) ready(ctx context.Context, language lang.ID) (*compiled, error) 
 }
 
 // findWhole parses all of a text. An error in one of the folds hides no match.
-func (c *compiled) findWhole(ctx context.Context, text []byte, folds []fold) (Result, error) {
+func (c *compiled) findWhole(ctx context.Context, text []byte, folds fold.Folds) (Result, error) {
 	tree, err := c.grammar.Parse(ctx, text)
 	if err != nil {
 		return Result{}, err
 	}
-	damaged := slices.ContainsFunc(tree.Errors, func(fault Span) bool { return !isFolded(folds, fault) })
+	damaged := slices.ContainsFunc(tree.Errors, func(fault Span) bool { return !folds.Cover(fault) })
 	matches, err := c.matches(ctx, tree.Tree, nil)
 	return Result{Matches: matches, Damaged: damaged || c.isHiddenIn(tree), Parsed: len(text)}, err
 }

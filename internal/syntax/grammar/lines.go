@@ -13,7 +13,6 @@ type Line struct {
 // Lines returns the lines of a text, nested by their indentation.
 func Lines(text []byte) []Line {
 	lines := make([]Line, 0, bytes.Count(text, []byte("\n"))+1)
-	var open []int
 	at := 0
 	for whole := range bytes.Lines(text) {
 		l := Line{Span: Span{Start: at, End: at + len(whole)}}
@@ -28,17 +27,25 @@ func Lines(text []byte) []Line {
 		if l.Start == l.End {
 			continue
 		}
-		for len(open) > 0 && lines[open[len(open)-1]].Indent >= l.Indent {
-			lines[open[len(open)-1]].Next = len(lines)
+		lines = append(lines, l)
+	}
+	Nest(lines)
+	return lines
+}
+
+// Nest sets the Next of each line from the Indent of all.
+func Nest(lines []Line) {
+	var open []int
+	for i := range lines {
+		for len(open) > 0 && lines[open[len(open)-1]].Indent >= lines[i].Indent {
+			lines[open[len(open)-1]].Next = i
 			open = open[:len(open)-1]
 		}
-		open = append(open, len(lines))
-		lines = append(lines, l)
+		open = append(open, i)
 	}
 	for _, i := range open {
 		lines[i].Next = len(lines)
 	}
-	return lines
 }
 
 // PieceEnd returns the index of the line after a piece: a line, those that are
