@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"search", "git"},
 	{"host", "match", "lang"},
 	{"guard"},
-	{"ignore", "dirfd", "glob", "fuzzy", "charset", "pool", "testenv"},
+	{"ignore", "dirfd", "glob", "fuzzy", "charset", "pool", "memory", "testenv"},
 	{"message", "display"},
 }
 

@@ -37,7 +37,10 @@ type Options struct {
 	MaxDepth    int
 	Cache       string // "auto", "off" or "eager"
 	CacheMemory int64  // bytes
-	Log         string // a file to append a record of each call to
+	// Memory, in bytes, sizes what the toolbox keeps and what one call may hold. The
+	// garbage collector is the calling program's, so unlike the flag it bounds no total.
+	Memory int64
+	Log    string // a file to append a record of each call to
 }
 
 // A Toolbox is the tools of one root, and the results that their cursors refer
@@ -58,7 +61,10 @@ func Open(opts Options) (*Toolbox, error) {
 		s.LimitFileSize(opts.MaxFileSize)
 	}
 	s.Timeout, s.MaxDepth, s.Log = cmp.Or(opts.Timeout, s.Timeout), opts.MaxDepth, opts.Log
-	s.Cache, s.CacheMemory = cmp.Or(opts.Cache, s.Cache), cmp.Or(opts.CacheMemory, s.CacheMemory)
+	s.Cache, s.Memory = cmp.Or(opts.Cache, s.Cache), opts.Memory
+	if opts.CacheMemory != 0 {
+		s.CacheMemory = &opts.CacheMemory
+	}
 	s.Workspaces = opts.Workspaces
 	open := toolbox.NewLocal
 	if s.Workspaces != "" {

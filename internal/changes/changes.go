@@ -21,6 +21,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/host"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -170,6 +171,10 @@ func (l *loader) compare(ctx context.Context, repo *git.Repo, spec Spec) error {
 		inner, err = compareCommits(ctx, pinned, part)
 	}
 	if err != nil {
+		return err
+	}
+	const bytesAFile = 1 << 10
+	if err := memory.Hold(ctx, bytesAFile*int64(len(part.Files))); err != nil {
 		return err
 	}
 	l.add(part)

@@ -71,6 +71,7 @@ func (a *app) command() *cobra.Command {
 			if err := a.settings.Load(cmd.Flags()); err != nil && !servesTheShell(cmd) {
 				return err
 			}
+			limitMemory(a.settings, nil)
 			a.running, a.asAgent = cmd, cmd.Flags().Changed("agent")
 			a.hasOwnRoot = cmd.Flags().Changed("root") || a.settings.Root != config.Default().Root
 			return nil

@@ -116,7 +116,7 @@ func (a *app) listAll(ctx context.Context, tree search.Engine) (search.Coverage,
 }
 
 func describeCache(s config.Settings, use search.CacheUse) string {
-	memory := "at most " + config.FormatSize(s.CacheMemory)
+	memory := "at most " + config.FormatSize(s.Shares().Cache)
 	switch {
 	case s.Cache == cache.Off:
 		return "off: the cache setting is off"

@@ -14,7 +14,6 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/message"
-	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/query"
 	"github.com/sigrep/sigrep/internal/redact"
 	"github.com/sigrep/sigrep/internal/request"
@@ -54,7 +53,7 @@ func (a *app) printMatches(ctx context.Context, f *searchFlags, call request.Arg
 	defer clock.stop()
 	p := &printing{flags: f, plan: plan, printer: &printer{layout: f.layout, write: clock.write}}
 	// Each file is parsed once, so nothing is kept.
-	p.env = query.Env{Parser: syntax.NewParser(0), MaxFilesToParse: mode.DefaultFilesToParse}
+	p.env = query.Env{Parser: syntax.NewParser(0)}
 	if a.settings.Redact {
 		if p.printer.redactor, err = redact.New(a.settings.RedactPatterns); err != nil {
 			return fmt.Errorf("redact-pattern: %w", err)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sigrep/sigrep/internal/server"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
@@ -22,16 +23,18 @@ func (a *app) mcpCommand() *cobra.Command {
 			return cmd.Root().PersistentPreRunE(cmd, operands)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			defer containParsers()()
+			defer grammar.EndWorkers()
 			if forwarded {
-				return server.ServeForwarded(cmd.Context(), version(), os.Stdin, os.Stdout)
+				return server.ServeForwarded(cmd.Context(), version(), os.Stdin, os.Stdout, becomeServer)
 			}
 			box, err := toolbox.New(a.settings)
 			if err != nil {
 				return err
 			}
 			defer box.Close()
-			return server.ServeStdio(cmd.Context(), server.New(box, version(), a.settings.Structured), os.Stdin, os.Stdout)
+			becomeServer(a.settings)
+			tools := server.Queued(server.New(box, version(), a.settings.Structured))
+			return server.ServeStdio(cmd.Context(), tools, os.Stdin, os.Stdout)
 		},
 	}
 	cmd.Flags().BoolVar(&forwarded, "forwarded", false, "answer for a sigrep on another machine")

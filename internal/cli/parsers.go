@@ -3,6 +3,8 @@ package cli
 import (
 	"os"
 
+	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/syntax/worker"
 )
@@ -20,10 +22,12 @@ func runWorker() int {
 	return exitFound
 }
 
-// containParsers has the grammars run in worker processes, as a server must.
-// The result ends those.
-func containParsers() (end func()) {
-	pool := worker.NewPool(worker.Options{Memory: grammar.DefaultMemory, Program: worker.Self(workerArgument)})
-	grammar.ParseOn(pool)
-	return pool.EndIdle
+// becomeServer holds the process to its memory, and has the grammars run in workers.
+func becomeServer(settings config.Settings) { limitMemory(settings, worker.Self(workerArgument)) }
+
+// limitMemory holds the process to its memory, with the workers that a program starts, if there is one.
+func limitMemory(settings config.Settings, program *worker.Program) {
+	shares := settings.Shares()
+	memory.Enforce(shares.Total)
+	grammar.ParseOn(worker.NewPool(worker.Options{Memory: shares.Trees, Program: program, Charge: memory.Outside}))
 }

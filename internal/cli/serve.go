@@ -12,6 +12,7 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/server"
 	"github.com/sigrep/sigrep/internal/server/httpd"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
@@ -45,7 +46,8 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (a *app) serve(ctx context.Context, settings httpd.Settings) error {
-	defer containParsers()()
+	becomeServer(a.settings)
+	defer grammar.EndWorkers()
 	a.settings.NoSSH = !settings.RemoteTools
 	box, err := toolbox.New(a.settings)
 	if err != nil {

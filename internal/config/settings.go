@@ -12,6 +12,8 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/sigrep/sigrep/internal/memory"
 )
 
 // Settings are everything that a user can configure.
@@ -30,7 +32,8 @@ type Settings struct {
 	Timeout        time.Duration
 	MaxDepth       int
 	Cache          string
-	CacheMemory    int64
+	Memory         int64  // 0 is the default
+	CacheMemory    *int64 // nil is a share of Memory
 	CacheSweep     bool
 	Structured     bool
 	Log            string
@@ -60,7 +63,6 @@ func Default() Settings {
 		StreamLarge: true,
 		Timeout:     30 * time.Second,
 		Cache:       "auto",
-		CacheMemory: 256 << 20,
 	}
 }
 
@@ -97,7 +99,8 @@ func (s *Settings) options() []option {
 		{"timeout", "end a search with a partial result after this `duration`", (*duration)(&s.Timeout)},
 		{"max-depth", "go at most this many `levels` down", (*count)(&s.MaxDepth)},
 		{"cache", "`when` a server remembers the tree: auto, off or eager", (*text)(&s.Cache)},
-		{"cache-memory", "let the cache hold at most this `size`", (*size)(&s.CacheMemory)},
+		{"memory", "keep the process and its parsers within this `size` (default 512MB)", (*size)(&s.Memory)},
+		{"cache-memory", "let the cache hold at most this `size` (default half of --memory)", optionalSize{&s.CacheMemory}},
 		{"cache-sweep", "check every file's timestamps on each call, and use no inotify watches", (*toggle)(&s.CacheSweep)},
 		{"structured", "send structuredContent beside each reply's text", (*toggle)(&s.Structured)},
 		{"workspaces", "read the named workspaces from this `file`", (*filePath)(&s.Workspaces)},
@@ -114,6 +117,14 @@ func (s *Settings) Project() string {
 	return cmp.Or(s.Root, ".")
 }
 
+// Shares returns the parts of the memory.
+func (s *Settings) Shares() memory.Shares {
+	if s.Cache == "off" {
+		return memory.Divide(s.Memory, new(int64))
+	}
+	return memory.Divide(s.Memory, s.CacheMemory)
+}
+
 // Validate names the first setting that is out of range.
 func (s *Settings) Validate() error {
 	switch {
@@ -127,6 +138,11 @@ func (s *Settings) Validate() error {
 		return fmt.Errorf("max-file-size: %d is not a positive size", s.MaxFileSize)
 	case s.Timeout <= 0:
 		return fmt.Errorf("timeout: %v is not a positive duration", s.Timeout)
+	case s.Memory != 0 && s.Memory < memory.Least:
+		return fmt.Errorf("memory: %s is below the minimum of %s", FormatSize(s.Memory), FormatSize(memory.Least))
+	case s.Memory != 0 && s.Shares().Cache > s.Memory*3/4:
+		return fmt.Errorf("cache-memory: %s is over three quarters of the memory setting, %s",
+			FormatSize(s.Shares().Cache), FormatSize(s.Memory))
 	case s.MaxDepth < 0:
 		return fmt.Errorf("max-depth: %d is negative", s.MaxDepth)
 	}

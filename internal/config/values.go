@@ -101,8 +101,14 @@ func (v *duration) Set(s string) error {
 // A size is bytes. Its units are powers of 1024, however they are spelled.
 type size int64
 
-func (v *size) Type() string   { return "size" }
-func (v *size) String() string { return FormatSize(int64(*v)) }
+func (v *size) Type() string { return "size" }
+func (v *size) String() string {
+	if *v == 0 {
+		return "" // so that the help shows no default
+	}
+	return FormatSize(int64(*v))
+}
+
 func (v *size) Set(s string) error {
 	number := strings.ToUpper(strings.TrimSpace(s))
 	number = strings.TrimSuffix(number, "B")
@@ -143,6 +149,22 @@ func (v fileLimit) Set(s string) error {
 	}
 	v.settings.LimitFileSize(int64(bytes))
 	return nil
+}
+
+// An optionalSize is a size for which 0 differs from not being set.
+type optionalSize struct{ bytes **int64 }
+
+func (v optionalSize) Type() string { return "size" }
+func (v optionalSize) String() string {
+	if *v.bytes == nil {
+		return ""
+	}
+	return FormatSize(**v.bytes)
+}
+
+func (v optionalSize) Set(s string) error {
+	*v.bytes = new(int64)
+	return (*size)(*v.bytes).Set(s)
 }
 
 // FormatSize writes bytes in the largest unit that keeps them whole.

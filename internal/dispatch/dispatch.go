@@ -12,6 +12,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/config"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/mode/files"
@@ -33,13 +34,38 @@ type Dispatcher struct {
 	shared   mode.Shared
 	pager    *page.Pager
 	redactor *redact.Redactor
+	gate     *memory.Gate
+	// stopShedding ends the dropping of what is kept when memory is short.
+	stopShedding func()
 }
 
 // New returns a dispatcher. The redactor is used when the settings or a call ask for it.
 func New(settings *config.Settings, ranker *rank.Ranker, redactor *redact.Redactor) *Dispatcher {
-	parser := syntax.NewParser(syntax.DefaultCacheBytes)
-	return &Dispatcher{mode.Shared{Settings: settings, Parser: parser, Ranker: ranker}, page.New(parser), redactor}
+	shares := settings.Shares()
+	parser := syntax.NewParser(shares.Facts)
+	d := &Dispatcher{
+		shared: mode.Shared{Settings: settings, Parser: parser, Ranker: ranker},
+		pager:  page.New(parser, shares.Results), redactor: redactor, gate: memory.NewGate(),
+	}
+	d.stopShedding = memory.OnPressure(d.shed)
+	return d
 }
+
+// shed drops about some bytes of what is kept between calls, and returns how
+// many. Stored results go last, since only they cannot be made again.
+func (d *Dispatcher) shed(bytes int64) int64 {
+	dropped := d.shared.Parser.Shed(bytes)
+	if dropped < bytes {
+		dropped += d.shared.Ranker.Shed()
+	}
+	if dropped < bytes {
+		dropped += d.pager.Shed(bytes - dropped)
+	}
+	return dropped
+}
+
+// Close lets go of the dispatcher. Calls must have ended.
+func (d *Dispatcher) Close() { d.stopShedding() }
 
 // EndSession frees the results that a session stored.
 func (d *Dispatcher) EndSession(session string) { d.pager.EndSession(session) }
@@ -99,6 +125,8 @@ type runFunc = func(context.Context, *mode.Env) (*mode.Answer, error)
 
 // start opens the files that the arguments choose, and runs a mode on them.
 func (d *Dispatcher) start(ctx context.Context, c Call, a request.Args, run runFunc) Outcome {
+	ctx, end := d.gate.Begin(ctx)
+	defer end()
 	searching, cancel := context.WithDeadline(ctx, c.Deadline)
 	defer cancel()
 	opened, err := mode.OpenFiles(searching, c.Root, d.shared.Settings, a)
@@ -125,6 +153,8 @@ func (d *Dispatcher) answer(ctx context.Context, c Call, paging page.Call, run r
 
 // resume answers a call with a cursor. It never searches.
 func (d *Dispatcher) resume(ctx context.Context, c Call, a request.Args) Outcome {
+	ctx, end := d.gate.Begin(ctx)
+	defer end()
 	next, err := d.pager.Resume(c.Session, c.CursorPrefix, a)
 	if err != nil {
 		return c.Fail(err)

@@ -1,7 +1,6 @@
 package mode
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,9 +18,6 @@ import (
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
-
-// DefaultFilesToParse bounds the work of a call that needs syntax.
-const DefaultFilesToParse = relate.DefaultMaxFiles
 
 // Shared is what all calls of one server have in common.
 type Shared struct {
@@ -122,13 +118,10 @@ func (e *Env) Width() int { return Width(e.Budget) }
 // Width returns the most bytes of source in one row of a reply with some budget.
 func Width(budget int) int { return budget / 4 }
 
-// MaxFilesToParse returns the call's bound on parsing.
-func (e *Env) MaxFilesToParse() int { return cmp.Or(e.asked.MaxFilesToParse, DefaultFilesToParse) }
-
 // Query returns what running a query takes.
 func (e *Env) Query() query.Env {
 	return query.Env{
-		Parser: e.Parser, MaxFilesToParse: e.MaxFilesToParse(), MaxFilesForShape: e.asked.MaxFilesToParse,
+		Parser: e.Parser, MaxFilesToParse: e.asked.MaxFilesToParse,
 		Capacity: query.MaxMatches, Width: e.Width(),
 	}
 }
@@ -136,7 +129,8 @@ func (e *Env) Query() query.Env {
 // Explorer returns an explorer of a watched tree. Whatever it leaves out is disclosed.
 func (e *Env) Explorer(ctx context.Context, tree search.Tree, scope search.Scope, named guard.Target) *relate.Explorer {
 	explorer := relate.New(ctx, tree, e.Parser, relate.Options{
-		Scope: scope, Named: named, Encoding: e.Files.Encoding, MaxFiles: e.MaxFilesToParse(),
+		Scope: scope, Named: named, Encoding: e.Files.Encoding,
+		MaxFiles: e.asked.MaxFilesToParse, MaxBytes: e.Settings.Shares().Call,
 		Resolves: slices.Contains([]string{"impact", "implementations", "tests", "callers", "callees"}, e.asked.Mode),
 	})
 	e.ledger.addExplorer(explorer)

@@ -108,7 +108,7 @@ func (m *matchRows) load(definitions bool) error {
 // chooseToParse returns the files that fit in an allowance of bytes, and marks the others.
 func (m *matchRows) chooseToParse(room int) map[*query.File]bool {
 	parse := map[*query.File]bool{}
-	most := cmp.Or(m.builder.Args.MaxFilesToParse, mode.DefaultFilesToParse)
+	most := cmp.Or(m.builder.Args.MaxFilesToParse, len(m.rows))
 	for _, rows := range byFile(m.rows) {
 		f := rows[0].file
 		cost := lang.ParseCost(f.Path, f.Size)

@@ -30,10 +30,14 @@ type Pager struct {
 	parser *syntax.Parser
 }
 
-// New returns an empty pager, which names the symbols around matches with a parser.
-func New(parser *syntax.Parser) *Pager {
-	return &Pager{store: snapshot.NewStore[*stored](snapshot.DefaultCapacity), parser: parser}
+// New returns an empty pager, which names the symbols around matches with a
+// parser, and stores about so many bytes of results.
+func New(parser *syntax.Parser, capacity int64) *Pager {
+	return &Pager{store: snapshot.NewStore[*stored](int(capacity)), parser: parser}
 }
+
+// Shed is [snapshot.Store.Shed].
+func (p *Pager) Shed(bytes int64) int64 { return int64(p.store.Shed(int(bytes))) }
 
 // EndSession frees the results that a session stored.
 func (p *Pager) EndSession(session string) { p.store.EndSession(session) }

@@ -12,10 +12,9 @@ import (
 
 // Env is what running a plan takes besides a tree and a scope.
 type Env struct {
-	Parser          *syntax.Parser
+	Parser *syntax.Parser
+	// MaxFilesToParse, unless 0, bounds the parsing by files in place of bytes.
 	MaxFilesToParse int
-	// MaxFilesForShape, unless 0, takes its place for a shape, which parses little of each file.
-	MaxFilesForShape int
 	// Capacity is how many matches Run keeps, and Width the most bytes of each.
 	Capacity, Width int
 }

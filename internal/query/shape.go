@@ -60,7 +60,7 @@ func (r *run) searchShape(tree search.Engine, q search.Query) (err error) {
 		q.Need.All = append(q.Need.All, match.Need{Literal: strings.ToLower(word)})
 	}
 	s := &shapeRun{run: r, languages: map[lang.ID]int{}}
-	if r.env.MaxFilesForShape > 0 {
+	if r.env.MaxFilesToParse > 0 {
 		q.Only, err = s.chooseFiles(tree, q)
 		if err != nil {
 			return err
@@ -70,7 +70,7 @@ func (r *run) searchShape(tree search.Engine, q search.Query) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.env.MaxFilesForShape > 0 {
+	if r.env.MaxFilesToParse > 0 {
 		r.outcome.Seen.Revisit(&seen)
 	} else {
 		r.outcome.Seen = seen
@@ -94,7 +94,7 @@ func (s *shapeRun) chooseFiles(tree search.Engine, q search.Query) ([]string, er
 		return !lang.IsProse(hit.Path) && (hit.Part != nil || s.shape.MayMatch(hit.Text))
 	})
 	s.outcome.Seen = seen
-	chosen, room := []string{}, s.env.MaxFilesForShape
+	chosen, room := []string{}, s.env.MaxFilesToParse
 	for _, path := range found.Paths {
 		if syntax.HasGrammar(path) {
 			room--

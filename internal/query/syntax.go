@@ -1,7 +1,9 @@
 package query
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
@@ -24,8 +26,10 @@ type SyntaxGaps struct {
 // be chosen by path and are the same on every run.
 func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 	first := q
-	first.FirstLine = !r.All
+	first.FirstLine = false
+	var costs sync.Map
 	found, seen, err := Tally(r.ctx, tree, first, func(hit *search.Hit) bool {
+		costs.Store(hit.Path, parseCost(hit))
 		if !r.All {
 			return true
 		}
@@ -36,11 +40,15 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 	if err != nil || len(found.Paths) == 0 {
 		return err
 	}
-	gaps, room := &r.outcome.Syntax, r.env.MaxFilesToParse
+	gaps, room := &r.outcome.Syntax, cmp.Or(r.env.MaxFilesToParse, defaultEffort)
 	q.Only = []string{}
 	for _, p := range found.Paths {
 		if r.needsParser(p) {
-			room--
+			cost, _ := costs.Load(p)
+			if r.env.MaxFilesToParse > 0 {
+				cost = 1
+			}
+			room -= cost.(int)
 			if room < 0 {
 				gaps.OverLimit = append(gaps.OverLimit, p)
 				continue
@@ -64,6 +72,23 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 	return err
 }
 
+// defaultEffort is the most that the files of one search may cost, by parseCost.
+const defaultEffort = 96 << 20
+
+// parseCost estimates the work of telling the roles in a hit, as the bytes that a grammar would parse in that time.
+func parseCost(hit *search.Hit) int {
+	const aProcess, aFile, aMatch = 48 << 10, 1 << 10, 1 << 10
+	size := lang.ParseCost(hit.Path, len(hit.Text))
+	switch {
+	case !syntax.HasRoles(hit.Path):
+		return aProcess
+	case !syntax.HasGrammar(hit.Path):
+		return aFile + size
+	}
+	// Finding what to leave out takes a little for each byte.
+	return aFile + min(size, size/16+aMatch*len(hit.Lines))
+}
+
 // needsParser reports whether a file's facts can bear on the plan. It goes by the
 // name, and so passes over a script whose first line tells its language.
 func (r *run) needsParser(file string) bool { return syntax.HasRoles(file) || r.needsCtags(file) }
@@ -76,12 +101,16 @@ func (r *run) needsCtags(file string) bool {
 // factsOf returns as much of a hit's facts as can bear on the plan.
 func (r *run) factsOf(hit *search.Hit) (*syntax.Facts, error) {
 	switch {
-	case r.needsCtags(hit.Path):
+	case r.needsCtags(hit.Path) && !syntax.HasRoles(hit.Path):
 		return r.env.Parser.Parse(r.ctx, hit.Path, hit.Text)
 	case lang.IsProse(hit.Path):
 		return &syntax.Facts{Method: syntax.MethodNone}, nil
 	}
-	return r.env.Parser.ParseInProcess(r.ctx, hit.Path, hit.Text)
+	wanted := make([]syntax.Span, len(hit.Lines))
+	for i, line := range hit.Lines {
+		wanted[i] = syntax.Span{Start: line.Start, End: line.End}
+	}
+	return r.env.Parser.ParseAround(r.ctx, hit.Path, hit.Text, wanted)
 }
 
 // An occurrence is one match of the pattern, or of one term, within a line.

@@ -56,6 +56,15 @@ func New(cacheBytes int64) *Ranker {
 // Close frees what the ranker keeps.
 func (r *Ranker) Close() { r.memory.release() }
 
+// Shed drops the profiles that the ranker keeps, and returns their size.
+func (r *Ranker) Shed() int64 {
+	r.memory.mu.Lock()
+	defer r.memory.mu.Unlock()
+	dropped := r.memory.used
+	r.memory.byPath, r.memory.used = nil, 0
+	return int64(dropped)
+}
+
 // A Request asks for the places that fit Text.
 type Request struct {
 	search.Scope

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	budget "github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/rank/commits"
 	"github.com/sigrep/sigrep/internal/rank/words"
@@ -83,7 +84,8 @@ func (r *run) list() (files []search.File, err error) {
 		return nil
 	})
 	slices.SortFunc(files, func(a, b search.File) int { return strings.Compare(a.Path, b.Path) })
-	return files, err
+	const bytesAFile = 2 << 10 // with its profile, if it is given one
+	return files, cmp.Or(err, r.Seen.Absorb(budget.Hold(r.ctx, bytesAFile*int64(len(files)))))
 }
 
 // holds reports whether some files are within the allowance. The largest files

@@ -1,6 +1,8 @@
 package relate
 
 import (
+	"slices"
+
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -19,6 +21,11 @@ func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 	// guesses, if it is set, holds the definitions that an unresolved call of each name may mean.
 	var guesses map[string][]Definition
 	expand := func(tree *CallTree, level []*Node) {
+		needed := slices.Clone(t.All())
+		for _, n := range level {
+			needed = append(needed, n.Definition)
+		}
+		e.unfoldBodies(needed) // all at once, since the resolver starts again after each time
 		for _, n := range level {
 			bodies := []Definition{n.Definition}
 			if n.Depth == 0 {

@@ -29,7 +29,7 @@ func (g callGraph) explorer(t *testing.T) *Explorer {
 	for i := range texts {
 		files[fmt.Sprintf("part%d.go", i)] = "package p\n" + texts[i].String()
 	}
-	return New(t.Context(), newTree(t, files), newParser(t), Options{Resolves: true})
+	return New(t.Context(), newTree(t, files), newParser(t), Options{Resolves: true, AlwaysFolds: len(g)%2 == 0})
 }
 
 func (g callGraph) reversed() callGraph {

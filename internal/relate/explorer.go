@@ -19,12 +19,10 @@ import (
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
-
-// DefaultMaxFiles is how many files one question may parse.
-const DefaultMaxFiles = 2000
 
 // Options bound one question.
 type Options struct {
@@ -35,7 +33,13 @@ type Options struct {
 	// is ignored or outside the root.
 	Named    guard.Target
 	Encoding charset.Encoding
-	MaxFiles int // 0 is DefaultMaxFiles
+	// MaxFiles, unless 0, is how many files it may parse. Otherwise it parses until
+	// their texts and facts take what MaxBytes allows in a tree of so many files.
+	// If that is nil, they have their share of the default memory.
+	MaxFiles int
+	MaxBytes func(files int) int64
+	// AlwaysFolds has even a small question parse its files in part, for tests.
+	AlwaysFolds bool
 	// Resolves says that names are sure to be resolved, which spares parsing some files twice.
 	Resolves bool
 }
@@ -57,7 +61,11 @@ type Explorer struct {
 	unsupported map[string]bool
 	holders     map[string][]string
 	names       *names
-	stopped     bool // the resolver was refused a search
+	spent       int64 // bytes of parsed texts and their facts
+	// isLarge says that files are now parsed only for the words that are sought.
+	isLarge bool
+	sought  map[string]bool
+	stopped bool // the resolver was refused a search
 
 	// held keeps the texts that a search found, since reading one from git's
 	// history costs a process.
@@ -73,11 +81,13 @@ type Explorer struct {
 
 // New returns an Explorer that works until ctx ends.
 func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Options) *Explorer {
-	opts.MaxFiles = cmp.Or(opts.MaxFiles, DefaultMaxFiles)
+	if opts.MaxBytes == nil {
+		opts.MaxBytes = memory.Divide(0, nil).Call
+	}
 	e := &Explorer{
 		ctx: ctx, tree: tree, parser: parser, opts: opts,
 		files: map[string]*File{}, texts: map[string][]byte{}, unparsed: map[string]bool{}, broken: map[string]int{},
-		holders: map[string][]string{}, unsupported: map[string]bool{},
+		holders: map[string][]string{}, unsupported: map[string]bool{}, sought: map[string]bool{},
 	}
 	e.forget()
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
@@ -111,6 +121,8 @@ type File struct {
 	*syntax.Facts
 
 	byNameOffset map[int]*syntax.Symbol
+	// opened are places in the bodies that are needed whatever words they hold.
+	opened []syntax.Span
 }
 
 func (f *File) family() lang.ID { return lang.FamilyOf(f.Path) }
@@ -199,6 +211,9 @@ func (e *Explorer) text(path string) []byte {
 		text, _ = e.read(e.ctx, path)
 		e.fail(e.ctx.Err())
 		e.texts[path] = text
+		if e.files[path] == nil {
+			e.spend(int64(len(text)))
+		}
 	}
 	return text
 }
@@ -206,6 +221,7 @@ func (e *Explorer) text(path string) []byte {
 // Open reads and parses a file that the caller named, with ctags if need be.
 func (e *Explorer) Open(path string) (*File, error) {
 	if f := e.files[path]; f != nil && f.Method != syntax.MethodNone {
+		e.unfoldBodies([]Definition{{f, &syntax.Symbol{End: len(f.Text)}}})
 		return f, nil
 	}
 	text, err := e.read(e.ctx, path)
@@ -234,6 +250,8 @@ func (e *Explorer) list(scope search.Scope) (paths []string, seen search.Coverag
 		return nil
 	})
 	e.fail(err)
+	const bytesAPath = 256 // with the tables that resolve imports
+	e.fail(memory.Hold(e.ctx, bytesAPath*int64(len(paths))))
 	e.seen.Revisit(&seen)
 	slices.Sort(paths)
 	return paths, seen

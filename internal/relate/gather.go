@@ -11,6 +11,7 @@ import (
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -44,10 +45,9 @@ func (e *Explorer) grep(scope search.Scope, patterns []string, opts match.Option
 	}
 }
 
-const maxHeldBytes = 64 << 20
-
 func (e *Explorer) hold(hit *search.Hit) {
-	if _, ok := e.held.Load(hit.Path); !ok && e.heldBytes.Add(int64(len(hit.Text))) <= maxHeldBytes {
+	size := int64(len(hit.Text))
+	if _, ok := e.held.Load(hit.Path); !ok && e.heldBytes.Add(size) <= e.maxBytes()/8 && memory.Hold(e.ctx, size) == nil {
 		e.held.Store(hit.Path, bytes.Clone(hit.Text))
 	}
 }
@@ -143,7 +143,7 @@ func (e *Explorer) loadFor(paths []string, parse parseFunc) []*File {
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*9/10)
 		defer cancel()
 	}
-	return e.loadWith(ctx, paths, e.opts.MaxFiles/10, parse)
+	return e.loadWith(ctx, paths, tenth, parse)
 }
 
 // file parses one more file, and returns nil if it cannot.
@@ -156,33 +156,42 @@ func (e *Explorer) file(path string) *File {
 
 type parseFunc func(ctx context.Context, path string, text []byte) (*syntax.Facts, error)
 
-func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve int, parse parseFunc) (files []*File) {
-	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { _, done := e.files[path]; return done })
-	if room := e.opts.MaxFiles - len(e.files); len(fresh) > room {
-		room = max(room-reserve, 0)
-		for _, path := range fresh[room:] {
-			e.unparsed[path] = true
-		}
-		fresh = fresh[:room]
+// tenth is the part of the limit that load leaves.
+const tenth = 0.1
+
+func (e *Explorer) maxBytes() int64 { return e.opts.MaxBytes(len(e.paths)) }
+
+// spend counts some memory that is kept to the end of the question.
+func (e *Explorer) spend(bytes int64) {
+	e.spent += bytes
+	e.fail(memory.Hold(e.ctx, bytes))
+}
+
+// room returns about how many more files may be parsed if a part of the limit is left unused.
+func (e *Explorer) room(reserve float64) int {
+	if e.opts.MaxFiles > 0 {
+		return max(0, e.opts.MaxFiles-len(e.files)-int(reserve*float64(e.opts.MaxFiles)))
 	}
-	loaded, errs := make([]*File, len(fresh)), make([]error, len(fresh))
-	e.fail(pool.Each(len(fresh), func(_, i int) error {
-		text, err := e.read(ctx, fresh[i])
-		if err == nil {
-			var facts *syntax.Facts
-			if facts, err = parse(ctx, fresh[i], text); err == nil {
-				loaded[i] = &File{Path: fresh[i], Text: text, Facts: facts}
-			}
-		}
-		errs[i] = err
-		return nil
-	}))
-	for i, path := range fresh {
-		delete(e.unparsed, path)
-		e.files[path] = loaded[i]
-		if errs[i] != nil {
-			e.miss(path, errs[i])
-		}
+	const largeFile = 1 << 20 // with its facts
+	left := int64((1-reserve)*float64(e.maxBytes())) - e.spent
+	return int(max(0, (left+largeFile-1)/largeFile))
+}
+
+func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve float64, parse parseFunc) (files []*File) {
+	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { _, done := e.files[path]; return done })
+	e.expect(len(fresh))
+	// What a file takes is known once it is parsed. Going by batches makes the cut the same on every run.
+	for len(fresh) > 0 && e.room(reserve) > 0 {
+		size := min(e.room(reserve), len(fresh))
+		e.loadBatch(ctx, fresh[:size], parse)
+		fresh = fresh[size:]
+	}
+	if len(fresh) <= e.room(0) {
+		e.loadBatch(ctx, fresh, parse)
+		fresh = nil
+	}
+	for _, path := range fresh {
+		e.unparsed[path] = true
 	}
 	for _, path := range paths {
 		if f := e.files[path]; f != nil {
@@ -191,6 +200,42 @@ func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve int, pa
 	}
 	return files
 }
+
+func (e *Explorer) loadBatch(ctx context.Context, paths []string, parse parseFunc) {
+	loaded, errs := make([]*File, len(paths)), make([]error, len(paths))
+	e.fail(pool.Each(len(paths), func(_, i int) error {
+		loaded[i], errs[i] = e.loadOne(ctx, paths[i], parse)
+		return nil
+	}))
+	for i, path := range paths {
+		delete(e.unparsed, path)
+		e.files[path] = loaded[i]
+		if errs[i] != nil {
+			e.miss(path, errs[i])
+		} else if loaded[i] != nil {
+			e.spent += loaded[i].size()
+		}
+	}
+}
+
+func (e *Explorer) loadOne(ctx context.Context, path string, parse parseFunc) (*File, error) {
+	text, err := e.read(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	facts, err := parse(ctx, path, text)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Path: path, Text: text, Facts: facts}
+	if err := memory.Hold(ctx, f.size()); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// size estimates the memory that a file takes.
+func (f *File) size() int64 { return int64(len(f.Text)) + f.Facts.Bytes() }
 
 // loadTagged is load with ctags for the languages that have no grammar.
 func (e *Explorer) loadTagged(paths []string) []*File {

@@ -91,6 +91,7 @@ type Call struct {
 
 // Callees returns the calls in a definition, in order.
 func (e *Explorer) Callees(d Definition) (calls []Call) {
+	e.unfoldBodies([]Definition{d})
 	lines := search.LineCounter{Text: d.File.Text}
 	f := e.names.File(d.File.Path)
 	if f == nil || e.files[d.File.Path] != d.File {

@@ -53,7 +53,7 @@ func (e *Explorer) addIndirect(set testSet, targets []*Target) (stopped bool) {
 	loaded := map[string][]Definition{}
 	g.expand = func(tree *CallTree, level []*Node) {
 		followed += len(level)
-		isEnough := followed > fewCallers && set.hasSureCase() || len(e.files) > e.opts.MaxFiles/2
+		isEnough := followed > fewCallers && set.hasSureCase() || e.room(0.5) == 0
 		if isEnough && level[0].Depth > 0 {
 			// Helpers and fixtures are still followed, as they stand for the tests that use them.
 			helpers := slices.DeleteFunc(slices.Clone(level), func(n *Node) bool { return !n.InTest() })

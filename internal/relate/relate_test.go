@@ -96,6 +96,26 @@ func TestTheParseLimitIsKeptAndRepeatable(t *testing.T) {
 	}
 }
 
+func TestTheBoundByBytesIsKeptAndRepeatable(t *testing.T) {
+	tree := newTree(t, manyCallers())
+	ask := func(opts Options) (uses []string, unparsed int) {
+		e := New(t.Context(), tree, newParser(t), opts)
+		uses = usesOfTarget(t, e)
+		gaps, _ := e.Gaps()
+		return uses, gaps.Unparsed
+	}
+	bounded := Options{MaxBytes: func(int) int64 { return 20 << 10 }, Resolves: true}
+	first, unparsed := ask(bounded)
+	again, _ := ask(bounded)
+	if unparsed == 0 || len(first) != 2*(40-unparsed) || len(first) == 0 || !slices.Equal(first, again) {
+		t.Errorf("%d files left out, and the uses %q and then %q", unparsed, first, again)
+	}
+	bounded.MaxFiles = 100
+	if uses, unparsed := ask(bounded); len(uses) != 80 || unparsed != 0 {
+		t.Errorf("with a bound by files: %d uses, and %d files left out", len(uses), unparsed)
+	}
+}
+
 func TestADeadlineIsAGapAndACancelIsAnError(t *testing.T) {
 	parser, tree := newParser(t), newTree(t, manyCallers())
 	late, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))

@@ -61,7 +61,7 @@ func (t *resolverTree) Text(path string) []byte { return t.text(path) }
 
 func (t *resolverTree) Facts(path string) ([]byte, *syntax.Facts) {
 	if _, done := t.files[path]; !done {
-		t.loadWith(t.ctx, []string{path}, 0, t.parser.ParseScopes)
+		t.loadWith(t.ctx, []string{path}, 0, t.parseToResolve)
 	}
 	f := t.files[path]
 	switch {
@@ -73,7 +73,9 @@ func (t *resolverTree) Facts(path string) ([]byte, *syntax.Facts) {
 	facts, err := t.parser.ParseScopes(t.ctx, path, f.Text)
 	if err != nil {
 		t.miss(path, err)
+		return f.Text, nil
 	}
+	t.spend(facts.Bytes())
 	return f.Text, facts
 }
 
@@ -142,7 +144,7 @@ func (t *resolverTree) filesOf(family lang.ID, dir string) []string {
 }
 
 // Prepare parses some files at once, which is quicker than one by one.
-func (t *resolverTree) Prepare(paths []string) { t.loadFor(paths, t.parser.ParseScopes) }
+func (t *resolverTree) Prepare(paths []string) { t.loadFor(paths, t.parseToResolve) }
 
 // defOf returns the resolver's declaration of a definition, or the zero Def.
 func (e *Explorer) defOf(d Definition) resolve.Def {

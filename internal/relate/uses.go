@@ -126,6 +126,14 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 		return all
 	}
 	e.resolver() // while there is time
+	var names []string
+	for _, t := range targets {
+		names = append(names, t.name())
+		if t.Constructs() != nil {
+			names = append(append(names, lastName(t.Symbol.Container)), t.rules().Delegates...)
+		}
+	}
+	e.unfold(names)
 	seekers := make([]*seeker, len(targets))
 	words := map[string]bool{}
 	for i, t := range targets {
@@ -155,6 +163,16 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 		slices.Sort(paths)
 		paths = slices.Compact(paths)
 	}
+	var aliases []string
+	for _, s := range seekers {
+		aliases = append(aliases, s.words...)
+		for _, own := range s.aliases {
+			aliases = append(aliases, own...)
+		}
+	}
+	if e.unfold(aliases) {
+		return e.uses(targets, keep)
+	}
 	e.tagKin(targets, files)
 	sorted := sortedFiles(files)
 	for i, s := range seekers {
@@ -173,16 +191,17 @@ func (e *Explorer) loadUsers(paths []string, targets []*Target, keep func(path s
 		})
 	}
 	nearestFirst(paths, targets[0].File.Path)
-	if len(paths) > e.opts.MaxFiles-len(e.files) {
+	if len(paths) > e.room(0) {
 		likely, rest := e.sift(paths, e.mayLink(targets))
 		paths = slices.Concat(likely, rest)
 	}
 	return e.loadFor(paths, func(ctx context.Context, file string, text []byte) (*syntax.Facts, error) {
 		family := lang.FamilyOf(file)
-		if family == "" || slices.ContainsFunc(targets, func(t *Target) bool { return t.File.Family() == family }) {
-			return e.parser.ParseScopes(ctx, file, text)
+		isKin := family == "" || slices.ContainsFunc(targets, func(t *Target) bool { return t.File.Family() == family })
+		if !isKin && len(targets) == 1 {
+			return e.parseForeign(ctx, file, text)
 		}
-		return e.parser.ParseInProcess(ctx, file, text)
+		return e.parseSought(ctx, file, text, isKin)
 	})
 }
 

@@ -44,6 +44,8 @@ func TestUses(t *testing.T) {
 		for _, tree := range slices.Sorted(maps.Keys(trees)) {
 			t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar")+"/"+tree, func(t *testing.T) {
 				checkUses(t, New(t.Context(), newTree(t, trees[tree]), parser, Options{Resolves: true}), trees[tree])
+				folding := Options{Resolves: true, AlwaysFolds: true}
+				checkUses(t, New(t.Context(), newTree(t, trees[tree]), parser, folding), trees[tree])
 			})
 		}
 	}

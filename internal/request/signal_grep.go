@@ -61,7 +61,7 @@ type Args struct {
 	Offset          int  `json:"offset,omitempty" rare:"true" min:"0" max:"100000" doc:"Rows to skip. With a path and no pattern, the first line to read, and limit the number of lines."`
 	Limit           int  `json:"limit,omitempty" min:"1" max:"100" doc:"Most rows on a page."`
 	Redact          bool `json:"redact,omitempty" rare:"true" doc:"Mask credentials in what is shown."`
-	MaxFilesToParse int  `json:"maxFilesToParse,omitempty" rare:"true" min:"1" doc:"Bound on parsing. Default 2000."`
+	MaxFilesToParse int  `json:"maxFilesToParse,omitempty" rare:"true" min:"1" doc:"Bound parsing by files, in place of the default bound by bytes."`
 }
 
 // Changes chooses a part of a git diff.

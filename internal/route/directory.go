@@ -29,7 +29,7 @@ func DirectoryMemory(memory int64, known *workspaces.Config) int64 {
 
 func newDirectory(w workspaces.Workspace, s config.Settings, known *workspaces.Config) *directory {
 	s.Root = w.Dir
-	s.CacheMemory = DirectoryMemory(s.CacheMemory, known) / int64(known.CountDirs())
+	s.CacheMemory = new(DirectoryMemory(s.Shares().Cache, known) / int64(known.CountDirs()))
 	return &directory{settings: s}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sigrep/sigrep/internal/args"
+	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/forward"
 	"github.com/sigrep/sigrep/internal/toolbox"
 )
@@ -18,7 +19,8 @@ import (
 var errNotOpen = errors.New("there has been no handshake")
 
 // ServeForwarded answers the calls that another sigrep forwards, until it leaves.
-func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Writer) error {
+// It tells onOpen the settings that the other has sent.
+func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Writer, onOpen func(config.Settings)) error {
 	var opened atomic.Pointer[toolbox.Toolbox]
 	server := mcp.NewServer(&mcp.Implementation{Name: "sigrep", Version: version}, nil)
 	addForwarded(server, forward.ToolOpen, func(_ context.Context, hello forward.Hello) (any, error) {
@@ -32,6 +34,9 @@ func ServeForwarded(ctx context.Context, version string, in io.Reader, out io.Wr
 		box, err := toolbox.NewForwarded(hello)
 		if err == nil && !opened.CompareAndSwap(nil, box) {
 			err = errors.Join(errors.New("there has been a handshake already"), box.Close())
+		}
+		if err == nil {
+			onOpen(box.Settings())
 		}
 		return nil, err
 	})

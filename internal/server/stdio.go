@@ -8,11 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sigrep/sigrep/internal/server/queue"
 )
 
 const (
@@ -25,6 +28,26 @@ const (
 // parseError answers a line that is no message. Its code is JSON-RPC's for that.
 const parseError = `{"jsonrpc":"2.0","id":null,` +
 	`"error":{"code":-32700,"message":"this line is not one JSON-RPC message"}}` + "\n"
+
+// Queued has a server's calls wait their turn. The only client can cancel a call
+// that it tires of, so none is refused.
+func Queued(server *mcp.Server) *mcp.Server {
+	calls := queue.New(queue.DefaultSearches(), math.MaxInt)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			call, ok := req.(*mcp.CallToolRequest)
+			if ok && call.Params != nil {
+				leave, err := calls.Enter(ctx, call.Params.Name, 0)
+				if err != nil {
+					return nil, err
+				}
+				defer leave()
+			}
+			return next(ctx, method, req)
+		}
+	})
+	return server
+}
 
 // ServeStdio serves one client on a pair of streams, until it leaves or ctx ends.
 //

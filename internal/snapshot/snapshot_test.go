@@ -9,7 +9,7 @@ import (
 
 func TestEntriesExpireAfterTheirLastUse(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := NewStore[string](DefaultCapacity)
+		s := NewStore[string](1 << 20)
 		cursor := s.Put("", "result", 100).Cursor(Mark{})
 		for range 3 {
 			time.Sleep(Lifetime - time.Second)
@@ -58,6 +58,23 @@ func TestASlipInACursorIsCaught(t *testing.T) {
 			if _, _, ok := parseCursor(slip); ok {
 				t.Errorf("%q passes for %q", slip, cursor)
 			}
+		}
+	}
+}
+
+func TestSheddingSparesTheLatest(t *testing.T) {
+	const size = 100<<10 - overhead
+	s := NewStore[int](1000 << 10)
+	var cursors []string
+	for i := range 10 {
+		cursors = append(cursors, s.Put("", i, size).Cursor(Mark{}))
+	}
+	if first, second := s.Shed(1), s.Shed(1<<30); first != 100<<10 || second != 700<<10 {
+		t.Errorf("shed %d and %d bytes", first, second)
+	}
+	for i, cursor := range cursors {
+		if _, _, _, err := s.Get("", cursor); (err == nil) != (i >= 8) {
+			t.Errorf("result %d: %v", i, err)
 		}
 	}
 }

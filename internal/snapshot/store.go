@@ -19,8 +19,6 @@ import (
 const (
 	// Lifetime is how long an entry lasts after it was last used.
 	Lifetime = 30 * time.Minute
-	// DefaultCapacity holds about a dozen results of the largest size.
-	DefaultCapacity = 96 << 20
 	// overhead is the least that an entry is charged, which bounds their number.
 	overhead = 8 << 10
 )
@@ -115,7 +113,21 @@ func (s *Store[T]) Used() int {
 func (s *Store[T]) charge(e *entry[T], size int) {
 	e.size += size
 	s.used += size
-	for s.used > s.capacity && s.recency.Len() > 1 {
+	s.shrinkTo(s.capacity)
+}
+
+// Shed drops about some bytes of the least recently used entries, and returns how
+// many. It leaves a quarter of the capacity, so that the latest cursors still work.
+func (s *Store[T]) Shed(bytes int) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.used
+	s.shrinkTo(max(before-bytes, s.capacity/4))
+	return before - s.used
+}
+
+func (s *Store[T]) shrinkTo(bytes int) {
+	for s.used > bytes && s.recency.Len() > 1 {
 		s.remove(s.recency.Back().Value.(*entry[T]).id)
 	}
 }

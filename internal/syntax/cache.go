@@ -50,7 +50,7 @@ func (c *cache) put(key cacheKey, o outcome) {
 	const bookkeeping = 200
 	entry := cacheEntry{o, key, bookkeeping}
 	if o.facts != nil {
-		entry.bytes += o.facts.footprint()
+		entry.bytes += o.facts.Bytes()
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -61,7 +61,20 @@ func (c *cache) put(key cacheKey, o outcome) {
 		c.entries = map[cacheKey]*list.Element{}
 	}
 	c.entries[key] = c.recent.PushFront(entry)
-	for c.bytes += entry.bytes; c.bytes > c.limit; {
+	c.bytes += entry.bytes
+	c.shrinkTo(c.limit)
+}
+
+func (c *cache) shed(bytes int64) int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	before := c.bytes
+	c.shrinkTo(max(0, before-bytes))
+	return before - c.bytes
+}
+
+func (c *cache) shrinkTo(bytes int64) {
+	for c.bytes > bytes {
 		oldest := c.recent.Remove(c.recent.Back()).(cacheEntry)
 		delete(c.entries, oldest.key)
 		c.bytes -= oldest.bytes
@@ -74,18 +87,11 @@ func (c *cache) size() int64 {
 	return c.bytes
 }
 
-func (c *cache) drop() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.bytes, c.entries = 0, nil
-	c.recent.Init()
-}
-
-// footprint estimates the memory that f holds in the cache.
-func (f *Facts) footprint() int64 {
+// Bytes estimates the memory that f holds.
+func (f *Facts) Bytes() int64 {
 	n := int(unsafe.Sizeof(*f)) + sliceBytes(f.Symbols) + sliceBytes(f.Imports) + sliceBytes(f.Exports) +
 		sliceBytes(f.Errors) + sliceBytes(f.functions) + sliceBytes(f.roles.starts) + sliceBytes(f.roles.roles)
-	n += f.Scopes.Bytes()
+	n += f.Scopes.Bytes() + sliceBytes(f.Folds)
 	for i := range f.Symbols {
 		s := &f.Symbols[i]
 		n += len(s.Name) + len(s.Container) + len(s.Signature)

@@ -12,6 +12,7 @@ package syntax
 
 import (
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/fold"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
 )
 
@@ -42,6 +43,9 @@ type Facts struct {
 	Exports []Export
 	// Errors are the lines that did not parse, in order. Facts near them may be missing.
 	Errors []LineRange
+
+	// Folds are the parts that were left out by ParseAround or ParseHeads. Nothing is known of them.
+	Folds fold.Folds
 
 	// Scopes is set only by ParseScopes.
 	Scopes *scopes.Table

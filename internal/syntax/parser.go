@@ -9,7 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/semaphore"
 
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/worker"
@@ -89,7 +91,7 @@ func (p *Parser) cached(ctx context.Context, reader string, text []byte, read re
 		return err
 	})
 	if err != nil {
-		if isOverLimit(err) {
+		if isOverLimit(err) || errors.Is(err, errNeedsAll) {
 			p.cache.put(key, outcome{err: err})
 		}
 		return nil, err
@@ -121,6 +123,13 @@ func WithinLimits(ctx context.Context, size int, parse func(context.Context) err
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if size > largeText {
+		release, err := reserve(ctx, size)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
 	switch err := parse(ctx); {
 	case err != nil && ctx.Err() != nil:
 		return ctx.Err()
@@ -131,6 +140,27 @@ func WithinLimits(ctx context.Context, size int, parse func(context.Context) err
 	default:
 		return err
 	}
+}
+
+// The work on a text takes some tens of times its size in the Go heap, so only so
+// many bytes of large texts are worked on at once, or else one alone.
+const (
+	mostAtOnce    = 1 << 20
+	workingFactor = 24
+)
+
+var atOnce = semaphore.NewWeighted(mostAtOnce)
+
+// reserve waits until there is memory to work on a large text.
+func reserve(ctx context.Context, size int) (release func(), err error) {
+	if size > mostAtOnce {
+		err = memory.Hold(ctx, workingFactor*int64(size))
+	}
+	weight := min(int64(size), mostAtOnce)
+	if err == nil {
+		err = atOnce.Acquire(ctx, weight)
+	}
+	return func() { atOnce.Release(weight) }, err
 }
 
 // A crash is handled as ErrTooComplex is, but keeps its own words: the text may be blameless.
@@ -144,5 +174,5 @@ func (p *Parser) Parses() int64 { return p.parses.Load() }
 // CacheBytes estimates the memory that the cache holds.
 func (p *Parser) CacheBytes() int64 { return p.cache.size() }
 
-// DropCache forgets all facts.
-func (p *Parser) DropCache() { p.cache.drop() }
+// Shed forgets about some bytes of the least recently used facts, and returns how many.
+func (p *Parser) Shed(bytes int64) int64 { return p.cache.shed(bytes) }

@@ -38,8 +38,9 @@ func TestCacheIsByContent(t *testing.T) {
 	if moved := parseWith(t, p, "a.md", "\n# One"); moved.Symbols[0].Line != 2 {
 		t.Errorf("a changed file has the old position %d", moved.Symbols[0].Line)
 	}
-	if p.DropCache(); p.CacheBytes() != 0 || parseWith(t, p, "a.md", "# One") == first {
-		t.Error("facts outlived DropCache")
+	held := p.CacheBytes()
+	if p.Shed(held) != held || p.CacheBytes() != 0 || parseWith(t, p, "a.md", "# One") == first {
+		t.Error("facts outlived Shed")
 	}
 }
 

@@ -47,7 +47,7 @@ const largeText = 64 << 10
 
 // read returns the facts of a text, by the method of its language.
 func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
-	if bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n")) {
+	if endsLinesWithCarriageReturns(text) {
 		return readCarriageReturns(ctx, id, text)
 	}
 	switch methodOf(id) {
@@ -69,6 +69,10 @@ func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
 	default:
 		return &Facts{Language: id, Method: MethodNone}, nil
 	}
+}
+
+func endsLinesWithCarriageReturns(text []byte) bool {
+	return bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n"))
 }
 
 // readCarriageReturns reads a text whose lines end in "\r" alone. The reader

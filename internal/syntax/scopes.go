@@ -37,13 +37,18 @@ func (p *Parser) ParseScopes(ctx context.Context, path string, text []byte) (*Fa
 		if err != nil || facts.source.tree == nil {
 			return facts, err
 		}
-		reader, err := facts.source.reader.scopeReader()
-		if err != nil {
-			return nil, fmt.Errorf("the %s scopes query: %w", id, err)
-		}
-		if reader != nil {
-			facts.Scopes, err = reader.Read(ctx, facts.source.tree)
-		}
-		return facts, err
+		return facts, facts.readScopes(ctx)
 	})
+}
+
+// readScopes fills in the Scopes of facts that still have their source.
+func (f *Facts) readScopes(ctx context.Context) error {
+	reader, err := f.source.reader.scopeReader()
+	if err != nil {
+		return fmt.Errorf("the %s scopes query: %w", f.Language, err)
+	}
+	if reader != nil {
+		f.Scopes, err = reader.Read(ctx, f.source.tree)
+	}
+	return err
 }

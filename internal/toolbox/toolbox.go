@@ -65,10 +65,11 @@ func open(settings config.Settings, known *workspaces.Config) (t *Toolbox, err e
 	}
 	// The memory of the ranker, and of other directories here, comes out of the cache's.
 	var share int64
+	whole := settings.Shares().Cache
 	if settings.Cache != cache.Off {
-		share = settings.CacheMemory / 8
+		share = whole / 8
 	}
-	settings.CacheMemory -= share + route.DirectoryMemory(settings.CacheMemory, known)
+	settings.CacheMemory = new(whole - share - route.DirectoryMemory(whole, known))
 	if t.home, err = local.OpenCached(settings); err != nil {
 		return nil, err
 	}
@@ -99,9 +100,13 @@ func (t *Toolbox) Close() error {
 func (t *Toolbox) release() {
 	t.machines.Close()
 	t.router.Close()
+	t.dispatcher.Close()
 	t.ranker.Close()
 	t.home.Close()
 }
+
+// Settings returns those that the toolbox was made with.
+func (t *Toolbox) Settings() config.Settings { return t.settings }
 
 // ReopenLog is [calllog.Log.Reopen].
 func (t *Toolbox) ReopenLog() error { return t.log.Reopen() }

@@ -46,14 +46,14 @@ func OpenCached(s config.Settings) (*Tree, error) {
 		tree.Engine = ripgrep.Engine{Base: engine, Source: tree.Local}
 	} else if s.Cache != cache.Off {
 		tree.cache = cache.New(walker, cache.Options{
-			MaxFileSize: s.MaxFileSize, Memory: s.CacheMemory, Eager: s.Cache == "eager", Sweep: s.CacheSweep,
+			MaxFileSize: s.MaxFileSize, Memory: s.Shares().Cache, Eager: s.Cache == "eager", Sweep: s.CacheSweep,
 		})
 		tree.Engine = tree.cache
 	}
 	if s.StreamLarge {
 		opts := large.Options{Held: s.MaxFileSize}
 		if tree.cache != nil {
-			opts.Memory = s.CacheMemory / largeShare
+			opts.Memory = s.Shares().Cache / largeShare
 		}
 		tree.Engine = large.New(tree.Engine, tree.Local, opts)
 	}

@@ -3,25 +3,17 @@ package httpd
 import (
 	"context"
 	"errors"
-	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sigrep/sigrep/internal/calllog"
 	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/server/queue"
 	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
-// maxCommands bounds the remote_* calls that run at once.
-const maxCommands = 32
-
-var (
-	errBusy = errors.New("busy: the server is running as many calls as it can, and this one was not started; " +
-		"send it again in a few seconds")
-	errGone = errors.New("the client has gone")
-)
+var errGone = errors.New("the client has gone")
 
 // intercept stands between the SDK and each message's handler.
 func (s *Server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
@@ -71,14 +63,11 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest, run handler
 		ctx, release = alsoUntil(ctx, session.ctx)
 		defer release()
 	}
-	name, limiter := req.Params.Name, s.searches
-	if strings.HasPrefix(name, "remote_") {
-		limiter = s.commands
-	}
+	name := req.Params.Name
 
 	started, outcome := time.Now(), "error"
 	var result mcp.Result
-	err := limiter.acquire(ctx, s.timeouts.queue)
+	leave, err := s.queue.Enter(ctx, name, s.timeouts.queue)
 	if err == nil {
 		result, err = run(toolbox.WithObserver(ctx, func(record calllog.Record, answer *toolbox.Reply) {
 			s.metrics.searched(&record.Seen)
@@ -89,17 +78,17 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest, run handler
 				}
 			}
 		}))
-		limiter.release()
+		leave()
 	}
 	_, panicked := errors.AsType[*pool.PanicError](err)
 	switch {
-	case errors.Is(err, errBusy):
+	case errors.Is(err, queue.ErrBusy):
 		outcome = "busy"
 	case ctx.Err() != nil:
 		outcome = "cancelled"
 	}
 	s.metrics.called(name, outcome, time.Since(started))
-	if panicked || errors.Is(err, errBusy) {
+	if panicked || errors.Is(err, queue.ErrBusy) {
 		// A tool result, not a protocol error, so that the model sees the remedy.
 		failure := &mcp.CallToolResult{}
 		failure.SetError(err)
@@ -114,36 +103,3 @@ func alsoUntil(ctx, other context.Context) (_ context.Context, release func()) {
 	stop := context.AfterFunc(other, cancel)
 	return ctx, func() { stop(); cancel() }
 }
-
-// A limiter lets some calls run, and some more wait their turn, first come first.
-type limiter struct {
-	running    chan struct{}
-	waiting    atomic.Int64
-	maxWaiting int64
-}
-
-func newLimiter(running, waiting int) *limiter {
-	return &limiter{running: make(chan struct{}, running), maxWaiting: int64(waiting)}
-}
-
-func (l *limiter) acquire(ctx context.Context, timeout time.Duration) error {
-	select {
-	case l.running <- struct{}{}:
-		return nil
-	default:
-	}
-	defer l.waiting.Add(-1)
-	if l.waiting.Add(1) > l.maxWaiting {
-		return errBusy
-	}
-	select {
-	case l.running <- struct{}{}:
-		return nil
-	case <-time.After(timeout):
-		return errBusy
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (l *limiter) release() { <-l.running }

@@ -3,7 +3,7 @@
 //
 // A request passes the checks of origin, host and token, in that order (access.go).
 // The name of its token is its caller. A POST is read whole and becomes an exchange
-// (exchange.go), and a tool call in it waits for a slot in a limiter (calls.go).
+// (exchange.go), and a tool call in it waits for its turn in a queue (calls.go).
 // A session belongs to the caller that began it (sessions.go).
 //
 // Everything that a client can hold has a limit in number and in time, and no
@@ -21,6 +21,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sigrep/sigrep/internal/server/queue"
 	"github.com/sigrep/sigrep/internal/toolbox"
 )
 
@@ -60,10 +61,10 @@ type Server struct {
 	tokenFile string
 	sessions  *sessions
 	// A command may run for minutes, so it does not take a search's slot.
-	searches, commands *limiter
-	largeBodies        chan struct{}
-	exchanges          sync.Map // of *exchange, by id
-	metrics            *metrics
+	queue       *queue.Queue
+	largeBodies chan struct{}
+	exchanges   sync.Map // of *exchange, by id
+	metrics     *metrics
 }
 
 // New takes over an MCP server of the toolbox's tools. The settings must be valid.
@@ -74,8 +75,7 @@ func New(server *mcp.Server, box *toolbox.Toolbox, settings Settings) *Server {
 		access:      newAccess(settings),
 		tokenFile:   settings.TokenFile,
 		sessions:    newSessions(settings.MaxSessions, box.EndSession),
-		searches:    newLimiter(settings.MaxCalls, settings.MaxQueue),
-		commands:    newLimiter(maxCommands, settings.MaxQueue),
+		queue:       queue.New(settings.MaxCalls, settings.MaxQueue),
 		largeBodies: make(chan struct{}, maxLargeBodies),
 		metrics:     newMetrics(box.Tools()),
 	}

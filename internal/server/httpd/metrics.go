@@ -137,9 +137,8 @@ func (m *metrics) write(p *exposition) {
 func (s *Server) serveMetrics(w http.ResponseWriter) {
 	var p exposition
 	s.metrics.write(&p)
-	p.single("sigrep_calls_running", "gauge", "Tool calls in progress.", len(s.searches.running)+len(s.commands.running))
-	p.single("sigrep_calls_queued", "gauge", "Tool calls waiting their turn.",
-		s.searches.waiting.Load()+s.commands.waiting.Load())
+	p.single("sigrep_calls_running", "gauge", "Tool calls in progress.", s.queue.Running())
+	p.single("sigrep_calls_queued", "gauge", "Tool calls waiting their turn.", s.queue.Waiting())
 	p.single("sigrep_sessions", "gauge", "Sessions open.", s.sessions.count())
 	p.single("sigrep_sessions_limit", "gauge", "Sessions allowed.", s.sessions.limit)
 	p.single("go_goroutines", "gauge", "Goroutines that exist.", runtime.NumGoroutine())

@@ -178,7 +178,7 @@ func TestBusy(t *testing.T) {
 	c := f.connect()
 	held, queued := c.hold(t.Context()), make(chan answer, 1)
 	go func() { queued <- c.call("glob_search", `{"pattern":"a.*"}`) }()
-	f.eventually("a call waits", func() bool { return f.searches.waiting.Load() == 1 })
+	f.eventually("a call waits", func() bool { return f.queue.Waiting() == 1 })
 	c.call("glob_search", `{"pattern":"a.*"}`).is(t, 200, "busy: ").is(t, 200, `"isError":true`)
 	f.sessionless().call("glob_search", `{"pattern":"a.*"}`).is(t, 200, "busy: ").is(t, 200, `"resultType":"complete"`)
 	f.get("/metrics").is(t, 200, "sigrep_calls_running 1\n").is(t, 200, "sigrep_calls_queued 1\n").is(t, 200, `{tool="glob_search",outcome="busy"} 2`)

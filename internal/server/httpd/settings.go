@@ -6,12 +6,13 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/sigrep/sigrep/internal/server/queue"
 )
 
 // VariablePrefix begins the name of each variable that the server reads.
@@ -40,7 +41,7 @@ func Default() Settings {
 	return Settings{
 		Host: "127.0.0.1", Port: 3000, MaxSessions: 100, SessionIdleMS: 600_000,
 		// One search can use every core, so more at once would only add memory.
-		MaxCalls: max(4, runtime.GOMAXPROCS(0)), MaxQueue: 256,
+		MaxCalls: queue.DefaultSearches(), MaxQueue: 256,
 	}
 }
 

@@ -63,7 +63,7 @@ func (g *Grammar) Parse(ctx context.Context, text []byte, limits Limits, borrow 
 	}
 	job := (*C.Job)(C.calloc(1, C.sizeof_Job))
 	defer C.free(unsafe.Pointer(job))
-	defer C.sigrep_arena_release(&job.arena)
+	defer C.sigrep_arena_release(&job.arena) //nolint:gocritic // It sees cgo's own check of the pointer.
 	job.arena.limit, job.step_limit = C.size_t(limits.Memory), C.uint64_t(limits.Steps)
 
 	var stop uint32

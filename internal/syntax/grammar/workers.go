@@ -4,15 +4,13 @@ import (
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/worker"
 )
 
-// DefaultMemory is what the parses of a process may hold together, until ParseOn says otherwise.
-const DefaultMemory = 192 << 20
-
 var (
-	inProcess = worker.NewPool(worker.Options{Memory: DefaultMemory})
+	inProcess = worker.NewPool(worker.Options{Memory: memory.Divide(0, nil).Trees})
 	chosen    atomic.Pointer[worker.Pool]
 )
 
@@ -26,6 +24,9 @@ func parsers() *worker.Pool {
 	}
 	return pool
 }
+
+// EndWorkers ends the workers of that pool, once nothing is being parsed.
+func EndWorkers() { parsers().EndIdle() }
 
 // ServeWorker makes this process a worker of its parent's pool.
 func ServeWorker() error {

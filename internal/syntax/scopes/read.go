@@ -62,7 +62,7 @@ func (r *Reader) Read(ctx context.Context, parsed *grammar.Tree) (*Table, error)
 	}
 	b := &builder{
 		Reader: r, tree: tree, text: string(tree.Text),
-		Table:   &Table{Decls: make([]Decl, 1), Exprs: make([]Expr, 1, len(tree.Nodes)/3+1), textBytes: len(tree.Text)},
+		Table:   &Table{Decls: make([]Decl, 1), Exprs: make([]Expr, 1, len(tree.Nodes)/3+1)},
 		forms:   make([]form, 1, len(tree.Nodes)/2+1),
 		notes:   make([]notes, len(tree.Nodes)),
 		defOf:   map[[2]cst.ID]int32{},
@@ -77,6 +77,7 @@ func (r *Reader) Read(ctx context.Context, parsed *grammar.Tree) (*Table, error)
 		return cmp.Or(strings.Compare(x.name, y.name), int(b.Decls[x.decl].At-b.Decls[y.decl].At), int(x.decl-y.decl))
 	})
 	slices.SortStableFunc(b.references, func(x, y ExprID) int { return int(b.Exprs[x].At - b.Exprs[y].At) })
+	b.compact()
 	return b.Table, nil
 }
 

@@ -16,6 +16,7 @@
 package scopes
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unsafe"
@@ -40,7 +41,7 @@ type Table struct {
 	lists      []ExprID
 	references []ExprID // in order of offset
 	names      []entry  // in order of name, and then of declaration
-	textBytes  int      // the names share one copy of the text
+	textBytes  int      // of the distinct names
 }
 
 type entry struct {
@@ -275,6 +276,34 @@ func (t *Table) ScopeAt(offset int) ScopeID {
 // IsRole reports whether a member's name is that of a role.
 func IsRole(name string) bool {
 	return len(name) > 2 && name[0] == '_' && name[1] != '_' && strings.HasSuffix(name, "_")
+}
+
+// compact frees the room that the table was given to grow in, and the text that its names were cut from.
+func (t *Table) compact() {
+	t.Scopes, t.Decls, t.Exprs = slices.Clone(t.Scopes), slices.Clone(t.Decls), slices.Clone(t.Exprs)
+	copies := make(map[string]string, len(t.Decls))
+	detach := func(name *string) {
+		if *name == "" {
+			*name = "" // even an empty one may point into the text
+			return
+		}
+		own, ok := copies[*name]
+		if !ok {
+			own = strings.Clone(*name)
+			copies[own] = own
+			t.textBytes += len(own)
+		}
+		*name = own
+	}
+	for i := range t.Decls {
+		detach(&t.Decls[i].Name)
+	}
+	for i := range t.Exprs {
+		detach(&t.Exprs[i].Name)
+	}
+	for i := range t.names {
+		detach(&t.names[i].name)
+	}
 }
 
 // Bytes estimates the memory that the table holds.

@@ -3,6 +3,7 @@
 package treequery
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +14,9 @@ import (
 
 func TestPatterns(t *testing.T) {
 	grammar := cst.NewGrammar(golang.Language())
-	tree, err := grammar.Parse(t.Context(), []byte("package p\nvar a **T = f(/* c */ x, 2, y)\nvar b = g()\n"))
+	tree := &cst.Tree{Text: []byte("package p\nvar a **T = f(/* c */ x, 2, y)\nvar b = g()\n")}
+	keep := func(nodes []cst.Node, _ int64) { tree.Nodes = slices.Clone(nodes) }
+	err := grammar.Parse(t.Context(), tree.Text, cst.Limits{Memory: 1 << 20, Steps: 1e6}, keep)
 	if err != nil {
 		t.Fatal(err)
 	}

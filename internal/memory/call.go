@@ -1,0 +1,67 @@
+package memory
+
+import (
+	"context"
+	"sync/atomic"
+)
+
+// little is what any call may hold without waiting.
+const little = 8 << 20
+
+// A Gate lets one call at a time hold more than a little. No call waits for
+// another once it is through, so none waits for ever.
+type Gate struct{ turn chan struct{} }
+
+// NewGate returns an open gate.
+func NewGate() *Gate { return &Gate{turn: make(chan struct{}, 1)} }
+
+// An account is what one call holds.
+type account struct {
+	gate *Gate
+	held atomic.Int64
+	// asking is a lock, held by the one goroutine of the call that waits at the gate.
+	asking  chan struct{}
+	through atomic.Bool
+}
+
+type accountKey struct{}
+
+// Begin returns the context of a call, for Hold, and a function to call when it has ended.
+func (g *Gate) Begin(ctx context.Context) (_ context.Context, end func()) {
+	a := &account{gate: g, asking: make(chan struct{}, 1)}
+	ctx, cancel := context.WithCancel(context.WithValue(ctx, accountKey{}, a))
+	return ctx, func() {
+		cancel()
+		a.asking <- struct{}{} // for good: a straggler must not go through
+		if a.through.Load() {
+			<-g.turn
+		}
+		settleLater()
+	}
+}
+
+// Hold says that the call of ctx, if it is one, is about to take some memory that
+// it may keep to its end. If the call then holds much, Hold waits until no other
+// does. It fails only when ctx ends.
+func Hold(ctx context.Context, bytes int64) error {
+	a, ok := ctx.Value(accountKey{}).(*account)
+	if !ok || a.held.Add(bytes) <= little || a.through.Load() {
+		return nil
+	}
+	select {
+	case a.asking <- struct{}{}:
+		defer func() { <-a.asking }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if a.through.Load() {
+		return nil
+	}
+	select {
+	case a.gate.turn <- struct{}{}:
+		a.through.Store(true)
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,138 @@
+package relate
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/pool"
+	"github.com/sigrep/sigrep/internal/syntax"
+)
+
+// Once a question has grown large, its files are parsed without the bodies that
+// hold none of the words it seeks. Whoever needs another word or body in such a
+// file must first call unfold or unfoldBody, and then ask the resolver anew.
+
+const (
+	// manyFiles is the most files that are parsed whole in one go.
+	manyFiles = 64
+	// muchParsed is the bytes of texts and facts from which a question is large.
+	muchParsed = 16 << 20
+)
+
+// expect is told how many files are about to be parsed.
+func (e *Explorer) expect(files int) {
+	e.isLarge = e.isLarge || e.opts.AlwaysFolds || files > manyFiles || e.spent > muchParsed
+}
+
+// parseSought parses as much of a file as the words that have been sought need.
+func (e *Explorer) parseSought(ctx context.Context, path string, text []byte, scopes bool) (*syntax.Facts, error) {
+	switch {
+	case e.isLarge:
+		return e.parser.ParseHeads(ctx, path, text, placesOf(text, e.sought), scopes)
+	case scopes:
+		return e.parser.ParseScopes(ctx, path, text)
+	}
+	return e.parser.ParseInProcess(ctx, path, text)
+}
+
+// parseToResolve is parseSought with scopes.
+func (e *Explorer) parseToResolve(ctx context.Context, path string, text []byte) (*syntax.Facts, error) {
+	return e.parseSought(ctx, path, text, true)
+}
+
+// parseForeign is parseSought for a file in which no name can mean a target, so
+// that only the roles of the words matter, and the definitions around them.
+func (e *Explorer) parseForeign(ctx context.Context, path string, text []byte) (*syntax.Facts, error) {
+	if e.isLarge {
+		return e.parser.ParseAround(ctx, path, text, placesOf(text, e.sought))
+	}
+	return e.parseSought(ctx, path, text, false)
+}
+
+// placesOf returns, in order, where a text has any of some words.
+func placesOf(text []byte, words map[string]bool) (places []syntax.Span) {
+	for word := range words {
+		for at := range occurrences(text, word) {
+			places = append(places, syntax.Span{Start: at, End: at + 1})
+		}
+	}
+	slices.SortFunc(places, func(a, b syntax.Span) int { return a.Start - b.Start })
+	return places
+}
+
+// unfold adds some words to those sought, and parses again the files that have
+// one in a fold. It reports whether there were any.
+func (e *Explorer) unfold(words []string) bool {
+	fresh := map[string]bool{}
+	for _, word := range words {
+		if !e.sought[word] && word != "" {
+			e.sought[word], fresh[word] = true, true
+		}
+	}
+	var stale []*File
+	for _, path := range slices.Sorted(maps.Keys(e.files)) {
+		f := e.files[path]
+		if f != nil && len(f.Folds) > 0 && slices.ContainsFunc(placesOf(f.Text, fresh), f.Folds.Cover) {
+			stale = append(stale, f)
+		}
+	}
+	e.reload(stale)
+	return len(stale) > 0
+}
+
+// unfoldBodies parses again the files in which the bodies of some definitions are folded.
+func (e *Explorer) unfoldBodies(definitions []Definition) {
+	var stale []*File
+	for _, d := range definitions {
+		if d.Symbol == nil || e.files[d.File.Path] != d.File {
+			continue
+		}
+		for _, fold := range d.File.Folds {
+			if d.Symbol.Start <= fold.Start && fold.End <= d.Symbol.End {
+				d.File.opened = append(d.File.opened, syntax.Span{Start: fold.Start, End: fold.Start + 1})
+				stale = append(stale, d.File)
+			}
+		}
+	}
+	slices.SortFunc(stale, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	e.reload(slices.Compact(stale))
+}
+
+// reload parses some folded files again, for all that is now needed of them.
+// Those that the limit leaves as they were count as not parsed.
+func (e *Explorer) reload(stale []*File) {
+	for len(stale) > 0 && (e.opts.MaxFiles > 0 || e.room(0) > 0) {
+		batch := stale[:min(len(stale), max(e.room(0), 1))]
+		stale = stale[len(batch):]
+		parsed, errs := make([]*syntax.Facts, len(batch)), make([]error, len(batch))
+		e.fail(pool.Each(len(batch), func(_, i int) error {
+			f := batch[i]
+			wanted := append(placesOf(f.Text, e.sought), f.opened...)
+			slices.SortFunc(wanted, func(a, b syntax.Span) int { return a.Start - b.Start })
+			parsed[i], errs[i] = e.parser.ParseHeads(e.ctx, f.Path, f.Text, wanted, f.Scopes != nil)
+			return nil
+		}))
+		for i, f := range batch {
+			if errs[i] != nil {
+				e.miss(f.Path, errs[i])
+			} else if parsed[i] != nil {
+				e.spend(parsed[i].Bytes() - f.Bytes())
+				f.replaceFacts(parsed[i])
+			}
+		}
+		e.forget()
+	}
+	for _, f := range stale {
+		e.unparsed[f.Path] = true
+	}
+}
+
+// replaceFacts gives a folded file fuller facts. It keeps its symbols, since
+// definitions point to them, and so has none for what a body defines for itself.
+func (f *File) replaceFacts(fuller *syntax.Facts) {
+	own := *fuller
+	own.Symbols = f.Symbols
+	f.Facts = &own
+}
