@@ -136,6 +136,12 @@ func (x *index) implementationLabels(seed uint64) []label {
 				right = append(right, other.String())
 			}
 		}
+		// Code that was not checked may declare more.
+		for _, r := range x.References {
+			if r.Target == "" && (r.Name == d.Name || r.Name == "type" && d.Kind == typeKind) {
+				unjudged = append(unjudged, r.String())
+			}
+		}
 		return newLabel(d, right, unjudged)
 	})
 }

@@ -36,6 +36,10 @@ func (r *Resolver) expected(f *File, id scopes.ExprID) *value {
 		if parent.X == id {
 			return r.valueOf(f, args[0])
 		}
+	case scopes.Spread:
+		if whole := &f.Exprs[parent.Parent]; whole.Op == scopes.New && f.rules.NeedsReceiver {
+			return r.typeOf(f, whole.X) // it gives the rest of the fields
+		}
 	case scopes.Either:
 		return r.expected(f, e.Parent)
 	case scopes.Builtin, scopes.Tuple:

@@ -204,7 +204,7 @@ func (r *Resolver) inheritedMember(v *value, name string, only scopes.Only, isSt
 	if v.def.File.isPrelude {
 		beyond = []Meaning{{beyond: v}}
 	}
-	for _, super := range r.supertypes(v) {
+	for i, super := range r.supertypes(v) {
 		switch {
 		case super.is(foreign) || super.is(instance) && super.def.File.isPrelude && !v.def.File.rules.NeedsReceiver:
 			beyond = merge(beyond, []Meaning{{beyond: v}})
@@ -212,7 +212,11 @@ func (r *Resolver) inheritedMember(v *value, name string, only scopes.Only, isSt
 			beyond = merge(beyond, unknownMeaning)
 		}
 		if super.is(instance) {
-			found = r.inherit(found, pick(super), rules)
+			inherited := pick(super)
+			if i == 0 && v.def.Is(scopes.Defined) {
+				inherited = slices.DeleteFunc(slices.Clone(inherited), func(m Meaning) bool { return m.Def.Decl().Owner != 0 })
+			}
+			found = r.inherit(found, inherited, rules)
 		}
 		if isSettled(found, rules) {
 			break

@@ -277,7 +277,7 @@ func (r *Resolver) meaningsOf(f *File, id scopes.ExprID) []Meaning {
 			}
 			return r.startPath(f, e)
 		case scopes.Member:
-			return r.withExtensions(f, e, r.member(r.valueOf(f, e.X), e.Name, e.Only))
+			return r.withExtensions(f, e, r.member(r.receiverOf(f, id), e.Name, e.Only))
 		case scopes.Qualified:
 			return r.qualified(f, e)
 		case scopes.Key:
@@ -285,6 +285,16 @@ func (r *Resolver) meaningsOf(f *File, id scopes.ExprID) []Meaning {
 		}
 		return nil
 	})
+}
+
+// receiverOf returns what a member is taken from. Of an interface that only
+// makes values, as Default does, that is the type which the call must give.
+func (r *Resolver) receiverOf(f *File, id scopes.ExprID) *value {
+	v := r.valueOf(f, f.Exprs[id].X)
+	if v.is(static) && r.has(v.args[0], roleExpected) {
+		return staticOf(r.expected(f, callOf(f, id)))
+	}
+	return v
 }
 
 // delegate returns the class whose constructor another constructor calls by a keyword.

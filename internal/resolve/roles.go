@@ -52,6 +52,8 @@ const (
 	roleKey = "_key_" // the first of two things that a loop takes
 	roleAll = "_all_" // a list with each of its items awaited
 	roleTry = "_try_" // what is in a result that did not fail
+	// roleExpected marks an interface whose functions are those of the type that is expected of their result.
+	roleExpected = "_expected_"
 	// roleFields marks a class whose fields are also taken by place or by key.
 	roleFields = "_fields_"
 )

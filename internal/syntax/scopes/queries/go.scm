@@ -5,7 +5,7 @@
 
 (type_spec name: (_) @name type: (interface_type)) @def.class @is.interface @is.structural
 (type_spec name: (_) @name) @def.class @is.embeds
-(type_spec type: (_ (#not (struct_type|interface_type))) @super)
+(type_spec type: (_ (#not (struct_type|interface_type))) @super) @is.defined
 (type_alias name: (_) @name type: (_) @type) @def.alias
 (struct_type (#not (_ (#in (type_spec))))) @def.class @is.embeds
 (interface_type (#not (_ (#in (type_spec))))) @def.class @is.interface @is.structural

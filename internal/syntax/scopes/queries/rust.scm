@@ -69,6 +69,7 @@ $last = (_ (#before "}") (#not (let_declaration)) (#no ";"))
 (struct_expression name: (_) @x body: (_) @args) @op.new
 (field_initializer field: (_) @name @only.no-functions value: (_) @x) @op.key
 (shorthand_field_initializer (identifier) @name @x @only.no-functions) @op.key
+(base_field_initializer (_) @x) @op.spread
 (type_binding name: (_) @name type: (_) @x) @op.key
 (generic_function function: (_) @x type_arguments: (_) @args) @op.index
 (generic_type|generic_type_with_turbofish type: (_) @x type_arguments: (_) @args) @op.index
