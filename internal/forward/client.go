@@ -59,7 +59,7 @@ func Dial(ctx context.Context, machine *ssh.Host, name string, settings config.S
 	hello := Hello{Protocol, args.Encode(settings), name, name + "." + strings.ToLower(rand.Text()[:4]) + "."}
 	var unusable error
 	for _, program := range []string{info.Home + installedPath, "sigrep"} {
-		c, err := start(ctx, machine, program, hello)
+		c, err := start(ctx, machine, program, hello, max(patience, settings.Timeout/3))
 		if _, ok := errors.AsType[*UnusableError](err); ok {
 			unusable = cmp.Or(unusable, err)
 		} else if !errors.Is(err, host.ErrNotInstalled) {
@@ -69,13 +69,15 @@ func Dial(ctx context.Context, machine *ssh.Host, name string, settings config.S
 	return nil, cmp.Or(unusable, host.ErrNotInstalled)
 }
 
-func start(ctx context.Context, machine *ssh.Host, program string, hello Hello) (*Client, error) {
+// start gives the program some time for the handshake. A user who allows calls longer,
+// for a busy machine, allows it longer.
+func start(ctx context.Context, machine *ssh.Host, program string, hello Hello, wait time.Duration) (*Client, error) {
 	process, err := machine.Start(ctx, host.Command{Name: program, Args: []string{"mcp", "--forwarded"}})
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{CursorPrefix: hello.CursorPrefix, Program: program, process: process}
-	soon, cancel := context.WithTimeout(ctx, patience)
+	soon, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "sigrep", Version: fmt.Sprint("protocol ", Protocol)}, nil)
 	transport := &mcp.IOTransport{Reader: process, Writer: process, MaxLineLength: -1}

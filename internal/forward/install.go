@@ -10,6 +10,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/host/ssh"
@@ -72,7 +73,7 @@ func Install(ctx context.Context, machine *ssh.Host, binary string) (installed s
 	if err := machine.RunScript(ctx, ssh.Script{Text: upload, Args: words, Stdin: file}); err != nil {
 		return "", fmt.Errorf("uploading: %w", err)
 	}
-	trial, err := start(ctx, machine, staged, Hello{Protocol: Protocol})
+	trial, err := start(ctx, machine, staged, Hello{Protocol: Protocol}, time.Minute)
 	if err != nil {
 		return "", fmt.Errorf("nothing was installed, as the upload failed its check: %w", err)
 	}

@@ -54,6 +54,12 @@ var scenarios = []struct{ tool, arguments, want string }{
 	{"signal_grep", `{"mode":"tests","symbol":"Open"}`, "TestOpen"},
 	{"signal_grep", `{"mode":"impact","symbol":"Open"}`, "main.go"},
 	{"signal_grep", `{"mode":"impact","symbol":"Twice"}`, `"line":`},
+	{"signal_grep", `{"mode":"callers","symbol":"Store.List"}`, "main.go"},
+	{"signal_grep", `{"mode":"callees","symbol":"main"}`, "Store.List"},
+	{"signal_grep", `{"mode":"implementations","symbol":"Lister"}`, "store/store.go"},
+	{"signal_grep", `{"mode":"explore","pattern":"Open List"}`, "return &Store{}"},
+	{"signal_grep", `{"shape":"store.Open().$M()"}`, "main.go"},
+	{"signal_grep", `{"path":"store/store.go:5-6"}`, "return &Store{}"},
 	{"signal_grep", `{"pattern":"Open","changes":{}}`, "main.go"},
 	{"signal_grep", `{"pattern":"Open","changes":{"scope":"lines","side":"old"}}`, "before"},
 	{"signal_grep", `{"mode":"impact","changes":{}}`, "main"},
@@ -88,6 +94,7 @@ func project(f *fixture) string {
 		"store/store.go": "package store\n\ntype Store struct{ items []string }\n\nfunc Open() *Store {\n\treturn &Store{}\n}\n\n" +
 			"// List returns the stored items.\nfunc (s *Store) List() []string {\n\treturn s.items\n}\n",
 		"store/store_test.go": "package store\n\nimport \"testing\"\n\nfunc TestOpen(t *testing.T) { Open() }\n",
+		"lister.go":           "package main\n\ntype Lister interface{ List() []string }\n",
 		"a/a.go":              "package a\n\nfunc Twice() {}\n", "b/b.go": "package b\n\nfunc Twice() {}\n",
 
 		".gitignore": "*.log\n", "debug.log": "only in a log\n", "image.png": "\x00needle", "huge.big": strings.Repeat("needle\n", 20_000),
@@ -162,8 +169,10 @@ func TestEveryRouteGivesTheSameReplies(t *testing.T) {
 	f.must(os.WriteFile(filepath.Join(bin, "sigrep"), []byte(script), 0o755))
 	testenv.Write(t, f.Home, ".config/sigrep/config.json", `{"unprotect": ["*"], "redact": false, "maxFileSize": "1GB"}`)
 	strict := func(s *config.Settings) {
-		s.Protect, s.Redact, s.RedactPatterns, s.MaxFileSize = []string{"*.private"}, true, []string{`TK-\w+`}, 100<<10
-		s.Timeout = time.Hour // of which a search that finds nothing spends a share on other readings
+		s.Protect, s.Redact, s.RedactPatterns = []string{"*.private"}, true, []string{`TK-\w+`}
+		s.LimitFileSize(100 << 10)
+		// The handshake, and the other readings after an empty result, each get a share of this.
+		s.Timeout = 24 * time.Hour
 	}
 
 	want, _ := play(t, f.open(root, strict), root, "local")
