@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sigrep/sigrep/internal/charset"
+	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -70,6 +71,7 @@ type Explorer struct {
 	// held keeps the texts that a search found, since reading one from git's
 	// history costs a process.
 	held      sync.Map
+	large     []string // too large to hold
 	heldBytes atomic.Int64
 
 	paths     []string
@@ -163,6 +165,8 @@ func (e *Explorer) miss(path string, err error) {
 		e.fail(err)
 	case errors.Is(err, syntax.ErrTooComplex), errors.Is(err, syntax.ErrTooLarge):
 		e.seen.Miss(search.NotParsed, path, err.Error())
+	case errors.Is(err, dirfd.ErrTooLarge):
+		e.seen.Miss(search.TooLarge, path, "")
 	case !errors.Is(err, fs.ErrNotExist):
 		e.seen.Failed(path, err)
 	}

@@ -17,6 +17,9 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
+// anyText is the pattern that only fetches files. It leaves out those that are too large, in e.large.
+const anyText = ""
+
 // grep calls found, from several goroutines, with each file in scope that
 // matches a pattern. With many patterns it may do so more than once.
 func (e *Explorer) grep(scope search.Scope, patterns []string, opts match.Options, found func(*search.Hit)) {
@@ -34,14 +37,16 @@ func (e *Explorer) grep(scope search.Scope, patterns []string, opts match.Option
 			e.fail(err)
 			return
 		}
+		large := search.Large{Defer: patterns[0] == anyText}
 		patterns = patterns[n:]
-		query := search.Query{Scope: scope, Pattern: pattern, Encoding: e.opts.Encoding, FirstLine: true}
+		query := search.Query{Scope: scope, Pattern: pattern, Encoding: e.opts.Encoding, FirstLine: true, Large: large}
 		seen, err := e.tree.Search(e.ctx, query, func(hit *search.Hit) error {
 			found(hit)
 			return nil
 		})
 		e.fail(err)
 		e.cover(seen)
+		e.large = append(e.large, seen.Deferred...)
 	}
 }
 

@@ -108,7 +108,18 @@ func (t *resolverTree) Holding(family lang.ID, dir, word string) []string {
 func (t *resolverTree) search(key holdingKey) []string {
 	all := t.filesOf(key.family, key.dir)
 	if len(all) <= maxFilesInMemory {
-		return slices.DeleteFunc(slices.Clone(all), func(path string) bool { return !holds(t.text(path), key.word) })
+		var large []string
+		found := slices.DeleteFunc(slices.Clone(all), func(path string) bool {
+			if slices.Contains(t.large, path) {
+				large = append(large, path)
+				return true
+			}
+			return !holds(t.text(path), key.word)
+		})
+		if large != nil {
+			t.holding(search.Scope{Ignored: t.opts.Scope.Ignored, Only: large}, key.word) // which discloses any that has it
+		}
+		return found
 	}
 	if t.scanned >= maxScannedFiles {
 		t.stopped = true
@@ -137,7 +148,7 @@ func (t *resolverTree) filesOf(family lang.ID, dir string) []string {
 		}
 	}
 	if len(all) > 0 && len(all) <= maxFilesInMemory {
-		t.grep(search.Scope{Ignored: t.opts.Scope.Ignored, Only: all}, []string{""}, match.Options{}, t.hold)
+		t.grep(search.Scope{Ignored: t.opts.Scope.Ignored, Only: all}, []string{anyText}, match.Options{}, t.hold)
 	}
 	t.found[key] = all
 	return all

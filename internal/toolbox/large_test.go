@@ -48,7 +48,8 @@ func TestALargeFile(t *testing.T) {
 	log := largeLog()
 	root := testenv.Tree(t, map[string]string{
 		"app.log": log,
-		"cart.py": "def total(prices):\n    return sum(prices)\n",
+		"data.py": strings.Repeat("x = 1 # "+strings.Repeat(".", 1000)+"\n", 11_000),
+		"cart.py": "def total(prices):\n    return sum(prices)\n\nclass Cart: pass\n",
 		"shop.py": "from cart import total\n\ndef pay():\n    return total([1])\n",
 	})
 	box := open(t, root)
@@ -61,7 +62,8 @@ func TestALargeFile(t *testing.T) {
 		for _, call := range []string{
 			`{"pattern":"total"}`, `{"pattern":"total","roles":["call"]}`, `{"allOf":["total","ERROR"]}`,
 			`{"mode":"impact","symbol":"total"}`, `{"mode":"callers","symbol":"total"}`, `{"mode":"inspect","symbol":"total"}`,
-			`{"mode":"find","pattern":"total of prices"}`, `{"mode":"explore","pattern":"total"}`, `{"mode":"outline"}`,
+			`{"mode":"find","pattern":"total of prices"}`, `{"mode":"explore","pattern":"total"}`,
+			`{"mode":"implementations","symbol":"Cart"}`, `{"mode":"outline","glob":"!data.py"}`,
 			`{"mode":"imports","path":"cart.py"}`, `{"mode":"tests","path":"cart.py"}`, `{"mode":"files"}`,
 		} {
 			signal(call, "!partial", "!error:")
