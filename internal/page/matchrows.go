@@ -102,7 +102,7 @@ func (m *matchRows) load(definitions bool) error {
 	groups := slices.DeleteFunc(byFile(m.rows), func(rows []matchRow) bool {
 		return !parse[rows[0].file] || m.opened[rows[0].file] == nil
 	})
-	return pool.Each(len(groups), func(_, i int) error { return m.name(groups[i]) })
+	return pool.Each(len(groups), func(_, i int) error { return m.name(groups[i], definitions) })
 }
 
 // chooseToParse returns the files that fit in an allowance of bytes, and marks the others.
@@ -114,7 +114,7 @@ func (m *matchRows) chooseToParse(room int) map[*query.File]bool {
 		cost := lang.ParseCost(f.Path, f.Size)
 		switch {
 		case f.Part != nil, !syntax.InProcess(f.Path) && !lang.MayBeScript(f.Path):
-		case m.plan.Parses(): // the search has parsed it, and the facts are at hand
+		case m.plan.Parses(): // the search has spent more than this on it
 			parse[f] = true
 		case cost <= room && len(parse) < most:
 			parse[f] = true
@@ -164,18 +164,18 @@ func (m *matchRows) textOf(row *matchRow) *quote.Text {
 }
 
 // name gives the rows of one file their roles and enclosing symbols.
-func (m *matchRows) name(rows []matchRow) error {
+func (m *matchRows) name(rows []matchRow, definitions bool) error {
 	b, f := m.builder, rows[0].file
 	text := m.opened[f].Bytes()
-	facts, err := b.pager.parser.ParseInProcess(b.ctx, f.Path, text)
-	if err != nil {
-		return b.ctx.Err() // a file too complex to parse just goes unnamed
-	}
-	parsed := mode.Parsed{File: f.File, Text: text, Facts: facts}
 	spans := make([]match.Span, len(rows))
 	for i, row := range rows {
 		spans[i] = row.match.Span
 	}
+	facts, err := factsAround(b.ctx, b.pager.parser, f.Path, text, spans, definitions)
+	if err != nil {
+		return b.ctx.Err() // a file too complex to parse just goes unnamed
+	}
+	parsed := mode.Parsed{File: f.File, Text: text, Facts: facts}
 	occurrences, _ := m.plan.Lines().NewMatcher(b.ctx).Occurrences(text, spans, maxOccurrences)
 	for i, found := range occurrences {
 		row := &rows[i]
