@@ -23,7 +23,8 @@ func TestRead(t *testing.T) {
 }
 
 func TestReadKeepsTheCellsBeforeAnError(t *testing.T) {
-	n := Read([]byte(sample[:strings.Index(sample, `"b"`)]))
+	half, _, _ := strings.Cut(sample, `"b"`)
+	n := Read([]byte(half))
 	if len(n.Cells) != 1 || n.ReadTo != n.Cells[0].Whole.End {
 		t.Errorf("got %+v", n)
 	}

@@ -43,6 +43,9 @@ func MacrosAt(text []byte, isFaulty func(Span) bool) []Span {
 		case end > i+3:
 			found = append(found, r.span(i+2, end-1))
 			i = end - 1
+		case r.char(end) == ';' && isOneOf(r.char(i-1), ";{}"):
+			// It is an error even without its arguments, so it stands for a field.
+			found = append(found, r.span(i, end+1))
 		case r.char(end) == '{':
 			// It is an error even without its arguments, so it heads a statement.
 			found = append(found, r.span(i, end))

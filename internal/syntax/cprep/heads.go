@@ -18,7 +18,7 @@ func (r *rewriter) words(i int, inCode bool) int {
 		return i + 1
 	case inCode && r.char(i+1) == '(' && c == name:
 		// A macro that heads a loop becomes a call before a block.
-		end, isLoop := r.afterArguments(i), containsAny(first, "for_each", "foreach", "FOREACH")
+		end, isLoop := r.afterArguments(i), containsAny(first, "for_each", "foreach", "FOREACH", "_walk")
 		if r.char(end) == '{' && (isLoop || !r.cpp) || r.word(end) != nil && isLoop {
 			r.put(end-1, ';')
 		}

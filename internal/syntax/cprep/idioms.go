@@ -39,7 +39,7 @@ func (r *rewriter) hideIdioms() {
 			drop(i, i+1) // before a constructor, it would pass for a type
 		case r.cpp && r.leadsMember(i):
 			drop(i, i+1) // API explicit A(int), API ~A()
-		case r.standsForTry(i):
+		case r.standsForTry(i), r.annotatesClass(i):
 			drop(i, r.afterArguments(i))
 		case r.wrapsFunction(i):
 			end := r.afterArguments(i)
@@ -57,6 +57,12 @@ func (r *rewriter) hideIdioms() {
 func (r *rewriter) leadsMember(i int) bool {
 	next := string(r.word(i + 1))
 	return isOneOf(r.char(i-1), ";{}:") && (r.char(i+1) == '~' || next == "explicit" || next == "virtual")
+}
+
+// annotatesClass reports whether macro i is as in class VISIBLE("default") Name {.
+func (r *rewriter) annotatesClass(i int) bool {
+	end := r.afterArguments(i)
+	return classOf(r.word(i-1), r.cpp) == tag && end > i+1 && r.word(end) != nil && isOneOf(r.char(end+1), ":{")
 }
 
 // standsForTry reports whether macro i is as in LIB_TRY { } LIB_CATCH(e) { }.

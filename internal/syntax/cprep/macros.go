@@ -24,6 +24,9 @@ func (r *rewriter) hideMacros() {
 					continue
 				}
 			}
+			if code > 0 {
+				r.mendVariable(i)
+			}
 			i = r.words(i, code > 0) - 1
 			continue
 		}
@@ -67,7 +70,9 @@ func (r *rewriter) hideKnownAnnotations() {
 	kept := 0
 	for i := 0; i < len(r.tokens); i++ {
 		// One that annotates nothing is itself the name of something.
-		if isAnnotation(r.word(i)) || r.annotatesType(i, r.word(kept-1)) {
+		isFlag := string(r.word(kept-1)) == "bool" && isOneOf(r.char(i+1), ",>") // template <bool IS_CONSTEXPR>
+		followsArray := r.char(kept-1) == ']' && bytes.HasPrefix(r.word(i), []byte("__")) && !r.cpp
+		if isAnnotation(r.word(i)) && !isFlag || followsArray || r.annotatesType(i, r.word(kept-1)) {
 			end := i + 1
 			before := r.word(kept - 1)
 			isIfConstexpr := string(before) == "if"
@@ -142,11 +147,7 @@ func (r *rewriter) put(after int, c byte) bool {
 // token after the macro if that stands on its own, or else i.
 func (r *rewriter) macroStatement(i int) int {
 	w := r.word(i)
-	if string(w) == "static" {
-		r.macroVariable(i + 1)
-		return i
-	} else if string(w) == "DECLARE_BITMAP" {
-		r.macroVariable(i)
+	if r.mendVariable(i) {
 		return i
 	}
 	end := r.afterArguments(i)
@@ -193,6 +194,19 @@ func (r *rewriter) startsLine(i int) bool {
 	return bytes.IndexByte(r.text[r.tokens[i-1].end:r.tokens[i].start], '\n') >= 0
 }
 
+// mendVariable reports whether a macro may declare a variable in the statement at word i, and if so mends it.
+func (r *rewriter) mendVariable(i int) bool {
+	switch w := r.word(i); {
+	case string(w) == "static":
+		r.macroVariable(i + 1)
+	case string(w) == "DECLARE_BITMAP", bytes.HasPrefix(w, []byte("DEFINE_")) && r.char(r.afterArguments(i)) == '=':
+		r.macroVariable(i)
+	default:
+		return false
+	}
+	return true
+}
+
 // macroVariable turns DEFINE(name, more); into DEFINE name;.
 func (r *rewriter) macroVariable(i int) {
 	end := r.afterArguments(i)
@@ -206,7 +220,7 @@ func (r *rewriter) macroVariable(i int) {
 	if containsAny(r.word(i), "DEFINE_", "DECLARE_", "LIST_HEAD") && r.word(at) != nil {
 		r.blank(i+1, at)
 		r.blank(at+1, end)
-	} else {
+	} else if string(r.word(i-1)) == "static" {
 		r.blank(i-1, i) // Without "static" it is a call.
 	}
 }

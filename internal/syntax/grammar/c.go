@@ -15,8 +15,11 @@ var sharedForms = []form{
 	blanking("__finally", `\b(__finally)\b`),
 	replacing("__except", `\b(__except) *\(`, "if"),
 	// A pointer type as a macro's argument, and a macro for an array's items.
-	replacing("*)", `\w\(((?:const |unsigned |struct )*\w+ *\*+)\)`, "x").atErrors(),
+	replacing("*", `\w\(((?:const |unsigned |struct )*\w+(?: __\w+)? *\*+)[,)]`, "x").atErrors(),
+	blanking("long ", `\w\(((?:unsigned )?long) long,`).atErrors(),
 	blanking("[] ", `\[\] ([A-Z][A-Z_]+);`).atErrors(),
+	// The grammar's offsetof takes only a plain field.
+	renaming("offsetof", `\b(o)ffsetof\(`).atErrors(),
 	// The suffix of a number.
 	blanking("", `\b\d+[uU]?(wb|WB|[zZ])\b`).atErrors(),
 	// An assignment before a comma operator reads as a fold.
@@ -36,6 +39,8 @@ var cppForms = []form{
 	replacing(".*", `[\w)\]](\.\*)[\w(]`, "+").atErrors(),
 	// The template arguments of an operator that is called by name.
 	blanking("operator()<", `operator\(\)(<[^<>()]*>)\(`),
+	// A dependent type that is constructed, or brought in.
+	blanking("typename ", `(?:^|[(,]|\busing) *(typename) +\w+::`).atErrors(),
 	// An array of pointers.
 	blanking("new ", `\bnew [\w:<>, ]+?(\*[* ]*)\[`),
 	blanking("new const", `\bnew (const)\b`),

@@ -93,7 +93,7 @@ func dartExtension(r *reader, s statement) bool {
 		return false
 	}
 	if r.is(name+1, ".") && name+2 < s.to { // the name of its constructor
-		r.markName(name+2, RoleLocal)
+		r.mark(one(name+2), RoleLocal)
 	}
 	r.container(s, one(name), kind)
 	return true

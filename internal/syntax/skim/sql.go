@@ -1,6 +1,9 @@
 package skim
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func sql() *dialect {
 	return &dialect{
@@ -31,7 +34,7 @@ func sqlEnd(r *reader, s statement) int {
 		case !creates:
 		case word == "case" && r.lower(i-1) != "end", word == "begin" && !strings.HasPrefix(r.lower(i+1), "tran"):
 			depth++
-		case word == "end" && !strings.Contains(" if loop while repeat ", " "+r.lower(i+1)+" "):
+		case word == "end" && !slices.Contains([]string{"if", "loop", "while", "repeat"}, r.lower(i+1)):
 			depth--
 		}
 	}

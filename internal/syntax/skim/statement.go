@@ -67,7 +67,7 @@ func (r *reader) read(s statement) {
 	r.attributeArguments(s)
 	switch {
 	case s.at >= s.to:
-	case r.dialect.statement != nil && r.dialect.statement(r, s):
+	case r.statement != nil && r.statement(r, s):
 	case r.titledTest(s):
 	case r.keywordDefinition(s):
 	case r.typed && r.typedDefinition(s):

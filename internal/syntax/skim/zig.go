@@ -47,11 +47,12 @@ func zigStatement(r *reader, s statement) bool {
 	if !s.kind.hasMembers() || !r.isWord(s.at) {
 		return false
 	}
-	if s.local {
+	switch {
+	case s.local:
 		r.markName(s.at, RoleLocal)
-	} else if s.kind == kindEnum {
+	case s.kind == kindEnum:
 		r.define(s, one(s.at), kindMember, r.lineEnd(name, s.to))
-	} else {
+	default:
 		r.define(s, one(s.at), kindField, r.lineEnd(name, s.to))
 	}
 	r.expression(s.rest(name))
