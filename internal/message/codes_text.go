@@ -11,6 +11,7 @@ const (
 	AcrossLines           Code = "acrossLines"
 	GrepBar               Code = "grepBar"
 	BasicSyntax           Code = "basicSyntax"
+	WithEscapedQuotes     Code = "withEscapedQuotes"
 	AsPlainText           Code = "asPlainText"
 	IgnoringCase          Code = "ignoringCase"
 	AndIgnoringCase       Code = "andIgnoringCase"

@@ -81,6 +81,17 @@ func (s Spec) Readings(fixedCase bool) (readings []Reading) {
 			})
 		}
 	}
+	// Replies show a notebook's code as it was typed, but its file holds JSON strings.
+	if strings.Contains(s.Pattern, `"`) {
+		add(message.WithEscapedQuotes.With(), func(o *Spec) {
+			o.Pattern, o.Literal = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s.Pattern), true
+		})
+		if isRegex {
+			add(message.WithEscapedQuotes.With(), func(o *Spec) {
+				o.Pattern = strings.NewReplacer(`\"`, `\\"`, `"`, `\\"`).Replace(s.Pattern)
+			})
+		}
+	}
 	// A reading that matches every line would answer nothing.
 	return slices.DeleteFunc(readings, func(r Reading) bool { return r.MatchesEmpty() })
 }

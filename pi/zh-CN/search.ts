@@ -10,6 +10,7 @@ export const search = {
   acrossLines: "跨行匹配",
   grepBar: "把 grep 的 \\| 视为 |",
   basicSyntax: "按 grep 的基本语法解读",
+  withEscapedQuotes: "并转义其中的引号（如笔记本的 JSON 那样）",
   asPlainText: "按纯文本",
   ignoringCase: "忽略大小写",
   andIgnoringCase: "{0}，并忽略大小写",

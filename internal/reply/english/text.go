@@ -12,6 +12,7 @@ var textWords = table{
 	{message.AcrossLines, "across lines (multiline)"},
 	{message.GrepBar, `reading grep's \| as |`},
 	{message.BasicSyntax, "reading it as grep's basic syntax"},
+	{message.WithEscapedQuotes, "with its quotes escaped, as in a notebook's JSON"},
 	{message.AsPlainText, "as plain text"},
 	{message.IgnoringCase, "ignoring case"},
 	{message.AndIgnoringCase, "{0} and ignoring case"},
