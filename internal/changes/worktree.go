@@ -7,12 +7,17 @@ import (
 
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
 // compareWorkTree fills set with what differs between a base and the working
 // tree, and returns the repositories inside that tree.
 func (w Workspace) compareWorkTree(ctx context.Context, pinned Pinned, spec Spec, set *Set) ([]innerRepo, error) {
+	// Git reads the whole index, and so does this.
+	if err := memory.HoldUnknown(ctx); err != nil {
+		return nil, err
+	}
 	repo, err := pinned.Repo.WithoutFilters(ctx)
 	if err != nil {
 		return nil, err

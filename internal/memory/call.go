@@ -65,3 +65,15 @@ func Hold(ctx context.Context, bytes int64) error {
 		return ctx.Err()
 	}
 }
+
+// HoldUnknown is Hold before work that may take much, and cannot tell how much
+// until it is done. It counts as much only if two fifths of the budget are in use.
+func HoldUnknown(ctx context.Context) error {
+	process.Lock()
+	isCrowded := process.total > 0 && process.live+process.outside > process.total*2/5
+	process.Unlock()
+	if !isCrowded {
+		return nil
+	}
+	return Hold(ctx, little+1)
+}

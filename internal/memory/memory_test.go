@@ -109,3 +109,25 @@ func TestGarbageGoesBackAfterACall(t *testing.T) {
 		return held < during-3*worthReturning
 	})
 }
+
+func TestWorkOfUnknownSizeWaitsOnlyInACrowd(t *testing.T) {
+	Enforce(4 << 30)
+	gate := NewGate()
+	large, endLarge := gate.Begin(t.Context())
+	defer endLarge()
+	if err := Hold(large, 2*little); err != nil {
+		t.Fatal(err)
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	other, endOther := gate.Begin(cancelled)
+	defer endOther()
+	if err := HoldUnknown(other); err != nil {
+		t.Errorf("with room to spare: %v", err)
+	}
+	Outside(2 << 30)
+	defer Outside(-2 << 30)
+	if HoldUnknown(other) == nil {
+		t.Error("it did not wait in a crowded process")
+	}
+}
