@@ -92,7 +92,8 @@ func (c *compiled) addReading(a *attempt, around fragmentContext) bool {
 // hasBlock reports whether some patterns may look at the statements of a block.
 func (c *compiled) hasBlock(patterns []*pattern) bool {
 	return slices.ContainsFunc(patterns, func(p *pattern) bool {
-		opens := slices.Contains([]string{"{", "[", "end"}, string(p.text)) || string(p.text) == ":" && lang.ByID(c.grammar.Language).Punctuation.Blocks != lang.ByBrackets
+		colonOpens := lang.ByID(c.grammar.Language).Punctuation.Blocks != lang.ByBrackets
+		opens := slices.Contains([]string{"{", "[", "end"}, string(p.text)) || string(p.text) == ":" && colonOpens
 		return opens || !p.takesAnyBlock() && c.hasBlock(p.children)
 	})
 }
