@@ -67,8 +67,9 @@ var cppForms = []form{
 
 var (
 	// typeOperator makes a type of its arguments.
-	typeOperator = blanking("(", `\b(?:unsigned +|signed +)?(_BitInt|_Atomic|decltype|(?:__)?typeof(?:_unqual)?(?:__)?) *\(`).atErrors()
-	contract     = blanking("(", `\)[\w ]* (pre|post) *\(`)
+	typeOperator = blanking("(",
+		`\b(?:unsigned +|signed +)?(_BitInt|_Atomic|decltype|(?:__)?typeof(?:_unqual)?(?:__)?) *\(`).atErrors()
+	contract = blanking("(", `\)[\w ]* (pre|post) *\(`)
 )
 
 func prepareC(d *draft) { preprocess(d, false) }
