@@ -44,7 +44,8 @@ test("the archive holds a static binary of this version, with the grammars", opt
   await user.run("tar", "-xzf", released(`${name}.tar.gz`), "-C", user.home);
   const binary = join(user.home, name, "sigrep");
   assert.equal((await user.run(binary, "version")).stdout.split(" ")[1], `v${version}`);
-  assert.match((await user.run(binary, "search", "--role", "declaration", "Needle")).stdout, /^complete: 1 match/);
+  assert.match((await user.run(binary, "search", "--role", "declaration", "Needle")).stdout, /3: ?func Needle/);
+  assert.match((await user.run(binary, "doctor")).stdout, /^grammars built in/m);
   assert.match(readFileSync(join(user.home, name, "THIRD-PARTY-LICENSES"), "utf8"), /==== .*tree-sitter-rust ====/);
   if (process.platform === "linux") await assert.rejects(user.run("ldd", binary), /not a dynamic executable/);
 });
