@@ -15,7 +15,7 @@ export const errors = {
   mustBeObject: "{0} 必须是 JSON 对象，可用的键有 {1}",
   argumentRequired: "缺少必填参数 {0}",
   lengthOf: "{0} 的长度",
-  unknownEncoding: "未知编码 {0}；请使用 {1} 等名称",
+  unknownEncoding: "未知编码 {0}；可用的名称如 {1}",
   unknownFileType: "未知文件类型 {0}；请改用 glob，或使用以下之一：{1}",
   tooManyGlobs: "{0} 个 glob 超过了 {1} 个的上限",
   unknownWorkspaceUntrusted: "未知工作区 {0}；{1}；{2}",

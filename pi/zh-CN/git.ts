@@ -78,7 +78,6 @@ export const git = {
   detachedAt: "分离于 {0}",
   matchesNow: "它现在位于 {0}",
   matchesNoLonger: "现在已没有文件包含它",
-  editsOfLine: "该行的每次修改",
 
   symbolsTouched: "{1} 个已更改的文件涉及 {0} 个符号，有 {2}；{3}",
   importsLeftBehind: "{0} 个遗留的导入",
@@ -106,4 +105,6 @@ export const git = {
   linesLeftOut: "已略去 {0} 行，其中涉及的名称只是文本或含义不同",
   linesOfOneSymbol: "查看某个符号的这些行",
   onlyCommentsChanged: "只有注释变更",
+  onlyEditedBy: "修改了这段代码、但未添加或删除该模式的提交：{0}",
+  matchNow: "现位于 {0}：{1}",
 };

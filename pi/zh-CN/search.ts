@@ -102,7 +102,7 @@ export const search = {
   someTests: "部分相关测试：",
   testUses: "使用了 {0}",
   testHasName: "名称含有 {0}",
-  nextStep: "{0}。{1}",
+  nextStep: "{0}. {1}",
   readWhole: "按编号读取完整的定义",
   usesOfFirst: "哪些代码使用了 #1",
   testsOfFirst: "#1 的全部测试",
