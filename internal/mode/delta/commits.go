@@ -17,11 +17,12 @@ import (
 // How much is shown of each commit, so that a page holds many. The diff of the
 // commit has the rest.
 const (
-	pageCommits = 10
-	bodyLines   = 3
-	maxFiles    = 6
-	hunkLines   = 40 // of a symbol or some lines
-	briefLines  = 16 // of a whole file, of a pattern's matches in one, or of code that is new
+	pageCommits   = 10
+	bodyLines     = 3 // of a message, or a share of pageBodyLines if that is more
+	pageBodyLines = 16
+	maxFiles      = 6
+	hunkLines     = 40 // of a symbol or some lines
+	briefLines    = 16 // of a whole file, of a pattern's matches in one, or of code that is new
 )
 
 // tell turns a history into the answer. what names its subject or its scope, and
@@ -33,7 +34,7 @@ func (h *historian) tell(found *history.Result, what message.Message, traced *hi
 	paths := map[string]bool{}
 	var abridged *history.Entry // the first commit that is shown in part
 	for i, entry := range found.Entries {
-		group := h.group(entry, traced, body)
+		group := h.group(entry, traced, body, max(bodyLines, pageBodyLines/len(found.Entries)))
 		body.Groups = append(body.Groups, group)
 		for _, change := range entry.Files {
 			paths[change.Path] = true
@@ -117,14 +118,14 @@ func (h *historian) offerOlder(answer *mode.Answer, last history.Entry, traced *
 	}))
 }
 
-// group quotes one entry, and adds what that holds to the body's size.
-func (h *historian) group(entry history.Entry, traced *history.Subject, body *mode.Patches) mode.PatchGroup {
+// group quotes one entry with some lines of its message, and adds what that holds to the body's size.
+func (h *historian) group(entry history.Entry, traced *history.Subject, body *mode.Patches, lines int) mode.PatchGroup {
 	var group mode.PatchGroup
 	if entry.Commit == nil {
 		group.Note = message.NotCommitted.With()
 	} else {
-		group.Commit = quoteCommit(entry.Commit, bodyLines, h.env.Width())
-		body.Size += len(entry.Commit.Message) + bodyLines*lineBytes
+		group.Commit = quoteCommit(entry.Commit, lines, h.env.Width())
+		body.Size += len(entry.Commit.Message) + lines*lineBytes
 	}
 	if entry.CutOff {
 		group.Note = message.OldestInClone.With()

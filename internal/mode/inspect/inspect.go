@@ -37,12 +37,8 @@ type Request struct {
 // Mode is the mode inspect without a cursor.
 var Mode = mode.New("inspect", run)
 
-// maxPlaces is how many places share one reply, and maxDefinitions how many
-// definitions of one name do.
-const (
-	maxPlaces      = 5
-	maxDefinitions = 3
-)
+// maxPlaces is how many places share one reply.
+const maxPlaces = 5
 
 // A place is somewhere to inspect.
 type place struct {
@@ -216,7 +212,7 @@ func definitionPlaces(s *subject.Subject) ([]place, error) {
 			listed = append(listed, message.AtLine.With(display.Path(d.File.Path), d.Symbol.Line))
 		}
 	}
-	if len(targets) > maxDefinitions {
+	if len(targets) > maxPlaces {
 		first := s.Env.Again(func(a *request.Args) { a.Path = display.Path(places[0].File.Path).Input() })
 		return nil, message.TooManyDefinitions.Err(s.Name, len(places), message.ListOf(listed), first)
 	}
