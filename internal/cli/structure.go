@@ -89,7 +89,8 @@ func (a *app) structureCommand(cmd *cobra.Command) *cobra.Command {
 		cmd.Flags().IntVar(&given.Depth, "depth", 0, "follow this `number` of calls, from 1 to 5 (default 1)")
 		cmd.Flags().StringVar(&given.To, "to", "", "show only the shortest call paths to this `symbol`")
 	}
-	cmd.Flags().IntVar(&given.MaxFilesToParse, "max-files-to-parse", 0, "parse at most this `number` of files, in place of the default bound by bytes")
+	cmd.Flags().IntVar(&given.MaxFilesToParse, "max-files-to-parse", 0,
+		"parse at most this `number` of files, in place of the default bound by bytes")
 	flags.add(cmd)
 	addAgentFlags(cmd, &agent, &asJSON)
 	return cmd

@@ -74,8 +74,8 @@ func TestTheHeapGetsWhatIsLeftAndPressureSheds(t *testing.T) {
 	}
 
 	var first, second atomic.Int64
-	removeFirst := OnPressure(func(bytes int64) int64 { return first.Add(bytes) })
-	defer OnPressure(func(bytes int64) int64 { return second.Add(bytes) })()
+	removeFirst := OnPressure(first.Add)
+	defer OnPressure(second.Add)()
 	review()
 	if first.Load() != 0 {
 		t.Error("something was shed with room to spare")

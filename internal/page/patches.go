@@ -196,11 +196,12 @@ func (b *builder) commit(c *mode.Commit, withBody bool) reply.Commit {
 	for i := range c.Message {
 		text := b.Style.Quotes.Line(&c.Message[i]).Text
 		room -= len(text)
-		if i == 0 {
+		switch {
+		case i == 0:
 			commit.Subject = text
-		} else if room > 0 && withBody {
+		case room > 0 && withBody:
 			commit.Body = append(commit.Body, text)
-		} else {
+		default:
 			isCut = true
 		}
 	}

@@ -139,7 +139,8 @@ func (r *run) addSyntax(hit *search.Hit) error {
 
 	kept := slices.DeleteFunc(all, func(o occurrence) bool {
 		const notCode = syntax.RoleComment | syntax.RoleString | syntax.RoleJSXText
-		return r.Roles != 0 && !o.tag.Role.Has(r.Roles) || r.InFunction && (o.function == syntax.Function{} || o.tag.Role.Has(notCode))
+		isFunctionsCode := o.function != syntax.Function{} && !o.tag.Role.Has(notCode)
+		return r.Roles != 0 && !o.tag.Role.Has(r.Roles) || r.InFunction && !isFunctionsCode
 	})
 	if r.All {
 		// Without InFunction every function is the zero one, which stands for the file.

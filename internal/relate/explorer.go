@@ -19,7 +19,6 @@ import (
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
-	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -126,8 +125,6 @@ type File struct {
 	// opened are places in the bodies that are needed whatever words they hold.
 	opened []syntax.Span
 }
-
-func (f *File) family() lang.ID { return lang.FamilyOf(f.Path) }
 
 // A Place is a line of a file.
 type Place struct {

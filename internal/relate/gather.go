@@ -240,7 +240,7 @@ func (e *Explorer) loadOne(ctx context.Context, path string, parse parseFunc) (*
 }
 
 // size estimates the memory that a file takes.
-func (f *File) size() int64 { return int64(len(f.Text)) + f.Facts.Bytes() }
+func (f *File) size() int64 { return int64(len(f.Text)) + f.Bytes() }
 
 // loadTagged is load with ctags for the languages that have no grammar.
 func (e *Explorer) loadTagged(paths []string) []*File {

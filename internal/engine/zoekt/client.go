@@ -67,7 +67,7 @@ func (c *client) describe(err error) error {
 	netErr, isNet := errors.AsType[*net.OpError](err)
 	switch {
 	case isNet:
-		//nolint:errorlint // A dial's timeout is not the call's deadline.
+		// It is not wrapped, since a dial's timeout is not the call's deadline.
 		err = message.ZoektUnreachable.Errorf("is unreachable (%v)", netErr.Err)
 	case errors.Is(err, context.DeadlineExceeded):
 		err = message.ZoektSilent.Errorf("did not answer in time")
