@@ -17,7 +17,7 @@ import (
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
-// A word is a name as it stands in a file, in code or not.
+// A word is a name as it stands in a file, in code or in a string.
 type word struct {
 	name string
 	place
@@ -28,8 +28,14 @@ type word struct {
 
 var wordPattern = regexp.MustCompile(`#?[\pL_$][\pL\pN_$]*`)
 
+// commentLine matches a line of a comment. A server follows a link in one, but that is no use.
+var commentLine = regexp.MustCompile(`^\s*(//|/\*|\* )`)
+
 func wordsOf(file string, text []byte) (words []word) {
 	for i, line := range strings.Split(string(text), "\n") {
+		if commentLine.MatchString(line) {
+			continue
+		}
 		first := len(words)
 		for _, m := range wordPattern.FindAllStringIndex(line, -1) {
 			w := word{name: line[m[0]:m[1]], place: place{file, i + 1}, column: len(utf16.Encode([]rune(line[:m[0]])))}
