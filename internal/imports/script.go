@@ -88,6 +88,9 @@ func (r *Resolver) relativeScript(from, spec string) Resolution {
 	if res, ok := r.firstScript(from, r.tsMerged(from, name)); ok {
 		return res
 	}
+	if res, ok := r.unbuilt(from, name); ok {
+		return res
+	}
 	if path.Base(spec) == "$types" {
 		return Resolution{Status: External} // SvelteKit generates it for each route
 	}
@@ -103,6 +106,25 @@ func (r *Resolver) relativeScript(from, spec string) Resolution {
 		return candidates(files, "if the build allows for its case or extension")
 	}
 	return missing(name)
+}
+
+// unbuilt finds the source of a file that a package's build would write, as a test may import it.
+func (r *Resolver) unbuilt(from, name string) (Resolution, bool) {
+	manifest, ok := r.above(path.Dir(name), "package.json")
+	if !ok {
+		return Resolution{}, false
+	}
+	p := r.npmPackage(manifest)
+	target := strings.TrimPrefix(name, p.dir+"/")
+	// Not lib, which as often holds sources: an import of one that is gone must stay unresolved.
+	output, _, hasMore := strings.Cut(target, "/")
+	if !listed(" dist build out ", output) || Within(path.Join(p.dir, output), from) {
+		return Resolution{}, false
+	}
+	if !hasMore {
+		target += "/index"
+	}
+	return r.npmTarget(from, p, target)
 }
 
 // firstScript resolves the first of some places that stands for a file.
@@ -268,6 +290,9 @@ func (r *Resolver) scriptClues(target string) []Clue {
 	}
 	if scriptStem(target) == "index" {
 		asDirectory(path.Dir(target))
+		if listed(" src source ", path.Base(path.Dir(target))) {
+			clues = append(clues, Clue{Pattern: `\./(dist|build|out)` + specifierCloses})
+		}
 	}
 	names := slices.Clone(r.fixedAliases()[target])
 	if manifest, ok := r.above(path.Dir(target), "package.json"); ok {

@@ -44,6 +44,9 @@ func (r *Resolver) evaluate(f *File, id scopes.ExprID) *value {
 	case scopes.Item:
 		return r.valueOfItem(f, e)
 	case scopes.Either:
+		if len(args) > maxChoices {
+			return either(append(r.valuesOf(f, args[:maxChoices]), nil)...)
+		}
 		return either(r.valuesOf(f, args)...)
 	case scopes.Wider:
 		return r.wider(r.valuesOf(f, args))
@@ -289,7 +292,7 @@ func (r *Resolver) withArgumentsOf(class Def, v *value) *value {
 	return instanceOf(class)
 }
 
-// sampledItems is how many items of a literal list decide the type of its elements.
+// sampledItems is how many items of a literal list decide the type of its elements, along with its last.
 const sampledItems = 6
 
 func (r *Resolver) valueOfBuiltin(f *File, e *scopes.Expr) *value {
@@ -312,6 +315,9 @@ func (r *Resolver) valueOfBuiltin(f *File, e *scopes.Expr) *value {
 		return tupleOf(f, values)
 	}
 	if bare := r.builtin(f, e.Name); bare.is(instance) && len(r.typeParams(bare.def)) == 1 {
+		if len(items) > sampledItems {
+			values = append(values, r.valueOf(f, items[len(items)-1]))
+		}
 		values = []*value{either(values...)}
 	}
 	return r.builtin(f, e.Name, values...)

@@ -142,6 +142,6 @@ func (r *Resolver) match(args []*value) *value {
 		if len(inferred) > 0 {
 			return r.substitute(then, inferred)
 		}
-		return either(otherwise, nil) // the pattern may fit in a way that is not known here
+		return either(then, otherwise) // the pattern may fit in a way that is not known here
 	})
 }

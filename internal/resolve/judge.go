@@ -336,6 +336,9 @@ func (t *Target) judgeMeaning(f *File, id scopes.ExprID, m Meaning) Verdict {
 		if verdict.Class == Other && m.Def.kind() == scopes.Variable {
 			return t.judgeVariable(m.Def)
 		}
+		if verdict.Class >= Possible && verdict.Class < Linked && t.isHeldBy(f, f.Exprs[id].X) {
+			return Verdict{Class: Linked, Of: t.first()}
+		}
 		if verdict.Class == Dispatch && f.Exprs[f.Exprs[id].X].Op == scopes.Super && t.r.overrides(t.first(), m.Def) != no {
 			return Verdict{Class: Other} // a call through super never comes back down
 		}
@@ -359,6 +362,34 @@ func (t *Target) judgeMeaning(f *File, id scopes.ExprID, m Meaning) Verdict {
 		return Verdict{Class: t.judgeOutside(m.value)}
 	}
 	return Verdict{Class: t.judgeUnknown(f, id)}
+}
+
+// isHeldBy reports whether a reference is to a variable that never holds
+// anything but the literal that the target is in, whatever type it is given.
+func (t *Target) isHeldBy(f *File, id scopes.ExprID) bool {
+	r, literal := t.r, t.first().parent()
+	if !literal.Is(scopes.Literal) {
+		return false
+	}
+	found := r.meaningsOf(f, id)
+	found = prefer(found, func(m Meaning) bool { return m.Def.kind() == scopes.Variable })
+	if len(found) != 1 || found[0].Def.kind() != scopes.Variable || found[0].Def.parent().isClass() {
+		return false
+	}
+	variable := found[0].Def
+	own, given := variable.File, variable.Decl().Value
+	isAssignment := func(id scopes.DeclID) bool { return own.Decls[id].Kind == scopes.Assignment }
+	if slices.ContainsFunc(own.Named(variable.name()), isAssignment) {
+		return false
+	}
+	switch e := &own.Exprs[given]; e.Op {
+	case scopes.Cast:
+		given = e.X
+	case scopes.Call:
+		// Without its type arguments, a call such as freeze<T>(x) shows what it passes on.
+		return r.apply(r.valueOf(own, e.X), site{file: own, args: own.List(e.Args)}).defOf() == literal
+	}
+	return r.valueOf(own, given).defOf() == literal
 }
 
 // mayReach reports whether a member that a receiver inherits can stand for the

@@ -246,8 +246,10 @@ func (r *Resolver) inherit(found, inherited []Meaning, rules *lang.Naming) []Mea
 		return inherited
 	case len(inherited) == 0:
 		return found
-	case found[0].Def.Is(scopes.Implicit) && (inherited[0].Def.kind() != scopes.Function || inherited[0].Def.Is(scopes.Getter)):
+	case found[0].Def.Is(scopes.Implicit) && slices.ContainsFunc(inherited, isGetter):
 		return inherited // it was only assigned to
+	case found[0].Def.Is(scopes.Implicit) && inherited[0].Def.kind() != scopes.Function:
+		return merge(inherited, found) // it is the same field, with another value
 	case !collectsOverloads(rules):
 		return found
 	}

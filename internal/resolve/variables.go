@@ -159,6 +159,10 @@ func reaching(found []Meaning, use *scopes.Expr) []Meaning {
 	for _, m := range found {
 		d := m.Def.Decl()
 		switch {
+		case d.From > use.At && d.Is(scopes.Repeated) && d.At > use.At:
+			seen = append(seen, Meaning{}) // its value may depend on the use
+		case d.From > use.At && m.Def.File.isInClosure(use.Scope, d.Scope):
+			seen = append(seen, m)
 		case d.From > use.At:
 		case use.At < d.Until:
 			seen = append(slices.DeleteFunc(seen, func(m Meaning) bool { return m.Def.Decl().Type == 0 }), m)
@@ -166,10 +170,20 @@ func reaching(found []Meaning, use *scopes.Expr) []Meaning {
 			seen = append(seen, m)
 		}
 	}
-	if len(seen) == 0 {
+	if !slices.ContainsFunc(seen, isFound) {
 		return found
 	}
 	return seen
+}
+
+// isInClosure reports whether a scope is in a function that is in another scope, and so may run at any time.
+func (f *File) isInClosure(scope, outer scopes.ScopeID) bool {
+	for ; scope != outer && scope != 0; scope = f.Scopes[scope].Parent {
+		if f.opener(scope).kind() == scopes.Function {
+			return true
+		}
+	}
+	return false
 }
 
 // narrowingsAt returns the tests that hold of a name at a use, earliest first.

@@ -108,13 +108,14 @@ const (
 	Documented // its doc comment may give its type
 	Negated    // a narrowing that rules its Type out
 	Unwraps    // a macro that gives what is in its argument, or returns
+	Repeated   // an assignment in a loop, which the lines before it may see
 	Defined    // a class that has the fields of its first supertype, and none of the methods that name that as their Owner
 )
 
 var flagNames = [...]string{
 	"static", "abstract", "prototype", "interface", "structural", "embeds", "literal", "spills", "getter", "async",
 	"lambda", "receiver", "variadic", "optional", "keywords", "ordered", "hoisted", "implicit", "positional",
-	"unpacked", "private", "provider", "injected", "documented", "negated", "unwraps", "defined",
+	"unpacked", "private", "provider", "injected", "documented", "negated", "unwraps", "repeated", "defined",
 }
 
 // A Decl is a declaration. It has no Name if it is a lambda, a literal or a pattern.

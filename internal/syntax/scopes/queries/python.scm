@@ -70,6 +70,11 @@ $parameter = [
 (assignment left: (attribute object: (identifier (#is "self" "cls")) attribute: (_) @name) type: (_)? @type right: (_)? @value)
   @def.variable @is.implicit
 (assignment left: (identifier|pattern_list|tuple_pattern|list_pattern) @pattern type: (_)? @type right: (_)? @value) @def.variable
+
+$in-loop = [(for_statement|while_statement)
+  (block|expression_statement|if_statement|elif_clause|else_clause|try_statement|except_clause|with_statement (#in $in-loop))]
+
+(assignment (#in $in-loop)) @is.repeated
 (named_expression name: (_) @name value: (_) @value) @def.variable @is.hoisted
 (for_statement|for_in_clause left: (_) @pattern right: (_) @value._element_) @def.variable
 (with_item value: (as_pattern . (_) @value._enter_ alias: (_) @pattern)) @def.variable
@@ -167,7 +172,10 @@ $callable = (_ (#match "^(\w+\.)*Callable$"))
 (generator_expression body: (_) @arg) @op.builtin.Iterator
 (yield "from" (_) @x) @op.same
 (yield (_)? @arg) @op.builtin.Iterator
-(dictionary . (pair key: (_) @arg value: (_) @arg)?) @op.builtin.dict
+; The opening brace stands for any of the values.
+(dictionary "{" @op.either (pair value: (_) @arg))
+(dictionary . (pair key: (_) @arg) "{" @arg) @op.builtin.dict
+(dictionary) @op.builtin.dict
 (dictionary_comprehension body: (pair key: (_) @arg value: (_) @arg)) @op.builtin.dict
 (typed_parameter (list_splat_pattern) type: (_) @arg) @op.builtin.Sequence
 (typed_parameter (dictionary_splat_pattern) @arg type: (_) @arg) @op.builtin.dict
