@@ -40,6 +40,8 @@ func MacrosAt(text []byte, isFaulty func(Span) bool) []Span {
 			found = append(found, r.span(i, end))
 			i = end - 1
 		case end == i+1 || !takesAnyTokens(r.word(i)) || !isFaulty(r.span(i, end)):
+		case r.headsTest(i, end):
+			// It is sound, though an error before it may reach it.
 		case end > i+3:
 			found = append(found, r.span(i+2, end-1))
 			i = end - 1
@@ -92,6 +94,12 @@ func (r *rewriter) isStatementMacro(i, end int, afterAnother bool) bool {
 	startsItem := i == 0 || afterAnother || isOneOf(r.char(i-1), ";{}:,")
 	endsItem := end == len(r.tokens) || r.tokens[end].gap && (r.word(end) != nil || isOneOf(r.char(end), "}."))
 	return startsItem && endsItem
+}
+
+// headsTest reports whether tokens[i:end] are as in TEST(suite, name) {, with a name that is no keyword.
+func (r *rewriter) headsTest(i, end int) bool {
+	isPlain := end == i+6 && classOf(r.word(i+4), true) == name
+	return isPlain && bytes.Contains(r.word(i), []byte("TEST")) && r.char(end) == '{'
 }
 
 // isCapitalsCall reports whether word i is a macro with arguments. That of a table is often named just X or XX.
