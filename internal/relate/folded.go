@@ -104,7 +104,11 @@ func (e *Explorer) unfoldBodies(definitions []Definition) {
 // Those that the limit leaves as they were count as not parsed.
 func (e *Explorer) reload(stale []*File) {
 	for len(stale) > 0 && (e.opts.MaxFiles > 0 || e.room(0) > 0) {
-		batch := stale[:min(len(stale), max(e.room(0), 1))]
+		var texts [][]byte
+		for _, f := range stale {
+			texts = append(texts, f.Text)
+		}
+		batch := stale[:e.fitting(texts)]
 		stale = stale[len(batch):]
 		parsed, errs := make([]*syntax.Facts, len(batch)), make([]error, len(batch))
 		e.fail(pool.Each(len(batch), func(_, i int) error {

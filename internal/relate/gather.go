@@ -188,12 +188,10 @@ func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve float64
 	// What a file takes is known once it is parsed. Going by batches makes the cut the same on every run.
 	for len(fresh) > 0 && e.room(reserve) > 0 {
 		size := min(e.room(reserve), len(fresh))
-		e.loadBatch(ctx, fresh[:size], parse)
-		fresh = fresh[size:]
+		fresh = fresh[e.loadBatch(ctx, fresh[:size], parse):]
 	}
 	if len(fresh) <= e.room(0) {
-		e.loadBatch(ctx, fresh, parse)
-		fresh = nil
+		fresh = fresh[e.loadBatch(ctx, fresh, parse):]
 	}
 	for _, path := range fresh {
 		e.unparsed[path] = true
@@ -206,10 +204,33 @@ func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve float64
 	return files
 }
 
-func (e *Explorer) loadBatch(ctx context.Context, paths []string, parse parseFunc) {
-	loaded, errs := make([]*File, len(paths)), make([]error, len(paths))
+// fitting returns how many of some texts, from the first, are likely to stay
+// within the limit once they are parsed. It is at least one, if there are any.
+func (e *Explorer) fitting(texts [][]byte) int {
+	const growth = 8 // from a text to its facts
+	left := e.maxBytes() - e.spent
+	for i, text := range texts {
+		left -= growth * int64(len(text))
+		if left < 0 && e.opts.MaxFiles == 0 {
+			return max(i, 1)
+		}
+	}
+	return len(texts)
+}
+
+// loadBatch parses as many of some files as fit, from the first, and returns how many.
+func (e *Explorer) loadBatch(ctx context.Context, paths []string, parse parseFunc) int {
+	texts, errs := make([][]byte, len(paths)), make([]error, len(paths))
 	e.fail(pool.Each(len(paths), func(_, i int) error {
-		loaded[i], errs[i] = e.loadOne(ctx, paths[i], parse)
+		texts[i], errs[i] = e.read(ctx, paths[i])
+		return nil
+	}))
+	paths = paths[:e.fitting(texts)]
+	loaded := make([]*File, len(paths))
+	e.fail(pool.Each(len(paths), func(_, i int) error {
+		if errs[i] == nil {
+			loaded[i], errs[i] = loadOne(ctx, paths[i], texts[i], parse)
+		}
 		return nil
 	}))
 	for i, path := range paths {
@@ -221,13 +242,10 @@ func (e *Explorer) loadBatch(ctx context.Context, paths []string, parse parseFun
 			e.spent += loaded[i].size()
 		}
 	}
+	return len(paths)
 }
 
-func (e *Explorer) loadOne(ctx context.Context, path string, parse parseFunc) (*File, error) {
-	text, err := e.read(ctx, path)
-	if err != nil {
-		return nil, err
-	}
+func loadOne(ctx context.Context, path string, text []byte, parse parseFunc) (*File, error) {
 	facts, err := parse(ctx, path, text)
 	if err != nil {
 		return nil, err

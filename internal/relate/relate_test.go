@@ -116,6 +116,16 @@ func TestTheBoundByBytesIsKeptAndRepeatable(t *testing.T) {
 	}
 }
 
+func TestLargeFilesDoNotOverrunTheBound(t *testing.T) {
+	texts := [][]byte{make([]byte, 1<<20), make([]byte, 1<<20), make([]byte, 1<<20)}
+	for mib, want := range map[int64]int{1: 1, 20: 2, 100: 3} {
+		e := New(t.Context(), nil, nil, Options{MaxBytes: func(int) int64 { return mib << 20 }})
+		if got := e.fitting(texts); got != want {
+			t.Errorf("%d files fit in %d MiB, want %d", got, mib, want)
+		}
+	}
+}
+
 func TestADeadlineIsAGapAndACancelIsAnError(t *testing.T) {
 	parser, tree := newParser(t), newTree(t, manyCallers())
 	late, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))
