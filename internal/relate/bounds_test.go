@@ -164,3 +164,19 @@ func TestFindLeadsToInheritedAndNearNames(t *testing.T) {
 		}
 	}
 }
+
+func TestAForwardDeclarationLeadsToItsClass(t *testing.T) {
+	tree := newTree(t, map[string]string{
+		"a.hpp":     "namespace db {\nclass Table;\n}\n",
+		"table.hpp": "namespace db {\nclass Table { int size; };\n}\n",
+	})
+	e := New(t.Context(), tree, newParser(t), Options{Resolves: true})
+	f, err := e.Open("a.hpp")
+	if err != nil {
+		t.Fatal(err)
+	}
+	targets := e.FindAt(f, 2, "")
+	if len(targets) != 1 || targets[0].File.Path != "table.hpp" || targets[0].Symbol.Name != "Table" {
+		t.Errorf("it leads to %v", targets)
+	}
+}

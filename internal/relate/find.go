@@ -1,6 +1,7 @@
 package relate
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -245,6 +246,11 @@ func (e *Explorer) scopeBelow(dir guard.Target) search.Scope {
 func (e *Explorer) FindAt(f *File, line int, name string) []*Target {
 	parts := syntax.SplitName(name)
 	s := symbolOnLine(f, line, parts)
+	if s == nil && len(parts) == 0 {
+		if targets := e.findForward(f, line); len(targets) > 0 {
+			return targets
+		}
+	}
 	if s == nil && len(parts) > 0 {
 		if defs := e.definitionsMeantOn(f, parts, line); len(defs) > 0 {
 			return group(e.implemented(defs))
@@ -263,6 +269,31 @@ func (e *Explorer) FindAt(f *File, line int, name string) []*Target {
 		return nil
 	}
 	return group(e.implemented([]Definition{{f, s}}))
+}
+
+var forwardDeclaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:class|struct|union)\s+(\w+)\s*;`)
+})
+
+// findForward returns the type that a line declares ahead of its definition, if it does.
+func (e *Explorer) findForward(f *File, line int) []*Target {
+	if (Definition{File: f}).rules().Reach != lang.Included {
+		return nil
+	}
+	number := 0
+	for text := range bytes.Lines(f.Text) {
+		number++
+		if number != line {
+			continue
+		}
+		if m := forwardDeclaration().FindSubmatch(text); m != nil {
+			targets := e.Find(string(m[1]), guard.Target{Path: ".", IsDir: true})
+			return slices.DeleteFunc(targets, func(t *Target) bool {
+				return !t.Symbol.Kind.IsType() || t.File.Family() != f.Family()
+			})
+		}
+	}
+	return nil
 }
 
 // symbolOnLine returns the first symbol whose name is on a line, and ends a qualified name if there is one.
