@@ -57,10 +57,9 @@ const (
 	Leaders = 10
 	// PlacesPerFile is the most places in one file.
 	PlacesPerFile = 6
-	// minShare is the least chance, given its file, of a place that is not the file's best.
-	// A question adds minQuestionShare.
-	minShare         = 0.02
-	minQuestionShare = 0.08
+	// minQuestionShare is the least chance, given its file, of a place that is not the
+	// file's best. A task has no such floor, as its fault may lie anywhere in a long file.
+	minQuestionShare = 0.1
 	// excerptLines is the most lines in an excerpt.
 	excerptLines = 12
 	// whyWords is the most words that say why a place is there.
@@ -120,7 +119,7 @@ func (s *scale) pick(c *candidate, rank int, chance float64) []pick {
 		picks = append(picks, pick{chunk: c.chunks[i], file: c, rank: rank, chance: share})
 	}
 	slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.chance, a.chance) })
-	least := minShare + s.mix[weights.Question]*minQuestionShare
+	least := s.mix[weights.Question] * minQuestionShare
 	n := 1
 	for n < min(len(picks), PlacesPerFile) && picks[n].chance >= least {
 		n++
