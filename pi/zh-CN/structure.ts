@@ -9,7 +9,6 @@ export const structure = {
   lineInNoDefinition: "{1} 的第 {0} 行不在任何定义内；要查看该文件的定义，请调用 {2}",
   noDefinitionInTime: "在达到解析上限或时限之前未找到 {0} 的定义；请给出定义它的路径",
   noDefinition: "在可解析的文件中未找到 {0} 的定义（名称区分大小写）；要按文本搜索，请调用 {1}",
-  isComponent: "{0} 是组件，即整个文件；要查看谁使用它，请调用 {1}；要查看其符号，请调用 {2}",
   noDefinitionButNear: "未找到 {0} 的定义；要查看 {1}，请调用 {2}；要按文本搜索，请调用 {3}",
   noDefinitionIn: "未在 {1}{2} 中找到 {0} 的定义；要查找所有文件，请调用 {3}",
   noDefinitionAtLine: "{0} 的第 {2} 行没有定义 {1}",
