@@ -29,7 +29,7 @@ var callsWords = table{
 	{message.UnboundNames, "{0 name} not resolved"},
 	{message.OutsideNames, "{0} from outside the tree"},
 	{message.UnboundCalls, "not resolved (possible)"},
-	{message.OutsideCalls, "outside the tree"},
+	{message.OutsideCalls, "outside the tree, or on a type from there"},
 	{message.ImplementsMember, "implements {0}"},
 	{message.NamedAt, "used at {0}"},
 	{message.CalledAt, "called at {0}"},
