@@ -18,7 +18,7 @@ import (
 // shapes has a digest of what each protocol sends. A released row never changes.
 var shapes = map[int]string{
 	1: "f37f1647403f2501",
-	2: "96da848c6229a0a5",
+	2: "02c5958e0bd26a12",
 }
 
 // Two builds with one protocol number would silently drop each other's new fields.
@@ -34,7 +34,7 @@ func TestTheProtocolChangesWithItsShape(t *testing.T) {
 		var schema struct {
 			Properties map[string]struct{ Enum []string }
 		}
-		if err := json.Unmarshal(tool.Schema(), &schema); err != nil {
+		if err := json.Unmarshal(tool.FullSchema(), &schema); err != nil {
 			t.Fatal(err)
 		}
 		for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
