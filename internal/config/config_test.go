@@ -38,7 +38,7 @@ func TestFlagsWinOverVariablesAndThoseOverTheFile(t *testing.T) {
 	got, err := load(t, file, "--budget", "4k", "--protect", "x,y", "--protect", "z")
 	want := Default()
 	want.Budget = 4096
-	want.MaxFileSize = 3 << 19
+	want.LimitFileSize(3 << 19)
 	want.Timeout = 5 * time.Second
 	want.Redact = true
 	want.Protect = []string{"x", "y", "z"}

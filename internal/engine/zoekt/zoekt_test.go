@@ -289,8 +289,11 @@ func TestFilesThatAreNotIndexed(t *testing.T) {
 		"ne":          fmt.Sprintf(missed, "{r/tiny.txt too short for Zoekt to index} "),
 	} {
 		rows, seen := enginetest.Search(t, tree, enginetest.Query(t, pattern, match.Options{}))
-		got := fmt.Sprint(seen.Missed[search.Unreadable])
-		if got != "["+want+"]" || seen.Skipped[search.Binary] != 1 {
+		var got []string
+		for _, miss := range seen.Missed[search.Unreadable] {
+			got = append(got, "{"+miss.Path+" "+miss.Why+"}")
+		}
+		if strings.Join(got, " ") != want || seen.Skipped[search.Binary] != 1 {
 			t.Errorf("%s: missed %s, skipped %v", pattern, got, seen.Skipped)
 		}
 		n := len(rows)
