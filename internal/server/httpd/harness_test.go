@@ -93,7 +93,8 @@ func startOn(t *testing.T, l net.Listener, dial dialer, adjust func(*Settings, *
 	t.Helper()
 	testenv.Isolate(t)
 	base := config.Default()
-	base.MaxFileSize, base.Cache = 10_000, "eager"
+	base.LimitFileSize(10_000)
+	base.Cache = "eager"
 	base.Root = testenv.Tree(t, map[string]string{
 		"a.txt": "one needle\n", "many.txt": strings.Repeat("hay\n", 300), "big/big.txt": strings.Repeat("x\n", 10_000), ".env": "needle\n",
 	})
