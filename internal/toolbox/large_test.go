@@ -58,7 +58,8 @@ func TestALargeFile(t *testing.T) {
 		return expect(t, box, "signal_grep", call, texts...)
 	}
 
-	t.Run("without a match leaves every mode complete", func(*testing.T) {
+	t.Run("without a match leaves every mode complete", func(t *testing.T) {
+		needGrammars(t)
 		for _, call := range []string{
 			`{"pattern":"total"}`, `{"pattern":"total","roles":["call"]}`, `{"allOf":["total","ERROR"]}`,
 			`{"mode":"impact","symbol":"total"}`, `{"mode":"callers","symbol":"total"}`, `{"mode":"inspect","symbol":"total"}`,
