@@ -25,6 +25,7 @@ const (
 	OnlyText                    Code = "onlyText"
 	OfOverload                  Code = "ofOverload"
 	OverrideCount               Code = "overrideCount"
+	BaseMethodCount             Code = "baseMethodCount"
 	PossibleCount               Code = "possibleCount"
 	ImplementationsHeading      Code = "implementationsHeading"
 	AllImplementations          Code = "allImplementations"

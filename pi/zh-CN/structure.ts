@@ -128,6 +128,7 @@ export const structure = {
   onlyText: "文本",
   ofOverload: "属于 #{0}",
   overrideCount: "{0} 个重写",
+  baseMethodCount: "{0} 个基类型方法",
   possibleCount: "{0} 处可能的",
   implementationsHeading: "实现",
   allImplementations: "全部实现",

@@ -42,7 +42,7 @@ func ofSymbol(s *subject.Subject, t *relate.Target) *mode.Answer {
 	case t.Constructs() != nil && !t.HasOverloads():
 		b.Note(message.UsesOfClass.With())
 	}
-	counts := message.Join(message.Commas, sumUpUses(b, uses), message.ImplementationCount.With(subtypes).If(subtypes > 0))
+	counts := message.Join(message.Commas, sumUpUses(b, uses, list.overridesTitle), message.ImplementationCount.With(subtypes).If(subtypes > 0))
 	return b.Done(message.HasUses.With(b.Describe(t.Definition), counts, countTests(tests)), list.layouts(testRows)...)
 }
 
@@ -81,8 +81,15 @@ func addSubtypes(s *subject.Subject, t *relate.Target) int {
 	return len(found)
 }
 
+// overrideCounts word the number of overrides as each heading over them does.
+var overrideCounts = map[message.Code]message.Code{
+	message.ImplementationsHeading: message.ImplementationCount,
+	message.OverriddenHeading:      message.BaseMethodCount,
+	message.Overrides:              message.OverrideCount,
+}
+
 // sumUpUses counts uses for the first line, and sets the answer's totals.
-func sumUpUses(b *report.Builder, uses []relate.Use) message.Message {
+func sumUpUses(b *report.Builder, uses []relate.Use, overridesTitle message.Code) message.Message {
 	counts, overrides, foreign := map[relate.Class]int{}, 0, 0
 	files, linkedFiles := map[*relate.File]bool{}, map[*relate.File]bool{}
 	for _, u := range uses {
@@ -108,7 +115,7 @@ func sumUpUses(b *report.Builder, uses []relate.Use) message.Message {
 	count := func(code message.Code, n int) message.Message { return code.With(n).If(n > 0) }
 	return message.Join(message.Commas, linked,
 		count(message.DispatchCount, counts[relate.Dispatch]),
-		count(message.OverrideCount, overrides),
+		count(overrideCounts[overridesTitle], overrides),
 		count(message.PossibleCount, counts[relate.Possible]),
 		count(message.InOtherLanguages, foreign),
 		count(message.WithOtherMeaning, counts[relate.Other]),

@@ -29,6 +29,7 @@ var impactWords = table{
 	{message.OnlyText, "text"},
 	{message.OfOverload, "of #{0}"},
 	{message.OverrideCount, "{0 override}"},
+	{message.BaseMethodCount, "{0 base method}"},
 	{message.PossibleCount, "{0} possible"},
 	{message.ImplementationsHeading, "implementations"},
 	{message.AllImplementations, "all implementations"},
