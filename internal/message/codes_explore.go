@@ -7,6 +7,7 @@ const (
 	ChangedSinceExploring Code = "changedSinceExploring"
 	Explored              Code = "explored"
 	ExploredLater         Code = "exploredLater"
+	Trimmed               Code = "trimmed"
 	CalledBy              Code = "calledBy"
 	MemberOf              Code = "memberOf"
 	JoinsThem             Code = "joinsThem"

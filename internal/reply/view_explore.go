@@ -53,18 +53,24 @@ type RelatedTest struct {
 //	  #1 Client.Do
 //	    58 → #2 Client.backoff
 func viewExplore(w *writer, r *Result) message.Message {
+	hasGap := false
+	trim := func() {
+		hasGap = true
+		w.line("%s", display.Ellipsis)
+	}
 	for _, e := range r.Excerpts {
 		w.line("#%d %s%s", e.Indices[0], strings.TrimSpace(lineRange(e.Path, e.Line, e.EndLine)+" "+e.What), tag(e.Why))
 		for i, line := range e.Lines {
 			if i > 0 && line.Number > e.Lines[i-1].Number+1 {
-				w.line("%s", display.Ellipsis)
+				trim()
 			}
 			w.source(fmt.Sprintf("%d- ", line.Number), line)
 		}
 		if len(e.Lines) > 0 && e.Lines[len(e.Lines)-1].Number < e.EndLine {
-			w.line("%s", display.Ellipsis)
+			trim()
 		}
 	}
+	trimmed := message.Trimmed.With().If(hasGap || w.cut)
 	w.cut = false // the source is plainly trimmed
 	shown := len(r.Excerpts)
 	if r.Links != nil {
@@ -76,9 +82,9 @@ func viewExplore(w *writer, r *Result) message.Message {
 	case shown == 0:
 		return message.NoMoreToShow.With()
 	case r.Offset > 0:
-		return message.ExploredLater.With(r.Offset+1, r.Offset+shown, r.Rows)
+		return message.Join(message.Commas, message.ExploredLater.With(r.Offset+1, r.Offset+shown, r.Rows), trimmed)
 	}
-	return message.Explored.With(shown, r.TotalFiles)
+	return message.Join(message.Commas, message.Explored.With(shown, r.TotalFiles), trimmed)
 }
 
 // writeLinks says where a definition is, unless it is among the first few, whose source is shown.
