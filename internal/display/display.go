@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // Ellipsis marks a place where text was cut.
@@ -70,7 +72,7 @@ func (p Path) String() string {
 	}
 	first, last := s[0], s[len(s)-1]
 	misleading := first == '"' || first == ' ' || last == ' ' || first == '[' && last == ']' ||
-		(first == '#' || isDigit(first)) && strings.Contains(s, " ") || strings.ContainsAny(s, ":\t")
+		(first == '#' || ascii.IsDigit(first)) && strings.Contains(s, " ") || strings.ContainsAny(s, ":\t")
 	drive := len(s) > 2 && s[1:3] == ":/" && runtime.GOOS == "windows"
 	if misleading && !drive || Escape(s) != s {
 		return strconv.Quote(s)
@@ -107,8 +109,6 @@ func (p *Path) UnmarshalText(text []byte) error {
 	}
 	return nil
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // Shorten cuts s to at most limit bytes, and marks the cut.
 func Shorten(s string, limit int) string {

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
@@ -129,7 +130,7 @@ func (g *Guard) Hides(abs string, isDir bool) bool {
 	if g.refusedItself(abs) != nil || g.protected.Match(shown, isDir) {
 		return true
 	}
-	return !isASCII(shown) && (g.refusedItself(fold(abs)) != nil || g.protected.Match(fold(shown), isDir))
+	return !ascii.Only(shown) && (g.refusedItself(fold(abs)) != nil || g.protected.Match(fold(shown), isDir))
 }
 
 // A RefusedError is a path that the guard will not show.

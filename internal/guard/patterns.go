@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // Anchor returns the user's patterns as the guard's paths are written. One that
@@ -46,7 +48,7 @@ func needsEscape(text string) bool {
 func withFolded(patterns []string) (all []string) {
 	for _, pattern := range patterns {
 		all = append(all, pattern)
-		if !isASCII(pattern) {
+		if !ascii.Only(pattern) {
 			all = append(all, fold(pattern))
 		}
 	}

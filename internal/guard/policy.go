@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/ignore"
 	"github.com/sigrep/sigrep/internal/message"
 )
@@ -75,7 +76,7 @@ func (g *Guard) findLinkedStores(home string) {
 // covers reports whether a shown path, or a directory above it, is protected.
 func (p *policy) covers(shown string, isDir bool) bool {
 	shown = strings.TrimLeft(shown, "/")
-	return p.protected.Covers(shown, isDir) || !isASCII(shown) && p.protected.Covers(fold(shown), isDir)
+	return p.protected.Covers(shown, isDir) || !ascii.Only(shown) && p.protected.Covers(fold(shown), isDir)
 }
 
 // IsGitDir reports whether the last name of path is git's own.

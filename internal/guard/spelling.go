@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/dirfd"
 )
 
@@ -24,7 +24,7 @@ import (
 // fold returns a form that is the same, but for the case of ASCII letters, for all
 // the spellings that a file system may take as one name.
 func fold(name string) string {
-	if isASCII(name) {
+	if ascii.Only(name) {
 		return name
 	}
 	// HFS+ passes over joiners, direction marks and the like.
@@ -39,15 +39,6 @@ func fold(name string) string {
 
 // foldsAlike reports whether some file system takes two names, or paths, as one.
 func foldsAlike(a, b string) bool { return strings.EqualFold(fold(a), fold(b)) }
-
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
 
 // listed returns a clean absolute path with each name as its directory lists it.
 // What lies beyond a symlink, or does not exist, stays as it is. So do the paths
@@ -76,7 +67,7 @@ func (g *Guard) listed(abs string) string {
 
 // listedName returns the entry of dir that an existing name opens.
 func (g *Guard) listedName(dir, name string) string {
-	if isASCII(name) && !g.opensInOtherCase(dir, name) {
+	if ascii.Only(name) && !g.opensInOtherCase(dir, name) {
 		return name
 	}
 	opened, err := g.disk.Open(dir)

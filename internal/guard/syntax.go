@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
@@ -46,7 +47,7 @@ func (s pathSyntax) slashed(name string) string {
 }
 
 func hasDrive(name string) bool {
-	return len(name) >= 2 && name[1] == ':' && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z'
+	return len(name) >= 2 && name[1] == ':' && ascii.IsLetter(name[0])
 }
 
 // volume returns the "C:" or "//server/share" that a slashed path begins with, if any.

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/match"
@@ -25,9 +25,9 @@ type Pattern struct {
 
 // propose makes git pass over the commits that cannot add or remove a match.
 func (p *Pattern) propose(q *git.LogQuery) {
-	isASCII := !strings.ContainsFunc(p.Text, func(r rune) bool { return r >= utf8.RuneSelf })
+
 	// Git folds only ASCII letters, and knows nothing of CRLF.
-	if p.Text != "" && (isASCII || !p.IgnoresCase()) && !strings.ContainsAny(p.Text, "\x00\n") {
+	if p.Text != "" && (ascii.Only(p.Text) || !p.IgnoresCase()) && !strings.ContainsAny(p.Text, "\x00\n") {
 		q.Counting = p.Text
 		q.IgnoreCase = p.IgnoresCase()
 		return

@@ -11,6 +11,7 @@ import (
 	"hash/maphash"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/glob"
 )
 
@@ -218,7 +219,7 @@ func (rs *Rules) folded(s string) string {
 	var lower []byte
 	for i := range len(s) {
 		c := s[i]
-		if 'A' <= c && c <= 'Z' {
+		if ascii.IsUpper(c) {
 			if lower == nil {
 				lower = []byte(s)
 			}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -39,7 +40,7 @@ func (r *Resolver) namedBySetting(from, name string, before []byte) []string {
 		return r.phpClass(from, class).Files
 	case lang.FamilyOf(name) != "":
 		return r.fromAbove(from, name)
-	case 'A' <= name[0] && name[0] <= 'Z' && (strings.Contains(name, "::") || bytes.Contains(before, []byte("class"))):
+	case ascii.IsUpper(name[0]) && (strings.Contains(name, "::") || bytes.Contains(before, []byte("class"))):
 		return r.rubyConstant(from, "::"+name, nil).Files
 	case isDottedName(name):
 		if files := r.namedModule(from, name); files != nil {

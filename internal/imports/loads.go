@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -159,9 +160,7 @@ func (s *source) calls(name string) iter.Seq2[int, []byte] {
 	}
 }
 
-func isNameByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
+func isNameByte(c byte) bool { return ascii.IsWord(c) || c == '$' }
 
 // maxQuoted is the length of the longest string that is taken for a path.
 const maxQuoted = 300

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -258,7 +259,7 @@ func (r *Resolver) phpLoads(s *source) {
 	for name, offset := range s.matches(phpName()) {
 		isQualified := strings.Contains(name, `\`)
 		isCall := bytes.HasPrefix(s.text[offset+len(name):], []byte("("))
-		isClass := isQualified || 'A' <= name[0] && name[0] <= 'Z'
+		isClass := isQualified || ascii.IsUpper(name[0])
 		isString := s.hasRole(offset, syntax.RoleString)
 		isNamespace := bytes.HasSuffix(s.text[:offset], []byte("namespace "))
 		switch {

@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 	"unicode"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // A Purpose is a set of reasons to think that a file is not the product's own
@@ -71,7 +73,7 @@ func lastWord(name string) string {
 	name = strings.Trim(name, "_.")
 	name = name[strings.LastIndexAny(name, ".-_ ")+1:]
 	for i := len(name) - 2; i > 0; i-- {
-		if 'A' <= name[i] && name[i] <= 'Z' && 'a' <= name[i+1] && name[i+1] <= 'z' {
+		if ascii.IsUpper(name[i]) && ascii.IsLower(name[i+1]) {
 			return strings.ToLower(name[i:])
 		}
 	}

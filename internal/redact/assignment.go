@@ -1,6 +1,10 @@
 package redact
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // A binding is a name and the place where its value starts.
 type binding struct {
@@ -40,7 +44,7 @@ func (s *scanner) argument(word []byte, start int) {
 	case "-u", "--user":
 		// 1000:1000 and $UID:$GID are a user and a group.
 		start = skip(s.line, start, isQuote)
-		if !isDigit(s.at(start)) {
+		if !ascii.IsDigit(s.at(start)) {
 			s.login(Span{start, skip(s.line, start, isBare)})
 		}
 	}
@@ -97,7 +101,7 @@ func (s *scanner) bind(name Span) (b binding, ok bool) {
 		b, _ = after(n)
 		b.unlikely = endsWith(before, "typeof ")
 		_, _, quoted := s.literal(b.start)
-		return b, quoted || s.at(i) != '=' && !has(line[name.Start:name.End], isLower)
+		return b, quoted || s.at(i) != '=' && !has(line[name.Start:name.End], ascii.IsLower)
 	}
 	switch {
 	case prefixLen(line, i, "::", ":?", ":+", ":/") > 0, prefixLen(line, name.Start, "PASS:") > 0: // a test's verdict
@@ -118,7 +122,7 @@ func (s *scanner) bind(name Span) (b binding, ok bool) {
 		return b, quoted || generated(argument, 6) && rate(argument) == harmless
 	case closing == 0 && i > name.End:
 		// --password x, #define PASSWORD "x", ENV PASSWORD x, password "x" and WITH PASSWORD 'x'
-		flag := prefixLen(line, name.Start, "--") > 0 && s.at(i) != '-' && has(line[i:skip(line, i, isBare)], isLower)
+		flag := prefixLen(line, name.Start, "--") > 0 && s.at(i) != '-' && has(line[i:skip(line, i, isBare)], ascii.IsLower)
 		b.start, b.tight = i, s.format != code
 		return b, flag || endsWith(before, "#define ", "ENV ") || isQuote(s.at(i)) && (b.leads || endsWith(before, "WITH "))
 	}
@@ -250,5 +254,5 @@ func (s *scanner) bareLiteral(b binding, value []byte) bool {
 	}
 	// One word alone is a value; the first of a sentence is not.
 	rest := skip(s.line, b.start+len(value), isSpace)
-	return !isLetter(s.at(rest)) || generated(value, 6)
+	return !ascii.IsLetter(s.at(rest)) || generated(value, 6)
 }

@@ -3,13 +3,11 @@ package redact
 import (
 	"bytes"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+func isAlnum(c byte) bool  { return ascii.IsLetter(c) || ascii.IsDigit(c) }
 func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
 func isWhite(c byte) bool  { return isSpace(c) || c == '\r' || c == '\n' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
@@ -81,9 +79,9 @@ func generated(text []byte, minLength int) bool {
 	}
 	humps := 0
 	for i := 1; i < len(text); i++ {
-		if isLower(text[i-1]) && isUpper(text[i]) {
+		if ascii.IsLower(text[i-1]) && ascii.IsUpper(text[i]) {
 			humps++
 		}
 	}
-	return has(text, isDigit) && has(text, isLetter) || len(text) >= 16 && humps*5 >= len(text)
+	return has(text, ascii.IsDigit) && has(text, ascii.IsLetter) || len(text) >= 16 && humps*5 >= len(text)
 }

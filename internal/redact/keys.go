@@ -3,6 +3,8 @@ package redact
 import (
 	"bytes"
 	"strconv"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // An armour is the line at either end of a key, such as -----BEGIN RSA PRIVATE KEY-----.
@@ -30,7 +32,7 @@ func armours(text []byte) []armour {
 			continue
 		}
 		at = skip(text[:min(len(text), at+5)], at, isDash)
-		words := skipBack(before, len(before), func(c byte) bool { return isUpper(c) || isDigit(c) || c == ' ' })
+		words := skipBack(before, len(before), func(c byte) bool { return ascii.IsUpper(c) || ascii.IsDigit(c) || c == ' ' })
 		kind := bytes.TrimSpace(before[words:])
 		if prefixLen(kind, 0, "BEGIN", "END") > 0 {
 			found = append(found, armour{Span{skipBack(text, from+words, isDash), at}, kind[0] == 'B'})
@@ -71,7 +73,7 @@ func keyMaterial(body []byte) int {
 		next := skip(body, i, isBase64)
 		row := body[i:next]
 		switch {
-		case len(row) >= 40, has(row, isUpper) && generated(row, 16):
+		case len(row) >= 40, has(row, ascii.IsUpper) && generated(row, 16):
 			end, gap = next, 0
 		case end == 0 && prefixLen(body, i, "Proc-Type:", "DEK-Info:", "Version:", "Comment:") > 0:
 			next = skip(body, i, func(c byte) bool { return c != '\n' && c != '\\' })
@@ -108,7 +110,7 @@ func puttyKeys(text []byte) []Span {
 			return spans
 		}
 		digits := at + i + len(label)
-		at = skip(text, digits, isDigit)
+		at = skip(text, digits, ascii.IsDigit)
 		rows, _ := strconv.Atoi(string(text[digits:at]))
 		for ; rows > 0; rows-- {
 			start := skip(text, at, isWhite)

@@ -1,6 +1,10 @@
 package redact
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // This file recognises ordinary code that has the form of a secret's assignment.
 
@@ -44,9 +48,9 @@ func (s *scanner) isSelector(name Span) bool {
 // as in "next-auth": "5.0.0-beta.25".
 func isDependency(name, value []byte) bool {
 	start := skip(value, 0, func(c byte) bool { return oneOf(c, "^~<>= v") })
-	end := skip(value, start, func(c byte) bool { return isDigit(c) || oneOf(c, ".x*") })
+	end := skip(value, start, func(c byte) bool { return ascii.IsDigit(c) || oneOf(c, ".x*") })
 	numbers := bytes.Count(value[start:end], []byte(".")) + 1
-	if !isDigit(byteAt(value, start)) || numbers < 2 || numbers > 3 || end-start > len("2000.100.100") {
+	if !ascii.IsDigit(byteAt(value, start)) || numbers < 2 || numbers > 3 || end-start > len("2000.100.100") {
 		return false
 	}
 	// A pre-release, a build, the rest of a range, or a lock file's list of peers may follow.
@@ -55,7 +59,7 @@ func isDependency(name, value []byte) bool {
 	}
 	// Under a name such as "password" or DB_PASSWORD, 1.2.3 may well be one.
 	isRange := start > 0 && value[0] != 'v'
-	isPackage := !has(name, isUpper) && (bytes.IndexByte(name, '-') > 0 || rate(name) < certain)
+	isPackage := !has(name, ascii.IsUpper) && (bytes.IndexByte(name, '-') > 0 || rate(name) < certain)
 	return isRange || isPackage
 }
 
@@ -63,7 +67,7 @@ func isDependency(name, value []byte) bool {
 // secret, as in the snippets "this.apiKey = apiKey" and "{password: newPassword,}".
 func isVariable(name, value []byte) bool {
 	variable := bytes.TrimRight(value, ",;)")
-	if !all(variable, isName) || has(variable, isDigit) || rate(variable) == harmless {
+	if !all(variable, isName) || has(variable, ascii.IsDigit) || rate(variable) == harmless {
 		return false
 	}
 	endsExpression := len(variable) < len(value)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // A rating says how strongly a name suggests that its value is a secret.
@@ -41,7 +43,7 @@ func rate(name []byte) rating {
 		if endsWith(rest, "PublicKey", "publicKey") {
 			return harmless // part of the name of a .NET assembly
 		}
-		if len(rest) > 0 && !has(name, isLower) && rest[len(rest)-1] == '_' {
+		if len(rest) > 0 && !has(name, ascii.IsLower) && rest[len(rest)-1] == '_' {
 			return certain // as in an environment variable
 		}
 		return qualified(rest, likely, "access", "auth", "api", "refresh", "bearer", "session", "bot", "oauth", "private",
@@ -82,11 +84,11 @@ func qualified(name []byte, fallback rating, words ...string) rating {
 // cutWord splits off the last word of a snake, kebab or camel case name, and
 // appends it to buf in lower case. Final digits are dropped.
 func cutWord(name, buf []byte) (rest, word []byte) {
-	end := skipBack(name, len(name), func(c byte) bool { return !isLetter(c) })
-	start := skipBack(name, end, isLower)
+	end := skipBack(name, len(name), func(c byte) bool { return !ascii.IsLetter(c) })
+	start := skipBack(name, end, ascii.IsLower)
 	if start == end {
-		start = skipBack(name, end, isUpper)
-	} else if start > 0 && isUpper(name[start-1]) {
+		start = skipBack(name, end, ascii.IsUpper)
+	} else if start > 0 && ascii.IsUpper(name[start-1]) {
 		start--
 	}
 	for _, c := range name[max(start, end-cap(buf)):end] {
@@ -130,10 +132,10 @@ func placeholder(value []byte) bool {
 		first == '<' && last == '>', first == '{' && last == '}', first == '%' && last == '%':
 		return true
 	case first == '%': // a format verb
-		return len(value) == 2 || isLetter(value[1]) && !isAlnum(value[2])
+		return len(value) == 2 || ascii.IsLetter(value[1]) && !isAlnum(value[2])
 	case first == '$': // $name or $NAME_2, but not $3cr3t
 		variable := bytes.ReplaceAll(value[1:], []byte(":$"), nil) // $user:$password too
-		return all(variable, isName) && (len(variable) == 1 || !has(variable, isDigit) || !has(variable, isLower))
+		return all(variable, isName) && (len(variable) == 1 || !has(variable, ascii.IsDigit) || !has(variable, ascii.IsLower))
 	}
 	return false
 }
@@ -159,10 +161,10 @@ func describes(name, value []byte) bool {
 	if len(rest) > 0 && bytes.Equal(name, value) {
 		return true
 	}
-	if !all(value, isName) || !has(value, isJoint) || has(value, isDigit) || rate(value) == harmless {
+	if !all(value, isName) || !has(value, isJoint) || has(value, ascii.IsDigit) || rate(value) == harmless {
 		return false
 	}
-	return !has(value, isLower) || prefixLen(value, 0, "X-", "x-") > 0 || bytes.Contains(letters(name), letters(value))
+	return !has(value, ascii.IsLower) || prefixLen(value, 0, "X-", "x-") > 0 || bytes.Contains(letters(name), letters(value))
 }
 
 // letters returns a name in lower case, without what joins its words.
@@ -174,7 +176,7 @@ func letters(name []byte) []byte {
 // reference, as in a schema, a template or a snippet of code.
 func expression(value []byte) bool {
 	n := skip(value, 0, isName)
-	if n > 0 && oneOf(byteAt(value, n), "([") && !has(value[:n], isDigit) {
+	if n > 0 && oneOf(byteAt(value, n), "([") && !has(value[:n], ascii.IsDigit) {
 		return true
 	}
 	if prefixLen(value, 0, "!Ref ", "!Sub ", "!GetAtt ", "!vault", "!secret ", "[", "{", "env.", "var.", "process.env.",
@@ -182,7 +184,7 @@ func expression(value []byte) bool {
 		return true
 	}
 	name := value[:n]
-	if bytes.IndexByte(name, '.') > 0 && rate(name) != harmless && !has(name, isDigit) {
+	if bytes.IndexByte(name, '.') > 0 && rate(name) != harmless && !has(name, ascii.IsDigit) {
 		return true // config.password
 	}
 	switch string(bytes.ToLower(bytes.TrimRight(value, ",;!?)"))) {

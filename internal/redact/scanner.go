@@ -1,6 +1,10 @@
 package redact
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // A scanner finds the secrets in one line.
 type scanner struct {
@@ -79,7 +83,7 @@ func (s *scanner) urlPassword(start int) {
 		}
 		return
 	}
-	port := skip(url, colon+1, isDigit)
+	port := skip(url, colon+1, ascii.IsDigit)
 	if oneOf(byteAt(url, port), "/?#,") {
 		return
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"sync"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // A tokenFormat is a kind of token that its issuer marks with a prefix.
@@ -21,7 +23,7 @@ var tokenFormats = sync.OnceValue(func() *[256][]tokenFormat {
 			formats[prefix[0]] = append(formats[prefix[0]], tokenFormat{prefix, minBody, body})
 		}
 	}
-	isCapital := func(c byte) bool { return isUpper(c) || isDigit(c) }
+	isCapital := func(c byte) bool { return ascii.IsUpper(c) || ascii.IsDigit(c) }
 	isPath := func(c byte) bool { return isSlug(c) || c == '/' }
 
 	add("AKIA ASIA ABIA ACCA", 16, isCapital)                           // AWS
@@ -66,7 +68,7 @@ func tokenAt(formats []tokenFormat, text []byte) int {
 func (f tokenFormat) plausible(body []byte, next byte) bool {
 	switch f.prefix {
 	case "AKIA", "ASIA", "ABIA", "ACCA": // Base64 can start so.
-		return len(body) == f.minBody && !isLower(next)
+		return len(body) == f.minBody && !ascii.IsLower(next)
 	case "eyJ": // Any JSON in base64 starts so.
 		return bytes.IndexByte(body, '.') > 0 || prefixLen(body, 0, "hbGci", "0eXAi", "raWQi") > 0 // {"alg", {"typ", {"kid"
 	case "sk-": // A token has a long unbroken run; sk-ecdsa-sha2-nistp256 has not.
@@ -75,7 +77,7 @@ func (f tokenFormat) plausible(body []byte, next byte) bool {
 				return true
 			}
 		}
-		return has(body, isUpper) && generated(body, 32)
+		return has(body, ascii.IsUpper) && generated(body, 32)
 	}
 	return true
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
@@ -79,7 +80,7 @@ func (d *dialect) read(name string) error {
 func (d *dialect) spellings(s *source, h hole) []string {
 	all := d.anywhere[:len(d.anywhere):len(d.anywhere)]
 	before, after := s.before(h), s.after(h)
-	if strings.IndexByte("{};:)\n", before) >= 0 && (strings.IndexByte("}\n$@#", after) >= 0 || isWordByte(after)) {
+	if strings.IndexByte("{};:)\n", before) >= 0 && (strings.IndexByte("}\n$@#", after) >= 0 || ascii.IsWord(after)) {
 		all = append(all, d.statement...)
 	}
 	if strings.IndexByte("({,\n", before) >= 0 && strings.IndexByte(")},\n", after) >= 0 {

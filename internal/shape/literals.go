@@ -3,7 +3,8 @@ package shape
 import (
 	"bytes"
 	"slices"
-	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // A literal is text that every match holds.
@@ -79,7 +80,7 @@ func (s *Shape) MayMatch(text []byte) bool { return s.source.literals.in(text) }
 // Words returns the literals that are ASCII words. Any file with a match holds them.
 func (s *Shape) Words() (words []string) {
 	for _, l := range s.source.literals {
-		if isLetter(l.text[0]) && !bytes.ContainsFunc(l.text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		if isLetter(l.text[0]) && ascii.Only(l.text) {
 			words = append(words, string(l.text))
 		}
 	}
@@ -121,5 +122,5 @@ func (s *source) resembles(text []byte) bool {
 
 // squeeze returns a text without its spaces and separators.
 func squeeze(text []byte) []byte {
-	return slices.DeleteFunc(slices.Clone(text), func(b byte) bool { return isSpace(b) || b == ',' || b == ';' })
+	return slices.DeleteFunc(slices.Clone(text), func(b byte) bool { return ascii.IsSpace(b) || b == ',' || b == ';' })
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 )
 
@@ -78,10 +79,10 @@ func (a *attempt) nodeAround() cst.ID {
 // span returns the bytes of a node, without the white space at its ends.
 func (a *attempt) span(n cst.ID) Span {
 	s := Span{Start: int(a.tree.Nodes[n].Start), End: int(a.tree.Nodes[n].End)}
-	for s.Start < s.End && isSpace(a.text[s.Start]) {
+	for s.Start < s.End && ascii.IsSpace(a.text[s.Start]) {
 		s.Start++
 	}
-	for s.Start < s.End && isSpace(a.text[s.End-1]) {
+	for s.Start < s.End && ascii.IsSpace(a.text[s.End-1]) {
 		s.End--
 	}
 	return s
@@ -107,7 +108,7 @@ func (a *attempt) pattern(n cst.ID) (p *pattern, ok bool) {
 		return p, ok
 	}
 	p.text = []byte(a.source.text[a.inSource(int(node.Start)):a.inSource(int(node.End))])
-	isWord := !bytes.ContainsFunc(p.text, func(r rune) bool { return r >= 0x80 || !isWordByte(byte(r)) })
+	isWord := !bytes.ContainsFunc(p.text, func(r rune) bool { return r >= 0x80 || !ascii.IsWord(byte(r)) })
 	p.word = isWord && a.standsAlone(s)
 	return p, s.End <= a.fragment.End
 }

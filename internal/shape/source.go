@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // A source is the text of a shape, and the holes in it.
@@ -41,7 +43,7 @@ func newSource(text string, ownNames []string) *source {
 	var names []string
 	for at := 0; at < len(s.text); {
 		end := at
-		for end < len(s.text) && (s.text[end] == '$' || isWordByte(s.text[end])) {
+		for end < len(s.text) && (s.text[end] == '$' || ascii.IsWord(s.text[end])) {
 			end++
 		}
 		word := s.text[at:end]
@@ -83,7 +85,7 @@ func isHole(kind holeKind, name string) bool {
 	if name == "" {
 		return kind == run
 	}
-	startsWell := name[0] == '_' || 'A' <= name[0] && name[0] <= 'Z'
+	startsWell := name[0] == '_' || ascii.IsUpper(name[0])
 	return notHole < kind && kind <= run && startsWell && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
 }
 
@@ -106,10 +108,10 @@ func (s *source) findLiterals() literals {
 	var found literals
 	for at := 0; at < len(text); {
 		end := at + 1
-		for isWordByte(text[at]) && end < len(text) && isWordByte(text[end]) {
+		for ascii.IsWord(text[at]) && end < len(text) && ascii.IsWord(text[end]) {
 			end++
 		}
-		if !isSpace(text[at]) && text[at] != ',' && text[at] != ';' {
+		if !ascii.IsSpace(text[at]) && text[at] != ',' && text[at] != ';' {
 			found = append(found, literal{text: text[at:end]})
 		}
 		at = end
@@ -135,8 +137,4 @@ func (s *source) after(h hole) byte {
 	return text[0]
 }
 
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' || b == '\f' }
-
-func isLetter(b byte) bool { return b == '_' || 'a' <= b|0x20 && b|0x20 <= 'z' }
-
-func isWordByte(b byte) bool { return isLetter(b) || b >= 0x80 || '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return b == '_' || ascii.IsLetter(b) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/glob"
 	"github.com/sigrep/sigrep/internal/match"
@@ -132,7 +133,7 @@ func endsAs(pattern string) clause {
 	for choice := range strings.SplitSeq(choices, ",") {
 		// Globs match other scripts in either normal form, and may name directories.
 		ending := head + choice + tail
-		if ending == "" || glob.HasWildcard(ending) || strings.ContainsAny(ending, `\/{}, `) || !isASCII(ending) {
+		if ending == "" || glob.HasWildcard(ending) || strings.ContainsAny(ending, `\/{}, `) || !ascii.Only(ending) {
 			return ""
 		}
 		endings = append(endings, atom("file", literal(ending)+`\z`))
@@ -140,8 +141,7 @@ func endsAs(pattern string) clause {
 	return or(endings...)
 }
 
-func isASCII(s string) bool { return !strings.ContainsFunc(s, notASCII) }
-func notASCII(r rune) bool  { return r >= utf8.RuneSelf }
+func notASCII(r rune) bool { return r >= utf8.RuneSelf }
 
 // holds returns the condition on a file's bytes, to be read in either case, for
 // its text to meet a need.

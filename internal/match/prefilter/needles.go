@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 const (
@@ -23,7 +25,7 @@ type Needle struct {
 // ignored returns the bits of the ith byte that do not matter.
 func (n Needle) ignored(i int) byte {
 	b := n.Text[i] | 0x20
-	if n.Fold && 'a' <= b && b <= 'z' {
+	if n.Fold && ascii.IsLower(b) {
 		return 0x20
 	}
 	return 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
@@ -36,7 +37,7 @@ func componentCode(framework lang.ID, text []byte) *Code {
 			start := c.at
 			c.skipPast("-->")
 			c.mark(Span{Start: start, End: c.at}, grammar.Comment)
-		case c.sees("<") && c.at+1 < len(text) && isLetter(text[c.at+1]):
+		case c.sees("<") && c.at+1 < len(text) && ascii.IsLetter(text[c.at+1]):
 			c.element()
 		case c.sees("{{") && framework == lang.Vue:
 			c.at += len("{{")
@@ -111,7 +112,7 @@ func (c *component) script(s Span) {
 
 // frontMatter reads the script between two "---" lines that opens an Astro file.
 func (c *component) frontMatter() {
-	c.skipWhile(isSpace)
+	c.skipWhile(ascii.IsSpace)
 	if !c.sees("---") {
 		return
 	}
@@ -129,7 +130,7 @@ func (c *component) frontMatter() {
 // element reads an opening tag, and the content of an element that holds no markup.
 func (c *component) element() {
 	c.at += len("<")
-	name := c.skipWhile(func(b byte) bool { return !isSpace(b) && b != '>' && b != '/' && b != '<' })
+	name := c.skipWhile(func(b byte) bool { return !ascii.IsSpace(b) && b != '>' && b != '/' && b != '<' })
 	tag := c.text(name)
 	if c.isComponent(tag) {
 		c.componentTag(name)
@@ -180,7 +181,7 @@ func (c *component) chooseLanguage(name string) {
 }
 
 func (c *component) isComponent(tag string) bool {
-	isCapital := 'A' <= tag[0] && tag[0] <= 'Z'
+	isCapital := ascii.IsUpper(tag[0])
 	return isCapital || strings.Contains(tag, ".") || c.framework == lang.Vue && strings.Contains(tag, "-")
 }
 
@@ -199,7 +200,7 @@ func (c *component) componentTag(name Span) {
 func (c *component) attributes(tag Span) map[string]string {
 	values := map[string]string{}
 	for {
-		c.skipWhile(func(b byte) bool { return isSpace(b) || b == '/' })
+		c.skipWhile(func(b byte) bool { return ascii.IsSpace(b) || b == '/' })
 		switch {
 		case c.at == len(c.host), c.sees("<"):
 			return values
@@ -210,8 +211,8 @@ func (c *component) attributes(tag Span) map[string]string {
 			c.braces()
 			continue
 		}
-		name := c.skipWhile(func(b byte) bool { return !isSpace(b) && strings.IndexByte("=></", b) < 0 })
-		c.skipWhile(isSpace)
+		name := c.skipWhile(func(b byte) bool { return !ascii.IsSpace(b) && strings.IndexByte("=></", b) < 0 })
+		c.skipWhile(ascii.IsSpace)
 		hasValue := c.sees("=")
 		if c.framework == lang.Svelte {
 			c.svelteDirective(name, hasValue)
@@ -245,7 +246,7 @@ func (c *component) scriptSource(tag, value Span) {
 
 // value reads that of an attribute, and returns it without its quotes.
 func (c *component) value() Span {
-	c.skipWhile(isSpace)
+	c.skipWhile(ascii.IsSpace)
 	ends := " \t\r\n>"
 	quoted := c.sees(`"`) || c.sees("'") || c.sees("`")
 	if quoted {

@@ -10,6 +10,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
@@ -138,7 +139,7 @@ func (c *Code) Project(tree *grammar.Tree) *grammar.Tree {
 func (c *Code) onlyCode() []byte {
 	text := blanked(c.host)
 	for i, from := range c.from {
-		if !isSpace(c.Text[i]) {
+		if !ascii.IsSpace(c.Text[i]) {
 			copy(text[from.start:from.end], c.host[from.start:from.end])
 		}
 	}
@@ -159,7 +160,3 @@ func blank(text []byte, s Span) {
 		}
 	}
 }
-
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' || b == '\f' }
-
-func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }

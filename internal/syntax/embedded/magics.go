@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
@@ -39,7 +40,7 @@ func (c *Code) hideMagics(start int) {
 // a space, the "%" is an operator.
 func magicOf(code []byte) (command []byte, ok bool) {
 	rest := bytes.TrimLeft(code, "%")
-	if len(rest) == len(code) || len(rest) == 0 || !isLetter(rest[0]) {
+	if len(rest) == len(code) || len(rest) == 0 || !ascii.IsLetter(rest[0]) {
 		return nil, false
 	}
 	return bytes.Fields(rest)[0], true
@@ -67,7 +68,7 @@ func (c *Code) hideKeepingCode(line Span, command int) {
 	end := line.Start + command
 	takesValue := false
 	for word := range bytes.FieldsSeq(c.Text[end:line.End]) {
-		isOption := word[0] == '-' && len(word) > 1 && isLetter(word[1])
+		isOption := word[0] == '-' && len(word) > 1 && ascii.IsLetter(word[1])
 		if !isOption && (!takesValue || word[0] < '0' || word[0] > '9') {
 			break
 		}

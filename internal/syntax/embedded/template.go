@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
@@ -11,7 +12,7 @@ import (
 // on either side of it.
 func (c *component) expression(s Span) {
 	code := bytes.TrimSpace(c.host[s.Start:s.End])
-	if len(code) == 0 || s.Start <= c.done || s.End == len(c.host) || !isSpace(c.Text[s.Start-1]) {
+	if len(code) == 0 || s.Start <= c.done || s.End == len(c.host) || !ascii.IsSpace(c.Text[s.Start-1]) {
 		return
 	}
 	c.claim(s)
@@ -135,9 +136,9 @@ func closingBrace(text []byte, open int, holdsMarkup bool) int {
 			}
 		case bytes.HasPrefix(rest, []byte("/*")):
 			at += lengthUpTo(rest, "*/")
-		case bytes.HasPrefix(rest, []byte("//")) && isSpace(text[at-1]):
+		case bytes.HasPrefix(rest, []byte("//")) && ascii.IsSpace(text[at-1]):
 			at += lengthUpTo(rest, "\n")
-		case b == '"', b == '`', b == '\'' && (!holdsMarkup || !isLetter(text[at-1])):
+		case b == '"', b == '`', b == '\'' && (!holdsMarkup || !ascii.IsLetter(text[at-1])):
 			at = closingQuote(text, at)
 		}
 	}

@@ -5,6 +5,8 @@ package lexer
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // cppRawString takes R"tag(text)tag".
@@ -134,7 +136,7 @@ func (l *lexer) singleOrTriple(n int) quote {
 
 // scala takes a character, the string after an interpolator such as s, or a quoted name.
 func scala(l *lexer) bool {
-	if l.peek(0) == '"' && isWordByte(l.peek(-1)) {
+	if l.peek(0) == '"' && ascii.IsWord(l.peek(-1)) {
 		q := l.singleOrTriple(0)
 		q.hole, q.dollar, q.raw = "${", true, q.multiline
 		return l.open(q, len(q.close))
@@ -173,7 +175,7 @@ func rust(l *lexer) bool {
 
 // javaScript takes a regular expression, or an apostrophe in the text of JSX.
 func javaScript(l *lexer) bool {
-	if l.peek(0) == '\'' && isWordByte(l.peek(-1)) && isLetter(l.peek(1)) && !l.follows("from case return in") {
+	if l.peek(0) == '\'' && ascii.IsWord(l.peek(-1)) && isLetter(l.peek(1)) && !l.follows("from case return in") {
 		l.emit(Punct, l.at, l.at+1)
 		return true
 	}

@@ -1,6 +1,10 @@
 package lexer
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // directive takes the preprocessor's line at the position, if there is one.
 func (l *lexer) directive() bool {
@@ -75,7 +79,7 @@ func directiveName(line string) string {
 	}
 	rest = strings.TrimLeft(rest, " \t")
 	n := 0
-	for n < len(rest) && isWordByte(rest[n]) {
+	for n < len(rest) && ascii.IsWord(rest[n]) {
 		n++
 	}
 	return rest[:n]

@@ -16,6 +16,8 @@ package lexer
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // A Kind is a class of tokens.
@@ -120,7 +122,7 @@ func (l *lexer) run() {
 		case l.special != nil && l.special(l):
 		case isLetter(c):
 			l.word()
-		case isDigit(c):
+		case ascii.IsDigit(c):
 			l.number()
 		case l.comment() || l.literal() || l.directive() || l.inHole():
 		case strings.IndexByte(l.wordStarts, c) >= 0:
@@ -184,7 +186,7 @@ func (l *lexer) word() {
 }
 
 func (l *lexer) wordEnd(at int) int {
-	for at < len(l.text) && (isWordByte(l.text[at]) || strings.IndexByte(l.wordParts, l.text[at]) >= 0) {
+	for at < len(l.text) && (ascii.IsWord(l.text[at]) || strings.IndexByte(l.wordParts, l.text[at]) >= 0) {
 		at++
 	}
 	return at
@@ -192,7 +194,7 @@ func (l *lexer) wordEnd(at int) int {
 
 func (l *lexer) number() {
 	n := 1
-	for isWordByte(l.peek(n)) || (l.peek(n) == '.' || l.peek(n) == '\'') && isDigit(l.peek(n+1)) {
+	for ascii.IsWord(l.peek(n)) || (l.peek(n) == '.' || l.peek(n) == '\'') && ascii.IsDigit(l.peek(n+1)) {
 		n++
 	}
 	l.emit(Number, l.at, l.at+n)
@@ -321,9 +323,5 @@ func (l *lexer) previous() (Kind, string) {
 	return last.Kind, l.text[last.Start:last.End]
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
-func isLetter(c byte) bool {
-	return 'a' <= c && c <= 'z' || isUpper(c) || c == '_' || c >= utf8.RuneSelf
-}
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) }
+// isLetter reports whether a name can begin with c.
+func isLetter(c byte) bool { return ascii.IsLetter(c) || c == '_' || c >= utf8.RuneSelf }

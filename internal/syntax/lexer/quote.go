@@ -1,6 +1,10 @@
 package lexer
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // A quote describes one form of string.
 type quote struct {
@@ -108,7 +112,7 @@ func (l *lexer) extraQuotes(q quote) int {
 }
 
 func (l *lexer) nameEnd(at int) int {
-	for at < len(l.text) && isWordByte(l.text[at]) {
+	for at < len(l.text) && ascii.IsWord(l.text[at]) {
 		at++
 	}
 	return at
@@ -137,7 +141,7 @@ func (l *lexer) heredoc(q quote, n int) bool {
 		n++
 	}
 	start := n
-	for n-start < longestTag && (isWordByte(l.peek(n)) || l.peek(n) == '-' && isLetter(l.peek(n+1))) {
+	for n-start < longestTag && (ascii.IsWord(l.peek(n)) || l.peek(n) == '-' && isLetter(l.peek(n+1))) {
 		n++
 	}
 	if !isLetter(l.peek(start)) {

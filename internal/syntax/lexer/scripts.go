@@ -6,6 +6,8 @@ package lexer
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // python takes a string with its prefix, or a backslash that joins two lines.
@@ -88,7 +90,7 @@ func elixir(l *lexer) bool {
 
 // atom takes :name.
 func (l *lexer) atom() bool {
-	if !isLetter(l.peek(1)) || isWordByte(l.peek(-1)) {
+	if !isLetter(l.peek(1)) || ascii.IsWord(l.peek(-1)) {
 		return false
 	}
 	l.emit(Number, l.at, l.markedEnd(l.at+1))
@@ -129,7 +131,7 @@ func elixirSigil(l *lexer) bool {
 		q = triple
 	}
 	q.nests = false
-	if !isUpper(l.peek(1)) {
+	if !ascii.IsUpper(l.peek(1)) {
 		q.hole = "#{"
 	}
 	return l.open(q, n+len(q.close))
@@ -174,7 +176,7 @@ func ruby(l *lexer) bool {
 	case c == '%':
 		return rubyPercent(l)
 	default:
-		return c == '?' && !isWordByte(l.peek(2)) && l.questionedCharacter()
+		return c == '?' && !ascii.IsWord(l.peek(2)) && l.questionedCharacter()
 	}
 	return true
 }
@@ -186,7 +188,7 @@ func rubyWord(l *lexer) bool {
 		return true
 	}
 	end := l.markedEnd(l.at)
-	if isWordByte(l.text[end-1]) {
+	if ascii.IsWord(l.text[end-1]) {
 		return false
 	}
 	l.emit(Word, l.at, end)
@@ -200,8 +202,8 @@ func rubyHeredoc(l *lexer) bool {
 	case mark == '~' || mark == '-':
 		return l.heredoc(quote{hole: "#{"}, len("<<~"))
 	default:
-		isTag := isUpper(mark) || mark == '\'' || mark == '"'
-		return isTag && !isWordByte(l.peek(-1)) && l.heredoc(quote{hole: "#{"}, len("<<"))
+		isTag := ascii.IsUpper(mark) || mark == '\'' || mark == '"'
+		return isTag && !ascii.IsWord(l.peek(-1)) && l.heredoc(quote{hole: "#{"}, len("<<"))
 	}
 }
 
@@ -211,7 +213,7 @@ func rubyPercent(l *lexer) bool {
 	if strings.IndexByte("qQwWiIrsx", l.peek(1)) >= 0 {
 		n++
 	}
-	if c := l.peek(n); c <= ' ' || c == '=' || isWordByte(c) {
+	if c := l.peek(n); c <= ' ' || c == '=' || ascii.IsWord(c) {
 		return false
 	}
 	q := delimited(l.peek(n))
@@ -265,7 +267,7 @@ func sql(l *lexer) bool {
 	case '"', '`':
 		return l.quotedName(1, c)
 	case '[':
-		return isLetter(l.peek(1)) && !isWordByte(l.peek(-1)) && l.quotedName(1, ']')
+		return isLetter(l.peek(1)) && !ascii.IsWord(l.peek(-1)) && l.quotedName(1, ']')
 	case 'E', 'e':
 		return l.peek(1) == '\'' && l.open(quote{close: "'", multiline: true, doubled: true}, 2)
 	case '\'':
@@ -282,7 +284,7 @@ func sql(l *lexer) bool {
 // sqlDollarQuote takes $tag$text$tag$, which after AS or DO is code in brackets.
 func sqlDollarQuote(l *lexer) bool {
 	end := l.nameEnd(l.at + 1)
-	if isDigit(l.peek(1)) || !strings.HasPrefix(l.text[end:], "$") {
+	if ascii.IsDigit(l.peek(1)) || !strings.HasPrefix(l.text[end:], "$") {
 		return false
 	}
 	tag := l.text[l.at : end+1]

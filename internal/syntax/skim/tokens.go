@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/syntax/lexer"
 )
 
@@ -71,7 +72,7 @@ func (r *reader) isName(i int) bool {
 // isCapital reports whether a token starts with a capital letter.
 func (r *reader) isCapital(i int) bool {
 	text := r.text(i)
-	return text != "" && 'A' <= text[0] && text[0] <= 'Z'
+	return text != "" && ascii.IsUpper(text[0])
 }
 
 // isShouted reports whether a token is a word in capitals, as a constant or a macro is.

@@ -3,6 +3,8 @@ package treequery
 import (
 	"fmt"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // fail records the first error and drops the input, which ends every loop.
@@ -71,5 +73,5 @@ func (c *compiler) quoted() string {
 }
 
 func isWordByte(b byte) bool {
-	return b == '_' || b == '.' || b == '-' || 'a' <= b|0x20 && b|0x20 <= 'z'
+	return b == '_' || b == '.' || b == '-' || ascii.IsLetter(b)
 }
