@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sigrep/sigrep/internal/imports"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
@@ -42,7 +42,7 @@ func (t tally) recall() float64 { return percent(t.right, t.uses) }
 
 // counts reports whether a file is one that the compiler was run on.
 func (l label) counts(file string) bool {
-	inScope := slices.ContainsFunc(l.scope, func(dir string) bool { return dir == "." || imports.Within(dir, file) })
+	inScope := slices.ContainsFunc(l.scope, func(dir string) bool { return dir == "." || guard.Within(dir, file) })
 	return inScope && lang.FamilyOf(file) == lang.FamilyOf(l.definition.path)
 }
 

@@ -76,9 +76,7 @@ func (a *app) commandFor(call request.Args) commandLine {
 func (l *commandLine) addSubject(a *app, call request.Args) {
 	places := call.Places()
 	for i, place := range places {
-		var unquoted display.Path
-		_ = unquoted.UnmarshalText([]byte(place)) // it cannot fail
-		places[i] = string(unquoted)
+		places[i] = string(display.ParsePath(place))
 	}
 	switch l.command.Name() {
 	case "search":

@@ -102,12 +102,17 @@ func (p Path) MarshalText() ([]byte, error) { return []byte(p.Input()), nil }
 
 // UnmarshalText undoes MarshalText.
 func (p *Path) UnmarshalText(text []byte) error {
-	*p = Path(text)
-	unquoted, err := strconv.Unquote(string(text))
-	if err == nil && text[0] == '"' {
-		*p = Path(unquoted)
-	}
+	*p = ParsePath(string(text))
 	return nil
+}
+
+// ParsePath takes off the quotes that [Path.String] and [Path.Input] put around an unusual path.
+func ParsePath(typed string) Path {
+	unquoted, err := strconv.Unquote(typed)
+	if err != nil || typed[0] != '"' {
+		return Path(typed)
+	}
+	return Path(unquoted)
 }
 
 // Shorten cuts s to at most limit bytes, and marks the cut.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 // An Edit replaces the one occurrence of Old with New.
@@ -101,7 +102,7 @@ func spliceInto(text []byte, splices []splice) ([]byte, error) {
 	out, at := make([]byte, 0, len(text)), 0
 	for i, s := range splices {
 		if s.start < at {
-			other, line := splices[i-1].index+1, lineOf(text, s.start)
+			other, line := splices[i-1].index+1, search.LineNumber(text, s.start)
 			return nil, &Error{s.index, message.EditsOverlap.Errorf(
 				"it overlaps edit %d at line %d; make them one edit", other, line)}
 		}
@@ -138,7 +139,7 @@ func (f *finder) locate(e Edit) ([]splice, tolerance, error) {
 		if len(found) > 1 && !e.All {
 			err := &AmbiguousError{More: len(found) > maxPlaces}
 			for _, s := range found[:min(len(found), maxPlaces)] {
-				err.Lines = append(err.Lines, lineOf(f.text, s.start))
+				err.Lines = append(err.Lines, search.LineNumber(f.text, s.start))
 			}
 			return nil, by, err
 		}
@@ -191,5 +192,3 @@ func withEnding(s string, text []byte, at int) (converted string, lineEnd int) {
 	}
 	return s, lineEnd
 }
-
-func lineOf(text []byte, at int) int { return 1 + bytes.Count(text[:at], []byte("\n")) }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
@@ -82,9 +83,7 @@ func climb(dir, prefix string) (top, rest string) {
 }
 
 // Holds reports whether a path lies in Dir. It may still belong to a repository further down.
-func (r *Repo) Holds(shown string) bool {
-	return r.Dir == "." || shown == r.Dir || strings.HasPrefix(shown, r.Dir+"/")
-}
+func (r *Repo) Holds(shown string) bool { return guard.Within(r.Dir, shown) }
 
 // Shown returns the path from the root for one that git printed in Dir.
 func (r *Repo) Shown(local string) string {

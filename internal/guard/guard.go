@@ -84,7 +84,7 @@ func (g *Guard) Parent(abs string) string { return g.syntax.parent(abs) }
 
 // Shown returns the form in which a clean absolute path is shown.
 func (g *Guard) Shown(abs string) string {
-	if rel, ok := within(g.root, abs); ok {
+	if rel, ok := relative(g.root, abs); ok {
 		return rel
 	}
 	return abs
@@ -106,7 +106,7 @@ var errProtected = message.IsProtected.Errorf(
 // the disk, so it also serves for paths from git history or another engine.
 func (g *Guard) Check(shown string, isDir bool) error {
 	abs := g.syntax.clean(g.Abs(shown))
-	_, inside := within(g.root, abs)
+	_, inside := relative(g.root, abs)
 	if !inside && !g.allowOutside {
 		return g.outside(shown)
 	}
@@ -148,8 +148,14 @@ func (g *Guard) outside(name string) error {
 	return &RefusedError{name, message.IsOutsideRoot.Errorf("is outside the root %s; give a path inside it", g.root)}
 }
 
-// within returns abs relative to dir, if it is dir or lies below it.
-func within(dir, abs string) (rel string, ok bool) {
+// Within reports whether a shown path is the directory dir, or lies below it.
+func Within(dir, shown string) bool {
+	_, isBelow := relative(dir, shown)
+	return isBelow || dir == "."
+}
+
+// relative returns abs relative to dir, if it is dir or lies below it.
+func relative(dir, abs string) (rel string, ok bool) {
 	rest, ok := strings.CutPrefix(abs, dir)
 	switch {
 	case ok && rest == "":

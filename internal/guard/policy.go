@@ -103,7 +103,7 @@ func (g *Guard) refused(abs string) (what error) {
 	abs = fold(abs)
 	local := g.withoutVolume(abs)
 	for _, area := range systemAreas {
-		if _, ok := within(area, local); ok {
+		if _, ok := relative(area, local); ok {
 			return message.InSystemArea.Errorf("in a system area")
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/message"
 )
@@ -62,9 +62,7 @@ func (g *Guard) locate(name string) (string, error) {
 	if len(name) > maxPathBytes {
 		return "", message.PathTooLong.Errorf("a path of %d bytes is over the limit of %d", len(name), maxPathBytes)
 	}
-	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-		name = unquoted
-	}
+	name = string(display.ParsePath(name))
 	if strings.ContainsRune(name, 0) {
 		return "", message.PathHasNUL.Errorf("path %q holds a NUL byte", name)
 	}

@@ -48,7 +48,7 @@ func (g *Guard) listed(abs string) string {
 		return abs
 	}
 	dir, rest := g.syntax.split(abs)
-	if below, ok := within(g.root, abs); ok && g.root != "" { // the root is listed already
+	if below, ok := relative(g.root, abs); ok && g.root != "" { // the root is listed already
 		dir, rest = g.root, below
 	}
 	for rest != "" && rest != "." {
@@ -106,14 +106,14 @@ func (g *Guard) opensInOtherCase(dir, name string) bool {
 // any spelling of the root or of its alias.
 func (g *Guard) belowRoot(abs string) (rel string, ok bool) {
 	for _, top := range []string{g.root, g.alias} {
-		if rel, ok := within(top, abs); ok {
+		if rel, ok := relative(top, abs); ok {
 			return rel, true
 		}
 	}
 	for _, top := range []string{g.root, g.alias} {
 		head := firstNames(abs, strings.Count(top, "/")+1)
 		if foldsAlike(head, top) && g.leadsToRoot(head) {
-			return within(head, abs)
+			return relative(head, abs)
 		}
 	}
 	return "", false

@@ -10,6 +10,7 @@ import (
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/patch"
+	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -65,7 +66,7 @@ func (t *tracer) findMoveWithNeighbours(
 	ctx context.Context, file *patch.File, subject Subject, siblings []changes.File,
 ) (place, error) {
 	around := func(lines changes.Range, text []byte) changes.Range {
-		last := patch.AllLines(text).Last
+		last := search.CountLines(text)
 		return changes.Range{First: max(1, lines.First-neighbours), Last: min(last, lines.Last+neighbours)}
 	}
 	wider := Subject{Path: subject.Path, Lines: around(subject.Lines, file.New)}

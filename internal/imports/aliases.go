@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
@@ -25,7 +26,7 @@ type alias struct {
 // expand returns where the alias sends a specifier.
 func (a alias) expand(spec string) (string, bool) {
 	if a.pattern == nil {
-		return rebase(spec, a.name, a.place), Within(a.name, spec)
+		return rebase(spec, a.name, a.place), guard.Within(a.name, spec)
 	}
 	m := a.pattern.FindStringSubmatchIndex(spec)
 	if m == nil {

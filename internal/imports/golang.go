@@ -13,6 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -177,7 +178,7 @@ func (r *Resolver) goInstalled(at request) Resolution {
 func (r *Resolver) goUnlinkedCopy(m *goModule, owner, spec string) (Resolution, bool) {
 	for _, name := range r.byBase["go.mod"] {
 		other := r.goManifest(name)
-		if other == m || other.name == "" || !Within(other.name, spec) || len(other.name) < len(owner) {
+		if other == m || other.name == "" || !guard.Within(other.name, spec) || len(other.name) < len(owner) {
 			continue
 		}
 		res := r.goPackage(path.Join(other.dir, strings.TrimPrefix(spec, other.name)))

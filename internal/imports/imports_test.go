@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/sigrep/sigrep/internal/glob"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -151,7 +152,7 @@ func checkClues(t *testing.T, from string, text []byte, res imports.Resolution, 
 		targets = append(targets, other.File)
 	}
 	matches := func(c imports.Clue) bool {
-		return (c.Under == "" || imports.Within(c.Under, from)) && regexp.MustCompile("(?m)"+c.Pattern).Match(text)
+		return (c.Under == "" || guard.Within(c.Under, from)) && regexp.MustCompile("(?m)"+c.Pattern).Match(text)
 	}
 	for _, target := range targets {
 		if target == from {

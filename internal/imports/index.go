@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/guard"
 )
 
 // An index answers questions about which files exist.
@@ -156,12 +158,6 @@ func upFrom(dir string) iter.Seq[string] {
 	}
 }
 
-// Within reports whether name is dir or lies below it.
-func Within(dir, name string) bool {
-	rest, ok := strings.CutPrefix(name, dir)
-	return dir == "." || ok && (rest == "" || rest[0] == '/')
-}
-
 // Closeness counts the leading directories that two files share.
 func Closeness(a, b string) (shared int) {
 	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
@@ -186,7 +182,7 @@ func closest(from string, files []string) (best []string) {
 	return best
 }
 
-func leavesRoot(name string) bool { return Within("..", name) }
+func leavesRoot(name string) bool { return guard.Within("..", name) }
 
 // without returns the files but one.
 func without(files []string, unwanted string) []string {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/guard"
 )
 
 // A link is a symlink, and the real path of the file or directory that it leads to.
@@ -46,7 +48,7 @@ func rebase(name, from, to string) string {
 // realPath returns the path of a file or directory with no link in it.
 func (x *index) realPath(name string) string {
 	for _, l := range x.links {
-		if Within(l.name, name) {
+		if guard.Within(l.name, name) {
 			return rebase(name, l.name, l.real)
 		}
 	}
@@ -57,7 +59,7 @@ func (x *index) realPath(name string) string {
 func (x *index) namesOf(file string) []string {
 	names := []string{file}
 	for _, l := range x.links {
-		if Within(l.real, file) {
+		if guard.Within(l.real, file) {
 			names = append(names, rebase(file, l.real, l.name))
 		}
 	}

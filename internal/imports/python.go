@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
@@ -118,7 +119,7 @@ func (r *Resolver) pythonAboveRoot(from, sub string) Resolution {
 // module at place, apart from those of its own packages.
 func (r *Resolver) packagesBetween(from, place, root string) (files []string) {
 	for dir := range upFrom(path.Dir(place)) {
-		if dir == root || Within(dir, from) {
+		if dir == root || guard.Within(dir, from) {
 			break
 		}
 		files = append(files, r.existing(path.Join(dir, "__init__.py"))...)
@@ -134,7 +135,7 @@ func (root pythonRoot) placeOf(sub string) (string, bool) {
 	if root.pkg == "" {
 		return path.Join(root.dir, sub), true
 	}
-	return rebase(sub, root.pkg, root.dir), Within(root.pkg, sub)
+	return rebase(sub, root.pkg, root.dir), guard.Within(root.pkg, sub)
 }
 
 // pythonRoots returns the directories that are likely to be on sys.path: those

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -137,7 +138,7 @@ func (r *Resolver) crateRoot(file string) string {
 		file = parent
 	}
 	// A module that #[path] names is not where its parent would put it.
-	if lib := r.crateOf(file).lib; !r.isCrateRoot(file) && r.has(lib) && Within(path.Dir(lib), file) {
+	if lib := r.crateOf(file).lib; !r.isCrateRoot(file) && r.has(lib) && guard.Within(path.Dir(lib), file) {
 		return lib
 	}
 	return file

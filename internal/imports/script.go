@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -118,7 +119,7 @@ func (r *Resolver) unbuilt(from, name string) (Resolution, bool) {
 	target := strings.TrimPrefix(name, p.dir+"/")
 	// Not lib, which as often holds sources: an import of one that is gone must stay unresolved.
 	output, _, hasMore := strings.Cut(target, "/")
-	if !listed(" dist build out ", output) || Within(path.Join(p.dir, output), from) {
+	if !listed(" dist build out ", output) || guard.Within(path.Join(p.dir, output), from) {
 		return Resolution{}, false
 	}
 	if !hasMore {
@@ -261,7 +262,7 @@ func (r *Resolver) guessScript(from, spec string, firstIsAlias bool) []string {
 		slices.Sort(files)
 		// An alias belongs to a package, and most likely leads into it.
 		home, _ := r.above(path.Dir(from), "package.json")
-		own := slices.DeleteFunc(slices.Clone(files), func(f string) bool { return !Within(path.Dir(home), f) })
+		own := slices.DeleteFunc(slices.Clone(files), func(f string) bool { return !guard.Within(path.Dir(home), f) })
 		if len(own) > 0 {
 			return own
 		}

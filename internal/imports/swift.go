@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/sigrep/sigrep/internal/guard"
 )
 
 const swiftFrameworks = "" +
@@ -51,7 +53,7 @@ func (r *Resolver) swiftModuleOf(file string) string {
 	return *remember(r, "swift module", path.Dir(file), func(module *string) {
 		nearest := ""
 		for name, dir := range r.swiftModules() {
-			if Within(dir, file) && (len(dir) > len(nearest) || dir == nearest && name < *module) {
+			if guard.Within(dir, file) && (len(dir) > len(nearest) || dir == nearest && name < *module) {
 				*module, nearest = name, dir
 			}
 		}

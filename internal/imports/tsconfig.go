@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/guard"
 )
 
 // A tsConfig is what a tsconfig.json or jsconfig.json says of module names.
@@ -128,7 +130,7 @@ func (r *Resolver) tsConfigsOf(from string) (configs []*tsConfig, dir string) {
 	home, _ := r.above(dir, "package.json")
 	for _, reference := range configs[0].references {
 		theirs, _ := r.above(path.Dir(reference), "package.json")
-		if theirs == home || Within(path.Dir(reference), from) {
+		if theirs == home || guard.Within(path.Dir(reference), from) {
 			configs = append(configs, r.tsConfig(reference))
 		}
 	}
@@ -162,7 +164,7 @@ func (r *Resolver) tsMerged(from, name string) (places []string) {
 	for _, c := range configs {
 		for _, own := range c.rootDirs {
 			for _, other := range c.rootDirs {
-				if own != other && Within(own, name) {
+				if own != other && guard.Within(own, name) {
 					places = append(places, rebase(name, own, other))
 				}
 			}

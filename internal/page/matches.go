@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/query"
@@ -175,9 +176,9 @@ func (l *matchListing) chosen(b *builder) ([]*query.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		below, some := path+"/", false
+		some := false
 		for i, f := range l.Files {
-			if path == "." || name == "/" || f.Path == path || strings.HasPrefix(f.Path, below) {
+			if name == "/" || guard.Within(path, f.Path) {
 				wanted[i], some = true, true
 			}
 		}

@@ -8,13 +8,13 @@
 package patch
 
 import (
-	"bytes"
 	"errors"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/charset"
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/engine/revision"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 // A File is the changes to one file, or to a part of it.
@@ -73,28 +73,12 @@ func (f *File) Counts() (added, removed int) {
 
 // AllLines returns the range of all the lines of a text.
 func AllLines(text []byte) changes.Range {
-	last := bytes.Count(text, []byte{'\n'})
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		last++
-	}
-	return changes.Range{First: 1, Last: last}
+	return changes.Range{First: 1, Last: search.CountLines(text)}
 }
 
 // Slice returns some lines of a text, with their line breaks.
 func Slice(text []byte, lines changes.Range) []byte {
-	rest := text[lengthOf(text, lines.First-1):]
-	return rest[:lengthOf(rest, lines.Len())]
-}
-
-// lengthOf returns the length of the first lines of a text.
-func lengthOf(text []byte, lines int) int {
-	length := 0
-	for range lines {
-		i := bytes.IndexByte(text[length:], '\n')
-		if i < 0 {
-			return len(text)
-		}
-		length += i + 1
-	}
-	return length
+	rest := search.SkipLines(text, lines.First-1)
+	after := search.SkipLines(rest, lines.Len())
+	return rest[:len(rest)-len(after)]
 }

@@ -95,7 +95,7 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 		var seen search.Coverage
 		e.paths, seen = e.list(search.Scope{Ignored: opts.Scope.Ignored})
 		named := opts.Named
-		isListed := func(path string) bool { return imports.Within(named.Path, path) }
+		isListed := func(path string) bool { return guard.Within(named.Path, path) }
 		if named.Path != "" && !slices.ContainsFunc(e.paths, isListed) && !e.isGone(named) {
 			e.beyond = []guard.Target{named}
 			more, _ := e.list(search.Scope{Targets: e.beyond})

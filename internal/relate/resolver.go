@@ -143,7 +143,7 @@ func (t *resolverTree) filesOf(family lang.ID, dir string) []string {
 	}
 	t.resolver()
 	for _, path := range t.paths {
-		if lang.FamilyOf(path) == key.family && (dir == "." || imports.Within(dir, path)) {
+		if lang.FamilyOf(path) == key.family && (dir == "." || guard.Within(dir, path)) {
 			all = append(all, path)
 		}
 	}

@@ -9,19 +9,20 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
 	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 // page shows the lines asked for, and then a footer that says what they are.
 func (w Workspace) page(path string, file remotefs.Part, a ReadArgs) (answer Reply, _ error) {
 	text := charset.Encoding{}.Decode(file.Data)
-	total := countLines(text)
+	total := search.CountLines(text)
 	// In the end of a large file, lines can be numbered only from the last.
 	fromEnd := a.Offset < 0 && !file.Whole
 	first := a.Offset
 	if first < 0 {
 		first = max(total+first+1, 1)
 	}
-	rest := skipLines(text, first-1)
+	rest := search.SkipLines(text, first-1)
 	switch {
 	case fromEnd && first == 1:
 		return Reply{}, message.RemoteTailTooLong.Err(-a.Offset, display.Path(path), maxFetch>>20)
@@ -70,21 +71,6 @@ func (w Workspace) page(path string, file remotefs.Part, a ReadArgs) (answer Rep
 	answer.Body = e.text + "\n"
 	answer.add(message.RemoteStatus.With(place(w.Name, path), footer))
 	return answer, nil
-}
-
-func skipLines(text []byte, n int) []byte {
-	for ; n > 0 && len(text) > 0; n-- {
-		_, text, _ = bytes.Cut(text, []byte("\n"))
-	}
-	return text
-}
-
-func countLines(text []byte) int {
-	n := bytes.Count(text, []byte("\n"))
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		n++
-	}
-	return n
 }
 
 // An excerpt is lines that are ready to show.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/message"
 )
@@ -19,15 +20,24 @@ const placePrefix = "remote:"
 
 // locate connects, and returns the absolute remote path that a caller's path stands for.
 func (w Workspace) locate(ctx context.Context, name string) (string, error) {
-	name, err := w.withoutAlias(name)
+	name, info, err := w.bareName(ctx, name)
 	if err != nil {
 		return "", err
 	}
-	info, err := w.Host.Connect(ctx)
+	return w.remotePath(info, name)
+}
+
+// bareName connects, and takes off a caller's path the workspace or the @ that it may begin with.
+func (w Workspace) bareName(ctx context.Context, name string) (bare string, info ssh.Info, err error) {
+	name, err = w.withoutAlias(name)
 	if err != nil {
-		return "", err
+		return "", info, err
 	}
-	return w.remotePath(info, w.withoutMention(ctx, info, name))
+	info, err = w.Host.Connect(ctx)
+	if err != nil {
+		return "", info, err
+	}
+	return w.withoutMention(ctx, info, name), info, nil
 }
 
 // withoutMention takes the @ off a name as people mention it, such as @README.md,
@@ -48,15 +58,10 @@ func (w Workspace) withoutMention(ctx context.Context, info ssh.Info, name strin
 // SearchPath returns a path that was given to a search of w as that machine's guard
 // takes it. A path as the remote tools print it, or in the local project, means what it does to them.
 func (w Workspace) SearchPath(ctx context.Context, name string) (string, error) {
-	name, err := w.withoutAlias(name)
+	name, info, err := w.bareName(ctx, name)
 	if err != nil {
 		return "", err
 	}
-	info, err := w.Host.Connect(ctx)
-	if err != nil {
-		return "", err
-	}
-	name = w.withoutMention(ctx, info, name)
 	if rest, ok := w.inLocalProject(info, name); ok {
 		return "." + rest, nil
 	}
@@ -79,11 +84,7 @@ func (w Workspace) withoutAlias(name string) (string, error) {
 
 // remotePath returns the absolute remote path that a name stands for. It is a POSIX path on every client.
 func (w Workspace) remotePath(info ssh.Info, name string) (string, error) {
-	// Replies quote a path that holds anything unprintable.
-	unquoted, err := strconv.Unquote(name)
-	if err == nil && name[0] == '"' {
-		name = unquoted
-	}
+	name = string(display.ParsePath(name))
 	if strings.Contains(name, "\x00") {
 		return "", message.RemotePathHasNUL.Err()
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
 	"github.com/sigrep/sigrep/internal/message"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 const (
@@ -83,7 +84,7 @@ func (w Workspace) fetch(ctx context.Context, path string, a ReadArgs) (remotefs
 		if bytes.IndexByte(file.Data, 0) >= 0 && file.Size <= maxFetch {
 			return w.files().ReadPrefix(ctx, path, func(p remotefs.Part) bool { return p.Size > 2*maxFetch })
 		}
-		if countLines(file.Data[min(margin, len(file.Data)):]) > -a.Offset {
+		if search.CountLines(file.Data[min(margin, len(file.Data)):]) > -a.Offset {
 			return file, nil
 		}
 	}
@@ -99,7 +100,7 @@ func (a ReadArgs) enough(file remotefs.Part) bool {
 	case len(file.Data) >= maxFetch || charset.Encoding{}.IsBinary(file.Data):
 		return true
 	}
-	return len(skipLines(charset.Encoding{}.Decode(file.Data), a.Offset-1)) > margin
+	return len(search.SkipLines(charset.Encoding{}.Decode(file.Data), a.Offset-1)) > margin
 }
 
 func imageType(data []byte) string {

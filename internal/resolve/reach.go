@@ -12,6 +12,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
 )
@@ -41,7 +42,7 @@ func Occurrences(text []byte, name string) iter.Seq[int] {
 	}
 }
 
-func (f *File) lineAt(offset int32) int { return 1 + bytes.Count(f.text[:offset], []byte("\n")) }
+func (f *File) lineAt(offset int32) int { return search.LineNumber(f.text, int(offset)) }
 
 // A mention says how a text holds a name.
 type mention uint8

@@ -63,3 +63,23 @@ func AllLines(text []byte) []match.Span {
 	}
 	return lines
 }
+
+// LineNumber returns the number, from 1, of the line that holds offset. For many
+// offsets in one text, use a [LineCounter].
+func LineNumber(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte{'\n'}) }
+
+// CountLines returns how many lines a text has. The last need not be ended.
+func CountLines(text []byte) int {
+	if len(text) == 0 {
+		return 0
+	}
+	return LineNumber(text, len(text)-1)
+}
+
+// SkipLines returns what follows the first n lines of a text.
+func SkipLines(text []byte, n int) []byte {
+	for ; n > 0 && len(text) > 0; n-- {
+		_, text, _ = bytes.Cut(text, []byte{'\n'})
+	}
+	return text
+}

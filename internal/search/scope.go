@@ -162,7 +162,7 @@ func (f *Filter) Contains(shown string) bool {
 		if start.Path == shown && f.KeepsTarget(shown) {
 			return true
 		}
-		inside := start.Path == "." || strings.HasPrefix(shown, start.Path+"/")
+		inside := start.Path != shown && guard.Within(start.Path, shown)
 		if start.IsDir && inside && f.reaches(start.Path, shown) {
 			return true
 		}

@@ -148,7 +148,7 @@ func (s *fileSet) choose(
 // targetsHolding drops the targets that hold none of the files, as they need not be on disk.
 func targetsHolding(targets []guard.Target, files []string) []guard.Target {
 	return slices.DeleteFunc(slices.Clone(targets), func(target guard.Target) bool {
-		return !slices.ContainsFunc(files, func(file string) bool { return holds(target.Path, file) })
+		return !slices.ContainsFunc(files, func(file string) bool { return guard.Within(target.Path, file) })
 	})
 }
 

@@ -46,11 +46,7 @@ type Located struct {
 
 // reaches reports whether a directory lies in one of the call's paths, or on the way to one.
 func (l *Located) reaches(dir string) bool {
-	return slices.ContainsFunc(l.places, func(place string) bool { return holds(place, dir) || holds(dir, place) })
-}
-
-func holds(dir, shown string) bool {
-	return dir == "." || dir == shown || strings.HasPrefix(shown, dir+"/")
+	return slices.ContainsFunc(l.places, func(place string) bool { return guard.Within(place, dir) || guard.Within(dir, place) })
 }
 
 // Locate finds the repositories of the paths that a caller typed, which need not

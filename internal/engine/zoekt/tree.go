@@ -137,7 +137,7 @@ func (t *Tree) Resolve(ctx context.Context, name string) (guard.Target, error) {
 		return guard.Target{Path: shown, IsDir: true}, nil
 	}
 	f, err := t.first(ctx, request{query: or(isFile(shown), isBelow(shown)), limit: maxVersions}, func(f *file) bool {
-		return f.path() == shown || strings.HasPrefix(f.path(), shown+"/")
+		return guard.Within(shown, f.path())
 	})
 	switch {
 	case err != nil:
@@ -155,7 +155,7 @@ func (t *Tree) Resolve(ctx context.Context, name string) (guard.Target, error) {
 func (t *Tree) notFound(ctx context.Context, name, shown string) error {
 	missing := &guard.NotFoundError{Path: name}
 	f, _ := t.first(ctx, request{query: beginsWith(shown), limit: maxVersions}, func(f *file) bool {
-		return strings.HasPrefix(f.FileName+"/", shown+"/") && t.check(f) == nil
+		return guard.Within(shown, f.FileName) && t.check(f) == nil
 	})
 	repos := slices.Sorted(maps.Keys(t.repositories()))
 	holdsPath := func(repo string) bool { return strings.HasPrefix(shown, repo+"/") }

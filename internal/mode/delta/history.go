@@ -15,7 +15,6 @@ import (
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/mode/subject"
-	"github.com/sigrep/sigrep/internal/patch"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/search"
@@ -145,7 +144,7 @@ func (h *historian) ofLines(ctx context.Context, lines changes.Range) (*mode.Ans
 	if err != nil {
 		return nil, err
 	}
-	length := patch.AllLines(text).Last
+	length := search.CountLines(text)
 	if lines.First > min(lines.Last, length) {
 		return nil, message.NoSuchLines.Err(lines.First, lines.Last, path, length)
 	}

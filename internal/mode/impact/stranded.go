@@ -12,6 +12,7 @@ import (
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode/report"
 	"github.com/sigrep/sigrep/internal/relate"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 // addStranded lists the imports that renames and deletions leave behind, under each cause.
@@ -22,10 +23,7 @@ func addStranded(b *report.Builder, stranded []relate.Stranded) {
 		if len(s.Guess) > 0 {
 			row.Note = message.BuildMayFind.With(display.Path(s.Guess[0]))
 		}
-		rest := s.File.Text
-		for range s.Line - 1 {
-			_, rest, _ = bytes.Cut(rest, []byte("\n"))
-		}
+		rest := search.SkipLines(s.File.Text, s.Line-1)
 		start := len(s.File.Text) - len(bytes.TrimLeft(rest, " \t"))
 		b.Add(b.Quote(row, s.File, s.Line, match.Span{Start: start, End: start}))
 	}

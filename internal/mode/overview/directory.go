@@ -10,6 +10,7 @@ import (
 	"github.com/sigrep/sigrep/internal/mode/report"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/request"
+	"github.com/sigrep/sigrep/internal/search"
 )
 
 // mapOf lists the directories that hold the product's code, then the files that
@@ -25,7 +26,7 @@ func mapOf(env *mode.Env, dir string, survey relate.Survey) *mode.Answer {
 	for _, source := range survey.Sources {
 		size := message.FileNotParsed.With()
 		if source.File != nil {
-			size = message.Lines.With(lineCount(source.File.Text))
+			size = message.Lines.With(search.CountLines(source.File.Text))
 		}
 		var names []report.Item
 		for _, sym := range source.Symbols {

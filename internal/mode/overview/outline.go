@@ -3,7 +3,6 @@
 package overview
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"github.com/sigrep/sigrep/internal/mode/subject"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/request"
+	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -107,7 +107,7 @@ func outlineOf(ctx context.Context, env *mode.Env, req Request, f *relate.File) 
 }
 
 func (o outline) headline() message.Message {
-	path, lines := display.Path(o.file.Path), lineCount(o.file.Text)
+	path, lines := display.Path(o.file.Path), search.CountLines(o.file.Text)
 	switch o.file.Method {
 	case syntax.MethodNone:
 		return message.NoOutline.With(path, lines)
@@ -229,12 +229,4 @@ func (o outline) addFields(b *report.Builder, fields []*syntax.Symbol) {
 		items = append(items, report.Item{Name: message.Of(b.Parsed(o.file).Name(s))})
 	}
 	b.Add(report.Wrap(row, items, b.RowBytes())...)
-}
-
-func lineCount(text []byte) int {
-	n := bytes.Count(text, []byte("\n"))
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		n++
-	}
-	return n
 }
