@@ -7,6 +7,7 @@ package charset
 
 import (
 	"bytes"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -46,6 +47,11 @@ func Lookup(label string) (Encoding, error) {
 
 // Name returns the encoding's standard name, or "" for UTF-8.
 func (e Encoding) Name() string { return e.name }
+
+// KeepsASCII reports whether the encoding writes ASCII text just as ASCII does.
+func (e Encoding) KeepsASCII() bool {
+	return !strings.HasPrefix(e.name, "utf-16") && e.name != "iso-2022-jp"
+}
 
 // Decode returns raw as text without a byte-order mark, which wins over e.
 // The result may share memory with raw.

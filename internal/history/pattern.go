@@ -36,7 +36,7 @@ func (p *Pattern) propose(q *git.LogQuery) {
 	if p.Multiline() {
 		return
 	}
-	literals := anyOf(p.Requires())
+	literals := p.Requires().Cover(maxLiterals, false)
 	for i, literal := range literals {
 		literals[i] = quoteExtended(literal)
 	}
@@ -46,34 +46,6 @@ func (p *Pattern) propose(q *git.LogQuery) {
 
 // maxLiterals keeps git's regex quick.
 const maxLiterals = 64
-
-// anyOf returns strings of which every match holds one, or nil if it knows none.
-func anyOf(need match.Need) []string {
-	if need.Literal != "" && !strings.ContainsAny(need.Literal, "\x00\r\n") {
-		return []string{need.Literal}
-	}
-	var best []string
-	for _, part := range need.All {
-		if literals := anyOf(part); shortest(literals) > shortest(best) {
-			best = literals
-		}
-	}
-	for _, choice := range need.Any {
-		literals := anyOf(choice)
-		best = append(best, literals...)
-		if literals == nil || len(best) > maxLiterals {
-			return nil
-		}
-	}
-	return best
-}
-
-func shortest(literals []string) int {
-	if len(literals) == 0 {
-		return 0
-	}
-	return len(slices.MinFunc(literals, func(a, b string) int { return len(a) - len(b) }))
-}
 
 // quoteExtended writes text as a POSIX extended regex, in which an escaped
 // closing bracket or brace has no defined meaning.

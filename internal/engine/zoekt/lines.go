@@ -5,10 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/search"
 )
 
@@ -34,8 +32,8 @@ func linesFor(q *search.Query) clause {
 	if !q.LinesOnly || q.Pattern.SpansLines() || q.Encoding.Name() != "" {
 		return ""
 	}
-	literals := oneOf(q.Pattern.Requires())
-	if len(literals) == 0 || len(literals) > maxAtoms {
+	literals := q.Pattern.Requires().Cover(maxAtoms, false)
+	if literals == nil {
 		return ""
 	}
 	// Offsets are counted from after a byte-order mark, so a line with one is wanted too.
@@ -44,34 +42,6 @@ func linesFor(q *search.Query) clause {
 		clauses = append(clauses, atom("content", literal(text)))
 	}
 	return or(clauses...)
-}
-
-// oneOf returns literals of which a text that meets a need has at least one, or nil if it knows none.
-func oneOf(need match.Need) (best []string) {
-	for _, sub := range need.Any {
-		literals := oneOf(sub)
-		if literals == nil {
-			return nil
-		}
-		best = append(best, literals...)
-	}
-	if need.Literal != "" && !strings.ContainsAny(need.Literal, "\x00\n") {
-		return []string{need.Literal}
-	}
-	for _, sub := range need.All {
-		literals := oneOf(sub)
-		if leastLength(literals) > leastLength(best) {
-			best = literals
-		}
-	}
-	return best
-}
-
-func leastLength(literals []string) int {
-	if len(literals) == 0 {
-		return 0
-	}
-	return len(slices.MinFunc(literals, func(a, b string) int { return len(a) - len(b) }))
 }
 
 // scanLines searches a batch by its lines, and returns the files for which that would not do.

@@ -146,11 +146,10 @@ func notASCII(r rune) bool { return r >= utf8.RuneSelf }
 // holds returns the condition on a file's bytes, to be read in either case, for
 // its text to meet a need.
 func holds(need match.Need, encoding charset.Encoding) clause {
-	name := encoding.Name()
-	if strings.HasPrefix(name, "utf-16") || name == "iso-2022-jp" {
-		return "" // these do not write ASCII as it is
+	if !encoding.KeepsASCII() {
+		return ""
 	}
-	c, _ := spell(need, name != "", maxAtoms)
+	c, _ := spell(need, encoding.Name() != "", maxAtoms)
 	return c
 }
 
