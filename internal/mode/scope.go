@@ -41,12 +41,6 @@ type Scope struct {
 	MaxDepth *int
 }
 
-// Narrows reports whether the scope leaves out any file that is searched by default.
-func (s Scope) Narrows() bool {
-	lists := len(s.Paths) + len(s.Glob) + len(s.Exclude) + len(s.Type)
-	return s.Path != "" || lists > 0 || s.Hidden != nil || s.MaxDepth != nil
-}
-
 // Widen takes from a call the arguments that narrow its scope.
 func Widen(a *request.Args) {
 	a.Path, a.Paths, a.MaxDepth = "", nil, nil

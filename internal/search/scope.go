@@ -2,6 +2,7 @@ package search
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/glob"
@@ -45,6 +46,27 @@ func (s *Scope) Starts() []guard.Target {
 		return []guard.Target{{Path: ".", IsDir: true}}
 	}
 	return s.Targets
+}
+
+// Names reports whether a file is one of the targets.
+func (s *Scope) Names(file string) bool { return slices.Contains(s.Targets, guard.Target{Path: file}) }
+
+// Narrows reports whether the scope asks for less than the whole tree.
+func (s *Scope) Narrows() bool {
+	lists := len(s.Targets) + len(s.Globs) + len(s.Excludes) + len(s.Types)
+	return lists > 0 || s.SkipHidden || s.MaxDepth != nil
+}
+
+// WithoutDirs returns the scope less the directories that the user's settings exclude,
+// for a tree that is not walked. A pattern that begins with ! excludes nothing.
+func (s Scope) WithoutDirs(patterns []string) Scope {
+	s.Excludes = slices.Clip(s.Excludes)
+	for _, dir := range patterns {
+		if !strings.HasPrefix(dir, "!") {
+			s.Excludes = append(s.Excludes, strings.TrimSuffix(dir, "/")+"/")
+		}
+	}
+	return s
 }
 
 // A Filter is a Scope ready to judge paths, in the guard's shown form. It

@@ -14,14 +14,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/dirfd"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/cache/fingerprint"
-	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/search"
@@ -104,8 +102,7 @@ func (r *run) searchFile(path string) error {
 		return nil
 	}
 	defer file.Close()
-	isNamed := slices.Contains(r.query.Targets, guard.Target{Path: path})
-	if stat.Size > MaxBytes && !isNamed {
+	if stat.Size > MaxBytes && !r.query.Names(path) {
 		r.seen.Miss(search.TooLarge, path, "")
 		return nil
 	}

@@ -56,7 +56,7 @@ func (s *fileSet) Search(ctx context.Context, q search.Query, found func(*search
 		if isLargeText && s.passesOver(ctx, stored[i], &q, &seen) {
 			return nil
 		}
-		if text, ok := scanner.Admit(path, isNamed(q.Scope, path), raw, err); ok {
+		if text, ok := scanner.Admit(path, q.Names(path), raw, err); ok {
 			return scanner.Scan(path, text)
 		}
 		return nil
@@ -92,13 +92,9 @@ func (s *fileSet) List(ctx context.Context, q search.Listing, found func(search.
 	})
 	for i := 0; i < len(stored) && err == nil; i++ {
 		seen.Scanned++
-		err = found(search.File{Path: stored[i].Path, Named: isNamed(q.Scope, stored[i].Path)})
+		err = found(search.File{Path: stored[i].Path, Named: q.Names(stored[i].Path)})
 	}
 	return seen, err
-}
-
-func isNamed(scope search.Scope, path string) bool {
-	return slices.Contains(scope.Targets, guard.Target{Path: path})
 }
 
 // choose hands the plain working files in scope to walk, and returns the other

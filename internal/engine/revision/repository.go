@@ -181,13 +181,7 @@ func (r Repository) NewFilter(scope search.Scope) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	scope.Excludes = slices.Clip(scope.Excludes)
-	for _, dir := range r.Guard.Anchor(r.ExcludeDirs) {
-		if !strings.HasPrefix(dir, "!") {
-			scope.Excludes = append(scope.Excludes, strings.TrimSuffix(dir, "/")+"/")
-		}
-	}
-	allowed, err := scope.Compile()
+	allowed, err := scope.WithoutDirs(r.Guard.Anchor(r.ExcludeDirs)).Compile()
 	return &Filter{asked, allowed}, err
 }
 

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
-	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/pool"
@@ -48,13 +47,7 @@ func (t *Tree) run(
 	if p.asked, err = scope.Compile(); err != nil {
 		return seen, err
 	}
-	scope.Excludes = slices.Clip(scope.Excludes)
-	for _, dir := range t.excludeDirs {
-		if !strings.HasPrefix(dir, "!") {
-			scope.Excludes = append(scope.Excludes, strings.TrimSuffix(dir, "/")+"/")
-		}
-	}
-	if p.allowed, err = scope.Compile(); err != nil {
+	if p.allowed, err = scope.WithoutDirs(t.excludeDirs).Compile(); err != nil {
 		return seen, err
 	}
 	var stop context.CancelFunc
@@ -97,10 +90,6 @@ func (p *pass) gap(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.seen.Gap(err)
-}
-
-func (p *pass) isNamed(path string) bool {
-	return slices.Contains(p.scope.Targets, guard.Target{Path: path})
 }
 
 // claim reports whether a file is to be used, which it is only once however many
@@ -160,7 +149,7 @@ func (t *Tree) List(ctx context.Context, q search.Listing, found func(search.Fil
 			p.seen.Scanned++
 			p.shown[f.Repository] = true
 			p.mu.Unlock()
-			if err := found(search.File{Path: f.path(), Named: p.isNamed(f.path())}); err != nil {
+			if err := found(search.File{Path: f.path(), Named: p.scope.Names(f.path())}); err != nil {
 				return fatalError{err}
 			}
 			return nil
@@ -211,7 +200,7 @@ func (p *pass) noteOmissions(s *server, q *search.Query) error {
 func (p *pass) omit(seen *search.Coverage, omitted omission, q *search.Query) {
 	switch {
 	case omitted.tiny && shortest(q.Need) > 2:
-	case omitted.binary && !q.Binary && !p.isNamed(omitted.path()) && !strings.HasPrefix(q.Encoding.Name(), "utf-16"):
+	case omitted.binary && !q.Binary && !p.scope.Names(omitted.path()) && !strings.HasPrefix(q.Encoding.Name(), "utf-16"):
 		seen.Skipped[search.Binary]++
 	default:
 		seen.Miss(search.Unreadable, omitted.path(), omitted.why)
@@ -303,7 +292,7 @@ func (p *pass) scan(s *server, b batch, q *search.Query, scanner *search.Scanner
 		if int64(len(f.Content)) > p.maxFileSize {
 			readErr = dirfd.ErrTooLarge
 		}
-		if text, ok := scanner.Admit(f.path(), p.isNamed(f.path()), f.Content, readErr); ok {
+		if text, ok := scanner.Admit(f.path(), p.scope.Names(f.path()), f.Content, readErr); ok {
 			if err := scanner.Scan(f.path(), text); err != nil {
 				return fatalError{err}
 			}

@@ -126,7 +126,7 @@ func (d *differ) add(pair revision.Pair) error {
 		return nil
 	}
 
-	isNamed := slices.Contains(d.scope.Targets, guard.Target{Path: f.Path})
+	isNamed := d.scope.Names(f.Path)
 	kind := d.machineMade(f)
 	switch {
 	case !isNamed && (!kind.IsZero() || f.Status == changes.Deleted):
@@ -251,7 +251,7 @@ func (d *differ) explainNothing() {
 	tree := d.env.Files.Changes
 	outside := len(tree.Set.Files) - d.answer.Seen.Skipped[search.Protected]
 	switch {
-	case outside > 0 && (d.scope.Targets != nil || d.scope.Globs != nil || d.scope.Excludes != nil || d.scope.Types != nil):
+	case outside > 0 && d.scope.Narrows():
 		d.answer.Suggest(message.ChangesElsewhere.With(), d.env.Again(mode.Widen))
 	case tree.Spec == changes.Spec{} && tree.Set.Base != "":
 		d.answer.Suggest(message.LastCommit.With(), d.env.Again(func(a *request.Args) { a.Changes, a.Ref = nil, "HEAD" }))

@@ -94,7 +94,7 @@ func explainNoPaths(ctx context.Context, env *mode.Env, answer *mode.Answer, req
 		paths, _, _ := query.RankPaths(ctx, env.Files.Tree, scope, score)
 		return paths
 	}
-	if req.Pattern != "" && req.Narrows() {
+	if req.Pattern != "" && scope.Narrows() {
 		if paths := look(search.Scope{Ignored: scope.Ignored}); len(paths) > 0 {
 			found := message.OutsideScope.With(message.Files.With(len(paths)), display.Path(paths[0]))
 			answer.Suggest(found, env.Again(mode.Widen))

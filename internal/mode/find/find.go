@@ -89,7 +89,7 @@ func Rank(ctx context.Context, env *mode.Env, modeName string, req Request) (*Ra
 		answer.Note(message.Shortlisted.With(wordList(found.Shortlist.Words, message.OneOf), found.Shortlist.Ranked))
 	}
 	if len(found.Places) == 0 {
-		explainNoPlaces(env, answer, req)
+		explainNoPlaces(env, answer, scope)
 	} else if len(found.Absent) > 0 {
 		answer.Note(message.NoFileHas.With(wordList(found.Absent, message.AnyOf)))
 	}
@@ -123,10 +123,10 @@ func wordList(words []string, several message.Code) message.Message {
 	return several.With(message.ListOf(terms))
 }
 
-func explainNoPlaces(env *mode.Env, answer *mode.Answer, req Request) {
+func explainNoPlaces(env *mode.Env, answer *mode.Answer, scope search.Scope) {
 	answer.Advise(message.TryOtherWords.With(answer.Seen.Scanned))
 	switch {
-	case req.Narrows() || req.Changes != nil:
+	case scope.Narrows() || env.Files.Changes != nil:
 		answer.Hints = append(answer.Hints, env.Repeat(message.RankWholeTree.With(), func(a *request.Args) {
 			mode.Widen(a)
 			a.Changes = nil

@@ -53,9 +53,8 @@ func (s searcher) leads(ctx context.Context, plan *query.Plan, seen *search.Cove
 		if len(q.Globs) > 0 && sawNothing && !selectsIgnored(ctx, tree, q.Scope) && !yield(lead{kind: noFileSelected}) {
 			return
 		}
-		narrowed := len(q.Targets)+len(q.Globs)+len(q.Excludes)+len(q.Types) > 0 || q.SkipHidden || q.MaxDepth != nil
 		everywhere := func(q *search.Query) { q.Scope = search.Scope{Ignored: q.Ignored} }
-		if narrowed && !look(outsideScope, message.OutsideScope, everywhere) {
+		if q.Narrows() && !look(outsideScope, message.OutsideScope, everywhere) {
 			return
 		}
 		someIgnored := seen.Skipped[search.Ignored] > 0
