@@ -140,3 +140,6 @@ func Plural(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// ShortID returns as much of a commit's id as a reply shows.
+func ShortID(id string) string { return id[:min(len(id), 8)] }

@@ -102,6 +102,12 @@ func ListOf[T any](values []T) List {
 	return list
 }
 
+// First returns the list with at most n items to show. The others are still counted.
+func (l List) First(n int) List {
+	l.Items = l.Items[:min(len(l.Items), n)]
+	return l
+}
+
 // Paths returns a list of files.
 func Paths(paths []string) List {
 	list := List{Total: len(paths)}

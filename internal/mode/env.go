@@ -126,6 +126,18 @@ func (e *Env) Query() query.Env {
 	}
 }
 
+// WholeTree is Tree with the files that did not change too, as names lead through those.
+func (e *Env) WholeTree(ctx context.Context) (search.Tree, error) {
+	if e.Files.Changes == nil {
+		return e.Tree, nil
+	}
+	whole, err := e.Files.Changes.Whole(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return e.Watch(whole), nil
+}
+
 // Explorer returns an explorer of a watched tree. Whatever it leaves out is disclosed.
 func (e *Env) Explorer(ctx context.Context, tree search.Tree, scope search.Scope, named guard.Target) *relate.Explorer {
 	explorer := relate.New(ctx, tree, e.Parser, relate.Options{

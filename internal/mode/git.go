@@ -8,7 +8,6 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/revision"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/request"
-	"github.com/sigrep/sigrep/internal/search"
 )
 
 // openRevision sets the tree to the changes or the commit that a call names.
@@ -45,9 +44,6 @@ func (f *Files) openRevision(ctx context.Context, a request.Args) (err error) {
 	return err
 }
 
-// ShortID returns as much of a commit's id as a reply shows.
-func ShortID(id string) string { return id[:min(len(id), 8)] }
-
 // States says which two states a call about changes compares.
 func (f Files) States() message.Message {
 	base, target := f.ends()
@@ -80,7 +76,7 @@ func (f Files) ends() (base, target message.Message) {
 		case compared.Repositories > 0: // It is then a ref, as each has its own commit.
 			return message.Of(commit)
 		}
-		return message.Of(ShortID(commit))
+		return message.Of(display.ShortID(commit))
 	}
 	return name(compared.Base, message.NoCommit), name(compared.Target, message.WorkingTree)
 }
@@ -90,7 +86,7 @@ func (f Files) commit() message.Message {
 	if f.Snapshot.Commit == "" { // Several repositories have each their own.
 		return message.AtRef.With(f.ref)
 	}
-	return message.AtRef.With(ShortID(f.Snapshot.Commit))
+	return message.AtRef.With(display.ShortID(f.Snapshot.Commit))
 }
 
 // Worktree returns the linked worktree below the root that holds a path, or "".
@@ -99,56 +95,4 @@ func (f Files) Worktree(ctx context.Context, path string) string {
 		return ""
 	}
 	return f.Repository().Worktree(ctx, path)
-}
-
-// isEmpty reports whether an answer is a list of nothing.
-func (a *Answer) isEmpty() bool {
-	switch body := a.Body.(type) {
-	case nil, *Matches, *Paths, *Ranking, *Plain:
-		return a.TotalMatches == 0 && a.TotalFiles == 0
-	case *Patches:
-		return a.TotalMatches == 0 && a.TotalFiles == 0 && len(body.Groups) <= 1
-	}
-	return false
-}
-
-// explainPlace adds to an empty answer where it looked, and the repositories
-// that it passed over. The caller may have meant another checkout.
-func (e *Env) explainPlace(a *Answer) {
-	a.Note(e.place())
-	if n := a.Seen.Skipped[search.Worktree]; n > 0 {
-		a.Note(message.WorktreesSkipped.With(listMisses(a.Seen.Missed[search.Worktree], n)))
-	}
-	if n := a.Seen.Skipped[search.Bare]; n > 0 {
-		a.Note(message.BareSkipped.With(listMisses(a.Seen.Missed[search.Bare], n)))
-	}
-	if a.Seen.Skipped[search.Absent] > 0 {
-		a.Note(message.AbsentAtRef.With())
-	}
-}
-
-// place names the root, and what is checked out at the call's path. An index has neither.
-func (e *Env) place() message.Message {
-	root := e.Files.Root
-	if root.Source == nil {
-		return message.Message{}
-	}
-	dir := display.Path(root.Guard.Root())
-	ctx, cancel := e.SpareTime(e.patient)
-	defer cancel()
-	if e.asked.Ref != "" {
-		return message.SearchedRoot.With(dir)
-	}
-	top, head, err := e.Files.Repository().Head(ctx, e.asked.Path)
-	checkedOut := message.OnBranch.With(head.Branch)
-	if head.Branch == "" {
-		checkedOut = message.DetachedAt.With(ShortID(head.Commit))
-	}
-	switch {
-	case err != nil:
-		return message.SearchedRoot.With(dir)
-	case top != ".":
-		return message.SearchedInner.With(dir, display.Path(top), checkedOut)
-	}
-	return message.Commas.With(message.SearchedRoot.With(dir), checkedOut)
 }

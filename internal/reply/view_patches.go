@@ -69,9 +69,6 @@ type HunkLine struct {
 	Line
 }
 
-// shortHash is how much of a commit's id the text shows.
-const shortHash = 8
-
 // viewPatches shows commits and hunks. A hunk's heading has its first line in the new text:
 //
 //	1a2b3c4d 2024-05-01 Ana: Retry on a timeout
@@ -127,7 +124,7 @@ func writeHistory(w *writer, r *Result) {
 
 func writeMessage(w *writer, commit Commit) {
 	day := commit.Date[:min(len(commit.Date), len(time.DateOnly))]
-	w.line("%.*s %s %s: %s", shortHash, commit.Hash, day, commit.Author, commit.Subject)
+	w.line("%s %s %s: %s", display.ShortID(commit.Hash), day, commit.Author, commit.Subject)
 	for _, line := range commit.Body {
 		w.line("  | %s", line)
 	}

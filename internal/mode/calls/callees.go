@@ -94,9 +94,7 @@ func describeSites(n *relate.Node) message.Message {
 		lines = append(lines, site.Line)
 		isCalled = isCalled || site.Role.Has(syntax.RoleCall)
 	}
-	lines = slices.Compact(lines)
-	listed := message.ListOf(lines[:min(len(lines), most)])
-	listed.Total = len(lines)
+	listed := message.ListOf(slices.Compact(lines)).First(most)
 	if !isCalled {
 		return message.NamedAt.With(listed)
 	}

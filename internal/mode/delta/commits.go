@@ -88,7 +88,7 @@ func isAbridged(group mode.PatchGroup) bool {
 
 // diffOf returns the call for a commit's diff: of its one file, or of its repository.
 func (h *historian) diffOf(entry *history.Entry, oneFile bool) message.Call {
-	call := request.Args{Mode: "diff", Ref: mode.ShortID(entry.Commit.ID), Encoding: h.req.Encoding}
+	call := request.Args{Mode: "diff", Ref: display.ShortID(entry.Commit.ID), Encoding: h.req.Encoding}
 	if oneFile {
 		call.Path = display.Path(entry.Files[0].Path).Input()
 	} else if entry.Repo.Dir != "." {
@@ -103,7 +103,7 @@ func (h *historian) offerOlder(answer *mode.Answer, last history.Entry, traced *
 		return
 	}
 	answer.Suggest(message.OlderCommits.With(), h.env.Again(func(a *request.Args) {
-		a.Ref = mode.ShortID(last.Commit.Parents[0])
+		a.Ref = display.ShortID(last.Commit.Parents[0])
 		if a.Changes != nil {
 			a.Changes = &request.Changes{Base: h.query.Since}
 		}

@@ -111,7 +111,7 @@ func (h *historian) otherEdits(ctx context.Context, lines []presentLine, found *
 			told[c.ID] = true
 			text := []byte(c.Message)
 			title := quote.PhraseAt(quote.Held("", text), text, 0, c.Subject()).Within(mode.MaxNameBytes)
-			edits = append(edits, message.Join[any](message.Spaces, mode.ShortID(c.ID), c.Date.Format(time.DateOnly), title))
+			edits = append(edits, message.Join[any](message.Spaces, display.ShortID(c.ID), c.Date.Format(time.DateOnly), title))
 		}
 	}
 	return edits

@@ -155,9 +155,7 @@ func importRow(b *report.Builder, edge *relate.Edge, oneFile bool) report.Row {
 		row.Note = message.ImportedIn.With(row.Note, display.Path(edge.From), edge.Line)
 	}
 	if row.Path == "" && len(edge.Files) > 0 {
-		fitting := message.Paths(edge.Files[:min(len(edge.Files), 2)])
-		fitting.Total = len(edge.Files)
-		row.Note = message.Labelled.With(row.Note, fitting)
+		row.Note = message.Labelled.With(row.Note, message.Paths(edge.Files).First(2))
 	}
 	if edge.Status != imports.Resolved {
 		return row

@@ -74,17 +74,13 @@ func newGraph(ctx context.Context, env *mode.Env, scope search.Scope) (*graph, e
 	if err != nil {
 		return nil, err
 	}
-	g := &graph{
-		ctx: ctx, env: env, tree: env.Tree, scope: scope, filter: filter,
-		nodes: map[spot]*node{}, files: map[*relate.File]quote.File{}, outlines: map[string]*outline.Outline{},
+	tree, err := env.WholeTree(ctx)
+	if err != nil {
+		return nil, err
 	}
-	// The calls in a change lead through files that did not change.
-	if env.Files.Changes != nil {
-		whole, err := env.Files.Changes.Whole(ctx)
-		if err != nil {
-			return nil, err
-		}
-		g.tree = env.Watch(whole)
+	g := &graph{
+		ctx: ctx, env: env, tree: tree, scope: scope, filter: filter,
+		nodes: map[spot]*node{}, files: map[*relate.File]quote.File{}, outlines: map[string]*outline.Outline{},
 	}
 	g.explorer = env.Explorer(ctx, g.tree, scope, scope.Starts()[0])
 	return g, nil

@@ -197,7 +197,7 @@ func sumUpChange(b *report.Builder, change relate.Change, changedFiles int) mess
 		}
 	}
 	stranded := len(change.Stranded)
-	mismatches := message.List{Items: message.ListOf(broken[:min(len(broken), 2)]).Items, Total: len(broken)}
+	mismatches := message.ListOf(broken).First(2)
 	return message.Join(message.Semicolons,
 		message.Of(mismatches).If(len(broken) > 0),
 		message.ImportsLeftBehind.With(stranded).If(stranded > 0),

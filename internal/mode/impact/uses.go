@@ -256,7 +256,7 @@ func (l *useList) rows(needs []need, withText ...need) (rows []report.Row) {
 				rows = append(rows, row)
 			default:
 				row.Type = report.File
-				rows = append(rows, report.Wrap(row, l.items(uses[:alike]), l.RowBytes())...)
+				rows = append(rows, report.Wrap(row, l.Items(sitesOf(uses[:alike])), l.RowBytes())...)
 			}
 			uses = uses[alike:]
 		}
@@ -283,21 +283,10 @@ func (l *useList) noteOf(u listedUse) message.Message {
 	return message.OfOverload.With(u.overload).If(u.overload > 0)
 }
 
-// maxLinesAnItem keeps one item, which is never split, within a row.
-const maxLinesAnItem = 12
-
-// items gathers the uses in one file by enclosing symbol and role.
-func (l *useList) items(uses []listedUse) (items []report.Item) {
+func sitesOf(uses []listedUse) []report.Site {
+	sites := make([]report.Site, len(uses))
 	for i, u := range uses {
-		if i > 0 && u.In == uses[i-1].In && u.Role.String() == uses[i-1].Role.String() {
-			last := &items[len(items)-1]
-			if len(last.Lines) < maxLinesAnItem {
-				last.Lines = append(last.Lines, u.Line)
-				continue
-			}
-		}
-		name := l.NameIn(u.File, u.In)
-		items = append(items, report.Item{Index: u.index, Name: name, Role: u.Role.String(), Lines: []int{u.Line}})
+		sites[i] = report.Site{Site: u.Site(), In: u.In, Index: u.index}
 	}
-	return items
+	return sites
 }

@@ -46,25 +46,36 @@ func (b *Builder) callerName(s Site) message.Message {
 // maxLinesInItem keeps one item, which is never split, within a row.
 const maxLinesInItem = 12
 
+// Items lists some sites of one file. Those that follow each other in one symbol,
+// with one role, share an item.
+func (b *Builder) Items(sites []Site) (items []Item) {
+	for i, s := range sites {
+		if i == 0 || !s.continues(sites[i-1]) || len(items[len(items)-1].Lines) == maxLinesInItem {
+			items = append(items, Item{Index: s.Index, Name: b.NameIn(s.File, s.In), Role: s.Role.String()})
+		}
+		last := &items[len(items)-1]
+		last.Lines = append(last.Lines, s.Line)
+	}
+	return items
+}
+
+// continues reports whether an item would say the same of s as of the site before it.
+func (s Site) continues(before Site) bool {
+	return s.In == before.In && s.Role.String() == before.Role.String() && s.Index == before.Index+1
+}
+
 // BriefRows returns copies of a row that list sites without their text. Sites
 // that follow each other in one file, and are of one class, share a row.
 func (b *Builder) BriefRows(row Row, sites []Site) (rows []Row) {
 	note := row.Note
 	for len(sites) > 0 {
 		first := sites[0]
-		var items []Item
-		n := 0
-		for ; n < len(sites) && sites[n].File == first.File && sites[n].Class == first.Class; n++ {
-			s := sites[n]
-			continues := n > 0 && s.In == sites[n-1].In && s.Role == sites[n-1].Role && s.Index == sites[n-1].Index+1
-			if !continues || len(items[len(items)-1].Lines) == maxLinesInItem {
-				items = append(items, Item{Index: s.Index, Name: b.NameIn(s.File, s.In), Role: s.Role.String()})
-			}
-			last := &items[len(items)-1]
-			last.Lines = append(last.Lines, s.Line)
+		n := 1
+		for n < len(sites) && sites[n].File == first.File && sites[n].Class == first.Class {
+			n++
 		}
 		row.Type, row.Path, row.Use = File, first.File.Path, first.Class.String()
-		for _, part := range Wrap(row, items, b.RowBytes()) {
+		for _, part := range Wrap(row, b.Items(sites[:n]), b.RowBytes()) {
 			part.Note = message.Join(message.Commas, Unsure(first.Class), note)
 			rows = append(rows, part)
 		}

@@ -74,15 +74,11 @@ func New(ctx context.Context, env *mode.Env, modeName string, req Request) (*Sub
 	if line > 0 && s.At.IsDir {
 		return nil, message.LineNeedsFile.Err(display.Path(s.At.Path))
 	}
-	tree := env.Tree
-	if s.Changes != nil {
-		whole, err := s.Changes.Whole(ctx)
-		if err != nil {
-			return nil, err
-		}
-		tree = env.Watch(whole)
-		s.Report.Scope = env.Files.Side()
+	tree, err := env.WholeTree(ctx)
+	if err != nil {
+		return nil, err
 	}
+	s.Report.Scope = env.Files.Side()
 	scope.Targets = nil
 	if top := env.Files.Worktree(ctx, s.At.Path); top != "" {
 		scope.Targets = []guard.Target{{Path: top, IsDir: true}}
