@@ -139,36 +139,3 @@ func (a *app) fromHere(call request.Args) request.Args {
 	}
 	return call.Relocated(a.relocate).(request.Args)
 }
-
-// changesFlags choose a part of a git diff.
-type changesFlags struct {
-	base, ref  string
-	lines, old bool
-}
-
-func (f *changesFlags) add(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.base, "changes", "", "only what differs from this git `ref` (--changes=a..b compares two)")
-	flags.Lookup("changes").NoOptDefVal = "HEAD"
-	flags.StringVar(&f.ref, "ref", "", "read this branch, tag or `commit` instead of the working tree")
-	flags.BoolVar(&f.lines, "changed-lines", false, "with --changes, only the changed lines")
-	flags.BoolVar(&f.old, "old", false, "with --changes, the side before the changes")
-}
-
-// args returns nil if no flag asks for changes.
-func (f *changesFlags) args() *request.Changes {
-	if f.base == "" && !f.lines && !f.old {
-		return nil
-	}
-	changes := &request.Changes{}
-	if f.base != "HEAD" {
-		changes.Base = f.base
-	}
-	if f.lines {
-		changes.Scope = "lines"
-	}
-	if f.old {
-		changes.Side = "old"
-	}
-	return changes
-}

@@ -10,7 +10,6 @@ import (
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/toolbox"
-	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 // addCompletionCommand adds Cobra's. As it comes, it answers an unknown shell
@@ -93,7 +92,7 @@ func completeTool(_ *cobra.Command, operands []string, _ string) ([]string, cobr
 }
 
 func (a *app) completeMachine(_ *cobra.Command, operands []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	if known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces); err == nil && len(operands) == 0 {
+	if known, err := a.loadWorkspaces(); err == nil && len(operands) == 0 {
 		for _, w := range known.Workspaces {
 			if w.IsMachine() {
 				names = append(names, w.Name)

@@ -16,7 +16,6 @@ import (
 	"github.com/sigrep/sigrep/internal/engine/local"
 	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/search"
-	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -59,7 +58,7 @@ func (a *app) checkSettings(flags *pflag.FlagSet) {
 
 // checkWorkspaces reports whether any workspace needs ssh.
 func (a *app) checkWorkspaces() bool {
-	known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+	known, err := a.loadWorkspaces()
 	switch {
 	case err != nil:
 		a.problem("remote", err.Error())

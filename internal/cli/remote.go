@@ -14,6 +14,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/args"
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
@@ -49,12 +50,16 @@ func (a *app) remoteStatusCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *app) loadWorkspaces() (*workspaces.Config, error) {
+	return workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+}
+
 // A fact is a label and its value.
 type fact [2]string
 
 // remoteStatus describes the named workspaces, or all.
 func (a *app) remoteStatus(ctx context.Context, names []string, check bool) error {
-	config, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+	config, err := a.loadWorkspaces()
 	if err != nil {
 		return err
 	}
@@ -120,7 +125,7 @@ func (a *app) printWorkspaces(ctx context.Context, chosen []workspaces.Workspace
 		f := <-findings[i]
 		facts := slices.Concat(describeWorkspace(w), []fact{{"from", w.File}}, f.facts)
 		if f.err != nil {
-			facts = append(facts, fact{"FAILED", strings.ReplaceAll(f.err.Error(), "\n", "; ")})
+			facts = append(facts, fact{"FAILED", strings.ReplaceAll(reply.Withheld(f.err), "\n", "; ")})
 			failed = append(failed, w.Name)
 		}
 		printWorkspace(w.Name, w.Desc, facts)

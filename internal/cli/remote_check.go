@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/engine/local"
-	"github.com/sigrep/sigrep/internal/engine/zoekt"
 	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/host/remotefs"
@@ -26,7 +24,7 @@ import (
 func checkWorkspace(ctx context.Context, w workspaces.Workspace, settings config.Settings) ([]fact, error) {
 	switch {
 	case w.IsIndex():
-		return checkIndex(ctx, w)
+		return checkIndex(ctx, w, settings)
 	case w.IsDir():
 		g, err := guard.New(w.Dir, local.GuardOptions(settings))
 		if err != nil {
@@ -134,12 +132,8 @@ func (c *machineCheck) files(ctx context.Context) error {
 }
 
 // checkIndex asks each Zoekt server what it holds.
-func checkIndex(ctx context.Context, w workspaces.Workspace) ([]fact, error) {
-	token := os.Getenv(w.TokenEnv)
-	if w.TokenEnv != "" && token == "" {
-		return nil, fmt.Errorf("%s, the variable that should hold its token, is not set", w.TokenEnv)
-	}
-	index, err := zoekt.New(zoekt.Options{URLs: w.Zoekt, Token: token})
+func checkIndex(ctx context.Context, w workspaces.Workspace, settings config.Settings) ([]fact, error) {
+	index, err := route.OpenIndex(w, settings)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/forward"
 	"github.com/sigrep/sigrep/internal/remote"
-	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 func (a *app) remoteInstallCommand() *cobra.Command {
@@ -21,7 +20,7 @@ func (a *app) remoteInstallCommand() *cobra.Command {
 			"Searches then take one round trip. To undo it, remove that file.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, operands []string) error {
-			known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+			known, err := a.loadWorkspaces()
 			if err != nil {
 				return err
 			}

@@ -17,7 +17,7 @@ type untrustedFile struct {
 }
 
 func (a *app) remoteStatusJSON() error {
-	config, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+	config, err := a.loadWorkspaces()
 	if err != nil {
 		return err
 	}

@@ -1,18 +1,10 @@
 package cli
 
 import (
-	"context"
-	"time"
-
 	"github.com/spf13/cobra"
 
-	"github.com/sigrep/sigrep/internal/calllog"
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/lang"
-	"github.com/sigrep/sigrep/internal/message"
-	"github.com/sigrep/sigrep/internal/mode"
-	"github.com/sigrep/sigrep/internal/query"
-	"github.com/sigrep/sigrep/internal/reply"
 	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/search"
 )
@@ -65,62 +57,35 @@ func (f *scopeFlags) call(scope search.Scope) request.Args {
 	return call
 }
 
-// report says on standard error what a search did not see, and sets the exit status.
-func (a *app) report(found *query.Outcome) {
-	seen := found.Seen
-	disclosed := mode.Disclose(seen, &a.settings)
-	mode.DiscloseSyntax(disclosed, found.Syntax)
-	style := a.style()
-	if disclosed.Reasons != nil {
-		warn("partial: %s", style.Words(message.Join(message.Commas, disclosed.Reasons...)))
-	}
-	for _, note := range disclosed.Notes {
-		warn("%s", style.Words(note))
-	}
-	skipped := seen.SkippedByName()
-	switch {
-	case seen.Matched > 0:
-	case seen.Skipped[search.Ignored] > 0:
-		warn("nothing found; skipped %s (--no-ignore searches ignored files; "+
-			"node_modules and excluded directories must be named)",
-			reply.SkipList(skipped))
-	case len(skipped) > 0:
-		warn("nothing found; skipped %s", reply.SkipList(skipped))
-	}
-	a.status = max(a.status, statusOf(seen.TimedOut, skipped, seen.Matched > 0))
+// changesFlags choose a part of a git diff.
+type changesFlags struct {
+	base, ref  string
+	lines, old bool
 }
 
-// style returns the rules for words that are meant for a person at a shell.
-func (a *app) style() reply.Style {
-	return reply.Style{Budget: int(a.settings.Budget), Shell: a.spell}
+func (f *changesFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.base, "changes", "", "only what differs from this git `ref` (--changes=a..b compares two)")
+	flags.Lookup("changes").NoOptDefVal = "HEAD"
+	flags.StringVar(&f.ref, "ref", "", "read this branch, tag or `commit` instead of the working tree")
+	flags.BoolVar(&f.lines, "changed-lines", false, "with --changes, only the changed lines")
+	flags.BoolVar(&f.old, "old", false, "with --changes, the side before the changes")
 }
 
-// statusOf returns the exit status of a search. A file over the size limit is
-// the user's own choice, and no trouble.
-func statusOf(timedOut bool, skipped map[string]int, found bool) int {
-	switch {
-	case timedOut || skipped[search.Unreadable.String()]+skipped[search.TooSlow.String()] > 0:
-		return exitTrouble
-	case !found:
-		return exitNothing
+// args returns nil if no flag asks for changes.
+func (f *changesFlags) args() *request.Changes {
+	if f.base == "" && !f.lines && !f.old {
+		return nil
 	}
-	return exitFound
-}
-
-// logged runs a search for a person, and writes its record to the log.
-func (a *app) logged(ctx context.Context, tool, pattern string, run func(total *query.Outcome) error) error {
-	log, err := calllog.Open(a.settings.Log)
-	if err != nil {
-		return err
+	changes := &request.Changes{}
+	if f.base != "HEAD" {
+		changes.Base = f.base
 	}
-	defer log.Close()
-	record := calllog.Record{Tool: tool, Pattern: pattern, Started: time.Now()}
-	var total query.Outcome
-	err = run(&total)
-	record.Seen = total.Seen
-	log.Write(ctx, record, err)
-	if err == nil {
-		a.report(&total)
+	if f.lines {
+		changes.Scope = "lines"
 	}
-	return err
+	if f.old {
+		changes.Side = "old"
+	}
+	return changes
 }

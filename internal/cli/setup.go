@@ -18,9 +18,9 @@ import (
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/display"
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/server/httpd"
 	"github.com/sigrep/sigrep/internal/setup"
-	"github.com/sigrep/sigrep/internal/workspaces"
 )
 
 const (
@@ -211,7 +211,7 @@ func (a *app) describeProgram(server *setup.Server, given []*pflag.Flag) (err er
 
 // serverVariables names the variables that the server needs to act as it does in this shell.
 func (a *app) serverVariables() ([]string, error) {
-	known, err := workspaces.Load(a.settings.Project(), a.settings.Workspaces)
+	known, err := a.loadWorkspaces()
 	if err != nil {
 		return nil, err
 	}
@@ -239,12 +239,8 @@ func ownPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if named, err := exec.LookPath("sigrep"); err == nil {
-		selfInfo, selfErr := os.Stat(self)
-		namedInfo, namedErr := os.Stat(named)
-		if selfErr == nil && namedErr == nil && os.SameFile(selfInfo, namedInfo) {
-			return named, nil
-		}
+	if named, err := exec.LookPath("sigrep"); err == nil && host.SameFile(self, named) {
+		return named, nil
 	}
 	return self, nil
 }

@@ -75,16 +75,10 @@ func repositoryAbove(ctx context.Context) (top, here string) {
 	top = path.Join(g.Root(), strings.Repeat("../", strings.Count(repo.Prefix, "/")))
 	// A home directory is a repository for its settings, not for the projects in it.
 	home, _ := os.UserHomeDir()
-	if _, err := guard.New(top, guard.Options{}); err != nil || sameDir(top, home) {
+	if _, err := guard.New(top, guard.Options{}); err != nil || host.SameFile(top, home) {
 		return "", ""
 	}
 	return top, strings.TrimSuffix(repo.Prefix, "/")
-}
-
-func sameDir(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // anchoredAt returns those patterns that hold a slash, and so start at the root,

@@ -63,3 +63,10 @@ var buffers = sync.Pool{New: func() any { return new(dirfd.Buffer) }}
 func (l Local) Run(ctx context.Context, cmd Command) error {
 	return Exec(ctx, l.Guard.Root(), cmd)
 }
+
+// SameFile reports whether two paths on this machine lead to one file or directory.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

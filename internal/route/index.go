@@ -22,16 +22,20 @@ type index struct {
 }
 
 func newIndex(w workspaces.Workspace, s config.Settings) *index {
+	tree, err := OpenIndex(w, s)
+	return &index{tree, err}
+}
+
+// OpenIndex returns the tree of a Zoekt workspace. It contacts no server.
+func OpenIndex(w workspaces.Workspace, s config.Settings) (*zoekt.Tree, error) {
 	token := os.Getenv(w.TokenEnv)
 	if w.TokenEnv != "" && token == "" {
-		return &index{err: message.TokenNotSet.Err(w.TokenEnv)}
+		return nil, message.TokenNotSet.Err(w.TokenEnv)
 	}
-	s.AllowOutside = false
-	tree, err := zoekt.New(zoekt.Options{
+	return zoekt.New(zoekt.Options{
 		URLs: w.Zoekt, Token: token, MaxFileSize: s.MaxFileSize, WholeFiles: !s.StreamLarge,
 		ExcludeDirs: s.ExcludeDirs, Guard: local.GuardOptions(s),
 	})
-	return &index{tree, err}
 }
 
 func (x *index) answer(ctx context.Context, c call, req Request) dispatch.Outcome {

@@ -22,6 +22,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
@@ -102,7 +103,7 @@ func (c *Config) addProject(root, named string) error {
 		// Whatever a checkout puts there, it cannot stop the program.
 		c.Untrusted = &UntrustedError{File: filepath.Join(root, ProjectFile), Unreadable: err}
 		return nil
-	case sameFile(p.File, named):
+	case host.SameFile(p.File, named):
 		return nil
 	}
 	c.Untrusted = p.Untrusted()
@@ -178,10 +179,4 @@ func readFile(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: larger than 1 MiB", path)
 	}
 	return data, err
-}
-
-func sameFile(a, b string) bool {
-	x, errA := os.Stat(a)
-	y, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(x, y)
 }
