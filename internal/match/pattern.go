@@ -33,8 +33,7 @@ type Options struct {
 
 // SyntaxError reports an invalid regex.
 type SyntaxError struct {
-	Pattern string
-	Cause   error // a few plain words, with the offending part
+	Cause error // a few plain words, with the offending part
 }
 
 func (e *SyntaxError) Error() string { return e.Coded().Error() }
@@ -103,7 +102,7 @@ func parse(patterns []string, mode expr.Mode) (expr.Parsed, error) {
 	for _, pattern := range patterns {
 		one, err := expr.Parse(pattern, mode)
 		if err != nil {
-			return all, &SyntaxError{Pattern: pattern, Cause: err}
+			return all, &SyntaxError{Cause: err}
 		}
 		// The parser refuses empty classes, so only a removed LF can leave one.
 		if one.Root.Impossible() {

@@ -40,5 +40,4 @@ const (
 	NameOfFiles           Code = "nameOfFiles"
 	RolesNotKnown         Code = "rolesNotKnown"
 	FilesNotUTF8          Code = "filesNotUTF8"
-	PatternOrInspect      Code = "patternOrInspect"
 )

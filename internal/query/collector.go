@@ -12,13 +12,13 @@ import (
 	"github.com/sigrep/sigrep/internal/search"
 )
 
-// A Collector counts every match and keeps a bounded number, in one pass.
+// A collector counts every match and keeps a bounded number, in one pass.
 //
 // Past the bound, each file keeps its first few matches, up to one level for all
 // files, and what is left over goes to the files with the most. The level depends
 // only on the counts and can only fall as files arrive, so the outcome does not
 // depend on their order, and what is dropped early would never have been kept.
-type Collector struct {
+type collector struct {
 	capacity int
 	width    int
 	level    atomic.Int64
@@ -33,17 +33,17 @@ type Collector struct {
 // unseenBytes is a guess at what follows the last match in a file that was not seen whole.
 const unseenBytes = 16 << 10
 
-// NewCollector returns a collector that keeps capacity matches, in rows of at
+// newCollector returns a collector that keeps capacity matches, in rows of at
 // most width bytes.
-func NewCollector(capacity, width int) *Collector {
-	c := &Collector{capacity: capacity, width: width, limit: capacity}
+func newCollector(capacity, width int) *collector {
+	c := &collector{capacity: capacity, width: width, limit: capacity}
 	c.level.Store(int64(capacity))
 	return c
 }
 
 // Add records a hit. Tags is nil, or has one item for each of its lines. It is
 // safe for concurrent use.
-func (c *Collector) Add(hit *search.Hit, tags []Tag) error {
+func (c *collector) Add(hit *search.Hit, tags []Tag) error {
 	if hit.SameLine {
 		return nil
 	}
@@ -93,11 +93,11 @@ func (c *Collector) Add(hit *search.Hit, tags []Tag) error {
 }
 
 // findLevel returns the lowest level at which the files fill the capacity.
-func (c *Collector) findLevel() int {
+func (c *collector) findLevel() int {
 	return 1 + sort.Search(int(c.level.Load())-1, func(below int) bool { return c.keptAt(below+1) >= c.capacity })
 }
 
-func (c *Collector) keptAt(level int) (kept int) {
+func (c *collector) keptAt(level int) (kept int) {
 	for _, f := range c.files {
 		kept += min(f.Count, level)
 	}
@@ -113,7 +113,7 @@ func (f *File) keep(n int) int {
 }
 
 // Finish returns the outcome, once every Add has returned.
-func (c *Collector) Finish() *Matches {
+func (c *collector) Finish() *Matches {
 	slices.SortFunc(c.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	for i, f := range c.files {
 		f.First = i // for now, a cheap stand-in for the path

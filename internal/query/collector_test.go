@@ -38,7 +38,7 @@ func TestWhatIsKeptDoesNotDependOnOrder(t *testing.T) {
 			counts[i] = 1 + rng.IntN(1<<rng.IntN(8))
 			total += counts[i]
 		}
-		c := NewCollector(capacity, 2048)
+		c := newCollector(capacity, 2048)
 		for _, i := range rng.Perm(len(counts)) {
 			text := bytes.Repeat([]byte("x\n"), counts[i])
 			if err := c.Add(&search.Hit{Path: fmt.Sprintf("f%02d", i), Text: text, Lines: search.AllLines(text)}, nil); err != nil {

@@ -102,37 +102,27 @@ func (p *Plan) Query(q search.Query) search.Query {
 	return q
 }
 
-// Tally counts the matching lines of a search, and lists their files.
-// Keep, if not nil, chooses the hits that count.
-func Tally(
+// matchingPaths returns the files with a match, sorted. keep, if not nil, chooses the hits that count.
+func matchingPaths(
 	ctx context.Context, tree search.Engine, q search.Query, keep func(*search.Hit) bool,
-) (t Totals, seen search.Coverage, err error) {
+) (paths []string, seen search.Coverage, err error) {
 	var mu sync.Mutex
 	seen, err = tree.Search(ctx, q, func(hit *search.Hit) error {
-		if keep == nil || keep(hit) {
+		if (keep == nil || keep(hit)) && !hit.SameFile {
 			mu.Lock()
 			defer mu.Unlock()
-			t.Matches += len(hit.Lines)
-			if !hit.SameFile {
-				t.Paths = append(t.Paths, hit.Path)
-			}
+			paths = append(paths, hit.Path)
 		}
 		return nil
 	})
-	slices.Sort(t.Paths)
-	return t, seen, err
-}
-
-// Totals is the size of a result whose lines were not kept.
-type Totals struct {
-	Matches int
-	Paths   []string // sorted
+	slices.Sort(paths)
+	return paths, seen, err
 }
 
 // NotUTF8 returns the text files of a scope that are not valid UTF-8, sorted. It
 // returns those that it has seen when ctx ends.
 func NotUTF8(ctx context.Context, tree search.Engine, scope search.Scope) []string {
 	q := search.Query{Scope: scope, Pattern: everyLine(), FirstLine: true}
-	found, _, _ := Tally(ctx, tree, q, func(hit *search.Hit) bool { return !utf8.Valid(hit.Text) })
-	return found.Paths
+	paths, _, _ := matchingPaths(ctx, tree, q, func(hit *search.Hit) bool { return !utf8.Valid(hit.Text) })
+	return paths
 }

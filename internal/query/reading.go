@@ -112,8 +112,7 @@ func Probe(
 	}
 	q.FirstLine = true
 	q.Large.Parts = true
-	found, seen, err := Tally(ctx, tree, q, nil)
-	return found.Paths, seen, err
+	return matchingPaths(ctx, tree, q, nil)
 }
 
 // fromBasic translates a POSIX basic regex, in which ( | + ? { are plain and

@@ -38,12 +38,12 @@ type Outcome struct {
 // Run searches the scope of q, whose Pattern it sets, and keeps the first matches.
 func (p *Plan) Run(ctx context.Context, tree search.Engine, q search.Query, env Env) (*Outcome, error) {
 	q.LinesOnly = !p.Parses() && p.shape == nil
-	collector := NewCollector(env.Capacity, env.Width)
-	outcome, err := p.Stream(ctx, tree, q, env, collector.Add)
+	kept := newCollector(env.Capacity, env.Width)
+	outcome, err := p.Stream(ctx, tree, q, env, kept.Add)
 	if err != nil {
 		return nil, err
 	}
-	outcome.Matches = collector.Finish()
+	outcome.Matches = kept.Finish()
 	return outcome, nil
 }
 

@@ -90,12 +90,12 @@ func (r *run) searchShape(tree search.Engine, q search.Query) (err error) {
 // chooseFiles returns the first files, by path, that a limit on parsing allows.
 func (s *shapeRun) chooseFiles(tree search.Engine, q search.Query) ([]string, error) {
 	q.FirstLine = true
-	found, seen, err := Tally(s.ctx, tree, q, func(hit *search.Hit) bool {
+	paths, seen, err := matchingPaths(s.ctx, tree, q, func(hit *search.Hit) bool {
 		return !lang.IsProse(hit.Path) && (hit.Part != nil || s.shape.MayMatch(hit.Text))
 	})
 	s.outcome.Seen = seen
 	chosen, room := []string{}, s.env.MaxFilesToParse
-	for _, path := range found.Paths {
+	for _, path := range paths {
 		if syntax.HasGrammar(path) {
 			room--
 			if room < 0 {

@@ -28,7 +28,7 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 	first := q
 	first.FirstLine = false
 	var costs sync.Map
-	found, seen, err := Tally(r.ctx, tree, first, func(hit *search.Hit) bool {
+	paths, seen, err := matchingPaths(r.ctx, tree, first, func(hit *search.Hit) bool {
 		costs.Store(hit.Path, parseCost(hit))
 		if !r.All {
 			return true
@@ -37,12 +37,12 @@ func (r *run) searchSyntax(tree search.Engine, q search.Query) error {
 		return err != nil || all == r.everyTerm()
 	})
 	r.outcome.Seen = seen
-	if err != nil || len(found.Paths) == 0 {
+	if err != nil || len(paths) == 0 {
 		return err
 	}
 	gaps, room := &r.outcome.Syntax, cmp.Or(r.env.MaxFilesToParse, defaultEffort)
 	q.Only = []string{}
-	for _, p := range found.Paths {
+	for _, p := range paths {
 		if r.needsParser(p) {
 			cost, _ := costs.Load(p)
 			if r.env.MaxFilesToParse > 0 {

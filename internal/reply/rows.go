@@ -8,11 +8,10 @@ import (
 	"github.com/sigrep/sigrep/internal/message"
 )
 
-// The views of grep_search. That of glob_search is ViewFiles.
+// The views of grep_search that show more than paths. That of glob_search is ViewFiles.
 const (
-	ViewFilesWithMatches = "files_with_matches"
-	ViewContent          = "content"
-	ViewCount            = "count"
+	ViewContent = "content"
+	ViewCount   = "count"
 )
 
 // renderPlain writes bare rows, and then notes in brackets.

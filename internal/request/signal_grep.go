@@ -112,7 +112,9 @@ func (a Args) ModeName() string {
 	locates := a.Line > 0 || a.EndLine > 0 || a.Symbol != "" || a.Targets != nil
 	opens := a.MatchIndex != nil || a.MatchIndices != nil || a.SourceCursor != ""
 	_, lineInPath, _ := SplitRange(a.Path)
-	given := slices.DeleteFunc(args.Given(a.WithoutDisplay()), func(name string) bool { return name == "ref" })
+	// A path alone asks to read the file, at any ref and in any encoding.
+	saysHowToRead := func(name string) bool { return name == "ref" || name == "encoding" }
+	given := slices.DeleteFunc(args.Given(a.WithoutDisplay()), saysHowToRead)
 	locates = locates || lineInPath > 0 || slices.Equal(given, []string{"path"})
 	if a.Mode == "" && (locates && !searches || opens) {
 		return "inspect"

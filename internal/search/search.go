@@ -69,7 +69,6 @@ type Listing struct {
 type File struct {
 	Path     string
 	Named    bool // the scope names this very file
-	Link     bool // a symlink, which only [ListWithLinks] gives; it has no size or time
 	Size     int64
 	Modified int64 // nanoseconds since 1970
 	// Version, with Stat, is equal in two listings only if the file's content is
@@ -95,13 +94,13 @@ type Hit struct {
 }
 
 // ListWithLinks is e.List for an answer that shows names only, and so can show
-// those of symlinks too. It does not follow them.
+// those of symlinks too. It does not follow them, so they have no size or time.
 func ListWithLinks(ctx context.Context, e Engine, q Listing, found func(File) error) (Coverage, error) {
 	seen, err := e.List(ctx, q, found)
 	for i := 0; err == nil && i < len(seen.Links); i++ {
 		seen.Skipped[Symlink]--
 		seen.Scanned++
-		err = found(File{Path: seen.Links[i], Link: true})
+		err = found(File{Path: seen.Links[i]})
 	}
 	seen.Links = nil
 	return seen, err

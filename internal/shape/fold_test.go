@@ -2,6 +2,7 @@ package shape
 
 import (
 	"bytes"
+	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -12,10 +13,10 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
-// checkAgainstPlain returns the result of Find, which must be that of FindPlain.
+// checkAgainstPlain returns the result of Find, which must be that of findPlain.
 func checkAgainstPlain(t *testing.T, s *Shape, language lang.ID, text []byte) Result {
 	t.Helper()
-	plain, err := s.FindPlain(t.Context(), language, text)
+	plain, err := s.findPlain(t.Context(), language, text)
 	if err != nil {
 		return Result{}
 	}
@@ -110,4 +111,13 @@ func TestLittleIsParsed(t *testing.T) {
 	if result.Parsed != 0 {
 		t.Errorf("parsed %d bytes of a text without the word", result.Parsed)
 	}
+}
+
+// findPlain is Find without its shortcuts: it always parses the whole text.
+func (s *Shape) findPlain(ctx context.Context, language lang.ID, text []byte) (Result, error) {
+	c, err := s.ready(ctx, language)
+	if err != nil {
+		return Result{}, err
+	}
+	return c.findWhole(ctx, text, nil)
 }

@@ -176,15 +176,6 @@ func (s *Shape) FindIn(ctx context.Context, code *embedded.Code) (Result, error)
 	return result, err
 }
 
-// FindPlain is Find without its shortcuts: it always parses the whole text.
-func (s *Shape) FindPlain(ctx context.Context, language lang.ID, text []byte) (Result, error) {
-	c, err := s.ready(ctx, language)
-	if err != nil {
-		return Result{}, err
-	}
-	return c.findWhole(ctx, text, nil)
-}
-
 // ready is in, with the reasons why a language cannot be searched as errors.
 func (s *Shape) ready(ctx context.Context, language lang.ID) (*compiled, error) {
 	if !Supports(language) {

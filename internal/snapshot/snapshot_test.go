@@ -78,3 +78,10 @@ func TestSheddingSparesTheLatest(t *testing.T) {
 		}
 	}
 }
+
+// Used returns the bytes that the entries are charged for.
+func (s *Store[T]) Used() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.used
+}

@@ -102,13 +102,6 @@ func (s *Store[T]) EndSession(session string) {
 	}
 }
 
-// Used returns the bytes that the entries are charged for.
-func (s *Store[T]) Used() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.used
-}
-
 // charge never drops the newest entry, whose cursor is about to be handed out.
 func (s *Store[T]) charge(e *entry[T], size int) {
 	e.size += size

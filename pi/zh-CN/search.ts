@@ -40,7 +40,6 @@ export const search = {
   rolesNotKnown: "它以其他或未知的语法角色出现；查看这些匹配",
   filesNotUTF8:
     '此处有 {0} 个文件（如 {1}）无法按 UTF-8 读取；要搜索它们，请为 signal_grep 指定 "encoding"（gbk、shift_jis、latin1…）',
-  patternOrInspect: "需要 pattern（或 anyOf、allOf、cursor）。如要读取该文件，请调用 {0}",
 
   onlySomePathsStored: "只存储了 {0} 个路径（总数包含全部）；要查看其余部分，请缩小范围",
   ignoredFiles: "{0} 个被忽略的文件，如 {1}",

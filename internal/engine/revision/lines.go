@@ -119,7 +119,7 @@ func (t *Tree) otherVersion(path string) Version {
 	case !ok || t.here.isProtected(path):
 		return Version{}
 	case t.Old:
-		return NewVersion(f)
+		return versionAfter(f)
 	}
-	return OldVersion(f)
+	return versionBefore(f)
 }

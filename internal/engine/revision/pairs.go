@@ -23,7 +23,7 @@ type Pair struct {
 func (r Repository) ReadPairs(ctx context.Context, files []changes.File, visit func(Pair) error) error {
 	versions := make([]Version, 0, 2*len(files))
 	for _, f := range files {
-		versions = append(versions, OldVersion(f), NewVersion(f))
+		versions = append(versions, versionBefore(f), versionAfter(f))
 	}
 	var pair Pair
 	return r.Read(ctx, versions, func(i int, raw []byte, err error) error {

@@ -73,11 +73,11 @@ func (r Repository) open(ctx context.Context, sel Selection) (*Tree, error) {
 	for _, f := range set.Files {
 		if f.OldPath != "" {
 			before.changes[f.OldPath] = f
-			before.versions[f.OldPath] = OldVersion(f)
+			before.versions[f.OldPath] = versionBefore(f)
 		}
 		if f.Status != changes.Deleted {
 			after.changes[f.Path] = f
-			after.versions[f.Path] = NewVersion(f)
+			after.versions[f.Path] = versionAfter(f)
 		}
 	}
 	if sel.Old {
@@ -86,13 +86,13 @@ func (r Repository) open(ctx context.Context, sel Selection) (*Tree, error) {
 	return &Tree{Selection: sel, Set: set, repo: r, here: after, there: before}, nil
 }
 
-// OldVersion returns a changed file as it is in the base.
-func OldVersion(f changes.File) Version {
+// versionBefore returns a changed file as it is in the base.
+func versionBefore(f changes.File) Version {
 	return Version{Repo: f.Repo, Path: f.OldPath, Blob: f.OldBlob, Encoding: f.Encoding}
 }
 
-// NewVersion returns a changed file as it is in the target.
-func NewVersion(f changes.File) Version {
+// versionAfter returns a changed file as it is in the target.
+func versionAfter(f changes.File) Version {
 	if f.Status == changes.Deleted {
 		return Version{}
 	}

@@ -3,7 +3,6 @@ package ssh
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -182,7 +181,6 @@ func (c *connection) greet(replies *stream) error {
 		h.mu.Unlock()
 	}
 	c.info, c.scratch = *found, facts["scratch"]
-	c.info.Connection = rand.Text()
 	c.info.Borrowed = c.route.borrowed
 	return nil
 }

@@ -48,8 +48,6 @@ func (c Config) Machine() string {
 type Info struct {
 	Cwd  string // absolute, without symbolic links
 	Home string
-	// Connection is different for every connection that is ever made.
-	Connection string
 	// Borrowed says that the connection goes through a master that the user opened.
 	Borrowed bool
 }

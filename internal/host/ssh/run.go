@@ -96,9 +96,6 @@ func (s *session) feed(input io.Reader, abort context.CancelCauseFunc) {
 // A Process is a running program. Reading gives its standard output, and
 // writing goes to its standard input.
 type Process struct {
-	// Connection is the Info.Connection that it was started on.
-	Connection string
-
 	stdin  io.Writer
 	stdout *io.PipeReader
 	cancel context.CancelFunc
@@ -123,10 +120,7 @@ func (h *Host) Start(ctx context.Context, cmd host.Command) (*Process, error) {
 	life, cancel := context.WithCancel(h.life)
 	// Output that nobody reads must not hold up the end.
 	context.AfterFunc(life, func() { w.Close() })
-	p := &Process{
-		Connection: s.conn.info.Connection,
-		stdin:      s.client.stdin, stdout: r, cancel: cancel, done: make(chan struct{}),
-	}
+	p := &Process{stdin: s.client.stdin, stdout: r, cancel: cancel, done: make(chan struct{})}
 	go func() {
 		_, p.err = s.wait(life)
 		close(p.done)

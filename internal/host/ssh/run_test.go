@@ -238,9 +238,6 @@ func TestProcess(t *testing.T) {
 	}
 	b := newBeacon(t, h)
 	second := start(b.script)
-	if second.Connection == first.Connection {
-		t.Error("a new connection has the old one's identity")
-	}
 	<-b.up
 	second.Close()
 	b.expectDead(t)

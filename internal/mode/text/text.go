@@ -95,8 +95,6 @@ func specOf(env *mode.Env, req Request) (spec query.Spec, err error) {
 		err = env.Refuse(message.Of("anyOf"), "pattern", "multiline", "within")
 	case req.Pattern != "":
 		err = env.Refuse(message.ASearchWithoutAllOf.With(), "within")
-	case namesFile(env, req):
-		err = message.PatternOrInspect.Err(env.Fresh(request.Args{Mode: "inspect", Path: req.Path}))
 	default:
 		err = message.PatternRequired.Err(env.Again(func(a *request.Args) {
 			a.Mode, a.Encoding, a.Within, a.Roles = "files", "", "", nil
@@ -117,11 +115,6 @@ func specOf(env *mode.Env, req Request) (spec query.Spec, err error) {
 		spec.Roles, err = syntax.ParseRoles(req.Roles...)
 	}
 	return spec, err
-}
-
-func namesFile(env *mode.Env, req Request) bool {
-	target, err := env.Resolve(req.Path)
-	return err == nil && !target.IsDir
 }
 
 func caseOf(ignoreCase *bool) match.Case {

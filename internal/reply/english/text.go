@@ -42,5 +42,4 @@ var textWords = table{
 	{message.RolesNotKnown, "it occurs, in other roles or where its role is not known; to see them"},
 	{message.FilesNotUTF8, "{0 file} here, such as {1}, cannot be read as UTF-8; to search them, " +
 		`give signal_grep their "encoding" (gbk, shift_jis, latin1…)`},
-	{message.PatternOrInspect, "pattern is required (or anyOf, allOf or cursor). To read the file instead, call {0}"},
 }
