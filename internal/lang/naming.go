@@ -18,6 +18,9 @@ type Naming struct {
 	// Manifest is the file in the directory below which a type can be given
 	// members, if that takes a block that names the type.
 	Manifest string
+	// InterfaceWord and FunctionWord begin those declarations, where such a block
+	// can give an interface to a type from outside the tree.
+	InterfaceWord, FunctionWord string
 	// Providers is the file whose fixtures serve its directory and those below.
 	Providers string
 	// Constructor is the name of a constructor, if that is not its class's.
@@ -106,6 +109,7 @@ var namings = map[ID]*Naming{
 	},
 	Rust: {
 		Prelude: "prelude.rs", Separator: "::", Manifest: "Cargo.toml", NeedsReceiver: true, Public: IfMarked,
+		InterfaceWord: "trait", FunctionWord: "fn",
 		Declares: `\bimpl\b.*§|^\s*(for|>)\s.*§|macro_rules!\s*§`,
 	},
 	Java: {

@@ -36,9 +36,6 @@ func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 					if guesses != nil && call.Class == Possible && len(call.Targets) == 0 {
 						call.Targets = e.guessCallees(call, guesses)
 					}
-					if guesses != nil && call.Class == Other {
-						call = e.throughInterface(call, guesses)
-					}
 					tree.addCall(n, call)
 				}
 			}
@@ -84,23 +81,6 @@ func (e *Explorer) guessCallees(call Call, known map[string][]Definition) []Defi
 	}
 	known[call.Name] = defs
 	return defs
-}
-
-// throughInterface links a call on a type from outside the tree to a method that
-// the tree gives to that type, which can only be seen from the method.
-func (e *Explorer) throughInterface(call Call, known map[string][]Definition) Call {
-	for _, d := range e.guessCallees(call, known) {
-		owner := parent(d.File, d.Symbol)
-		if owner == nil || owner.Kind != syntax.KindImpl && owner.Kind != syntax.KindInterface {
-			continue
-		}
-		for _, u := range e.Uses(e.TargetOf(d)) {
-			if u.File.Path == call.File.Path && u.Offset == call.Offset && u.Class >= Dispatch {
-				call.Class, call.Targets = u.Class, append(call.Targets, d)
-			}
-		}
-	}
-	return call
 }
 
 func (t *CallTree) addCall(n *Node, call Call) {

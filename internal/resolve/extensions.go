@@ -73,7 +73,7 @@ func (r *Resolver) receiverOfLambda(fn Def) (receiver *value, ok bool) {
 // of a lambda's receiver hide all but locals, and an extension takes self as its receiver.
 func (r *Resolver) withReceivers(f *File, id scopes.ExprID, found []Meaning) []Meaning {
 	e := &f.Exprs[id]
-	if !f.rules.Extensions || e.Only == scopes.Types || len(found) > 0 && isLocal(found[0].Def) {
+	if !f.rules.Extensions || e.Only == scopes.Types || len(found) > 0 && isInBody(found[0].Def) {
 		return found
 	}
 	for scope := e.Scope; scope != 0 && !f.opener(scope).isClass(); scope = f.Scopes[scope].Parent {
@@ -99,4 +99,5 @@ func (r *Resolver) withReceivers(f *File, id scopes.ExprID, found []Meaning) []M
 	return found
 }
 
-func isLocal(d Def) bool { return d.Decl().Scope != 0 && !d.parent().isClass() }
+// isInBody reports whether d is declared neither at the top of a file nor as a member.
+func isInBody(d Def) bool { return d.Decl().Scope != 0 && !d.parent().isClass() }

@@ -3,9 +3,11 @@ package resolve
 import (
 	"cmp"
 	"iter"
+	"path"
 	"slices"
 	"strconv"
 
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
 )
@@ -435,7 +437,7 @@ func (r *Resolver) extensionsOf(class Def, everywhere bool) []Def {
 	}
 	return append(slices.Clip(found), r.extensions.get(r, class, func() []Def {
 		var more []Def
-		files := r.tree.Holding(f.facts.Family(), r.unitOf(f), class.name())
+		files := r.tree.Holding(f.facts.Family(), r.unitOf(f.rules, f.Path), class.name())
 		for other := range r.declaring(f, files, class.name()) {
 			if other != f {
 				more = append(more, r.extensionsIn(other, class)...)
@@ -468,12 +470,12 @@ func (r *Resolver) extensionsIn(f *File, class Def) []Def {
 }
 
 // unitOf returns the directory of the nearest manifest above a file.
-func (r *Resolver) unitOf(f *File) string {
+func (r *Resolver) unitOf(rules *lang.Naming, file string) string {
 	nearest := "."
-	for _, manifest := range r.tree.Imports().Named(f.rules.Manifest) {
-		dir := manifest[:len(manifest)-len(f.rules.Manifest)]
-		if len(dir) > len(nearest) && len(f.Path) > len(dir) && f.Path[:len(dir)] == dir {
-			nearest = dir[:len(dir)-1]
+	for _, manifest := range r.tree.Imports().Named(rules.Manifest) {
+		dir := path.Dir(manifest)
+		if guard.Within(dir, file) && guard.Within(nearest, dir) {
+			nearest = dir
 		}
 	}
 	return nearest

@@ -170,6 +170,12 @@ func (r *Resolver) callAt(f *File, id scopes.ExprID, isCalled, isQualifier bool)
 	e := &f.Exprs[id]
 	call := Call{Offset: int(e.At), Name: e.Name}
 	found, sure := r.chosen(f, id)
+	if isCalled {
+		given := r.calledByBlocks(f, id)
+		if given.ID != 0 {
+			found = []Meaning{{Def: given}}
+		}
+	}
 	if len(found) == 0 {
 		found = unknownMeaning
 	}

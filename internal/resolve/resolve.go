@@ -71,6 +71,8 @@ type Resolver struct {
 	lineages    memo[Def, []*value]
 	extensions  memo[Def, []Def]
 	blocks      memo[Def, []Def]
+	interfaces  memo[fileName, []Def] // by unit and method
+	units       memo[*File, []string]
 	parameters  memo[Def, []Def]
 	owners      memo[Def, Def]
 	forwards    memo[Def, Def]
