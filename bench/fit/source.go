@@ -34,7 +34,8 @@ func readSignalNames() (names signalNames, err error) {
 		for _, spec := range group.Specs {
 			list = append(list, spec.(*ast.ValueSpec).Names[0].Name)
 		}
-		switch last := len(list) - 1; list[last] {
+		last := len(list) - 1
+		switch list[last] {
 		case "NumFileSignals":
 			names.file = list[:last]
 		case "NumPlaceSignals":

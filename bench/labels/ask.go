@@ -39,7 +39,8 @@ func wordsOf(file string, text []byte) (words []word) {
 		first := len(words)
 		for _, m := range wordPattern.FindAllStringIndex(line, -1) {
 			w := word{name: line[m[0]:m[1]], place: place{file, i + 1}, column: len(utf16.Encode([]rune(line[:m[0]])))}
-			if n := len(words); n >= first+2 && words[n-1].name == "as" {
+			n := len(words)
+			if n >= first+2 && words[n-1].name == "as" {
 				w.after = words[n-2].name
 			}
 			words = append(words, w)

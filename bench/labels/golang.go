@@ -75,7 +75,8 @@ func (c *goChecker) addDefinitions(info *types.Info) (named []*types.Named) {
 		switch object := object.(type) {
 		case *types.Func:
 			d.Kind = function
-			if receiver := object.Signature().Recv(); receiver != nil {
+			receiver := object.Signature().Recv()
+			if receiver != nil {
 				d.Kind, d.Abstract = method, types.IsInterface(receiver.Type())
 			}
 		case *types.TypeName:
@@ -105,9 +106,10 @@ func (c *goChecker) addReferences(pkg *packages.Package) {
 				continue
 			}
 			r := reference{Name: name.Name, place: c.placeOf(name.Pos())}
-			if object := pkg.TypesInfo.Uses[name]; object != nil {
+			object := pkg.TypesInfo.Uses[name]
+			if object != nil {
 				r.Target = c.idOf(object)
-			} else if _, defines := pkg.TypesInfo.Defs[name]; defines {
+			} else if _, ok := pkg.TypesInfo.Defs[name]; ok {
 				continue
 			}
 			c.References = append(c.References, r)

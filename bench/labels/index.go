@@ -87,7 +87,8 @@ func (x *index) sample(seed uint64, labelOf func(*definition) label) (labels []l
 		if d.Unjudged || counts[d.Kind] >= sampleSizes[d.Kind] {
 			continue
 		}
-		if l := labelOf(d); len(l.right) > 0 {
+		l := labelOf(d)
+		if len(l.right) > 0 {
 			counts[d.Kind]++
 			labels = append(labels, l)
 		}

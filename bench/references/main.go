@@ -105,7 +105,8 @@ func printFaults(root string, l label, faults []string) {
 		p, _ := parsePlace(faults[i][strings.LastIndexByte(faults[i], ' ')+1:])
 		text, _ := os.ReadFile(filepath.Join(root, p.path))
 		line := ""
-		if lines := strings.Split(string(text), "\n"); p.line <= len(lines) {
+		lines := strings.Split(string(text), "\n")
+		if p.line <= len(lines) {
 			line = strings.TrimSpace(lines[p.line-1])
 		}
 		fmt.Printf("    %s: %.110s\n", faults[i], line)

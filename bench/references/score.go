@@ -42,7 +42,7 @@ func (t tally) recall() float64 { return percent(t.right, t.uses) }
 
 // counts reports whether a file is one that the compiler was run on.
 func (l label) counts(file string) bool {
-	inScope := slices.ContainsFunc(l.scope, func(dir string) bool { return dir == "." || guard.Within(dir, file) })
+	inScope := slices.ContainsFunc(l.scope, func(dir string) bool { return guard.Within(dir, file) })
 	return inScope && lang.FamilyOf(file) == lang.FamilyOf(l.definition.path)
 }
 
@@ -51,7 +51,8 @@ func score(l label, classes map[place]string) (t tally, faults []string) {
 	t.definitions = 1
 	for _, p := range slices.SortedFunc(maps.Keys(l.uses), comparePlaces) {
 		t.uses++
-		switch class := classes[p]; class {
+		class := classes[p]
+		switch class {
 		case "linked":
 			t.right++
 		case "possible", "dispatch":

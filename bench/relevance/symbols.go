@@ -62,7 +62,8 @@ func (a agreement) add(facts *syntax.Facts, o *outline.Outline) agreement {
 		if sym.Prototype || sym.Kind == syntax.KindTest || !sym.Kind.IsFunction() && !sym.Kind.IsType() {
 			continue
 		}
-		if _, nested := facts.FunctionAt(sym.Start - 1); nested {
+		_, nested := facts.FunctionAt(sym.Start - 1)
+		if nested {
 			continue // the outline leaves these to the function around them
 		}
 		a.all++

@@ -72,7 +72,8 @@ func checkGo(ctx context.Context) error {
 func goDeclarations(set *token.FileSet, file *ast.File) map[string]bool {
 	found := map[string]bool{}
 	add := func(receiver string, name *ast.Ident, node ast.Node) {
-		if _, isValue := node.(*ast.ValueSpec); !isValue || name.Name != "_" {
+		_, isValue := node.(*ast.ValueSpec)
+		if !isValue || name.Name != "_" {
 			first, last := set.Position(name.Pos()).Line, set.Position(node.End()).Line
 			found[fmt.Sprintf("%s%s %d-%d", receiver, name.Name, first, last)] = true
 		}

@@ -59,7 +59,8 @@ func checkGrowth(ctx context.Context) error {
 func timeOf(ctx context.Context, file, text string, times int) (time.Duration, error) {
 	start := time.Now()
 	for range times {
-		if host := lang.IDOf(file); embedded.IsHost(host) {
+		host := lang.IDOf(file)
+		if embedded.IsHost(host) {
 			embedded.Of(host, []byte(text)) // the rest is a grammar's work
 			continue
 		}

@@ -50,7 +50,8 @@ func checkMemory(ctx context.Context) error {
 		}
 	}
 	fmt.Printf("Resident KiB every 2,000 of %d parses: %v\n", parses, sizes)
-	if growth := sizes[len(sizes)-1] - sizes[0]; growth > allowedKiB {
+	growth := sizes[len(sizes)-1] - sizes[0]
+	if growth > allowedKiB {
 		return fmt.Errorf("resident size grew by %d KiB", growth)
 	}
 	return nil

@@ -35,7 +35,8 @@ func checkPython(ctx context.Context) error {
 		}
 		for _, s := range facts.Symbols {
 			// Assignments are symbols too, which ast does not call definitions.
-			if keyword, _, _ := strings.Cut(s.Signature, " "); keyword == "def" || keyword == "async" || keyword == "class" {
+			keyword, _, _ := strings.Cut(s.Signature, " ")
+			if keyword == "def" || keyword == "async" || keyword == "class" {
 				got[fmt.Sprintf("%s %d-%d", s.Name, s.Line, s.EndLine)] = true
 			}
 		}

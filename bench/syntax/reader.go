@@ -110,7 +110,8 @@ func sourcesIn(dir string, id lang.ID) ([]source, error) {
 		}
 		text, err := os.ReadFile(path)
 		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-		if language := lang.Detect(path, text); language != nil && language.ID == id {
+		language := lang.Detect(path, text)
+		if language != nil && language.ID == id {
 			sources = append(sources, source{path, text})
 		}
 		return err

@@ -140,7 +140,8 @@ func setScalar(dst reflect.Value, f field, text string) error {
 		}
 		dst.SetFloat(x)
 	default:
-		if values := f.list("enum"); len(values) > 0 && !slices.Contains(values, text) {
+		values := f.list("enum")
+		if len(values) > 0 && !slices.Contains(values, text) {
 			return message.MustBeOneOf.Errorf("%s must be one of %s, not %q", f.name, strings.Join(values, ", "), text)
 		}
 		dst.SetString(text)

@@ -94,7 +94,8 @@ func edgeCost(lines []int32, indents []int16, at int) int {
 			break
 		}
 	}
-	switch above := int(indents[lines[at-1]]); {
+	above := int(indents[lines[at-1]])
+	switch {
 	case above == blank:
 		return depth - 3
 	case indents[lines[at]] == blank:

@@ -68,7 +68,8 @@ func innerRepos(index *git.Index, moved []File, spec Spec) []innerRepo {
 	var inner []innerRepo
 	for _, dir := range index.Submodules {
 		submodule := innerRepo{dir: dir, comparable: true}
-		if i := slices.IndexFunc(moved, func(f File) bool { return f.Path == dir }); i >= 0 {
+		i := slices.IndexFunc(moved, func(f File) bool { return f.Path == dir })
+		if i >= 0 {
 			submodule.spec.Base = moved[i].OldBlob
 			submodule.comparable = moved[i].OldBlob != ""
 			submodule.differs = true

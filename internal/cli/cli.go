@@ -50,7 +50,8 @@ func Main() int {
 	// A second signal then ends a process that is blocked on its output.
 	context.AfterFunc(ctx, stop)
 	if err := a.command().ExecuteContext(ctx); err != nil {
-		if _, fromTool := errors.AsType[*toolbox.Failure](err); fromTool && strings.Contains(err.Error(), "\n") {
+		_, fromTool := errors.AsType[*toolbox.Failure](err)
+		if fromTool && strings.Contains(err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, err) // a failed command's output, already safe to show
 		} else if ctx.Err() == nil {
 			warn("%s", a.style().Words(err))

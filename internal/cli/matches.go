@@ -84,7 +84,8 @@ func (p *printing) searchTree(ctx context.Context, o *operand, q search.Query, t
 	if err != nil || p.files.Load() > 0 || p.flags.encoding != "" || display.IsPlain(strings.Join(p.flags.patterns, "")) {
 		return err
 	}
-	if legacy := query.NotUTF8(ctx, o.Tree, q.Scope); len(legacy) > 0 {
+	legacy := query.NotUTF8(ctx, o.Tree, q.Scope)
+	if len(legacy) > 0 {
 		total.Seen.Note(message.FilesNotUTF8.With(len(legacy), o.show(legacy[0])))
 	}
 	return nil

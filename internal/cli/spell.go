@@ -114,7 +114,8 @@ func (l *commandLine) addSubject(a *app, call request.Args) {
 }
 
 func (l *commandLine) addOptions(call request.Args) {
-	if name := l.command.Name(); name == "search" || name == "history" {
+	name := l.command.Name()
+	if name == "search" || name == "history" {
 		l.when(call.Literal, "fixed-strings")
 		l.when(call.IgnoreCase != nil && *call.IgnoreCase, "ignore-case")
 		l.when(call.IgnoreCase != nil && !*call.IgnoreCase, "case-sensitive")
@@ -147,7 +148,8 @@ func (l *commandLine) addScope(call request.Args) {
 	if call.MaxDepth != nil {
 		l.flags = append(l.flags, "--max-depth", strconv.Itoa(*call.MaxDepth))
 	}
-	if c := call.Changes; c != nil {
+	c := call.Changes
+	if c != nil {
 		states := c.Base
 		if c.Target != "" {
 			states = cmp.Or(c.Base, "HEAD") + ".." + c.Target

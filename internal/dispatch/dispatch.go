@@ -101,7 +101,8 @@ func (d *Dispatcher) Signal(ctx context.Context, c Call, a request.Args) Outcome
 		return d.resume(ctx, c, a)
 	}
 	m := modeNamed(a.ModeName())
-	if untaken := m.Untaken(a); untaken != nil {
+	untaken := m.Untaken(a)
+	if untaken != nil {
 		return c.Fail(refusal(a, untaken))
 	}
 	return d.start(ctx, c, a, m.Run)

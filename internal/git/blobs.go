@@ -31,7 +31,8 @@ const headBytes = 8 << 10
 // limit bytes is never held in memory.
 func (r *Repo) ReadBlobs(ctx context.Context, ids []string, limit int64, visit func(i int, blob Blob) error) error {
 	// Git would also take "HEAD:../path", which can leave the root.
-	if i := slices.IndexFunc(ids, func(id string) bool { return !isID(id) }); i >= 0 {
+	i := slices.IndexFunc(ids, func(id string) bool { return !isID(id) })
+	if i >= 0 {
 		return fmt.Errorf("%q is not a blob id", ids[i])
 	}
 	visited := 0

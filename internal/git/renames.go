@@ -75,7 +75,8 @@ func (r *Repo) additions(ctx context.Context, since, head string) (steps []Step,
 	}
 	steps = []Step{{Commit: head, Parent: since}}
 	for line := range strings.Lines(out) {
-		if ids := strings.Fields(line); len(ids) == 2 {
+		ids := strings.Fields(line)
+		if len(ids) == 2 {
 			steps = append(steps, Step{Commit: ids[0], Parent: ids[1]})
 		}
 	}

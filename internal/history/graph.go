@@ -85,7 +85,8 @@ func (n *node) addEdge(parent, path string, entries []git.Entry) {
 // before returns the node that gave the path a blob, on the way to n, or nil.
 func (g *graph) before(n *node, blob string) *node {
 	for _, id := range n.earlier {
-		if earlier := g.byID[id]; earlier != nil && earlier.blob == blob {
+		earlier := g.byID[id]
+		if earlier != nil && earlier.blob == blob {
 			return earlier
 		}
 	}

@@ -94,7 +94,8 @@ func densestRemoval(f *patch.File, wanted map[string]int, length int) (changes.R
 	old := slices.Collect(bytes.Lines(f.Old))
 	for _, e := range f.Edits {
 		for line := e.Old.First; line <= e.Old.Last; line++ {
-			if text := bytes.TrimSpace(old[line-1]); wanted[string(text)] > 0 {
+			text := bytes.TrimSpace(old[line-1])
+			if wanted[string(text)] > 0 {
 				hits = append(hits, hit{line, string(text)})
 			}
 		}

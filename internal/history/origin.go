@@ -109,7 +109,8 @@ func (t *tracer) placeInOld(ctx context.Context, file *patch.File, subject Subje
 	}
 
 	facts := t.facts(ctx, file.OldPath, file.Old)
-	if symbol := formerSymbol(file, facts, subject, at.lines); symbol != nil {
+	symbol := formerSymbol(file, facts, subject, at.lines)
+	if symbol != nil {
 		lines := linesOf(symbol)
 		return place{file: file, lines: lines, symbol: symbol, isMove: !overlaps(lines, at.lines)}, true
 	}

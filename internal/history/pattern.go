@@ -120,7 +120,8 @@ func surplus(here, there map[string][]int, edits []changes.Edit) []int {
 		}
 		known := len(lines)
 		for _, e := range edits {
-			if gained := within(found, e.New); len(gained) > len(within(there[text], e.Old)) {
+			gained := within(found, e.New)
+			if len(gained) > len(within(there[text], e.Old)) {
 				lines = append(lines, gained...)
 			}
 		}

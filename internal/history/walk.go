@@ -111,7 +111,8 @@ func (w *walk) cross(ctx context.Context, n *node, e edge, subject Subject) (ori
 			return origin{}, err
 		}
 		hasPath := func(f changes.File) bool { return f.Path == subject.Path || f.OldPath == subject.Path }
-		if i := slices.IndexFunc(files, hasPath); i >= 0 {
+		i := slices.IndexFunc(files, hasPath)
+		if i >= 0 {
 			file = files[i]
 		}
 	}

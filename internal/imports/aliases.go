@@ -160,7 +160,8 @@ func entriesOf(text []byte) (entries []entry) {
 		}
 		var pair entry
 		for _, field := range itemsOf(item) {
-			switch e := splitEntry(field); string(e.key) {
+			e := splitEntry(field)
+			switch string(e.key) {
 			case "find":
 				pair.key = e.value
 			case "replacement":
@@ -176,7 +177,8 @@ func entriesOf(text []byte) (entries []entry) {
 func itemsOf(text []byte) (items [][]byte) {
 	depth, start := 0, 1
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
+		c := text[i]
+		switch {
 		case isQuote(c):
 			i += literalSize(text[i:]) - 1
 		case c == '\\':
@@ -184,7 +186,8 @@ func itemsOf(text []byte) (items [][]byte) {
 		case isOpening(c):
 			depth++
 		case depth == 1 && (c == ',' || isClosing(c)):
-			if item := bytes.TrimSpace(text[start:i]); len(item) > 0 {
+			item := bytes.TrimSpace(text[start:i])
+			if len(item) > 0 {
 				items = append(items, item)
 			}
 			if c != ',' {
@@ -266,7 +269,8 @@ func (r *Resolver) fixedNamesIn(dir string) []string {
 	for _, a := range r.toolAliasesIn(dir).aliases {
 		names = append(names, a.name)
 	}
-	if manifest := path.Join(dir, "package.json"); r.has(manifest) {
+	manifest := path.Join(dir, "package.json")
+	if r.has(manifest) {
 		names = append(names, r.npmPackage(manifest).fixedNames()...)
 	}
 	return names

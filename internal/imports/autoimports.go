@@ -104,7 +104,8 @@ func (r *Resolver) exportedNames(file string) (names []string) {
 			names = append(names, string(m[1]))
 		case m[2] != nil:
 			for item := range strings.SplitSeq(string(m[2]), ",") {
-				if words := strings.Fields(item); len(words) > 0 {
+				words := strings.Fields(item)
+				if len(words) > 0 {
 					names = append(names, words[len(words)-1])
 				}
 			}
@@ -177,7 +178,8 @@ func (r *Resolver) autoImportClues(target string) (clues []Clue) {
 		letters := strings.Split(fold(componentStem(target)), "")
 		clues = append(clues, looseWord(strings.Join(letters, "-")))
 	}
-	if _, importsExports := r.projectOf(target); importsExports && isAutoImported(target) {
+	_, importsExports := r.projectOf(target)
+	if importsExports && isAutoImported(target) {
 		for _, name := range r.exportedNames(target) {
 			clues = append(clues, word(name))
 		}

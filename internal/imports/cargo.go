@@ -74,7 +74,8 @@ func (c *crate) readDependencies(table any) (dependencies []dependency) {
 	for key, entry := range tomlTable(table) {
 		d := dependency{key: key, pkg: cmp.Or(tomlString(entry, "package"), key)}
 		d.inherited = tomlAt(entry, "workspace") == true
-		if dir := tomlString(entry, "path"); dir != "" {
+		dir := tomlString(entry, "path")
+		if dir != "" {
 			d.dir = path.Join(c.dir, dir)
 		}
 		dependencies = append(dependencies, d)
@@ -111,7 +112,8 @@ func (r *Resolver) dependenciesOf(c *crate) map[string]*dependency {
 			if i >= 0 && d.inherited {
 				d = shared[i]
 			}
-			if i := slices.IndexFunc(patches, func(patch dependency) bool { return patch.pkg == d.pkg }); i >= 0 && d.dir == "" {
+			i = slices.IndexFunc(patches, func(patch dependency) bool { return patch.pkg == d.pkg })
+			if i >= 0 && d.dir == "" {
 				d.dir = patches[i].dir
 			}
 			// Code knows a dependency by its library's name, unless it is renamed.
@@ -119,7 +121,8 @@ func (r *Resolver) dependenciesOf(c *crate) map[string]*dependency {
 			if d.dir != "" && d.key == d.pkg {
 				name = cmp.Or(r.crateIn(d.dir).name, name)
 			}
-			if known := (*byName)[name]; known == nil || known.dir == "" {
+			known := (*byName)[name]
+			if known == nil || known.dir == "" {
 				(*byName)[name] = &d
 			}
 		}
@@ -184,7 +187,8 @@ func (r *Resolver) otherCrate(from, name string) Resolution {
 		res.addAlternatives("although Cargo.toml does not say so", r.libsNamed(name)...)
 		return res
 	}
-	if roots := r.endingIn(name + "/lib.rs"); len(roots) == 1 {
+	roots := r.endingIn(name + "/lib.rs")
+	if len(roots) == 1 {
 		return Resolution{Status: Resolved, Files: roots, Why: "the only crate of that name"}
 	}
 	return Resolution{Status: External}

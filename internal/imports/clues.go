@@ -30,11 +30,11 @@ func (r *Resolver) Clues(target string) (clues []Clue) {
 // LoadClues returns patterns of which every file that loads target matches one.
 func (r *Resolver) LoadClues(target string) (clues []Clue) {
 	for _, name := range r.namesOf(target) {
-		family := lang.FamilyOf(name)
+		language := rulesFor(lang.FamilyOf(name))
 		if isData(name) {
 			clues = append(clues, r.scriptLoadClues(name)...)
 			clues = append(clues, Clue{Pattern: embedDirective})
-		} else if language := rulesFor(family); language.loadClues != nil {
+		} else if language.loadClues != nil {
 			clues = append(clues, language.loadClues(r, name)...)
 		}
 	}
@@ -48,7 +48,8 @@ func (r *Resolver) CanLead(targets []string) func(from, importPath string) bool 
 	for _, target := range targets {
 		for _, name := range r.namesOf(target) {
 			ends[path.Base(name)] = true
-			if lastName := rulesOf(name).lastName; lastName != nil {
+			lastName := rulesOf(name).lastName
+			if lastName != nil {
 				ends[lastName(r, name)] = true
 			}
 		}

@@ -43,7 +43,8 @@ func (r *Resolver) namedBySetting(from, name string, before []byte) []string {
 	case ascii.IsUpper(name[0]) && (strings.Contains(name, "::") || bytes.Contains(before, []byte("class"))):
 		return r.rubyConstant(from, "::"+name, nil).Files
 	case isDottedName(name):
-		if files := r.namedModule(from, name); files != nil {
+		files := r.namedModule(from, name)
+		if files != nil {
 			return files
 		}
 		return r.java(request{from: from, Import: syntax.Import{Path: name}}).Files

@@ -32,7 +32,8 @@ func cppModuleOf(text []byte) (name string, isImported bool) {
 		if !bytes.Contains(line, []byte("module ")) {
 			continue
 		}
-		if m := cppModuleLine().FindSubmatch(line); m != nil {
+		m := cppModuleLine().FindSubmatch(line)
+		if m != nil {
 			return string(m[2]), len(m[1]) > 0 || bytes.ContainsRune(m[2], ':')
 		}
 	}
@@ -44,7 +45,8 @@ func cppImportOn(line []byte) (syntax.Import, bool) {
 	if !bytes.Contains(line, []byte("import")) {
 		return syntax.Import{}, false
 	}
-	switch m := cppImportLine().FindSubmatch(line); {
+	m := cppImportLine().FindSubmatch(line)
+	switch {
 	case m == nil:
 		return syntax.Import{}, false
 	case m[3] != nil:
@@ -72,7 +74,8 @@ func (r *Resolver) cppModule(at request) Resolution {
 			if lang.IDOf(f) != lang.CPP || strings.HasPrefix(path.Ext(f), ".h") {
 				continue
 			}
-			if name, isImported := cppModuleOf(r.read(f)); isImported {
+			name, isImported := cppModuleOf(r.read(f))
+			if isImported {
 				(*byName)[name] = append((*byName)[name], f)
 			}
 		}

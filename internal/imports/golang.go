@@ -137,7 +137,8 @@ func (r *Resolver) goImport(at request) Resolution {
 		return r.goPackage(path.Join(dir, strings.TrimPrefix(spec, owner)))
 	}
 	for _, vendor := range r.goVendors(m.dir) {
-		if res := r.goPackage(path.Join(vendor, spec)); res.Status == Resolved {
+		res := r.goPackage(path.Join(vendor, spec))
+		if res.Status == Resolved {
 			return res
 		}
 	}

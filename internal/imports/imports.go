@@ -149,7 +149,8 @@ func (r *Resolver) Resolve(from string, imp syntax.Import, inside ...string) Res
 	at := request{from, imp, inside}
 	res := language.resolve(r, at)
 	if !res.settled() && r.list != nil && language.install != nil {
-		if installed := language.install(r, at); installed.Status == Resolved {
+		installed := language.install(r, at)
+		if installed.Status == Resolved {
 			res = installed
 		}
 	}

@@ -137,7 +137,8 @@ func endsInComment(line []byte, open bool) bool {
 	}
 	var quoted byte
 	for i := 0; i+1 < len(line); i++ {
-		switch c, pair := line[i], string(line[i:i+2]); {
+		c, pair := line[i], string(line[i:i+2])
+		switch {
 		case open && pair == "*/", !open && quoted == 0 && pair == "/*":
 			open = !open
 			i++

@@ -33,7 +33,8 @@ func newIndex(files []string) *index {
 
 // splitPath is path.Dir and path.Base for a path that is already clean.
 func splitPath(file string) (dir, base string) {
-	if i := strings.LastIndexByte(file, '/'); i >= 0 {
+	i := strings.LastIndexByte(file, '/')
+	if i >= 0 {
 		return file[:i], file[i+1:]
 	}
 	return ".", file
@@ -89,7 +90,8 @@ func (x *index) Below(dir string) []string {
 
 // first returns the first of the files that exists.
 func (x *index) first(files ...string) (string, bool) {
-	if i := slices.IndexFunc(files, x.has); i >= 0 {
+	i := slices.IndexFunc(files, x.has)
+	if i >= 0 {
 		return files[i], true
 	}
 	return "", false
@@ -172,7 +174,8 @@ func Closeness(a, b string) (shared int) {
 func closest(from string, files []string) (best []string) {
 	most := -1
 	for _, f := range files {
-		switch n := Closeness(from, f); {
+		n := Closeness(from, f)
+		switch {
 		case n > most:
 			most, best = n, []string{f}
 		case n == most:

@@ -37,7 +37,8 @@ func (r *Resolver) java(at request) Resolution {
 		// One package may have files in several source sets.
 		res := Resolution{Status: Resolved}
 		for _, dir := range r.dirsEndingIn(pkg) {
-			if files := r.FilesIn(dir, ".java"); len(files) > 0 {
+			files := r.FilesIn(dir, ".java")
+			if len(files) > 0 {
 				res.Files = append(res.Files, files...)
 				if res.Dir == "" {
 					res.Dir = dir

@@ -89,7 +89,8 @@ type member struct {
 // membersOf returns the members of a JSON object in the order written, and none for any other value.
 func membersOf(object json.RawMessage) (members []member) {
 	decoder := json.NewDecoder(bytes.NewReader(object))
-	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+	opening, _ := decoder.Token()
+	if opening != json.Delim('{') {
 		return nil
 	}
 	for decoder.More() {

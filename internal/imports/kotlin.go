@@ -39,7 +39,8 @@ var (
 func kotlinPackage(text []byte) string {
 	for line := range bytes.Lines(text) {
 		if bytes.Contains(line, []byte("package ")) {
-			if m := kotlinPackageLine().FindSubmatch(line); m != nil {
+			m := kotlinPackageLine().FindSubmatch(line)
+			if m != nil {
 				return strings.ReplaceAll(string(m[1]), "`", "")
 			}
 		}
@@ -68,7 +69,8 @@ func (r *Resolver) kotlinNames(file string) []string {
 			if line[0] != '@' && !unicode.IsLower(rune(line[0])) || bytes.HasPrefix(line, []byte("import ")) {
 				continue
 			}
-			if m := kotlinDeclaration().FindSubmatch(bytes.TrimSpace(line)); m != nil {
+			m := kotlinDeclaration().FindSubmatch(bytes.TrimSpace(line))
+			if m != nil {
 				*names = append(*names, string(m[1])+string(m[2]))
 			}
 		}
@@ -81,7 +83,8 @@ func (r *Resolver) kotlinFacade(file string) string {
 		stem := []rune(lang.Stem(file) + "Kt")
 		stem[0] = unicode.ToUpper(stem[0])
 		*name = string(stem)
-		if m := kotlinJVMName().FindSubmatch(r.read(file)); m != nil {
+		m := kotlinJVMName().FindSubmatch(r.read(file))
+		if m != nil {
 			*name = string(m[1])
 		}
 	})

@@ -218,7 +218,8 @@ func (r *Resolver) mentionedPaths(s *source, extensions string) {
 // from or one above it, if there is one.
 func (r *Resolver) fromAbove(from, name string) []string {
 	for dir := range upFrom(path.Dir(from)) {
-		if place := path.Join(dir, name); r.isListed(place) {
+		place := path.Join(dir, name)
+		if r.isListed(place) {
 			return []string{place}
 		}
 		if strings.HasPrefix(name, "../") {

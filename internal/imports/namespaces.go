@@ -136,7 +136,8 @@ var namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // is in a language whose imports do not say which files those are. A search for
 // [DeclarerClue] finds the files, for [Resolver.Consider].
 func TypesNamed(file string, text []byte) []string {
-	if language := rulesOf(file); language.sees == nil || language.loads == nil {
+	language := rulesOf(file)
+	if language.sees == nil || language.loads == nil {
 		return nil
 	}
 	var names []string
@@ -258,7 +259,8 @@ func (r *Resolver) namespace(at request) Resolution {
 	if dir, ok := r.namespaceDir(at.Path, path.Ext(at.from)); ok {
 		return Resolution{Status: Resolved, Dir: dir}
 	}
-	if outer := strings.Join(parts[:len(parts)-1], "."); len(at.Names) == 1 && at.Names[0].Name != syntax.Wildcard {
+	outer := strings.Join(parts[:len(parts)-1], ".")
+	if len(at.Names) == 1 && at.Names[0].Name != syntax.Wildcard {
 		if dir, ok := r.namespaceDir(outer, path.Ext(at.from)); ok {
 			return Resolution{Status: Resolved, Dir: dir}
 		}

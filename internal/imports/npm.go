@@ -149,7 +149,8 @@ func (r *Resolver) npmLocal(user *npmPackage, name, wanted string) (local []*npm
 		return []*npmPackage{r.npmPackage(path.Join(user.dir, rest, "package.json"))}
 	}
 	// "workspace:old@*" and "npm:old@1" give a package a new name.
-	if at := strings.LastIndexByte(rest, '@'); at > 0 {
+	at := strings.LastIndexByte(rest, '@')
+	if at > 0 {
 		name, rest = rest[:at], rest[at+1:]
 	}
 	if protocol == "npm" {
@@ -203,10 +204,11 @@ func (r *Resolver) npmEntry(at request, p *npmPackage, sub string) Resolution {
 		declarations := slices.DeleteFunc(slices.Clone(targets), func(target string) bool { return !isDeclarations(target) })
 		targets = append(declarations, targets...)
 	}
-	if res := r.npmTargets(at.from, p, targets, star); res.Status == Resolved {
+	res := r.npmTargets(at.from, p, targets, star)
+	if res.Status == Resolved {
 		return res
 	}
-	res := r.npmTargets(at.from, p, usual, "")
+	res = r.npmTargets(at.from, p, usual, "")
 	res.Also = nil
 	return res
 }
@@ -320,7 +322,8 @@ func (r *Resolver) npmInstalled(at request) Resolution {
 			if !ok {
 				continue
 			}
-			if res := r.npmEntry(at, r.npmPackage(path.Join(home, "package.json")), sub); res.Status == Resolved {
+			res := r.npmEntry(at, r.npmPackage(path.Join(home, "package.json")), sub)
+			if res.Status == Resolved {
 				return res
 			}
 		}

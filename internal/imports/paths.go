@@ -62,7 +62,8 @@ func (r *Resolver) dart(at request) Resolution {
 	pkg, rest, _ := strings.Cut(uri, "/")
 	for _, manifest := range r.Named("pubspec.yaml") {
 		own := remember(r, "pubspec", manifest, func(name *string) {
-			if match := pubspecName().FindSubmatch(r.read(manifest)); match != nil {
+			match := pubspecName().FindSubmatch(r.read(manifest))
+			if match != nil {
 				*name = string(match[1])
 			}
 		})
@@ -104,7 +105,8 @@ func (r *Resolver) zig(at request) Resolution {
 	case listed(" std builtin root ", at.Path):
 		return Resolution{Status: Standard}
 	}
-	if files := r.Named(at.Path + ".zig"); files != nil {
+	files := r.Named(at.Path + ".zig")
+	if files != nil {
 		return candidates(files, "build.zig decides")
 	}
 	return Resolution{Status: External}
@@ -123,14 +125,16 @@ func (r *Resolver) shell(at request) Resolution {
 	if path.IsAbs(at.Path) || strings.HasPrefix(at.Path, "~") {
 		return Resolution{Status: External}
 	}
-	if res := r.beside(at.from, at.Path); res.Status == Resolved {
+	res := r.beside(at.from, at.Path)
+	if res.Status == Resolved {
 		return res
 	}
 	end := path.Clean(at.Path)
 	for strings.HasPrefix(end, "../") {
 		end = end[len("../"):]
 	}
-	if res := r.onSearchPath(at.from, end, end+".bash"); res.Status != External {
+	res = r.onSearchPath(at.from, end, end+".bash")
+	if res.Status != External {
 		return res
 	}
 	return unresolved("no such file")
@@ -150,7 +154,8 @@ func (r *Resolver) hcl(at request) Resolution {
 		return Resolution{Status: External}
 	}
 	dir := path.Join(path.Dir(at.from), at.Path)
-	if files := r.FilesIn(dir, ".tf"); files != nil {
+	files := r.FilesIn(dir, ".tf")
+	if files != nil {
 		return Resolution{Status: Resolved, Files: files, Dir: dir}
 	}
 	return missing(dir)
@@ -219,7 +224,8 @@ func (r *Resolver) elixirLoads(s *source) {
 		if !s.isCode(offset) || s.hasRole(offset, syntax.RoleImport|syntax.RoleDeclaration) || s.seen[string(FullName)+" "+name] {
 			continue
 		}
-		if res := r.elixir(request{from: s.path, Import: syntax.Import{Path: name}}); res.Files != nil {
+		res := r.elixir(request{from: s.path, Import: syntax.Import{Path: name}})
+		if res.Files != nil {
 			s.add(FullName, name, offset, res)
 		}
 	}

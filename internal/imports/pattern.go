@@ -161,7 +161,8 @@ func (x *index) computedFiles(from, pattern, ext string) []string {
 		tries = []string{before + ext, strings.TrimPrefix(before, "../") + ext, rest}
 	}
 	for _, try := range tries {
-		if files := x.fitting(path.Join(path.Dir(from), try)); len(files) > 0 {
+		files := x.fitting(path.Join(path.Dir(from), try))
+		if len(files) > 0 {
 			return files
 		}
 	}
@@ -179,7 +180,8 @@ func (x *index) matchingGlob(pattern string) (files []string) {
 		return nil
 	}
 	fixed := pattern
-	if i := strings.IndexAny(pattern, `*?[{\`); i >= 0 {
+	i := strings.IndexAny(pattern, `*?[{\`)
+	if i >= 0 {
 		fixed = pattern[:i]
 	}
 	for _, f := range x.startingWith(fixed) {

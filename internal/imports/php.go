@@ -38,7 +38,8 @@ func (r *Resolver) php(at request) Resolution {
 	if r.has(name) {
 		return file(name)
 	}
-	if files := without(r.endingIn(strings.TrimLeft(name, "./")), at.from); len(files) > 0 {
+	files := without(r.endingIn(strings.TrimLeft(name, "./")), at.from)
+	if len(files) > 0 {
 		return candidates(files, "the include path decides")
 	}
 	return res
@@ -67,7 +68,8 @@ func (r *Resolver) phpClass(from, class string) Resolution {
 			found = f
 		}
 	}
-	if files := r.endingIn(classPath(class)); found == "" && len(files) == 1 && strings.Contains(class, `\`) {
+	files := r.endingIn(classPath(class))
+	if found == "" && len(files) == 1 && strings.Contains(class, `\`) {
 		found = files[0]
 	}
 	switch {
@@ -141,12 +143,14 @@ func (r *Resolver) composerFile(c *composer, class string) string {
 		if p.keep {
 			rest = strings.TrimSuffix(class, lastName(class)) + strings.ReplaceAll(lastName(class), "_", `\`)
 		}
-		if name := path.Join(p.dir, classPath(rest)); ok && r.has(name) {
+		name := path.Join(p.dir, classPath(rest))
+		if ok && r.has(name) {
 			return name
 		}
 	}
 	for _, place := range slices.Concat(c.scanned, c.eager) {
-		if name := r.classmap(place)[class]; name != "" {
+		name := r.classmap(place)[class]
+		if name != "" {
 			return name
 		}
 	}
@@ -177,7 +181,8 @@ func (r *Resolver) phpDeclared(file string) []string {
 		var functions []string
 		namespace := ""
 		for _, m := range phpDeclaration().FindAllSubmatch(r.read(file), -1) {
-			switch name := string(m[2]); string(m[1]) {
+			name := string(m[2])
+			switch string(m[1]) {
 			case "namespace":
 				namespace = name + `\`
 			case "function":
@@ -203,7 +208,8 @@ func (r *Resolver) phpInstalled(at request) Resolution {
 				continue
 			}
 			r.install(path.Dir(manifest))
-			if name := r.composerFile(c, class); name != "" {
+			name := r.composerFile(c, class)
+			if name != "" {
 				return Resolution{Status: Resolved, Files: []string{name}, Rest: []string{lastName(class)}}
 			}
 		}
@@ -240,7 +246,8 @@ var (
 // statement, and what it requires by a computed path.
 func (r *Resolver) phpLoads(s *source) {
 	namespace := ""
-	if m := phpNamespace().FindSubmatch(s.text); m != nil {
+	m := phpNamespace().FindSubmatch(s.text)
+	if m != nil {
 		namespace = string(m[1]) + `\`
 	}
 	used := map[string]string{}

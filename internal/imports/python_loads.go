@@ -16,7 +16,8 @@ func (r *Resolver) pythonLoads(s *source) {
 			if len(rest) == 0 || rest[0] != '(' {
 				continue
 			}
-			if pattern := patternOf(rest[1:]); strings.Contains(pattern, hole) {
+			pattern := patternOf(rest[1:])
+			if strings.Contains(pattern, hole) {
 				s.addComputed(pattern, offset, r.computedModules(s.path, pattern))
 			}
 		}
@@ -74,8 +75,10 @@ func (r *Resolver) namedModule(from, name string) []string {
 // computedModules returns the modules that a dotted pattern could name.
 func (r *Resolver) computedModules(from, pattern string) []string {
 	// ".name" and f"{__package__}.{name}" are beside the file.
-	if rest := strings.TrimPrefix(pattern, hole); strings.HasPrefix(rest, ".") && strings.HasSuffix(rest, hole) {
-		if files := r.fitting(path.Join(path.Dir(from), modulePath(rest)) + ".py"); len(files) > 0 {
+	rest := strings.TrimPrefix(pattern, hole)
+	if strings.HasPrefix(rest, ".") && strings.HasSuffix(rest, hole) {
+		files := r.fitting(path.Join(path.Dir(from), modulePath(rest)) + ".py")
+		if len(files) > 0 {
 			return files
 		}
 	}

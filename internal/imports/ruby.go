@@ -36,7 +36,8 @@ func (r *Resolver) ruby(at request) Resolution {
 	}
 	if isRelative(name) {
 		// This starts at the working directory, which is likely the file's or one above it.
-		if files := r.fromAbove(at.from, name); files != nil {
+		files := r.fromAbove(at.from, name)
+		if files != nil {
 			return file(files[0])
 		}
 		return r.beside(at.from, name)
@@ -46,7 +47,8 @@ func (r *Resolver) ruby(at request) Resolution {
 			return file(found)
 		}
 	}
-	if files := without(r.endingIn("lib/"+name), at.from); len(files) > 0 {
+	files := without(r.endingIn("lib/"+name), at.from)
+	if len(files) > 0 {
 		return oneOf(files)
 	}
 	// A library's own json.rb, in lib/shop/, is not what require "json" means.
@@ -137,7 +139,8 @@ func (r *Resolver) rubyConstant(from, constant string, nesting []string) Resolut
 			}
 			res := oneOf(closest(from, files))
 			res.Rest = parts[n-1:]
-			if _, sure := autoloadPath(res.Files[0]); !sure {
+			_, sure := autoloadPath(res.Files[0])
+			if !sure {
 				res.Status = Candidate
 			}
 			return res

@@ -62,7 +62,8 @@ func familyByText(file string, text []byte) lang.ID {
 	if family != "" {
 		return family
 	}
-	if language := lang.Detect(file, text); language != nil {
+	language := lang.Detect(file, text)
+	if language != nil {
 		return language.Family
 	}
 	return ""
@@ -113,10 +114,12 @@ func rulesFor(family lang.ID) rules {
 // importerFamily returns the family by whose rules a file names others. Pages,
 // templates, styles and settings have none in the table of languages.
 func importerFamily(file string) lang.ID {
-	if family := lang.FamilyOf(file); family != "" {
+	family := lang.FamilyOf(file)
+	if family != "" {
 		return family
 	}
-	switch ext, base := path.Ext(file), path.Base(file); {
+	ext, base := path.Ext(file), path.Base(file)
+	switch {
 	case EmbedsScript(file), isStylesheet(file), base == "package.json":
 		return lang.JavaScript
 	case listed(" .erb .haml .slim .jbuilder .builder ", ext):
@@ -178,7 +181,8 @@ func HasLoads(file string, text []byte) bool { return rulesFor(familyByText(file
 // Brief returns as much of an import's path as is worth showing when it leads
 // out of the tree: std::io for std::io::Read.
 func Brief(from, importPath string) string {
-	if brief := rulesOf(from).brief; brief != nil {
+	brief := rulesOf(from).brief
+	if brief != nil {
 		return brief(importPath)
 	}
 	return importPath

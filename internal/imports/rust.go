@@ -90,7 +90,8 @@ func (r *Resolver) rust(at request) Resolution {
 		if len(inside) == 0 {
 			dir = path.Dir(from)
 		}
-		if name := path.Join(dir, imp.Path); r.has(name) {
+		name := path.Join(dir, imp.Path)
+		if r.has(name) {
 			return file(name)
 		}
 		return missing(path.Join(dir, imp.Path))
@@ -138,7 +139,8 @@ func (r *Resolver) crateRoot(file string) string {
 		file = parent
 	}
 	// A module that #[path] names is not where its parent would put it.
-	if lib := r.crateOf(file).lib; !r.isCrateRoot(file) && r.has(lib) && guard.Within(path.Dir(lib), file) {
+	lib := r.crateOf(file).lib
+	if !r.isCrateRoot(file) && r.has(lib) && guard.Within(path.Dir(lib), file) {
 		return lib
 	}
 	return file
@@ -178,7 +180,8 @@ func (r *Resolver) rustClues(target string) []Clue {
 		return []Clue{word(path.Base(dir)), children}
 	}
 	clues := []Clue{children, {`\bcrate::`, dir}, {Pattern: quote(path.Base(target))}}
-	switch c := r.crateOf(target); {
+	c := r.crateOf(target)
+	switch {
 	case c.lib == target:
 		for _, name := range r.crateNames(c) {
 			clues = append(clues, word(name))
@@ -204,7 +207,8 @@ func (r *Resolver) rustLoads(s *source) {
 			continue
 		}
 		imp := syntax.Import{Kind: syntax.ImportMod, Path: name}
-		if res := r.rust(request{s.path, imp, modulesAround(s.facts, offset)}); len(res.Files) > 0 {
+		res := r.rust(request{s.path, imp, modulesAround(s.facts, offset)})
+		if len(res.Files) > 0 {
 			s.add(syntax.ImportMod, name, offset, res)
 		}
 	}
@@ -212,7 +216,8 @@ func (r *Resolver) rustLoads(s *source) {
 		for offset, rest := range s.calls(macro) {
 			if argument, ok := bytes.CutPrefix(rest, []byte("!(")); ok {
 				name := patternOf(argument)
-				if res := r.beside(s.path, name); res.Status == Resolved {
+				res := r.beside(s.path, name)
+				if res.Status == Resolved {
 					s.seen[string(Mention)+" "+name] = true
 					s.add(Embed, name, offset, res)
 				}
@@ -227,7 +232,8 @@ func (r *Resolver) rustLoads(s *source) {
 		if !isCrate || !s.isCode(offset) || s.hasRole(offset, syntax.RoleImport) {
 			continue
 		}
-		if res := r.rustPath(s.path, name, nil); len(res.allFiles()) > 0 {
+		res := r.rustPath(s.path, name, nil)
+		if len(res.allFiles()) > 0 {
 			s.add(FullName, name, offset, res)
 		}
 	}

@@ -15,7 +15,8 @@ import (
 // or a component it finds what look like imports. It reports false where the
 // file has to be parsed.
 func Scan(file string, text []byte) ([]syntax.Import, bool) {
-	if scan := rulesOf(file).scan; scan != nil {
+	scan := rulesOf(file).scan
+	if scan != nil {
 		return scan(text)
 	}
 	if EmbedsScript(file) && !syntax.HasGrammar(file) {

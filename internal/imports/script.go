@@ -69,7 +69,8 @@ func (r *Resolver) script(at request) Resolution {
 	if aliased {
 		res = unresolved("tsconfig paths lead to no file")
 	}
-	if files := r.guessScript(from, spec, res.Status == Unresolved); len(files) > 0 {
+	files := r.guessScript(from, spec, res.Status == Unresolved)
+	if len(files) > 0 {
 		return candidates(files, "if an alias leads there")
 	}
 	return res
@@ -145,7 +146,8 @@ func (r *Resolver) scriptAt(from, name string, isDir bool) (Resolution, bool) {
 			return res, true
 		}
 	}
-	if manifest := path.Join(name, "package.json"); r.has(manifest) {
+	manifest := path.Join(name, "package.json")
+	if r.has(manifest) {
 		res := r.npmEntry(scriptRequest(from, name), r.npmPackage(manifest), ".")
 		if res.Status == Resolved {
 			res.Why = ""

@@ -55,7 +55,8 @@ func (r *Resolver) scriptPlaces(from, pattern string) []string {
 	}
 	places, _ := r.tsPlaces(from, pattern)
 	places = append(places, r.aliasPlaces(from, pattern, true)...)
-	if rest := strings.TrimLeft(pattern, "@~"); strings.HasPrefix(rest, "/") {
+	rest := strings.TrimLeft(pattern, "@~")
+	if strings.HasPrefix(rest, "/") {
 		places = append(places, path.Join(path.Dir(home), rest), path.Join(path.Dir(home), "src", rest))
 	}
 	return places
@@ -149,7 +150,8 @@ func (r *Resolver) mentionedScripts(s *source) {
 		isRelativeFile := isRelative(name) && strings.Trim(path.Base(name), ".") != ""
 		switch {
 		case takesModule().Match(s.text[max(offset-40, 0):offset]):
-			if res := r.script(scriptRequest(s.path, name)); res.Status == Resolved {
+			res := r.script(scriptRequest(s.path, name))
+			if res.Status == Resolved {
 				s.addPossible(Mention, name, offset, res.Files)
 			} else if path.Ext(name) != "" {
 				s.addPossible(Mention, name, offset, r.existing(path.Join(path.Dir(s.path), name)))

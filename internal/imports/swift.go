@@ -34,11 +34,13 @@ func (r *Resolver) swiftModules() map[string]string {
 					arguments = text[target[1]:targets[i+1][0]]
 				}
 				places := []string{"Sources/" + name, "Tests/" + name, "Source/" + name, "Sources"}
-				if given := swiftTargetPath().FindSubmatch(arguments); given != nil {
+				given := swiftTargetPath().FindSubmatch(arguments)
+				if given != nil {
 					places = []string{string(given[1])}
 				}
 				for _, place := range places {
-					if dir := path.Join(root, place); (*modules)[name] == "" && r.hasDir(dir) {
+					dir := path.Join(root, place)
+					if (*modules)[name] == "" && r.hasDir(dir) {
 						(*modules)[name] = dir
 					}
 				}
@@ -90,7 +92,8 @@ func (r *Resolver) swift(at request) Resolution {
 		return Resolution{Status: Standard}
 	}
 	for _, dir := range r.dirsEndingIn(module) {
-		if files := r.FilesIn(dir, ".swift"); files != nil && r.swiftModuleOf(files[0]) == module {
+		files := r.FilesIn(dir, ".swift")
+		if files != nil && r.swiftModuleOf(files[0]) == module {
 			return Resolution{Status: Resolved, Dir: dir}
 		}
 	}

@@ -77,7 +77,8 @@ func named(name string) *Language {
 	case "objc":
 		return ByID(ObjectiveC)
 	}
-	if language := ByID(ID(name)); language != nil {
+	language := ByID(ID(name))
+	if language != nil {
 		return language
 	}
 	return byFile()["."+strings.TrimPrefix(name, ".")]

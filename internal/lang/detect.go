@@ -11,8 +11,9 @@ import (
 // text decides where the name says nothing, as with a script that has no
 // extension, and where two languages share an extension.
 func Detect(file string, text []byte) *Language {
-	if language := assignedTo(file); language != nil {
-		return language
+	assigned := assignedTo(file)
+	if assigned != nil {
+		return assigned
 	}
 	language := Of(file)
 	switch {
@@ -29,7 +30,8 @@ func Detect(file string, text []byte) *Language {
 // MayBeSource reports whether Detect could find code in a file: its name says
 // so, or names no language and no other purpose.
 func MayBeSource(file string) bool {
-	if language := Of(file); language != nil {
+	language := Of(file)
+	if language != nil {
 		return language.Form == Code
 	}
 	return !purposeOfName(file).Has(Doc | Data)
@@ -52,7 +54,8 @@ func byOpening(text []byte) *Language {
 	if !ok {
 		return nil
 	}
-	if end := bytes.IndexAny(command, "\r\n"); end >= 0 {
+	end := bytes.IndexAny(command, "\r\n")
+	if end >= 0 {
 		command = command[:end]
 	}
 	program := interpreterOf(string(command))

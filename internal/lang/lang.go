@@ -119,11 +119,13 @@ func ByID(id ID) *Language {
 // Of returns the language that a file's name implies, or nil. See Detect for
 // what its text can add.
 func Of(file string) *Language {
-	if language := assignedTo(file); language != nil {
-		return language
+	assigned := assignedTo(file)
+	if assigned != nil {
+		return assigned
 	}
 	base := path.Base(file)
-	if language := byFile()[base]; language != nil {
+	language := byFile()[base]
+	if language != nil {
 		return language
 	}
 	return byFile()[strings.ToLower(path.Ext(base))]
@@ -131,7 +133,8 @@ func Of(file string) *Language {
 
 // IDOf returns the ID of a file's language, or "".
 func IDOf(file string) ID {
-	if language := Of(file); language != nil {
+	language := Of(file)
+	if language != nil {
 		return language.ID
 	}
 	return ""
@@ -139,7 +142,8 @@ func IDOf(file string) ID {
 
 // FamilyOf returns the family of a file's language, or "" if its imports are not understood.
 func FamilyOf(file string) ID {
-	if language := Of(file); language != nil {
+	language := Of(file)
+	if language != nil {
 		return language.Family
 	}
 	return ""
@@ -179,7 +183,8 @@ func Stem(file string) string {
 // KnownAs returns the name by which a file is known: its stem, or its
 // directory's name if the file stands for the directory, as index.js does.
 func KnownAs(file string) string {
-	switch stem := Stem(file); stem {
+	stem := Stem(file)
+	switch stem {
 	case "index", "mod", "__init__":
 		return path.Base(path.Dir(file))
 	default:

@@ -186,7 +186,8 @@ func LooksGenerated(text []byte) bool {
 // OnlyDeclares reports whether a file describes code that is elsewhere. A C++
 // header, unlike one in C, is often the implementation and its manual.
 func OnlyDeclares(file string, text []byte) bool {
-	switch ext := path.Ext(file); ext {
+	ext := path.Ext(file)
+	switch ext {
 	case ".h":
 		return !bytes.Contains(text, []byte("::"))
 	case ".ts", ".mts", ".cts":

@@ -73,7 +73,8 @@ func cutAnySuffix(stem string, suffixes []string) (string, bool) {
 // isNamedAsTest reports whether a file's name alone marks it as a test. The language may be nil.
 func isNamedAsTest(file string, language *Language) bool {
 	stem := Stem(file)
-	if _, marked := subjectOf(stem, language); marked {
+	_, marked := subjectOf(stem, language)
+	if marked {
 		return true
 	}
 	if language != nil && language.OnlyTestSuffixes {

@@ -96,7 +96,8 @@ func Disclose(seen search.Coverage, settings *config.Settings) *Answer {
 	if seen.TimedOut {
 		a.Partial(message.StoppedAtDeadline.With(settings.Timeout.String(), seen.Scanned))
 	}
-	if gaps := seen.Gaps(); len(gaps) > 0 {
+	gaps := seen.Gaps()
+	if len(gaps) > 0 {
 		a.Partial(message.Unavailable.With(message.ListOf(gaps)))
 	}
 	var named []message.Message
@@ -108,7 +109,8 @@ func Disclose(seen search.Coverage, settings *config.Settings) *Answer {
 		}
 	}
 	a.Note(message.Join(message.Semicolons, named...))
-	if links := seen.Missed[search.Symlink]; len(links) > 0 {
+	links := seen.Missed[search.Symlink]
+	if len(links) > 0 {
 		a.Note(message.LinksPassed.With(listMisses(links, len(links))))
 	}
 	for _, note := range seen.Notes {

@@ -21,12 +21,9 @@ func (a *Answer) isEmpty() bool {
 // that it passed over. The caller may have meant another checkout.
 func (e *Env) explainPlace(a *Answer) {
 	a.Note(e.place())
-	if n := a.Seen.Skipped[search.Worktree]; n > 0 {
-		a.Note(message.WorktreesSkipped.With(listMisses(a.Seen.Missed[search.Worktree], n)))
-	}
-	if n := a.Seen.Skipped[search.Bare]; n > 0 {
-		a.Note(message.BareSkipped.With(listMisses(a.Seen.Missed[search.Bare], n)))
-	}
+	worktrees, bare := a.Seen.Skipped[search.Worktree], a.Seen.Skipped[search.Bare]
+	a.Note(message.WorktreesSkipped.With(listMisses(a.Seen.Missed[search.Worktree], worktrees)).If(worktrees > 0))
+	a.Note(message.BareSkipped.With(listMisses(a.Seen.Missed[search.Bare], bare)).If(bare > 0))
 	if a.Seen.Skipped[search.Absent] > 0 {
 		a.Note(message.AbsentAtRef.With())
 	}

@@ -48,7 +48,8 @@ func (f *Files) openRevision(ctx context.Context, a request.Args) (err error) {
 func (f Files) States() message.Message {
 	base, target := f.ends()
 	states := message.States.With(base, target)
-	if n := f.Changes.Comparison().Repositories; n > 0 {
+	n := f.Changes.Comparison().Repositories
+	if n > 0 {
 		return message.StatesInEach.With(states, n)
 	}
 	return states

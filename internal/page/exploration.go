@@ -245,7 +245,8 @@ func (t *trimmed) saysNothing(number int) bool {
 }
 
 func (t *trimmed) row(number int) reply.Line {
-	if _, made := t.rows[number]; !made {
+	_, made := t.rows[number]
+	if !made {
 		t.rows[number] = t.text.Line(number, t.spans[number-1], match.Span{})
 	}
 	return t.rows[number]

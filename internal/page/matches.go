@@ -69,7 +69,8 @@ func (l *matchListing) laterHead(b *builder, view string) *reply.Result {
 }
 
 func (l *matchListing) withRepair(b *builder, r *reply.Result) *reply.Result {
-	if repair := l.Repair; repair != nil {
+	repair := l.Repair
+	if repair != nil {
 		r.Repair = &reply.Repair{
 			Pattern: repair.Pattern,
 			Why:     b.Style.Words(repair.Why), WhyCode: b.Style.Say(repair.Why),

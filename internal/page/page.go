@@ -187,7 +187,8 @@ func (b *builder) symbol(path string, s *mode.Symbol) reply.Symbol {
 func readAhead[Row any](b *builder, rows []Row, pathOf func(Row) string) {
 	var paths []string
 	for _, row := range rows {
-		if path := pathOf(row); path != "" {
+		path := pathOf(row)
+		if path != "" {
 			paths = append(paths, path)
 		}
 	}

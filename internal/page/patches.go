@@ -72,7 +72,8 @@ func (l *patchListing) page(b *builder, at snapshot.Mark) (*reply.Result, error)
 	head.Rows = len(l.rows)
 	lines := make([]reply.Line, l.most(b, first))
 	for i := range lines {
-		if line := l.rows[first+i].line; line != nil {
+		line := l.rows[first+i].line
+		if line != nil {
 			lines[i] = b.Style.Quotes.Line(&line.Source)
 		}
 	}
@@ -86,7 +87,8 @@ func (l *patchListing) page(b *builder, at snapshot.Mark) (*reply.Result, error)
 	}
 	r := b.Style.Fit(len(lines), build)
 	// Fit builds the page that it returns last.
-	if n := l.breakBefore(first, first+shown) - first; n < shown {
+	n := l.breakBefore(first, first+shown) - first
+	if n < shown {
 		r = b.Style.Fit(n, build)
 	}
 	return r, nil
@@ -99,7 +101,8 @@ func (l *patchListing) most(b *builder, first int) int {
 		return min(len(rows), cmp.Or(b.options.limit, len(rows)))
 	}
 	end := rows[0].nth + cmp.Or(b.options.limit, l.PageSize)
-	if i := slices.IndexFunc(rows, func(row patchRow) bool { return row.nth >= end }); i >= 0 {
+	i := slices.IndexFunc(rows, func(row patchRow) bool { return row.nth >= end })
+	if i >= 0 {
 		return i
 	}
 	return len(rows)
@@ -132,7 +135,8 @@ func (l *patchListing) fill(b *builder, r *reply.Result, first int, lines []repl
 	changes := &r.Diff.Changes
 	for i, row := range l.rows[first:end] {
 		var below patchRow
-		if next := first + i + 1; next < len(l.rows) {
+		next := first + i + 1
+		if next < len(l.rows) {
 			below = l.rows[next]
 		}
 		if row.group == nil {

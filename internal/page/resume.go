@@ -159,7 +159,8 @@ func (c *Continuation) Numbered() (places []mode.Place, err error) {
 // States returns the function that gives the state in which a search saw a file
 // with matches. It is nil for any other result.
 func (c *Continuation) States() func(path string, line int) (quote.File, bool) {
-	if l, isSearch := c.stored.listing.(*matchListing); isSearch {
+	l, isSearch := c.stored.listing.(*matchListing)
+	if isSearch {
 		return l.stateOf
 	}
 	return nil
@@ -167,8 +168,9 @@ func (c *Continuation) States() func(path string, line int) (quote.File, bool) {
 
 // Page returns the page that the call asks for.
 func (c *Continuation) Page(ctx context.Context, call Call) (*reply.Result, error) {
-	if r := c.stored.replay(c.key); r != nil {
-		return r, nil
+	replayed := c.stored.replay(c.key)
+	if replayed != nil {
+		return replayed, nil
 	}
 	b := &builder{
 		Call: call, ctx: ctx, pager: c.pager, options: c.options, mode: c.Args.ModeName(),

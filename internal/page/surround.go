@@ -66,7 +66,8 @@ func (m *matchRows) surround(around surround) {
 			if first == shownTo && last == shownTo {
 				continue
 			}
-			if text := m.textOf(r); text != nil {
+			text := m.textOf(r)
+			if text != nil {
 				shownTo = addContext(&r.shown, text, r.match.Span, first, last)
 			}
 		}

@@ -63,7 +63,8 @@ func (f *File) unified(context int, wanted func(Line) bool) (lines []Line, focus
 		}
 	}
 	for i, e := range f.Edits {
-		if far := e.New.First - context - next.New; far > 0 {
+		far := e.New.First - context - next.New
+		if far > 0 {
 			next.Old += far
 			next.New += far
 		}

@@ -52,7 +52,8 @@ func (s Spec) Readings(fixedCase bool) (readings []Reading) {
 		if strings.Contains(s.Pattern, `\|`) && !strings.Contains(s.Pattern, `\|\|`) {
 			add(message.GrepBar.With(), func(o *Spec) { o.Pattern = strings.ReplaceAll(s.Pattern, `\|`, "|") })
 		}
-		if extended, differs := fromBasic(s.Pattern); differs {
+		extended, differs := fromBasic(s.Pattern)
+		if differs {
 			add(message.BasicSyntax.With(), func(o *Spec) { o.Pattern = extended })
 		}
 		add(message.AsPlainText.With(), func(o *Spec) { o.Literal = true })

@@ -239,7 +239,8 @@ func (r *run) account(file string, facts *syntax.Facts, all []occurrence) {
 			onLine = 0
 		}
 		for bit := range counts {
-			if role := syntax.Role(1 << bit); o.tag.Role.Has(role) && !onLine.Has(role) {
+			role := syntax.Role(1 << bit)
+			if o.tag.Role.Has(role) && !onLine.Has(role) {
 				counts[bit]++
 			}
 		}

@@ -150,7 +150,8 @@ func (t Text) window(glyphs []glyph, focus match.Span) (lo, hi int) {
 // the next piece starts.
 func (t Text) Piece(number int, line match.Span, offset int) (piece Row, next int) {
 	if t.notebook != nil && offset == line.Start {
-		if row := t.Line(number, line, match.Span{}); !row.Cut {
+		row := t.Line(number, line, match.Span{})
+		if !row.Cut {
 			return row, line.End
 		}
 	}

@@ -53,7 +53,8 @@ func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 		return tree
 	}
 	guesses = map[string][]Definition{}
-	if guessed := e.shortestPaths(g, t, goals, depth); len(guessed.Roots[0].Children) > 0 {
+	guessed := e.shortestPaths(g, t, goals, depth)
+	if len(guessed.Roots[0].Children) > 0 {
 		return guessed
 	}
 	return tree

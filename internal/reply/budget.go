@@ -50,8 +50,9 @@ func (s Style) holds(text string) bool {
 // has at least one row, so that paging always ends.
 func (s Style) Fit(n int, page func(rows int) *Result) *Result {
 	n = min(n, MaxLines)
-	if r := page(n); s.Fits(r) {
-		return r
+	whole := page(n)
+	if s.Fits(whole) {
+		return whole
 	}
 	rows := sort.Search(n, func(rows int) bool { return rows > 0 && !s.Fits(page(rows)) }) - 1
 	r := page(max(rows, min(n, 1)))

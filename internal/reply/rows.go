@@ -54,7 +54,8 @@ func (s Style) renderPlain(r *Result) string {
 	for _, note := range r.Notes {
 		w.line("[%s]", note)
 	}
-	if skipped := SkipList(r.Skipped); skipped != "" {
+	skipped := SkipList(r.Skipped)
+	if skipped != "" {
 		w.line("[skipped: %s]", skipped)
 	}
 	for _, hint := range r.Hints {

@@ -89,7 +89,8 @@ func (s Style) sayList(list message.List) Sentence {
 		room -= width + len(", ")
 		shown.Values = append(shown.Values, said)
 	}
-	if rest := list.Total - len(shown.Values); rest > 0 {
+	rest := list.Total - len(shown.Values)
+	if rest > 0 {
 		return s.Say(message.AndMore.With(shown, rest))
 	}
 	return shown

@@ -99,7 +99,8 @@ func writeDiff(w *writer, r *Result) {
 		w.line("%s", fileHeading(file))
 	}
 	if len(r.Diff.Overview) > 0 && len(changes.Files) > 0 {
-		if more := r.TotalFiles - r.Offset - len(r.Diff.Overview); more > 0 {
+		more := r.TotalFiles - r.Offset - len(r.Diff.Overview)
+		if more > 0 {
 			w.say(message.MoreFiles.With(more))
 		}
 		w.say(message.HunksFollow.With())

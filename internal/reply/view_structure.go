@@ -116,7 +116,8 @@ func writeEntry(w *writer, e Entry) {
 		}
 	case entryUse:
 		var in string
-		if around := e.around(); around != "" {
+		around := e.around()
+		if around != "" {
 			in = "in " + around
 		}
 		w.source(fmt.Sprintf("%s%d: ", number(e.Index), e.Number), e.Line, in, e.Note)

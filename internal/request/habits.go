@@ -29,7 +29,8 @@ func (*Args) ReadHabits(o args.Object) {
 	readRangeHabits(o)
 	readSymbolHabits(o)
 	// changes:"main" and changes:true
-	switch text := o.Text("changes"); {
+	text := o.Text("changes")
+	switch {
 	case text == "true":
 		o["changes"] = map[string]any{}
 	case text == "false":
@@ -169,7 +170,8 @@ func readRangeHabits(o args.Object) {
 // rangeOf reads "12-40" and [12, 40]. A last line of -1 is the end of the file.
 func rangeOf(value any) (first, last int, ok bool) {
 	format := "%d-%d"
-	if _, isList := value.([]any); isList {
+	_, isList := value.([]any)
+	if isList {
 		format = "[%d %d]"
 	}
 	_, err := fmt.Sscanf(fmt.Sprint(value), format, &first, &last)

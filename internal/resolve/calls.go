@@ -22,10 +22,12 @@ func siteOf(f *File, call scopes.ExprID) site {
 // callOf returns the call or construction whose callee is a reference, or 0.
 func callOf(f *File, id scopes.ExprID) scopes.ExprID {
 	parent := f.Exprs[id].Parent
-	if e := &f.Exprs[parent]; e.Op == scopes.Index && e.X == id {
+	e := &f.Exprs[parent]
+	if e.Op == scopes.Index && e.X == id {
 		id, parent = parent, e.Parent
 	}
-	if e := &f.Exprs[parent]; (e.Op == scopes.Call || e.Op == scopes.New) && e.X == id {
+	e = &f.Exprs[parent]
+	if (e.Op == scopes.Call || e.Op == scopes.New) && e.X == id {
 		return parent
 	}
 	return 0
@@ -36,12 +38,15 @@ func isCallee(f *File, id scopes.ExprID) bool { return callOf(f, id) != 0 }
 func (r *Resolver) valueOfCall(f *File, id scopes.ExprID) *value {
 	x := f.Exprs[id].X
 	callee := r.valueOf(f, x)
-	if found := r.meaningsOf(f, x); len(found) > 0 && found[0].Def.Is(scopes.Unwraps) && len(siteOf(f, id).args) == 1 {
+	found := r.meaningsOf(f, x)
+	if len(found) > 0 && found[0].Def.Is(scopes.Unwraps) && len(siteOf(f, id).args) == 1 {
 		return r.step(r.valueOf(f, siteOf(f, id).args[0]), roleTry)
 	}
 	// A field may come with a method that reads it.
-	if only := f.Exprs[x].Only; only == scopes.Functions || only == scopes.FunctionsFirst {
-		if found := r.meaningsOf(f, x); len(found) > 0 && found[0].Def.kind() == scopes.Variable {
+	only := f.Exprs[x].Only
+	if only == scopes.Functions || only == scopes.FunctionsFirst {
+		found := r.meaningsOf(f, x)
+		if len(found) > 0 && found[0].Def.kind() == scopes.Variable {
 			return callee
 		}
 	}
@@ -131,7 +136,8 @@ func (r *Resolver) callables(v *value) []*value {
 
 // signatureOf returns the function that a lambda of some type stands for, or nil.
 func (r *Resolver) signatureOf(t *value) *value {
-	if all := r.callables(t); len(all) > 0 && !t.is(static) {
+	all := r.callables(t)
+	if len(all) > 0 && !t.is(static) {
 		return all[0]
 	}
 	if !t.is(instance) || !t.def.Is(scopes.Interface) || !t.def.File.rules.Overloads {
@@ -155,7 +161,8 @@ func (r *Resolver) signatureOf(t *value) *value {
 func (r *Resolver) resultOf(fn Def) *value {
 	return r.results.get(r, fn, func() *value {
 		f, decl := fn.File, fn.Decl()
-		if written := r.typeOf(f, decl.Type); written != nil || len(decl.Returns) == 0 {
+		written := r.typeOf(f, decl.Type)
+		if written != nil || len(decl.Returns) == 0 {
 			return written
 		}
 		if decl.Type != 0 && !f.rules.ModuleValues {
@@ -163,7 +170,8 @@ func (r *Resolver) resultOf(fn Def) *value {
 		}
 		result := either(r.valuesOf(f, decl.Returns)...)
 		if decl.Is(scopes.Async) {
-			if future := r.builtin(f, futureClass, r.step(result, scopes.RoleAwait)); future != nil {
+			future := r.builtin(f, futureClass, r.step(result, scopes.RoleAwait))
+			if future != nil {
 				return future
 			}
 		}
@@ -206,8 +214,10 @@ func (r *Resolver) inferFromConstructor(class Def, s site) env {
 	// With no constructor, the arguments are fields.
 	for i, arg := range s.args {
 		var field Def
-		if key := &s.file.Exprs[arg]; key.Op == scopes.Key {
-			if found := r.ownMembers(own, key.Name, scopes.NoFunctions); len(found) > 0 {
+		key := &s.file.Exprs[arg]
+		if key.Op == scopes.Key {
+			found := r.ownMembers(own, key.Name, scopes.NoFunctions)
+			if len(found) > 0 {
 				field = found[0].Def
 			}
 		} else {
@@ -243,7 +253,8 @@ func (r *Resolver) infer(fn *value, s site, early bool) env {
 	e := r.withTypeArguments(fn, r.typesOf(s.file, s.typeArgs)).env
 	if self, ok := e.lookup(Def{}); ok && hasReceiver(fn.def) && !fn.unbound {
 		// The receiver's type may be written as a type parameter.
-		if receiver := (Def{fn.def.File, fn.def.Decl().Params[0]}); receiver.Decl().Type != 0 {
+		receiver := (Def{fn.def.File, fn.def.Decl().Params[0]})
+		if receiver.Decl().Type != 0 {
 			if receiver.parent().Is(scopes.Static) {
 				self = staticOf(self)
 			}
@@ -264,7 +275,8 @@ func (r *Resolver) infer(fn *value, s site, early bool) env {
 		e = r.unify(param, v, e, early)
 	}
 	for _, param := range r.typeParams(fn.def) {
-		if fallback := param.Decl().Type; fallback != 0 {
+		fallback := param.Decl().Type
+		if fallback != 0 {
 			given, _ := e.lookup(param)
 			e = append(env{{param, r.fill(given, r.substitute(r.typeOf(param.File, fallback), e))}}, e...)
 		}
@@ -323,8 +335,11 @@ func (r *Resolver) pairs(fn *value, s site) iter.Seq2[*value, scopes.ExprID] {
 			var written *value
 			if e.Op != scopes.Key {
 				written = r.paramType(params, place)
-			} else if i := slices.IndexFunc(params, func(p Def) bool { return p.name() == e.Name }); i >= 0 {
-				written = r.typeOf(params[i].File, params[i].Decl().Type)
+			} else {
+				i := slices.IndexFunc(params, func(p Def) bool { return p.name() == e.Name })
+				if i >= 0 {
+					written = r.typeOf(params[i].File, params[i].Decl().Type)
+				}
 			}
 			if !yield(written, arg) {
 				return

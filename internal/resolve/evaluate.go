@@ -29,7 +29,8 @@ func (r *Resolver) evaluate(f *File, id scopes.ExprID) *value {
 		if e.X == 0 {
 			return r.expected(f, id)
 		}
-		if t := r.typeOf(f, e.X); t != nil || !f.rules.ModuleValues {
+		t := r.typeOf(f, e.X)
+		if t != nil || !f.rules.ModuleValues {
 			return r.construct(t, siteOf(f, id))
 		}
 		return r.apply(r.valueOf(f, e.X), siteOf(f, id)) // a value may have a constructor's signature
@@ -200,7 +201,8 @@ func (r *Resolver) valueOfSelf(f *File, scope scopes.ScopeID) *value {
 			isStatic = d.Is(scopes.Static)
 			self = r.selfOf(r.ownerOf(d))
 		case d.kind() == scopes.Function && !d.Is(scopes.Lambda):
-			if owner := d.parent(); !owner.isClass() && owner.kind() != scopes.Extension {
+			owner := d.parent()
+			if !owner.isClass() && owner.kind() != scopes.Extension {
 				return nil
 			}
 			inMethod, isStatic = true, d.Is(scopes.Static)
@@ -259,7 +261,8 @@ func (r *Resolver) valueOfSuper(f *File, scope scopes.ScopeID) *value {
 		return nil
 	}
 	supers := r.supertypes(self)
-	if root := r.builtin(f, rootClass); root != nil {
+	root := r.builtin(f, rootClass)
+	if root != nil {
 		supers = append(slices.Clip(supers), root)
 	}
 	if len(supers) == 0 {
@@ -285,7 +288,8 @@ func (r *Resolver) withArgumentsOf(class Def, v *value) *value {
 		whole = class.parent()
 	}
 	for _, choice := range v.choices() {
-		if same := r.viewAs(choice, whole); same != nil {
+		same := r.viewAs(choice, whole)
+		if same != nil {
 			return instanceOf(class, same.args...)
 		}
 	}
@@ -306,7 +310,8 @@ func (r *Resolver) valueOfBuiltin(f *File, e *scopes.Expr) *value {
 	values := r.valuesOf(f, items[:min(len(items), sampledItems)])
 	isTuple := e.Name == f.rules.Sequence && len(items) > 1 && len(items) <= sampledItems
 	for i := range values {
-		if item := &f.Exprs[items[i]]; item.Op == scopes.Spread {
+		item := &f.Exprs[items[i]]
+		if item.Op == scopes.Spread {
 			isTuple = false
 			values[i] = r.step(r.valueOf(f, item.X), scopes.RoleElement)
 		}
@@ -314,7 +319,8 @@ func (r *Resolver) valueOfBuiltin(f *File, e *scopes.Expr) *value {
 	if isTuple {
 		return tupleOf(f, values)
 	}
-	if bare := r.builtin(f, e.Name); bare.is(instance) && len(r.typeParams(bare.def)) == 1 {
+	bare := r.builtin(f, e.Name)
+	if bare.is(instance) && len(r.typeParams(bare.def)) == 1 {
 		if len(items) > sampledItems {
 			values = append(values, r.valueOf(f, items[len(items)-1]))
 		}

@@ -37,7 +37,8 @@ func (r *Resolver) expected(f *File, id scopes.ExprID) *value {
 			return r.valueOf(f, args[0])
 		}
 	case scopes.Spread:
-		if whole := &f.Exprs[parent.Parent]; whole.Op == scopes.New && f.rules.NeedsReceiver {
+		whole := &f.Exprs[parent.Parent]
+		if whole.Op == scopes.New && f.rules.NeedsReceiver {
 			return r.typeOf(f, whole.X) // it gives the rest of the fields
 		}
 	case scopes.Either:
@@ -65,7 +66,8 @@ func (r *Resolver) expectedOfDecl(d Def) *value {
 		return written
 	}
 	if written == nil {
-		if wanted := r.contextualSignature(d); wanted != nil && wanted.def.Decl().Type != 0 {
+		wanted := r.contextualSignature(d)
+		if wanted != nil && wanted.def.Decl().Type != 0 {
 			written = r.substitute(r.resultOf(wanted.def), wanted.env)
 		}
 	}
@@ -144,7 +146,8 @@ func (r *Resolver) contextualSignature(fn Def) *value {
 			wanted = r.expectedOfMember(fn)
 		}
 		for _, choice := range wanted.choices() {
-			if signature := r.signatureOf(choice); signature != nil && signature.def != fn {
+			signature := r.signatureOf(choice)
+			if signature != nil && signature.def != fn {
 				return signature
 			}
 		}

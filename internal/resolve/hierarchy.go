@@ -50,7 +50,8 @@ func (r *Resolver) samePlace(a, b Def) bool {
 		sameOwner := spelling(f, a.Decl().Owner) == spelling(b.File, b.Decl().Owner)
 		return beside && a.Decl().Scope == 0 && b.Decl().Scope == 0 && sameOwner
 	}
-	if within := r.pathOf(a); within != r.pathOf(b) || slices.Contains([]byte(within), local[0]) {
+	within := r.pathOf(a)
+	if within != r.pathOf(b) || slices.Contains([]byte(within), local[0]) {
 		return false
 	}
 	if a.File == b.File || rules.OpenClasses {
@@ -204,7 +205,8 @@ func (r *Resolver) implemented(extension Def, written scopes.ExprID, class Def) 
 	args := make([]*value, len(params))
 	copy(args, t.args)
 	for i, param := range params {
-		if chosen := membersIn(extension, param.name(), scopes.Types, nil); len(chosen) > 0 {
+		chosen := membersIn(extension, param.name(), scopes.Types, nil)
+		if len(chosen) > 0 {
 			args[i] = r.applyType(chosen[0], nil)
 		}
 	}
@@ -323,7 +325,8 @@ func (r *Resolver) overrides(sub, super Def) certainty {
 		return no
 	}
 	lower, upper := r.ownerOf(sub), r.ownerOf(super)
-	if block := sub.parent(); block.kind() == scopes.Extension && rules.NeedsReceiver {
+	block := sub.parent()
+	if block.kind() == scopes.Extension && rules.NeedsReceiver {
 		// Only the block that names an interface implements its members.
 		for _, t := range r.typesOf(block.File, block.Decl().Supers) {
 			if t.is(instance) && r.Same(t.def, upper) {
@@ -343,7 +346,8 @@ func (r *Resolver) overrides(sub, super Def) certainty {
 		return verdict
 	}
 	inherited := functionOf(super, nil)
-	if seen := r.viewAs(r.generic(lower), upper); seen != nil {
+	seen := r.viewAs(r.generic(lower), upper)
+	if seen != nil {
 		inherited.env = r.envOf(seen)
 	}
 	if !r.sameParameters(functionOf(sub, nil), inherited) {

@@ -13,7 +13,8 @@ import (
 func (r *Resolver) valueOfIndex(f *File, id scopes.ExprID) *value {
 	e := &f.Exprs[id]
 	key := ""
-	if args := f.List(e.Args); len(args) == 1 {
+	args := f.List(e.Args)
+	if len(args) == 1 {
 		key = f.literal(args[0])
 	}
 	place, err := strconv.Atoi(key)
@@ -31,7 +32,8 @@ func (r *Resolver) valueOfIndex(f *File, id scopes.ExprID) *value {
 		case key != "" && len(r.roleOf(v, roleFields)) > 0:
 			return r.valueOfMeanings(r.implicitMember(v, key, scopes.NoFunctions))
 		}
-		if item := r.step(v, scopes.RoleIndex); item != nil || !f.rules.Pointers || !v.is(instance) || !v.def.InTree() {
+		item := r.step(v, scopes.RoleIndex)
+		if item != nil || !f.rules.Pointers || !v.is(instance) || !v.def.InTree() {
 			return item
 		}
 		return v
@@ -62,7 +64,8 @@ func (f *File) isQuoted(id scopes.ExprID) bool {
 // valueOfItem returns what one place of a pattern takes from a value.
 func (r *Resolver) valueOfItem(f *File, e *scopes.Expr) *value {
 	whole := r.valueOf(f, e.X)
-	if variant := f.List(e.Args); len(variant) > 0 {
+	variant := f.List(e.Args)
+	if len(variant) > 0 {
 		t := r.typeOf(f, variant[0])
 		if !t.is(instance) {
 			return nil

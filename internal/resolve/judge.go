@@ -79,7 +79,8 @@ func (r *Resolver) NewAbsentTarget(isMember bool) *Target {
 func (r *Resolver) NewModuleTarget(f *File, line int) *Target {
 	t := r.NewTarget(nil)
 	for _, imp := range f.facts.Imports {
-		if found := r.moduleAt(f, imp); imp.Line == line && len(found) > 0 {
+		found := r.moduleAt(f, imp)
+		if imp.Line == line && len(found) > 0 {
 			t.file = found[0].file()
 		}
 	}
@@ -103,21 +104,24 @@ func (r *Resolver) IsConstructor(d Def) bool {
 // there is no name there that code refers to or declares.
 func (t *Target) Judge(f *File, at int, name string) Verdict {
 	t.r.begin()
-	if role, _ := f.facts.RoleAt(at); role.Has(syntax.RoleImport) {
+	role, _ := f.facts.RoleAt(at)
+	if role.Has(syntax.RoleImport) {
 		if verdict, ok := t.judgeImport(f, at, name); ok {
 			return verdict
 		}
 	}
 	var verdict Verdict
 	for _, id := range f.References(at, at+1) {
-		if written := f.Exprs[id].Name; written == name || lastPart(written) == name {
+		written := f.Exprs[id].Name
+		if written == name || lastPart(written) == name {
 			verdict = stronger(verdict, t.judgeReference(f, id))
 		} else {
 			verdict = stronger(verdict, Verdict{Class: Other})
 		}
 	}
 	for _, id := range slices.Concat(f.Named(name), f.Named(scopes.RoleConstructor)) {
-		if d := (Def{f, id}); int(d.Decl().At) == at && d.kind() <= scopes.Macro {
+		d := (Def{f, id})
+		if int(d.Decl().At) == at && d.kind() <= scopes.Macro {
 			verdict = stronger(t.judgeDeclaration(d), verdict)
 		}
 	}
@@ -145,7 +149,8 @@ func (t *Target) judgePreprocessed(f *File, at int, name string, inTree bool) Ve
 		only = scopes.Anything
 	}
 	for _, m := range t.r.lookup(f, f.ScopeAt(at), name, int32(at), only) {
-		if own := t.find(m.Def); own.ID != 0 {
+		own := t.find(m.Def)
+		if own.ID != 0 {
 			return Verdict{Class: Linked, Of: own}
 		}
 	}
@@ -183,19 +188,22 @@ func (t *Target) isMember() bool {
 
 func (t *Target) judgeDeclaration(d Def) Verdict {
 	r := t.r
-	if own := t.find(d); own.ID != 0 {
+	own := t.find(d)
+	if own.ID != 0 {
 		return Verdict{Class: Linked, Of: own, Declares: d.kind() != scopes.Variable || d.Is(scopes.Prototype)}
 	}
 	switch {
 	case d.Is(scopes.Injected) && d.kind() == scopes.Param && t.first().Is(scopes.Provider):
-		if provider := r.provider(d); provider.ID != 0 {
+		provider := r.provider(d)
+		if provider.ID != 0 {
 			return t.judgeDef(provider)
 		}
 		return Verdict{Class: Possible} // a plugin may bring it
 	case r.IsConstructor(d) && t.class.ID == 0 && t.find(r.ownerOf(d)).ID != 0:
 		return Verdict{Class: Linked, Of: t.find(r.ownerOf(d)), Declares: true}
 	}
-	if class := t.relation(d); class == Dispatch {
+	class := t.relation(d)
+	if class == Dispatch {
 		isAbove := slices.ContainsFunc(t.defs, func(own Def) bool { return r.dispatches(own, d) == yes })
 		return Verdict{Class: class, Declares: true, Above: isAbove}
 	}
@@ -220,7 +228,8 @@ func (t *Target) relation(d Def) Class {
 }
 
 func (t *Target) judgeDef(d Def) Verdict {
-	if own := t.find(d); own.ID != 0 {
+	own := t.find(d)
+	if own.ID != 0 {
 		return Verdict{Class: Linked, Of: own}
 	}
 	if t.class.ID != 0 && t.r.Same(t.class, d) {
@@ -232,7 +241,8 @@ func (t *Target) judgeDef(d Def) Verdict {
 func (t *Target) judgeReference(f *File, id scopes.ExprID) Verdict {
 	r, e := t.r, &f.Exprs[id]
 	mayConstruct := t.class.ID != 0 && admits(e.Only, t.defs[0].Decl())
-	if target := t.first(); target.ID != 0 && !admits(e.Only, target.Decl()) && !mayConstruct {
+	target := t.first()
+	if target.ID != 0 && !admits(e.Only, target.Decl()) && !mayConstruct {
 		return Verdict{Class: Other}
 	}
 	found, sure := r.chosen(f, id)
@@ -293,12 +303,14 @@ func (r *Resolver) chosen(f *File, id scopes.ExprID) (found []Meaning, sure bool
 		return found, true
 	}
 	var s site
-	if call := callOf(f, id); call != 0 {
+	call := callOf(f, id)
+	if call != 0 {
 		s = siteOf(f, call)
 	}
 	var overloads []*value
 	for _, m := range found {
-		if v := r.valueOfMeaning(m); v.is(function) {
+		v := r.valueOfMeaning(m)
+		if v.is(function) {
 			overloads = append(overloads, v)
 		}
 	}
@@ -382,7 +394,8 @@ func (t *Target) isHeldBy(f *File, id scopes.ExprID) bool {
 	if slices.ContainsFunc(own.Named(variable.name()), isAssignment) {
 		return false
 	}
-	switch e := &own.Exprs[given]; e.Op {
+	e := &own.Exprs[given]
+	switch e.Op {
 	case scopes.Cast:
 		given = e.X
 	case scopes.Call:

@@ -33,9 +33,11 @@ func (t *Target) judgeImport(f *File, at int, name string) (Verdict, bool) {
 			}
 		}
 		inPath = inPath || slices.Contains(strings.FieldsFunc(imp.Path, func(r rune) bool { return !IsWordRune(r) }), name)
-		if separator := f.rules.Separator; separator != "" {
+		separator := f.rules.Separator
+		if separator != "" {
 			parts := strings.Split(imp.Path, separator)
-			if i := slices.Index(parts, name); i >= 0 {
+			i := slices.Index(parts, name)
+			if i >= 0 {
 				start := *imp
 				start.Path, start.Names = strings.Join(parts[:i+1], separator), nil
 				found = merge(found, t.r.moduleAt(f, start))

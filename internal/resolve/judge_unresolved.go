@@ -109,7 +109,8 @@ func (t *Target) isExported() bool { return t.first().parent().Is(scopes.Literal
 
 // isValue reports whether an expression is sure to be no module or type.
 func (r *Resolver) isValue(f *File, id scopes.ExprID) bool {
-	switch e := &f.Exprs[id]; e.Op {
+	e := &f.Exprs[id]
+	switch e.Op {
 	case 0:
 		return false
 	case scopes.Name, scopes.Member:

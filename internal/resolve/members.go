@@ -58,10 +58,12 @@ func (r *Resolver) member(v *value, name string, only scopes.Only) []Meaning {
 	case static:
 		return r.staticMember(v.args[0], name, only)
 	case function:
-		if found := r.ownMembers(instanceOf(v.def), name, only); len(found) > 0 {
+		found := r.ownMembers(instanceOf(v.def), name, only)
+		if len(found) > 0 {
 			return found
 		}
-		if decorated := r.decorated(v.def); decorated.is(instance) && decorated.def.InTree() && !scopes.IsRole(name) {
+		decorated := r.decorated(v.def)
+		if decorated.is(instance) && decorated.def.InTree() && !scopes.IsRole(name) {
 			return r.member(decorated, name, only)
 		}
 	case instance:
@@ -103,7 +105,8 @@ func (r *Resolver) memberOfAny(types []*value, self *value, name string, only sc
 func (r *Resolver) boundsOf(param Def) []*value {
 	var bounds []*value
 	for _, super := range param.Decl().Supers {
-		if t := r.typeOf(param.File, super); !t.is(parameter) || t.def != param {
+		t := r.typeOf(param.File, super)
+		if !t.is(parameter) || t.def != param {
 			bounds = append(bounds, t)
 		}
 	}
@@ -127,11 +130,13 @@ func (r *Resolver) namespaceMember(v *value, name string, only scopes.Only) []Me
 	case f.isPrelude:
 		return []Meaning{{beyond: v}}
 	case f.rules.Reach >= lang.Included && v.from != nil:
-		if found := r.global(v.from, r.pathOfScope(f, inner), name, only); len(found) > 0 {
+		found := r.global(v.from, r.pathOfScope(f, inner), name, only)
+		if len(found) > 0 {
 			return found
 		}
 		// The tree may have added to a standard namespace.
-		if standard := r.inPrelude(f, v.def.name(), scopes.Types); len(standard) > 0 {
+		standard := r.inPrelude(f, v.def.name(), scopes.Types)
+		if len(standard) > 0 {
 			return r.member(r.valueOfMeaning(standard[0]), name, only)
 		}
 		return r.anywhereInProgram(v.from, []string{r.pathOfScope(f, inner)}, name, only)
@@ -166,10 +171,12 @@ func (r *Resolver) instanceMember(v *value, name string, only scopes.Only, isSta
 	f := v.def.File
 	found, beyond := r.inheritedMember(v, name, only, isStatic)
 	if len(found) == 0 && name != scopes.RoleDeref && name != roleAny && name != scopes.RoleConstructor {
-		if target, _ := r.inheritedMember(v, scopes.RoleDeref, scopes.Anything, false); len(target) > 0 && !isStatic {
+		target, _ := r.inheritedMember(v, scopes.RoleDeref, scopes.Anything, false)
+		if len(target) > 0 && !isStatic {
 			return r.member(r.valueOfMeanings(target), name, only)
 		}
-		if root := r.builtin(f, rootClass); root.is(instance) {
+		root := r.builtin(f, rootClass)
+		if root.is(instance) {
 			found, _ = r.inheritedMember(root, name, only, isStatic)
 		}
 		if len(found) == 0 && !scopes.IsRole(name) {
@@ -307,7 +314,8 @@ func (r *Resolver) ownMembers(v *value, name string, only scopes.Only) []Meaning
 // definitionOfClass returns the one class that a forward declaration stands for, or else itself.
 func (r *Resolver) definitionOfClass(prototype Def) Def {
 	return cmp.Or(r.forwards.get(r, prototype, func() Def {
-		if found := r.definitionsOf(prototype); len(found) == 1 {
+		found := r.definitionsOf(prototype)
+		if len(found) == 1 {
 			return found[0]
 		}
 		return Def{}
@@ -326,7 +334,8 @@ func partsInFile(class Def) []Def {
 		return parts
 	}
 	for _, id := range f.declaredIn(class.Decl().Scope, class.name()) {
-		if other := (Def{f, id}); other != class && (other.isClass() || other.kind() == scopes.Module) {
+		other := (Def{f, id})
+		if other != class && (other.isClass() || other.kind() == scopes.Module) {
 			parts = append(parts, other)
 		}
 	}
@@ -397,7 +406,8 @@ func (r *Resolver) ownerOf(d Def) Def {
 		d, written = parent, parent.Decl().Type
 	}
 	return r.owners.get(r, d, func() Def {
-		if t := r.extended(d, written); t.is(instance) || t.is(namespace) {
+		t := r.extended(d, written)
+		if t.is(instance) || t.is(namespace) {
 			return t.def
 		}
 		// Any function or variable may be given members.
@@ -417,7 +427,8 @@ func (r *Resolver) extended(d Def, written scopes.ExprID) *value {
 		return r.valueOfSelf(f, d.Decl().Scope).arg(0)
 	}
 	if f.rules.ExplicitExports {
-		if found := r.meaningsOf(f, written); len(found) > 0 && !found[0].Def.isClass() {
+		found := r.meaningsOf(f, written)
+		if len(found) > 0 && !found[0].Def.isClass() {
 			return nil
 		}
 	}
@@ -451,7 +462,8 @@ func (r *Resolver) extensionsIn(f *File, class Def) []Def {
 	if f.extensions == nil {
 		f.extensions = map[string][]Def{}
 		for id := range scopes.DeclID(len(f.Decls)) {
-			if d := (Def{f, id}); d.kind() == scopes.Extension {
+			d := (Def{f, id})
+			if d.kind() == scopes.Extension {
 				name := lastPart(spelling(f, d.Decl().Type))
 				if d.Decl().Type == 0 {
 					name = d.parent().name()
@@ -462,7 +474,8 @@ func (r *Resolver) extensionsIn(f *File, class Def) []Def {
 	}
 	var found []Def
 	for _, d := range f.extensions[class.name()] {
-		if t := r.extended(d, d.Decl().Type); t.is(instance) && r.Same(t.def, class) {
+		t := r.extended(d, d.Decl().Type)
+		if t.is(instance) && r.Same(t.def, class) {
 			found = append(found, d)
 		}
 	}

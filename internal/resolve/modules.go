@@ -124,7 +124,8 @@ const anyNamespace = scopes.Labels + 1
 func (r *Resolver) follow(f *File, b binding) []Meaning {
 	return f.followed.get(r, b, func() []Meaning {
 		imp := *b.imp
-		if top, _, dotted := strings.Cut(b.Alias, "."); dotted {
+		top, _, dotted := strings.Cut(b.Alias, ".")
+		if dotted {
 			imp.Path = top
 		}
 		found := r.moduleAt(f, imp)
@@ -154,7 +155,8 @@ func (r *Resolver) moduleAt(f *File, imp syntax.Import) []Meaning {
 	if imp.Kind == syntax.ImportUse && f.rules.Reach == lang.OwnFile {
 		// The path may start at anything in scope, such as an enum.
 		parts := strings.Split(imp.Path, f.rules.Separator)
-		if found := r.inModuleAround(f, scope, parts[0]); len(found) > 0 {
+		found := r.inModuleAround(f, scope, parts[0])
+		if len(found) > 0 {
 			return r.walk(found, parts[1:]...)
 		}
 	}
@@ -184,7 +186,8 @@ func (r *Resolver) resolvePath(f *File, scope scopes.ScopeID, imp syntax.Import)
 	if res.Status != imports.Resolved && separator != "" && f.rules.Reach == lang.Program {
 		parts := strings.Split(strings.TrimPrefix(imp.Path, separator), separator)
 		last := len(parts) - 1
-		if found := r.global(f, strings.Join(parts[:last], "."), parts[last], anyNamespace); len(found) > 0 {
+		found := r.global(f, strings.Join(parts[:last], "."), parts[last], anyNamespace)
+		if len(found) > 0 {
 			return found
 		}
 	}
@@ -205,7 +208,8 @@ func isOutside(res *imports.Resolution) bool {
 func modulesAround(f *File, scope scopes.ScopeID) []string {
 	var names []string
 	for ; scope != 0; scope = f.Scopes[scope].Parent {
-		if opener := f.opener(scope); opener.kind() == scopes.Module {
+		opener := f.opener(scope)
+		if opener.kind() == scopes.Module {
 			names = slices.Insert(names, 0, opener.name())
 		}
 	}
@@ -357,8 +361,9 @@ func (r *Resolver) fileMember(file, name string, only scopes.Only) []Meaning {
 	}
 	// It may be the module above, or a macro that was put at the root.
 	isLost := func(m Meaning) bool { return m.file() == "" }
-	if found := slices.DeleteFunc(r.resolveSpelled(f, 0, name), isLost); len(found) > 0 {
-		return found
+	above := slices.DeleteFunc(r.resolveSpelled(f, 0, name), isLost)
+	if len(above) > 0 {
+		return above
 	}
 	return r.global(f, "", name, scopes.Macros)
 }
@@ -375,14 +380,17 @@ func meaningsOfDefs(defs []Def, only scopes.Only) []Meaning {
 
 // exported returns what a module with explicit exports offers under a name.
 func (r *Resolver) exported(f *File, name string) []Meaning {
-	if found := r.exportedByName(f, name); len(found) > 0 {
+	found := r.exportedByName(f, name)
+	if len(found) > 0 {
 		return found
 	}
-	if found := r.throughWildcards(f, 0, name, anyNamespace); len(found) > 0 {
+	found = r.throughWildcards(f, 0, name, anyNamespace)
+	if len(found) > 0 {
 		return found
 	}
 	// The one value of a CommonJS module has its names, and is its default.
-	if whole := r.exportedByName(f, syntax.Default); len(whole) > 0 && name != syntax.Default {
+	whole := r.exportedByName(f, syntax.Default)
+	if len(whole) > 0 && name != syntax.Default {
 		return slices.DeleteFunc(slices.Clone(r.walk(whole, name)), func(m Meaning) bool { return m.Def.ID == 0 })
 	}
 	return nil
@@ -422,7 +430,8 @@ func (r *Resolver) behindExport(f *File, x syntax.Export) []Meaning {
 			}
 		}
 	}
-	if found := r.explicit(f, 0, cmp.Or(x.Local, x.Name), anywhere, anyNamespace); len(found) > 0 {
+	found := r.explicit(f, 0, cmp.Or(x.Local, x.Name), anywhere, anyNamespace)
+	if len(found) > 0 {
 		return found
 	}
 	return unknownMeaning

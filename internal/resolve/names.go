@@ -104,10 +104,12 @@ func (r *Resolver) lookup(f *File, scope scopes.ScopeID, name string, at int32, 
 		}
 		inBody = inBody && at < opener.Decl().Body && opener.kind() == scopes.Function
 	}
-	if found := r.offered(f, 0, name, at, only); len(found) > 0 {
+	found := r.offered(f, 0, name, at, only)
+	if len(found) > 0 {
 		return found
 	}
-	if found := r.inPrelude(f, name, only); len(found) > 0 {
+	found = r.inPrelude(f, name, only)
+	if len(found) > 0 {
 		return found
 	}
 	if only == scopes.Macros {
@@ -133,7 +135,8 @@ func (r *Resolver) inOwners(d Def, name string, only scopes.Only) []Meaning {
 		if !d.isClass() {
 			break
 		}
-		if found := r.implicitMember(r.generic(d), name, only); len(found) > 0 {
+		found := r.implicitMember(r.generic(d), name, only)
+		if len(found) > 0 {
 			return found
 		}
 	}

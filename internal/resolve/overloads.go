@@ -127,7 +127,8 @@ func (r *Resolver) tryOverload(fn *value, s site) candidate {
 		if isVariadic && len(s.args) == len(params) && len(c.fits) == len(params)-1 && f.certainty != yes {
 			// The rest may be passed as one list.
 			list := r.substitute(r.declValue(params[len(params)-1]), fn.env)
-			if whole := r.fitOf(v, list, fn.def.File); whole.certainty > f.certainty {
+			whole := r.fitOf(v, list, fn.def.File)
+			if whole.certainty > f.certainty {
 				param, f = list, whole
 			}
 		}
@@ -185,7 +186,8 @@ func (r *Resolver) fitOf(v, param *value, f *File) fit {
 	case param.kind == union:
 		best := fit{}
 		for _, choice := range param.args {
-			if next := r.fitOf(v, choice, f); next.certainty > best.certainty {
+			next := r.fitOf(v, choice, f)
+			if next.certainty > best.certainty {
 				best = next
 			}
 		}
@@ -194,7 +196,8 @@ func (r *Resolver) fitOf(v, param *value, f *File) fit {
 		if v.kind == parameter && v.def == param.def {
 			return fit{certainty: yes}
 		}
-		if bounds := r.boundsOf(param.def); len(bounds) > 0 {
+		bounds := r.boundsOf(param.def)
+		if len(bounds) > 0 {
 			return r.fitOf(v, bounds[0], f)
 		}
 		return r.fitOfRoot(v)
@@ -206,7 +209,8 @@ func (r *Resolver) fitOf(v, param *value, f *File) fit {
 		}
 		return fit{yes, costOfNull}
 	case v.kind == parameter:
-		if bounds := r.boundsOf(v.def); len(bounds) == 1 {
+		bounds := r.boundsOf(v.def)
+		if len(bounds) == 1 {
 			return r.fitOf(bounds[0], param, f)
 		}
 		return fit{certainty: maybe}
@@ -242,7 +246,8 @@ func (r *Resolver) fitOfFunction(v, param *value) fit {
 	case wanted == nil && param.is(instance) && r.takesNoFunction(param):
 		return fit{}
 	case wanted != nil && v.kind == function && v.def.Is(scopes.Lambda) && v.def.File.rules.Overloads:
-		if params := r.paramsOf(v); len(params) == 1 && params[0].Is(scopes.Optional) && len(r.paramsOf(wanted)) == 0 {
+		params := r.paramsOf(v)
+		if len(params) == 1 && params[0].Is(scopes.Optional) && len(r.paramsOf(wanted)) == 0 {
 			return fit{yes, 1} // its parameter is implicit
 		}
 		if len(r.paramsOf(wanted)) != len(r.paramsOf(v)) {

@@ -20,7 +20,8 @@ func (r *Resolver) prelude(f *File) *File {
 	if known {
 		return p
 	}
-	if text := scopes.Prelude(name); text != nil {
+	text := scopes.Prelude(name)
+	if text != nil {
 		p = newFile(name, text, r.tree.Prelude(name, text))
 	}
 	if p != nil {
@@ -38,7 +39,8 @@ func (r *Resolver) inPrelude(f *File, name string, only scopes.Only) []Meaning {
 		return nil
 	}
 	for _, spelling := range []string{name, name + "_"} {
-		if found := r.declared(p, 0, spelling, anywhere, only); len(found) > 0 {
+		found := r.declared(p, 0, spelling, anywhere, only)
+		if len(found) > 0 {
 			return found
 		}
 	}

@@ -45,7 +45,8 @@ func (r *Resolver) Lookup(f *File, parts []string, line int) []Meaning {
 		}
 		return nil
 	}
-	if found := written(func(at int32) bool { return line > 0 && f.lineAt(at) == line }); len(found) > 0 {
+	found := written(func(at int32) bool { return line > 0 && f.lineAt(at) == line })
+	if len(found) > 0 {
 		return found
 	}
 	starts := r.offered(f, 0, parts[0], anywhere, anyNamespace)
@@ -60,7 +61,8 @@ func (r *Resolver) Lookup(f *File, parts []string, line int) []Meaning {
 			}
 		}
 	}
-	if found := useful(r.walk(starts, parts[1:]...)); len(found) > 0 {
+	found = useful(r.walk(starts, parts[1:]...))
+	if len(found) > 0 {
 		return found
 	}
 	return written(func(int32) bool { return true })
@@ -125,7 +127,8 @@ func (r *Resolver) definitionsOf(prototype Def) []Def {
 	var found []Def
 	for other := range r.declaring(f, r.holding(f, name), name) {
 		for _, id := range other.Named(prototype.name()) {
-			if d := (Def{other, id}); !d.Is(scopes.Prototype) && r.Same(d, prototype) {
+			d := (Def{other, id})
+			if !d.Is(scopes.Prototype) && r.Same(d, prototype) {
 				found = append(found, d)
 			}
 		}
@@ -152,7 +155,8 @@ func (r *Resolver) Calls(f *File, start, end int) []Call {
 		isCalled := isCallee(f, id)
 		isQualifier := f.Exprs[e.Parent].Op == scopes.Member && f.Exprs[e.Parent].X == id && !f.rules.BareCalls
 		isQualifier = isQualifier && !slices.Contains(f.rules.Invokers, f.Exprs[e.Parent].Name)
-		if role, _ := f.facts.RoleAt(int(e.At)); role.Has(syntax.RoleImport) || e.Op == scopes.Key || e.Only == scopes.Labels {
+		role, _ := f.facts.RoleAt(int(e.At))
+		if role.Has(syntax.RoleImport) || e.Op == scopes.Key || e.Only == scopes.Labels {
 			continue
 		}
 		if !isCalled && e.Only == scopes.Types {
@@ -184,7 +188,8 @@ func (r *Resolver) callAt(f *File, id scopes.ExprID, isCalled, isQualifier bool)
 		d := m.Def
 		if d.Is(scopes.Unpacked) || d.kind() == scopes.Variable && d.isLocal() && isCalled {
 			// A local may hold a function that has a name.
-			if v := r.valueOfMeaning(m); v.is(function) && v.def.name() != "" {
+			v := r.valueOfMeaning(m)
+			if v.is(function) && v.def.name() != "" {
 				d = v.def
 			}
 		}

@@ -86,7 +86,8 @@ func (r *Resolver) declaring(from *File, files []string, name string) iter.Seq[*
 			if r.mentionOf(from, file, name) != mayDeclare {
 				continue
 			}
-			if f := r.File(file); f != nil && !yield(f) {
+			f := r.File(file)
+			if f != nil && !yield(f) {
 				return
 			}
 		}
@@ -139,7 +140,7 @@ func (r *Resolver) inPackage(key string, files []string, name string) []Def {
 // included returns the files that one includes, directly or not, nearest first.
 func (r *Resolver) included(start string) []string {
 	key := start + "\x00"
-	if all, known := r.includes[key]; known {
+	if all, ok := r.includes[key]; ok {
 		return all
 	}
 	all, seen := []string{start}, map[string]bool{start: true}
@@ -213,7 +214,8 @@ func (r *Resolver) inReach(f *File, name string) iter.Seq[*File] {
 			if r.mentionOf(f, file, name) == absent {
 				continue
 			}
-			if other := r.File(file); other != nil && !yield(other) {
+			other := r.File(file)
+			if other != nil && !yield(other) {
 				return
 			}
 		}
@@ -286,7 +288,8 @@ func (r *Resolver) pathOf(d Def) string {
 		// Finding the owner would mean finding this class's siblings, and so on.
 		return joinPath(around, spelling(d.File, d.Decl().Owner))
 	}
-	if owner := r.ownerOf(d); owner.ID != 0 {
+	owner := r.ownerOf(d)
+	if owner.ID != 0 {
 		return joinPath(r.pathOf(owner), owner.name())
 	}
 	return joinPath(around, spelling(d.File, d.Decl().Owner))
@@ -317,7 +320,8 @@ func joinPath(around, name string) string {
 func spelling(f *File, id scopes.ExprID) string {
 	var names []string
 	for ; id != 0; id = f.Exprs[id].X {
-		if name := f.Exprs[id].Name; name != "" {
+		name := f.Exprs[id].Name
+		if name != "" {
 			names = append(names, name)
 		}
 	}
@@ -337,16 +341,19 @@ func (r *Resolver) provider(param Def) Def {
 		return Def{}
 	}
 	var found []Meaning
-	if class := user.parent(); class.isClass() {
+	class := user.parent()
+	if class.isClass() {
 		found = r.member(r.generic(class), param.name(), scopes.Anything)
 	}
-	if d := pick(slices.Concat(found, r.offered(f, 0, param.name(), anywhere, scopes.Anything))); d.ID != 0 {
+	d := pick(slices.Concat(found, r.offered(f, 0, param.name(), anywhere, scopes.Anything)))
+	if d.ID != 0 {
 		return d
 	}
 	for dir := path.Dir(f.Path); ; dir = path.Dir(dir) {
 		file := path.Join(dir, f.rules.Providers)
 		if slices.Contains(r.tree.Imports().Named(f.rules.Providers), file) && r.File(file) != nil {
-			if d := pick(r.offered(r.File(file), 0, param.name(), anywhere, scopes.Anything)); d.ID != 0 {
+			d := pick(r.offered(r.File(file), 0, param.name(), anywhere, scopes.Anything))
+			if d.ID != 0 {
 				return d
 			}
 		}

@@ -250,7 +250,8 @@ func (r *Resolver) DefAt(path string, offset int) Def {
 	if f == nil {
 		return Def{}
 	}
-	if id := f.DeclAt(offset); id != 0 {
+	id := f.DeclAt(offset)
+	if id != 0 {
 		return Def{f, id}
 	}
 	return Def{}

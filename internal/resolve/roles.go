@@ -27,7 +27,8 @@ func (r *Resolver) step(v *value, role string) *value {
 	case v.kind == function && (role == roleKey || role == scopes.RoleElement):
 		return r.yielded(v, role)
 	}
-	if found := r.roleOf(v, role); len(found) > 0 {
+	found := r.roleOf(v, role)
+	if len(found) > 0 {
 		return r.resultOfRole(found)
 	}
 	switch role {

@@ -28,7 +28,8 @@ func (r *Resolver) Implementations(d Def) []Subtype {
 	r.begin()
 	var found []Subtype
 	if d.kind() == scopes.Alias {
-		if t := r.applyType(Meaning{Def: d}, nil); t.is(instance) {
+		t := r.applyType(Meaning{Def: d}, nil)
+		if t.is(instance) {
 			d = t.def
 		}
 	}
@@ -170,7 +171,8 @@ func (r *Resolver) directlyBelow(class Def) []Def {
 				continue
 			}
 			if d.kind() == scopes.Extension {
-				if t := r.extended(d, d.Decl().Type); t.is(instance) && t.def.InTree() {
+				t := r.extended(d, d.Decl().Type)
+				if t.is(instance) && t.def.InTree() {
 					d = t.def
 				}
 			}
@@ -215,7 +217,8 @@ func (r *Resolver) blocksFor(iface Def) []Def {
 		var found []Def
 		for _, f := range r.namingFiles(iface) {
 			for id := range scopes.DeclID(len(f.Decls)) {
-				if d := (Def{f, id}); d.kind() == scopes.Extension && r.names(d, iface) {
+				d := (Def{f, id})
+				if d.kind() == scopes.Extension && r.names(d, iface) {
 					found = append(found, d)
 				}
 			}
@@ -244,7 +247,8 @@ func (r *Resolver) withMemberOf(iface Def) []Def {
 		}
 		for _, id := range f.Named(name) {
 			r.begin()
-			if owner := r.ownerOf(Def{f, id}); owner.isClass() && owner.name() != "" {
+			owner := r.ownerOf(Def{f, id})
+			if owner.isClass() && owner.name() != "" {
 				found = append(found, owner)
 			}
 		}
@@ -269,7 +273,8 @@ func (r *Resolver) Overridden(member Def) []Def {
 	owner := r.ownerOf(member)
 	var candidates, found []Def
 	supers := r.lineage(owner)
-	if block := member.parent(); block.kind() == scopes.Extension {
+	block := member.parent()
+	if block.kind() == scopes.Extension {
 		supers = r.typesOf(block.File, block.Decl().Supers)
 	}
 	for _, super := range supers {
@@ -279,13 +284,15 @@ func (r *Resolver) Overridden(member Def) []Def {
 			}
 		}
 	}
-	if rules := member.File.rules; owner.ID != 0 && (rules.ExactSignatures || rules.ClassBodyNames) {
+	rules := member.File.rules
+	if owner.ID != 0 && (rules.ExactSignatures || rules.ClassBodyNames) {
 		for _, file := range r.tree.Holding(member.File.facts.Family(), ".", member.name()) {
 			if !r.mayList(file, member.name()) || r.File(file) == nil {
 				continue
 			}
 			for _, id := range r.File(file).Named(member.name()) {
-				if d := (Def{r.File(file), id}); d.parent().Is(scopes.Structural) {
+				d := (Def{r.File(file), id})
+				if d.parent().Is(scopes.Structural) {
 					candidates = append(candidates, d)
 				}
 			}

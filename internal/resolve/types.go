@@ -27,7 +27,8 @@ func (r *Resolver) evaluateType(f *File, id scopes.ExprID) *value {
 	args := f.List(e.Args)
 	switch e.Op {
 	case scopes.Member:
-		if qualifier := &f.Exprs[e.X]; scopes.IsRole(e.Name) {
+		qualifier := &f.Exprs[e.X]
+		if scopes.IsRole(e.Name) {
 			return r.project(r.typeOf(f, e.X), e.Name)
 		} else if qualifier.Only == scopes.Types && f.rules.ExplicitExports && !r.isModule(f, e.X) {
 			return r.valueOfMeanings(r.member(r.typeOf(f, e.X), e.Name, scopes.Anything))
@@ -103,7 +104,8 @@ func instancesOf(v *value) *value {
 
 func (r *Resolver) typeOfSelf(f *File, scope scopes.ScopeID) *value {
 	for ; scope != 0; scope = f.Scopes[scope].Parent {
-		switch d := f.opener(scope); {
+		d := f.opener(scope)
+		switch {
 		case d.kind() == scopes.Extension:
 			return r.extended(d, d.Decl().Type)
 		case d.kind() == scopes.Class && !d.Is(scopes.Literal):
@@ -115,7 +117,8 @@ func (r *Resolver) typeOfSelf(f *File, scope scopes.ScopeID) *value {
 
 // typeOfReference returns the type that a name stands for, with some type arguments.
 func (r *Resolver) typeOfReference(f *File, id scopes.ExprID, args []scopes.ExprID) *value {
-	if op := f.Exprs[id].Op; op == 0 || op > scopes.Qualified {
+	op := f.Exprs[id].Op
+	if op == 0 || op > scopes.Qualified {
 		return r.typeOf(f, id)
 	}
 	found := prefer(r.meaningsOf(f, id), func(m Meaning) bool { return m.Def.ID != 0 && admits(scopes.Types, m.Def.Decl()) })
@@ -127,7 +130,8 @@ func (r *Resolver) typeOfReference(f *File, id scopes.ExprID, args []scopes.Expr
 	var types []*value
 	for _, arg := range args {
 		place := len(types)
-		if key := &f.Exprs[arg]; key.Op == scopes.Key {
+		key := &f.Exprs[arg]
+		if key.Op == scopes.Key {
 			place = slices.IndexFunc(r.typeParams(m.Def), func(p Def) bool { return p.name() == key.Name })
 		}
 		if place >= 0 {
@@ -166,7 +170,8 @@ func (r *Resolver) applyType(m Meaning, args []*value) *value {
 		}
 	case scopes.Variable, scopes.Param:
 		// A variable may hold a class, or be an alias in all but name.
-		if t := instancesOf(r.valueOfMeaning(m)); t.is(instance) && len(t.args) == 0 {
+		t := instancesOf(r.valueOfMeaning(m))
+		if t.is(instance) && len(t.args) == 0 {
 			return instanceOf(t.def, args...)
 		} else if t != nil && len(args) == 0 && !t.is(union) {
 			return t
@@ -249,14 +254,16 @@ func (r *Resolver) unifyResults(param, v *value, e env, early bool) env {
 }
 
 func (r *Resolver) unifyInstances(param, v *value, e env, early bool) env {
-	if same := r.viewAs(v, param.def); same != nil && param.def.name() != "" {
+	same := r.viewAs(v, param.def)
+	if same != nil && param.def.name() != "" {
 		for i, arg := range param.args {
 			e = r.unify(arg, same.arg(i), e, early)
 		}
 		return e
 	}
 	if v.is(function) || v.is(overloaded) {
-		if wanted := r.signatureOf(param); wanted != nil {
+		wanted := r.signatureOf(param)
+		if wanted != nil {
 			return r.unifyResults(wanted, v, e, early)
 		}
 		return e
@@ -288,7 +295,8 @@ func (r *Resolver) viewAs(v *value, class Def) *value {
 	if v.is(parameter) {
 		for _, bound := range r.boundsOf(v.def) {
 			if bound.is(instance) {
-				if same := r.viewAs(bound, class); same != nil {
+				same := r.viewAs(bound, class)
+				if same != nil {
 					return same
 				}
 			}

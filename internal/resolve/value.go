@@ -239,9 +239,10 @@ func (r *Resolver) project(t *value, role string) *value {
 func (r *Resolver) envOf(v *value) env {
 	e := v.env
 	for i, param := range r.typeParams(v.def) {
+		fallback := param.Decl().Type
 		if i < len(v.args) && v.args[i] != nil {
 			e = e.with(param, v.args[i])
-		} else if fallback := param.Decl().Type; fallback != 0 {
+		} else if fallback != 0 {
 			e = e.with(param, r.substitute(r.typeOf(param.File, fallback), e))
 		}
 	}
@@ -309,8 +310,10 @@ func (r *Resolver) mentionedParams(f *File, id scopes.ExprID) []Def {
 	var found []Def
 	for _, arg := range f.List(f.Exprs[id].Args) {
 		inner := r.mentionedParams(f, arg)
-		if op := f.Exprs[arg].Op; op == scopes.Name || op == scopes.Member {
-			if t := r.typeOf(f, arg); t.is(parameter) {
+		op := f.Exprs[arg].Op
+		if op == scopes.Name || op == scopes.Member {
+			t := r.typeOf(f, arg)
+			if t.is(parameter) {
 				inner = []Def{t.def}
 			}
 		}

@@ -25,7 +25,8 @@ func (f *File) hasAttached(name string) bool {
 	if f.attachedTo == nil {
 		f.attachedTo = map[string]bool{}
 		for i := range f.Decls {
-			if owner := f.Decls[i].Owner; owner != 0 && f.rules.ExplicitExports {
+			owner := f.Decls[i].Owner
+			if owner != 0 && f.rules.ExplicitExports {
 				f.attachedTo[f.Exprs[owner].Name] = true
 			}
 		}
@@ -46,7 +47,8 @@ func (r *Resolver) writtenOrGiven(d Def) *value {
 	case decl.Is(scopes.Injected) && r.provider(d).ID != 0:
 		return r.step(r.apply(functionOf(r.provider(d), nil), site{}), scopes.RoleYield)
 	case decl.Kind == scopes.Param:
-		if v := cmp.Or(r.contextualParam(d), r.inheritedParam(d)); v != nil {
+		v := cmp.Or(r.contextualParam(d), r.inheritedParam(d))
+		if v != nil {
 			return v
 		}
 		// A default says nothing of what else is passed.

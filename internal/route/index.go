@@ -49,7 +49,8 @@ func (x *index) answer(ctx context.Context, c call, req Request) dispatch.Outcom
 	if outcome.Failure != nil || outcome.Result.HasNote(message.FromIndex) {
 		return outcome
 	}
-	if revisions := x.tree.Revisions(pathsIn(outcome.Result)...); len(revisions) > 0 {
+	revisions := x.tree.Revisions(pathsIn(outcome.Result)...)
+	if len(revisions) > 0 {
 		outcome.Result = outcome.Result.Clone()
 		c.Style.Note(outcome.Result, message.FromIndex.With(message.ListOf(revisions)))
 	}

@@ -189,8 +189,9 @@ func (m *machine) findAccess(ctx context.Context) (*access, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if a := m.access.Load(); a.usable() {
-		return a, nil
+	known := m.access.Load()
+	if known.usable() {
+		return known, nil
 	}
 	s := m.settingsThere()
 	client, err := forward.Dial(ctx, m.Host, m.Name, s)
@@ -255,7 +256,8 @@ func (m *machine) forward(ctx context.Context, c call, a *access, req Request) d
 }
 
 func (m *machine) endSession(session string) {
-	if a := m.access.Load(); a != nil && a.client != nil {
+	a := m.access.Load()
+	if a != nil && a.client != nil {
 		a.client.EndSession(session)
 	}
 }

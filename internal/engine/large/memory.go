@@ -69,7 +69,8 @@ func (m *memory) keep(path string, r *record, exists func(path string) bool) {
 }
 
 func (m *memory) set(path string, r *record) {
-	if old := m.files[path]; old != nil {
+	old := m.files[path]
+	if old != nil {
 		m.bytes -= old.bytes
 	}
 	m.files[path] = r

@@ -101,7 +101,8 @@ var newline = []byte{'\n'}
 // advance moves past the latest part's own text.
 func (s *splitter) advance() {
 	passed := s.buf[s.at:s.end]
-	if i := bytes.LastIndexByte(passed, '\n'); i >= 0 {
+	i := bytes.LastIndexByte(passed, '\n')
+	if i >= 0 {
 		s.lines += bytes.Count(passed, newline)
 		s.chars = 0
 		passed = passed[i+1:]
@@ -158,7 +159,8 @@ func (s *splitter) ownSize() (size int, isCut bool, err error) {
 			return 0, false, err
 		}
 		rest = s.buf[s.at:min(len(s.buf), s.at+s.longest)]
-		if i := bytes.IndexByte(rest[size:], '\n'); i >= 0 {
+		i := bytes.IndexByte(rest[size:], '\n')
+		if i >= 0 {
 			return size + i + 1, false, nil
 		}
 		if len(rest) == size {

@@ -245,7 +245,8 @@ func (t *Tree) addPassedOver(seen *search.Coverage) {
 	for _, dir := range t.Set.Worktrees {
 		seen.Miss(search.Worktree, dir, "")
 	}
-	if n := len(t.Set.Unopened); n > 0 {
+	n := len(t.Set.Unopened)
+	if n > 0 {
 		seen.Note(message.SubmodulesLeftOut.With(n))
 	}
 }

@@ -238,7 +238,8 @@ func (d *differ) body() *mode.Patches {
 	if len(d.files) > 1 && (rows > mode.MaxRows || textBytes > d.env.Budget) {
 		body.Overview = d.overview()
 	}
-	if i := slices.IndexFunc(d.files, func(f *changedFile) bool { return f.isSummed }); i >= 0 {
+	i := slices.IndexFunc(d.files, func(f *changedFile) bool { return f.isSummed })
+	if i >= 0 {
 		d.answer.Suggest(message.SummedUp.With(), d.env.Again(func(a *request.Args) {
 			mode.Widen(a)
 			a.Path = display.Path(d.files[i].Path).Input()

@@ -40,7 +40,8 @@ func namesThatFit(files []*changedFile, room int) int {
 	for n := 0; ; n++ {
 		width := 0
 		for _, file := range files {
-			if names := file.touchedCode(); n < len(names) {
+			names := file.touchedCode()
+			if n < len(names) {
 				width += message.Width(names[n]) + len(", ")
 			}
 		}

@@ -109,7 +109,8 @@ func addImports(b *report.Builder, edges []relate.Edge, files []string) message.
 	addRows(imports.Candidate, message.NotCertain.With())
 	addNames(imports.External, message.External.With())
 	addNames(imports.Standard, message.Standard.With())
-	if unresolved := len(byStatus[imports.Unresolved]); unresolved > 0 {
+	unresolved := len(byStatus[imports.Unresolved])
+	if unresolved > 0 {
 		return message.ImportCountUnresolved.With(total, unresolved)
 	}
 	return message.ImportCount.With(total)

@@ -43,7 +43,8 @@ func addImporters(b *report.Builder, edges []relate.Edge, byCode, byTests messag
 	addSection(b, byTests, tests)
 	addSection(b, message.PerhapsImportedBy.With(), uncertain)
 	b.TotalMatches, b.TotalFiles = len(edges), len(merged)
-	switch sure := len(merged) - len(uncertain); {
+	sure := len(merged) - len(uncertain)
+	switch {
 	case len(uncertain) == 0:
 		return message.ImporterCount.With(sure)
 	case sure == 0:

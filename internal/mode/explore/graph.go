@@ -123,7 +123,8 @@ func (g *graph) nodeOf(d relate.Definition) *node {
 }
 
 func (g *graph) stateOf(f *relate.File) quote.File {
-	if _, known := g.files[f]; !known {
+	_, known := g.files[f]
+	if !known {
 		g.files[f] = quote.FileOf(f.Path, f.Text)
 	}
 	return g.files[f]

@@ -114,7 +114,8 @@ func (g *graph) connect(names []given, answer *mode.Answer) []*node {
 	for _, name := range names {
 		n := name.meanings[0]
 		n.weight, n.why = 1, message.WhyNamed.With()
-		if others := len(name.meanings) - 1; others > 0 {
+		others := len(name.meanings) - 1
+		if others > 0 {
 			n.why = message.Join(message.Semicolons, n.why, message.OtherMeanings.With(others))
 		}
 		if !slices.Contains(nodes, n) {

@@ -46,7 +46,8 @@ func trim(o *outline.Outline, n *node, isMain bool) (lines []mode.WorthyLine) {
 	t := &trimmer{Outline: o, node: n, worth: map[int]float64{}}
 	var comments []int
 	for number := n.first; number <= min(n.last, len(o.Lines)); number++ {
-		switch kind := t.line(number).Kind; {
+		kind := t.line(number).Kind
+		switch {
 		case kind == outline.Blank, t.isInMember(number):
 		case kind == outline.Comment && n.kind != "heading" && n.kind != "":
 			comments = append(comments, number)
@@ -129,7 +130,8 @@ func (t *trimmer) raiseEnclosing(number int, worth float64) {
 	at, _ := slices.BinarySearch(t.code, number)
 	indent := t.line(number).Indent
 	for _, above := range slices.Backward(t.code[:at]) {
-		if line := t.line(above); line.Indent < indent && len(line.Text) > 1 {
+		line := t.line(above)
+		if line.Indent < indent && len(line.Text) > 1 {
 			indent = line.Indent
 			t.raise(above, worth*fade)
 		}

@@ -192,7 +192,8 @@ func sumUpChange(b *report.Builder, change relate.Change, changedFiles int) mess
 	b.TotalMatches, b.TotalFiles = len(all), len(files)
 	var broken []message.Message
 	for _, m := range change.Mismatches {
-		if said := describeMismatch(b, m); !slices.ContainsFunc(broken, said.Equal) {
+		said := describeMismatch(b, m)
+		if !slices.ContainsFunc(broken, said.Equal) {
 			broken = append(broken, said)
 		}
 	}

@@ -53,7 +53,8 @@ func listImplementations(s *subject.Subject, t *relate.Target) *mode.Answer {
 	if len(found) == 0 {
 		b.Suggest(message.ItsUses.With(), s.About("impact", t.Definition))
 	}
-	if above := s.Overridden(t); len(found) == 0 && len(above) > 0 {
+	above := s.Overridden(t)
+	if len(found) == 0 && len(above) > 0 {
 		b.Suggest(message.OthersOf.With(b.Describe(above[0])), s.About("implementations", above[0]))
 	}
 	count = message.Join(message.Commas, count, message.PossibleCount.With(possible).If(possible > 0))

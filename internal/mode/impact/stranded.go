@@ -49,7 +49,8 @@ func causeOf(s relate.Stranded) message.Message {
 
 // importedAs returns what an import of a file names.
 func importedAs(file string) display.Path {
-	if language := lang.Of(file); language != nil && language.ImportsDirectory {
+	language := lang.Of(file)
+	if language != nil && language.ImportsDirectory {
 		return display.Path(path.Dir(file) + "/")
 	}
 	return display.Path(file)

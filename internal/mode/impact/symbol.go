@@ -23,7 +23,8 @@ func ofSymbol(s *subject.Subject, t *relate.Target) *mode.Answer {
 	list := listUses(b, t, uses, overloads)
 
 	head := len(b.Rows)
-	switch hasMore := addBestTests(b, slices.DeleteFunc(slices.Clone(tests), list.covers)); {
+	hasMore := addBestTests(b, slices.DeleteFunc(slices.Clone(tests), list.covers))
+	switch {
 	case hasMore:
 		b.Suggest(message.AllCandidateTests.With(), s.About("tests", t.Definition))
 	case len(tests) == 0 && len(list.groups[needProduction]) > 0:
@@ -67,7 +68,8 @@ const shownSubtypes = 6
 
 // addSubtypes lists the first subtypes of a type, and returns how many there are.
 func addSubtypes(s *subject.Subject, t *relate.Target) int {
-	if kind := t.Symbol.Kind; kind != syntax.KindClass && kind != syntax.KindInterface || !t.File.HasRoles() {
+	kind := t.Symbol.Kind
+	if kind != syntax.KindClass && kind != syntax.KindInterface || !t.File.HasRoles() {
 		return 0
 	}
 	found := inOrderOfNeed(s.Implementations(t))

@@ -67,7 +67,8 @@ func listUses(b *report.Builder, t *relate.Target, uses []relate.Use, overloads 
 	for _, u := range uses {
 		n := needOf(u)
 		l.groups[n] = append(l.groups[n], listedUse{Use: u, overload: overloads[u.Of.Symbol]})
-		if _, known := lateness[u.File]; !known {
+		_, known := lateness[u.File]
+		if !known {
 			lateness[u.File] = latenessOf(u, t)
 		}
 	}
@@ -94,7 +95,8 @@ func (l *useList) number(n need) {
 }
 
 func latenessOf(u relate.Use, t *relate.Target) int {
-	switch path := u.File.Path; {
+	path := u.File.Path
+	switch {
 	case path == t.File.Path:
 		return 0
 	case u.Foreign:

@@ -55,7 +55,8 @@ func excerptsAt(ctx context.Context, env *mode.Env, answer *mode.Answer, p place
 	excerpts, err := s.definitions(env, mode.Parsed{File: s.File, Text: s.text, Facts: facts})
 	for _, e := range excerpts {
 		overlaps := func(r syntax.LineRange) bool { return r.Start <= e.EndLine && e.Line <= r.End }
-		if i := slices.IndexFunc(facts.Errors, overlaps); i >= 0 {
+		i := slices.IndexFunc(facts.Errors, overlaps)
+		if i >= 0 {
 			answer.Note(message.BoundsMayBeOff.With(display.Path(p.File.Path), facts.Errors[i].Start, facts.Errors[i].End))
 		}
 	}
@@ -84,7 +85,8 @@ func read(env *mode.Env, p place) (*source, error) {
 	p.File = quote.FileOf(path, text)
 	lines := search.AllLines(text)
 	// Line 1 of an empty file is its start.
-	if first := max(p.Line, p.First); first > max(len(lines), 1) {
+	first := max(p.Line, p.First)
+	if first > max(len(lines), 1) {
 		return nil, message.LinePastEnd.Err(first, display.Path(path), len(lines))
 	}
 	return &source{place: p, text: text, lines: lines}, nil
@@ -121,12 +123,14 @@ func (s *source) definitions(env *mode.Env, parsed mode.Parsed) (excerpts []mode
 func (s *source) symbols(env *mode.Env, parsed mode.Parsed) ([]*syntax.Symbol, error) {
 	all := parsed.Facts.Symbols
 	if s.nameOffset > 0 {
-		if i := slices.IndexFunc(all, func(sym syntax.Symbol) bool { return sym.NameOffset == s.nameOffset }); i >= 0 {
+		i := slices.IndexFunc(all, func(sym syntax.Symbol) bool { return sym.NameOffset == s.nameOffset })
+		if i >= 0 {
 			return []*syntax.Symbol{&all[i]}, nil
 		}
 	}
 	if s.name == "" {
-		if sym := parsed.Facts.EnclosingLine(s.Line); mode.IsDefinition(sym) {
+		sym := parsed.Facts.EnclosingLine(s.Line)
+		if mode.IsDefinition(sym) {
 			return []*syntax.Symbol{sym}, nil
 		}
 		return nil, nil

@@ -82,7 +82,8 @@ func outlineOf(ctx context.Context, env *mode.Env, req Request, f *relate.File) 
 	if err != nil {
 		return nil, err
 	}
-	if changes := env.Files.Changes; changes != nil && changes.Comparison().Lines {
+	changes := env.Files.Changes
+	if changes != nil && changes.Comparison().Lines {
 		symbols = slices.DeleteFunc(symbols, func(s *syntax.Symbol) bool { return !touched[s] })
 	}
 	o := outline{f, symbols, touched}

@@ -48,7 +48,8 @@ func (s *Subject) WithTarget(answer func(*relate.Target) (*mode.Answer, error)) 
 	if len(targets) == 1 {
 		return answer(targets[0])
 	}
-	if own, inTests := apartFromTests(targets); len(own) == 1 {
+	own, inTests := apartFromTests(targets)
+	if len(own) == 1 {
 		s.Report.Note(message.AlsoDefinedInTests.With(message.ListOf(inTests)))
 		return answer(own[0])
 	}
@@ -91,11 +92,13 @@ func (s *Subject) noDefinition(file *relate.File) error {
 	case gaps.Unparsed > 0 || gaps.TimedOut:
 		return message.NoDefinitionInTime.Err(s.Name)
 	case file == nil && s.At.Path == ".":
-		if path := s.Component(s.Name); path != "" {
+		path := s.Component(s.Name)
+		if path != "" {
 			return message.IsComponent.Err(s.Name, s.Env.About("imports", path, "", 0), s.Env.About("outline", path, "", 0))
 		}
 		asText := s.Env.Fresh(request.Args{Pattern: s.Name, Literal: true})
-		if near := s.Near(s.Name, s.At); near != "" {
+		near := s.Near(s.Name, s.At)
+		if near != "" {
 			return message.NoDefinitionButNear.Err(s.Name, report.Word(near), s.Env.About(s.modeName, "", near, 0), asText)
 		}
 		return message.NoDefinition.Err(s.Name, asText)

@@ -80,7 +80,8 @@ func New(ctx context.Context, env *mode.Env, modeName string, req Request) (*Sub
 	}
 	s.Report.Scope = env.Files.Side()
 	scope.Targets = nil
-	if top := env.Files.Worktree(ctx, s.At.Path); top != "" {
+	top := env.Files.Worktree(ctx, s.At.Path)
+	if top != "" {
 		scope.Targets = []guard.Target{{Path: top, IsDir: true}}
 		s.Report.Scope = message.Join(message.Commas, s.Report.Scope, message.InWorktree.With(display.Path(top)))
 	}
@@ -123,7 +124,8 @@ func ParseNamed(env *mode.Env, explorer *relate.Explorer, path string) (*relate.
 	if err == nil {
 		return f, nil
 	}
-	if _, unread := env.ReadText(path); unread != nil {
+	_, unread := env.ReadText(path)
+	if unread != nil {
 		return nil, unread
 	}
 	return nil, message.NotParsed.Err(display.Path(path), mode.WhyNotParsed(err))

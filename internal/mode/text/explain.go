@@ -107,7 +107,8 @@ func (s searcher) explainAllOf(ctx context.Context, answer *mode.Answer, plan *q
 	tree, looser := s.env.Files.Tree, *plan
 	looser.InFunction = false
 	if plan.InFunction {
-		if found := s.glance(ctx, tree, &looser, s.query); found != nil {
+		found := s.glance(ctx, tree, &looser, s.query)
+		if found != nil {
 			answer.Suggest(message.TermsMeetInFiles.With(len(found.Files)), s.env.Again(func(a *request.Args) { a.Within = "" }))
 			return
 		}
@@ -131,10 +132,12 @@ func (s searcher) explainChanges(ctx context.Context, answer *mode.Answer, plan 
 	if len(files.Changes.Set.Files) == 0 {
 		answer.Note(message.NothingChanged.With())
 	}
-	if found := s.glance(ctx, files.Changes.OtherSide(), plan, s.query); found != nil {
+	found := s.glance(ctx, files.Changes.OtherSide(), plan, s.query)
+	if found != nil {
 		answer.Suggest(message.OnOtherSide.With(countOf(found)), s.env.OtherSide())
 	}
-	if found := s.glance(ctx, files.Root.Tree, plan, s.query); found != nil {
+	found = s.glance(ctx, files.Root.Tree, plan, s.query)
+	if found != nil {
 		answer.Suggest(message.WithoutChanges.With(countOf(found)), s.env.Again(func(a *request.Args) { a.Changes = nil }))
 	}
 }

@@ -67,7 +67,8 @@ func (s searcher) leads(ctx context.Context, plan *query.Plan, seen *search.Cove
 		if !someIgnored {
 			return
 		}
-		if dirs := moduleDirs(ctx, tree, q.Scope); dirs != nil {
+		dirs := moduleDirs(ctx, tree, q.Scope)
+		if dirs != nil {
 			look(inModules, message.InModules, func(q *search.Query) { q.Targets = dirs })
 		}
 	}

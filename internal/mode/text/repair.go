@@ -49,7 +49,8 @@ func (s searcher) repairInvalid(ctx context.Context, spec query.Spec, invalid er
 		return s.answer(reading.Plan, found, &mode.Repair{Pattern: reading.Pattern, Why: reading.Why, Invalid: cause}), nil
 	}
 	if !cause.IsZero() {
-		if answer := s.explainAsText(ctx, spec, cause); answer != nil {
+		answer := s.explainAsText(ctx, spec, cause)
+		if answer != nil {
 			return answer, nil
 		}
 	}

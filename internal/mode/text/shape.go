@@ -52,7 +52,8 @@ func whyInvalid(err *shape.SyntaxError) message.Message {
 
 // explainNoShape adds to an empty answer what could explain it.
 func (s searcher) explainNoShape(ctx context.Context, answer *mode.Answer, plan *query.Plan, found *query.Outcome) {
-	if why := found.Syntax.Shape.Why; why != nil {
+	why := found.Syntax.Shape.Why
+	if why != nil {
 		answer.Note(whyInvalid(why))
 	}
 	if s.env.Files.Changes != nil {

@@ -21,7 +21,8 @@ func (c *Code) hideMagics(start int) {
 		at = s.End
 		code := bytes.TrimSpace(line)
 		command, isMagic := magicOf(code)
-		switch isCell := bytes.HasPrefix(code, []byte("%%")); {
+		isCell := bytes.HasPrefix(code, []byte("%%"))
+		switch {
 		case isMagic && isCell && !slices.Contains(codeMagics, string(command)):
 			c.hide(Span{Start: s.Start, End: len(c.Text)}) // %%bash, %%sql and the like
 			return

@@ -57,7 +57,8 @@ func (c *Code) decode(s Span) {
 	}
 	inString, lastQuote := false, s.Start
 	for at := s.Start; at < s.End; at++ {
-		switch b := c.host[at]; {
+		b := c.host[at]
+		switch {
 		case b == '"':
 			inString, lastQuote = !inString, at
 		case !inString:

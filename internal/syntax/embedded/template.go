@@ -124,7 +124,8 @@ func (c *component) before(s Span, separator string) Span {
 func closingBrace(text []byte, open int, holdsMarkup bool) int {
 	depth := 0
 	for at := open; at < len(text); at++ {
-		switch b, rest := text[at], text[at:]; {
+		b, rest := text[at], text[at:]
+		switch {
 		case b == '\\':
 			at++
 		case b == '{':

@@ -174,7 +174,8 @@ func nameDocuments(text string, keys []Key) []Key {
 		_, value, _ := cutKey(text[key.Head.Start:key.Head.End])
 		value, _, _ = strings.Cut(value, " #")
 		value, _ = unquoted(strings.TrimSpace(value))
-		switch parent := keys[key.Parent]; {
+		parent := keys[key.Parent]
+		switch {
 		case key.Name == "kind" && parent.IsDocument:
 			kind = value
 		case key.Name == "name" && parent.Name == "metadata" && keys[parent.Parent].IsDocument:

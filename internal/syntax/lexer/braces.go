@@ -47,7 +47,8 @@ func objectiveCBracket(l *lexer, word string) Kind {
 
 // csharpString takes a verbatim, an interpolated or a raw string.
 func csharpString(l *lexer) bool {
-	if c := l.peek(0); c != '"' && c != '$' && c != '@' {
+	c := l.peek(0)
+	if c != '"' && c != '$' && c != '@' {
 		return false
 	}
 	ats := l.runOf('@', 0)
@@ -208,7 +209,8 @@ func (l *lexer) regex() bool {
 
 // wantsOperand reports whether the last token leaves an expression unfinished.
 func (l *lexer) wantsOperand() bool {
-	switch kind, text := l.previous(); kind {
+	kind, text := l.previous()
+	switch kind {
 	case Word:
 		return l.follows("return case typeof in of yield await when and or not if unless elsif while then")
 	case Punct:

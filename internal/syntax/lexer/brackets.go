@@ -25,7 +25,8 @@ func (l *lexer) matchBrackets() {
 func pairUp(tokens []Token) bool {
 	var open []int32
 	for i := range tokens {
-		switch t := &tokens[i]; t.Kind {
+		t := &tokens[i]
+		switch t.Kind {
 		case Open:
 			open = append(open, int32(i))
 		case Close:

@@ -114,7 +114,8 @@ func (rules *Rules) Scan(text string) *File {
 
 func (l *lexer) run() {
 	for l.at < len(l.text) {
-		switch c := l.text[l.at]; {
+		c := l.text[l.at]
+		switch {
 		case c == '\n':
 			l.endLine()
 		case c <= ' ':
@@ -177,7 +178,8 @@ func (l *lexer) emitBracket(kind Kind, s shape, start, end int) {
 func (l *lexer) word() {
 	start, end := l.at, l.wordEnd(l.at+1)
 	if l.bracket != nil {
-		if kind := l.bracket(l, l.text[start:end]); kind != Word {
+		kind := l.bracket(l, l.text[start:end])
+		if kind != Word {
 			l.emitBracket(kind, wordShape, start, end)
 			return
 		}
@@ -204,11 +206,13 @@ func (l *lexer) number() {
 // follows, since that may close a list of type arguments.
 func (l *lexer) punctuation() {
 	start := l.at
-	if i := strings.IndexByte("([{", l.peek(0)); i >= 0 {
+	i := strings.IndexByte("([{", l.peek(0))
+	if i >= 0 {
 		l.emitBracket(Open, shape(i), start, start+1)
 		return
 	}
-	if i := strings.IndexByte(")]}", l.peek(0)); i >= 0 {
+	i = strings.IndexByte(")]}", l.peek(0))
+	if i >= 0 {
 		l.emitBracket(Close, shape(i), start, start+1)
 		return
 	}
@@ -276,7 +280,8 @@ func (l *lexer) flaw(start, end int) { l.Flaws = append(l.Flaws, Span{start, end
 
 // peek returns the byte n after the position, or 0 outside the text.
 func (l *lexer) peek(n int) byte {
-	if at := l.at + n; 0 <= at && at < len(l.text) {
+	at := l.at + n
+	if 0 <= at && at < len(l.text) {
 		return l.text[at]
 	}
 	return 0

@@ -206,7 +206,8 @@ func delimited(opening byte) quote {
 
 // closingOf returns the bracket that closes an opening one, and any other byte as it is.
 func closingOf(opening byte) byte {
-	if i := strings.IndexByte("([{<", opening); i >= 0 {
+	i := strings.IndexByte("([{<", opening)
+	if i >= 0 {
 		return ")]}>"[i]
 	}
 	return opening

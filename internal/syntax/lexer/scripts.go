@@ -127,7 +127,8 @@ func elixirSigil(l *lexer) bool {
 		return false
 	}
 	q := delimited(l.peek(n))
-	if triple := l.singleOrTriple(n); triple.multiline && strings.ContainsAny(triple.close, `"'`) {
+	triple := l.singleOrTriple(n)
+	if triple.multiline && strings.ContainsAny(triple.close, `"'`) {
 		q = triple
 	}
 	q.nests = false
@@ -154,7 +155,8 @@ func ruby(l *lexer) bool {
 	// An argument may follow a method's name after a space, as in: split /,/
 	kind, _ := l.previous()
 	isArgument := kind == Word && l.peek(-1) == ' ' && l.peek(1) > ' ' && l.peek(1) != '='
-	switch c := l.peek(0); {
+	c := l.peek(0)
+	switch {
 	case isLetter(c):
 		return rubyWord(l)
 	case c == '=' && l.has("=begin") && (l.at == 0 || l.peek(-1) == '\n'):
@@ -196,7 +198,8 @@ func rubyWord(l *lexer) bool {
 }
 
 func rubyHeredoc(l *lexer) bool {
-	switch mark := l.peek(2); {
+	mark := l.peek(2)
+	switch {
 	case !l.has("<<"):
 		return false
 	case mark == '~' || mark == '-':
@@ -213,7 +216,8 @@ func rubyPercent(l *lexer) bool {
 	if strings.IndexByte("qQwWiIrsx", l.peek(1)) >= 0 {
 		n++
 	}
-	if c := l.peek(n); c <= ' ' || c == '=' || ascii.IsWord(c) {
+	c := l.peek(n)
+	if c <= ' ' || c == '=' || ascii.IsWord(c) {
 		return false
 	}
 	q := delimited(l.peek(n))
@@ -263,7 +267,8 @@ func isEndlessDef(line string) bool {
 
 // sql takes a quoted name, or text between dollar quotes.
 func sql(l *lexer) bool {
-	switch c := l.peek(0); c {
+	c := l.peek(0)
+	switch c {
 	case '"', '`':
 		return l.quotedName(1, c)
 	case '[':

@@ -5,7 +5,8 @@ import "strings"
 // shell takes every token but a string and a bracket. A word runs to the next
 // space or operator, so that ./a-b.sh is one, but it stops at "=" and at "$".
 func shell(l *lexer) bool {
-	switch c := l.peek(0); {
+	c := l.peek(0)
+	switch {
 	case l.joinedLine():
 	case c == '#' && strings.IndexByte(" \t\n;(\x00", l.peek(-1)) >= 0:
 		l.emitComment(l.lineEnd(l.at))
@@ -70,7 +71,8 @@ func (l *lexer) inCaseHead() bool {
 	const farthest = 32
 	for i := len(l.Tokens) - 1; i >= 0 && i >= len(l.Tokens)-farthest; i-- {
 		t := l.Tokens[i]
-		if word := l.text[t.Start:t.End]; word == "case" || word == "for" || t.First {
+		word := l.text[t.Start:t.End]
+		if word == "case" || word == "for" || t.First {
 			return word == "case"
 		}
 	}

@@ -94,7 +94,8 @@ func cStatement(r *reader, s statement) bool {
 		}
 		return true
 	case "TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TEST_CASE", "BOOST_AUTO_TEST_CASE":
-		if body := r.after(s.at + 1); body < s.to && r.is(body, "{") {
+		body := r.after(s.at + 1)
+		if body < s.to && r.is(body, "{") {
 			r.define(s, one(body-2), kindFunction, body).Test = true
 			r.addFunction(s.span)
 			r.statements(r.inside(body), inFunction)

@@ -31,7 +31,8 @@ func csharpStatement(r *reader, s statement) bool {
 		csharpPattern(r, s.rest(s.at+1))
 		return true
 	case "extension": // its members are the static class's
-		if body := r.find(s.rest(s.at), "{"); s.kind == kindClass && r.is(s.at+1, "(", "<") && body < s.to {
+		body := r.find(s.rest(s.at), "{")
+		if s.kind == kindClass && r.is(s.at+1, "(", "<") && body < s.to {
 			r.functionHead(span{s.at + 1, body})
 			r.statements(r.inside(body), s.place)
 			return true
@@ -70,7 +71,8 @@ func csharpUsing(r *reader, s statement) bool {
 	if path.from == path.to || r.isWord(path.to) && path.to < s.to {
 		return false // using var x = ...
 	}
-	if name := r.text(path.to - 1); alias == name {
+	name := r.text(path.to - 1)
+	if alias == name {
 		imp.Names = []Binding{{Name: name}}
 	} else if alias != "" {
 		imp.Names = []Binding{{Name: name, Alias: alias}}
@@ -90,7 +92,8 @@ func csharpTerm(r *reader, w *walk, i int) int {
 			return r.after(i + 1)
 		}
 	case "delegate":
-		if body := r.find(span{i + 1, min(r.after(i+1)+1, w.to)}, "{"); body < w.to && r.is(body, "{") {
+		body := r.find(span{i + 1, min(r.after(i+1)+1, w.to)}, "{")
+		if body < w.to && r.is(body, "{") {
 			r.functionHead(span{i + 1, body})
 			r.addFunction(span{i, r.after(body)})
 			return body

@@ -28,7 +28,8 @@ func dartStatement(r *reader, s statement) bool {
 		r.setPackage(r.dotted(s.at+1, s.to))
 		return true
 	case "typedef":
-		if d := r.declaratorOf(s.rest(s.at + 1)); d.name.from < d.name.to {
+		d := r.declaratorOf(s.rest(s.at + 1))
+		if d.name.from < d.name.to {
 			r.define(s, d.name, kindType, s.to)
 		}
 		return true

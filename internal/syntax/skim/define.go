@@ -182,7 +182,8 @@ func (r *reader) hasTestAttribute(s statement) bool {
 func (r *reader) bodyOf(s statement, from int) int {
 	body := s.to
 	for i := range r.each(s.rest(from)) {
-		switch text := r.text(i); {
+		text := r.text(i)
+		switch {
 		case text == r.bodyMark && text != "":
 			return i
 		case text == "{" && !r.bracesAreValues && !r.is(i-1, ":", "|", "&", "<", "=>"):

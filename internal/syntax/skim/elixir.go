@@ -22,7 +22,8 @@ func elixirEnd(r *reader, s statement) int {
 		return 0
 	}
 	line := span{s.at, r.lineEnd(s.at+1, s.to)}
-	if arrow := r.find(line, "->"); arrow < line.to {
+	arrow := r.find(line, "->")
+	if arrow < line.to {
 		return arrow + 1
 	}
 	return 0
@@ -110,7 +111,8 @@ func elixirImport(r *reader, s statement) bool {
 		}
 		r.addImport(s.span, imp)
 	}
-	switch as := r.find(s.span, "as"); {
+	as := r.find(s.span, "as")
+	switch {
 	case path.to+1 < s.to && r.is(path.to+1, "{"):
 		for item := range r.items(r.inside(path.to + 1)) {
 			add(r.pathOf(path)+"."+r.pathOf(item), "")

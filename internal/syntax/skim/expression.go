@@ -40,7 +40,8 @@ func (r *reader) step(w *walk, i int) int {
 		return w.to
 	}
 	if r.term != nil {
-		if next := r.term(r, w, i); next > i {
+		next := r.term(r, w, i)
+		if next > i {
 			return next
 		}
 	}
@@ -62,7 +63,8 @@ func (r *reader) startsIndentedBlock(i int) bool {
 }
 
 func (r *reader) group(w *walk, open int) {
-	switch text := r.text(open); {
+	text := r.text(open)
+	switch {
 	case text == "{" && r.closures && !w.inPattern:
 		r.blockOrClosure(w, open)
 	case text == "{" && !r.bracesAreValues && !w.inPattern, len(text) > 1:
@@ -223,7 +225,8 @@ func (r *reader) lambda(i, body, to int) int {
 }
 
 func (r *reader) addFunction(s span) {
-	if b := r.bytes(s); b.Start < b.End {
+	b := r.bytes(s)
+	if b.Start < b.End {
 		r.Functions = append(r.Functions, b)
 	}
 }

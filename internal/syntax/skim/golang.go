@@ -37,7 +37,8 @@ func isGoTest(_ *reader, _ statement, name string) bool {
 
 func goStatement(r *reader, s statement) bool {
 	next := s.at + 1
-	switch keyword := r.text(s.at); {
+	keyword := r.text(s.at)
+	switch {
 	case next >= s.to && s.kind == "" && s.name == "":
 		return false
 	case s.kind == kindStruct || s.kind == kindInterface:
@@ -72,7 +73,8 @@ func goFunction(r *reader, s statement) {
 	if name >= s.to || !r.isWord(name) {
 		return
 	}
-	if index := r.function(s, one(name)); index >= 0 && receiver != "" {
+	index := r.function(s, one(name))
+	if index >= 0 && receiver != "" {
 		r.Definitions[index].Kind, r.Definitions[index].Container = kindMethod, receiver
 	}
 }

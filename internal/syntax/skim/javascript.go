@@ -144,7 +144,8 @@ func javaScriptExport(r *reader, s statement) {
 	if r.definers[local] != "" {
 		local = r.text(s.at + 1)
 	}
-	switch list := r.find(span{s.head, min(s.head+3, s.to)}, "{"); {
+	list := r.find(span{s.head, min(s.head+3, s.to)}, "{")
+	switch {
 	case r.is(s.head+1, "default"):
 		if !r.isName(s.at+1) && s.at+2 < s.to {
 			local = ""
@@ -164,7 +165,8 @@ func javaScriptExport(r *reader, s statement) {
 }
 
 func javaScriptTerm(r *reader, w *walk, i int) int {
-	switch text := r.text(i); {
+	text := r.text(i)
+	switch {
 	case r.isMember(i):
 	case text == "function":
 		return functionExpression(r, w, i)
@@ -184,7 +186,8 @@ func javaScriptTerm(r *reader, w *walk, i int) int {
 // functionExpression is functionLiteral for a function that may have a name.
 func functionExpression(r *reader, w *walk, i int) int {
 	end := functionLiteral(r, w, i)
-	if body := r.before(end); r.isName(i+1) && r.is(body, "{") && r.roles[i+1] == 0 {
+	body := r.before(end)
+	if r.isName(i+1) && r.is(body, "{") && r.roles[i+1] == 0 {
 		r.define(statement{span: span{i, end}, head: i, at: i}, one(i+1), kindFunction, body)
 	}
 	return end

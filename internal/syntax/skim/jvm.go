@@ -27,7 +27,8 @@ func scala() *dialect {
 
 func scalaStatement(r *reader, s statement) bool {
 	isCase := r.is(s.at, "case") || r.is(s.at-1, "case") && s.at > s.head && r.definers[r.text(s.at)] == ""
-	switch text := r.text(s.at); {
+	text := r.text(s.at)
+	switch {
 	case isCase && s.kind == kindEnum:
 		s.at = r.find(s.rest(s.head), "case")
 		enumCases(r, s)
@@ -108,7 +109,8 @@ func dottedImport(r *reader, s statement, from string, selector span) {
 	if r.is(s.at+1, "static") {
 		imp.Kind = importStatic
 	}
-	if name := r.text(selector.from); name != "*" && name != "_" && name != "given" {
+	name := r.text(selector.from)
+	if name != "*" && name != "_" && name != "given" {
 		imp.Path, imp.Names = strings.TrimPrefix(from+"."+name, "."), []Binding{{Name: name}}
 		if selector.from+2 < selector.to && r.is(selector.from+1, "as", "=>") {
 			imp.Names[0].Alias = r.text(selector.from + 2)
@@ -220,7 +222,8 @@ func kotlin() *dialect {
 		testAttributes: wordsOf("Test ParameterizedTest RepeatedTest TestFactory"),
 		statement: func(r *reader, s statement) bool {
 			if r.is(s.at, "object") && r.is(s.at+1, "{", ":") && r.hasModifier(s, "companion") {
-				if body := r.find(s.rest(s.at), "{"); body < s.to {
+				body := r.find(s.rest(s.at), "{")
+				if body < s.to {
 					r.statements(r.inside(body), s.place)
 				}
 				return true

@@ -24,7 +24,8 @@ func php() *dialect {
 }
 
 func phpStatement(r *reader, s statement) bool {
-	switch text := r.text(s.at); {
+	text := r.text(s.at)
+	switch {
 	case text == "use":
 		if !s.kind.hasMembers() {
 			phpUse(r, s)

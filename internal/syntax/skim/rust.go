@@ -30,7 +30,8 @@ func rust() *dialect {
 
 func rustStatement(r *reader, s statement) bool {
 	next := s.at + 1
-	switch text := r.text(s.at); {
+	text := r.text(s.at)
+	switch {
 	case s.kind == kindStruct:
 		if r.isWord(s.at) {
 			r.value(s, s.at, kindField)
@@ -107,7 +108,8 @@ func rustTerm(r *reader, w *walk, i int) int {
 	if r.isName(i) && (isMacro || hasTypes) {
 		r.markName(i, RoleCall)
 	}
-	if next := r.after(i + 1); r.isCapital(i) && r.is(i+1, "(") && next < w.to && r.is(next, "=>", "|", "=", "if") {
+	next := r.after(i + 1)
+	if r.isCapital(i) && r.is(i+1, "(") && next < w.to && r.is(next, "=>", "|", "=", "if") {
 		r.walk(&walk{span: r.inside(i + 1), place: inFunction, inPattern: true, binds: true})
 		return next
 	}

@@ -29,7 +29,8 @@ func protobufStatement(r *reader, s statement) bool {
 		r.define(s, one(s.at+1), kindMethod, r.find(s.span, "{"))
 		return true
 	case "oneof":
-		if body := r.find(s.span, "{"); body < s.to {
+		body := r.find(s.span, "{")
+		if body < s.to {
 			r.statements(r.inside(body), s.place)
 			return true
 		}

@@ -15,7 +15,8 @@ func shell() *dialect {
 
 // shellEnd ends a command at an operator or the end of its line, and a function after its body.
 func shellEnd(r *reader, s statement) int {
-	if _, body := shellFunction(r, s); body > 0 {
+	_, body := shellFunction(r, s)
+	if body > 0 {
 		return r.after(body)
 	}
 	inTest := r.is(s.at, "[[")
@@ -56,7 +57,8 @@ func shellStatement(r *reader, s statement) bool {
 	for s.at < s.to && r.modifiers[r.text(s.at)] {
 		s.at++
 	}
-	if name, body := shellFunction(r, s); body > 0 {
+	name, body := shellFunction(r, s)
+	if body > 0 {
 		s.head = s.at
 		r.define(s, one(name), kindFunction, body).Test = strings.HasPrefix(r.text(name), "test_")
 		r.addFunction(s.rest(s.at))
@@ -64,7 +66,8 @@ func shellStatement(r *reader, s statement) bool {
 		return true
 	}
 	command := shellAssignments(r, s)
-	switch text := r.text(command); {
+	text := r.text(command)
+	switch {
 	case command >= s.to:
 	case text == "@test" && r.isString(command+1):
 		r.defineTest(s, span{command + 1, r.afterString(command+1, s.to)})
@@ -127,7 +130,8 @@ func shellSource(r *reader, command span) {
 		end = r.after(end)
 	}
 	path, kind := strings.NewReplacer(`"`, "", "'", "").Replace(r.spelling(span{command.from + 1, end})), importRequire
-	if computed := strings.LastIndexAny(path, "$)}"); computed >= 0 {
+	computed := strings.LastIndexAny(path, "$)}")
+	if computed >= 0 {
 		_, path, _ = strings.Cut(path[computed:], "/")
 		kind = importRelative
 	}

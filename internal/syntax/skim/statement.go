@@ -186,7 +186,8 @@ func (r *reader) endOf(s statement) int {
 		return s.to
 	}
 	if r.end != nil {
-		if end := r.end(r, s); end > 0 {
+		end := r.end(r, s)
+		if end > 0 {
 			return min(end, s.to)
 		}
 	}
@@ -285,7 +286,8 @@ func (r *reader) titledTest(s statement) bool {
 
 // defineTest records a test whose title is a span.
 func (r *reader) defineTest(s statement, title span) {
-	if d := r.add(s, title, kindTest, r.lineEnd(title.to, s.to)); d != nil {
+	d := r.add(s, title, kindTest, r.lineEnd(title.to, s.to))
+	if d != nil {
 		d.Test = true
 	}
 	r.addFunction(s.rest(s.head))

@@ -60,7 +60,8 @@ func swiftStatement(r *reader, s statement) bool {
 			return true
 		}
 	case "subscript":
-		if body := r.find(s.rest(s.at), "{"); s.kind.hasMembers() && body < s.to {
+		body := r.find(s.rest(s.at), "{")
+		if s.kind.hasMembers() && body < s.to {
 			r.functionHead(span{s.at + 1, body})
 			r.property(s, s.at, body)
 			return true

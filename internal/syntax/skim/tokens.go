@@ -83,7 +83,8 @@ func (r *reader) isShouted(i int) bool {
 
 // after returns the token after i, or after the group that i opens.
 func (r *reader) after(i int) int {
-	if t := r.token(i); t.Kind == lexer.Open {
+	t := r.token(i)
+	if t.Kind == lexer.Open {
 		return int(t.Match) + 1
 	}
 	return i + 1
@@ -91,7 +92,8 @@ func (r *reader) after(i int) int {
 
 // before returns the token before i, or the opening of the group that closes there.
 func (r *reader) before(i int) int {
-	if t := r.token(i - 1); t.Kind == lexer.Close {
+	t := r.token(i - 1)
+	if t.Kind == lexer.Close {
 		return int(t.Match)
 	}
 	return i - 1

@@ -18,7 +18,8 @@ func (r *reader) declaratorOf(s span) declarator {
 	d := declarator{stop: r.afterAngles(s.from, s.to)}
 	for d.stop < s.to {
 		i := d.stop
-		switch text := r.text(i); {
+		text := r.text(i)
+		switch {
 		case text == "operator" && r.keywords[text]:
 			return r.operatorDeclarator(span{i, s.to}, d.terms)
 		case r.isName(i):

@@ -109,7 +109,8 @@ func zigTerm(r *reader, w *walk, i int) int {
 	if !r.isWord(i) {
 		return 0
 	}
-	if kind, body := zigContainer(r, i, w.to); kind != "" {
+	kind, body := zigContainer(r, i, w.to)
+	if kind != "" {
 		r.statements(r.inside(body), place{kind: kind, local: kind == kindEnum})
 		return r.after(body)
 	}

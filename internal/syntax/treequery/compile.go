@@ -86,7 +86,8 @@ func Compile(source string, words *cst.Vocabulary) (*Query, error) {
 	for c.more() {
 		start := c.rest
 		if c.take("$") {
-			if rule := c.rule(c.word()); c.take("=") {
+			rule := c.rule(c.word())
+			if c.take("=") {
 				if rule.choices != nil {
 					c.fail("the rule is defined twice")
 				}
@@ -157,7 +158,8 @@ func (c *compiler) pattern() *pattern {
 
 func (c *compiler) node(p *pattern) {
 	for more := true; more; more = c.take("|") {
-		if kind := c.word(); kind != "_" {
+		kind := c.word()
+		if kind != "_" {
 			p.kinds = append(p.kinds, c.lookUp(c.words.Kinds, kind))
 		}
 	}
