@@ -10,6 +10,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/config"
 	"github.com/sigrep/sigrep/internal/engine/local"
+	"github.com/sigrep/sigrep/internal/guard"
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/rank/words"
 	"github.com/sigrep/sigrep/internal/search"
@@ -64,7 +65,7 @@ func newDocument(path, text string) *document {
 // bm25 ranks the documents under a directory, with the textbook's constants.
 func bm25(documents []*document, question, dir string) (ranking []string) {
 	const k, b = 1.2, 0.75
-	isOutside := func(d *document) bool { return dir != "." && !strings.HasPrefix(d.path, dir+"/") }
+	isOutside := func(d *document) bool { return !guard.Within(dir, d.path) }
 	documents = slices.DeleteFunc(slices.Clone(documents), isOutside)
 	n, meanLength := float64(len(documents)), 0.0
 	for _, d := range documents {

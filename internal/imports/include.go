@@ -53,10 +53,7 @@ func (r *Resolver) include(at request) Resolution {
 		}
 	}
 	// A path that climbs may start from any directory on the include path.
-	end := path.Clean(spec)
-	for strings.HasPrefix(end, "../") {
-		end = end[len("../"):]
-	}
+	end := withoutClimb(spec)
 	files := r.endingIn(end)
 	switch {
 	case standard:
@@ -80,10 +77,11 @@ func (r *Resolver) includeName(target string) string {
 }
 
 func (r *Resolver) includeClues(target string) []Clue {
+	included := Clue{Pattern: `["</]` + quote(path.Base(target)) + `[">]`}
 	if name, ok := r.cppModuleName(target); ok {
-		return []Clue{{Pattern: `import\s*` + quote(name)}, {Pattern: `["</]` + quote(path.Base(target)) + `[">]`}}
+		return []Clue{{Pattern: `import\s*` + quote(name)}, included}
 	}
-	return []Clue{{Pattern: `["</]` + quote(path.Base(target)) + `[">]`}}
+	return []Clue{included}
 }
 
 func scanIncludes(text []byte) (found []syntax.Import, ok bool) {

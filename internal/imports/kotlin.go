@@ -48,8 +48,8 @@ func kotlinPackage(text []byte) string {
 	return ""
 }
 
-// KotlinFiles returns the Kotlin files of a package, sorted.
-func (r *Resolver) KotlinFiles(pkg string) []string {
+// kotlinFiles returns the Kotlin files of a package, sorted.
+func (r *Resolver) kotlinFiles(pkg string) []string {
 	byPackage := remember(r, "kotlin packages", "", func(byPackage *map[string][]string) {
 		*byPackage = map[string][]string{}
 		for _, f := range r.sorted {
@@ -95,7 +95,7 @@ func (r *Resolver) inKotlin(at request) (Resolution, bool) {
 	parts := strings.Split(strings.ReplaceAll(at.Path, "`", ""), ".")
 	for n := len(parts) - 1; n >= 0; n-- {
 		var declaring, facades []string
-		for _, f := range r.KotlinFiles(strings.Join(parts[:n], ".")) {
+		for _, f := range r.kotlinFiles(strings.Join(parts[:n], ".")) {
 			switch {
 			case slices.Contains(r.kotlinNames(f), parts[n]):
 				declaring = append(declaring, f)
@@ -122,7 +122,7 @@ func (r *Resolver) inKotlin(at request) (Resolution, bool) {
 // jvm resolves an import of Java or Kotlin, which may lead to either.
 func (r *Resolver) jvm(at request) Resolution {
 	res := r.java(at)
-	kotlin := r.KotlinFiles(at.Path)
+	kotlin := r.kotlinFiles(at.Path)
 	if len(kotlin) > 0 && len(at.Names) == 1 && at.Names[0].Name == syntax.Wildcard {
 		if res.Dir == "" {
 			res = Resolution{Status: Resolved, Dir: path.Dir(kotlin[0])}
@@ -141,7 +141,7 @@ func (r *Resolver) jvm(at request) Resolution {
 	switch {
 	case res.Status == Standard, first == "kotlin":
 		return Resolution{Status: Standard}
-	case len(r.KotlinFiles(pkg)) > 0:
+	case len(r.kotlinFiles(pkg)) > 0:
 		return unresolved("its package is here, but no file declares that name")
 	}
 	return res

@@ -129,10 +129,7 @@ func (r *Resolver) shell(at request) Resolution {
 	if res.Status == Resolved {
 		return res
 	}
-	end := path.Clean(at.Path)
-	for strings.HasPrefix(end, "../") {
-		end = end[len("../"):]
-	}
+	end := withoutClimb(at.Path)
 	res = r.onSearchPath(at.from, end, end+".bash")
 	if res.Status != External {
 		return res
@@ -229,4 +226,13 @@ func (r *Resolver) elixirLoads(s *source) {
 			s.add(FullName, name, offset, res)
 		}
 	}
+}
+
+// withoutClimb returns a path in its shortest form, less any "../" that it then starts with.
+func withoutClimb(name string) string {
+	name = path.Clean(name)
+	for strings.HasPrefix(name, "../") {
+		name = name[len("../"):]
+	}
+	return name
 }

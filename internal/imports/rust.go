@@ -94,7 +94,7 @@ func (r *Resolver) rust(at request) Resolution {
 		if r.has(name) {
 			return file(name)
 		}
-		return missing(path.Join(dir, imp.Path))
+		return missing(name)
 	}
 	return r.rustPath(from, imp.Path, inside)
 }

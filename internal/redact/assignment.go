@@ -256,3 +256,31 @@ func (s *scanner) bareLiteral(b binding, value []byte) bool {
 	rest := skip(s.line, b.start+len(value), isSpace)
 	return !ascii.IsLetter(s.at(rest)) || generated(value, 6)
 }
+
+// blockValues finds the indented lines under a YAML key such as "password: |".
+func blockValues(text []byte) []Span {
+	var spans []Span
+	at, keyIndent := 0, -1
+	for line := range bytes.Lines(text) {
+		start := at
+		at += len(line)
+		line = bytes.TrimRight(line, " \t\r\n")
+		indent := skip(line, 0, isSpace)
+		if keyIndent >= 0 && (indent > keyIndent || len(line) == 0) {
+			// An armoured key has its own rule, which keeps the marks readable.
+			if prefixLen(line, indent, "-----") == 0 && !placeholder(line[indent:]) {
+				spans = append(spans, Span{start + indent, start + len(line)})
+			}
+			continue
+		}
+		keyIndent = -1
+		line = bytes.TrimRight(line, "+-")
+		if endsWith(line, ": |", ": >") {
+			name := nameBefore(line, len(line)-len(": |"))
+			if rate(line[name.Start:name.End]) >= likely {
+				keyIndent = skip(line, 0, func(c byte) bool { return isSpace(c) || c == '-' })
+			}
+		}
+	}
+	return spans
+}

@@ -44,11 +44,9 @@ func (r *Resolver) valueOfCall(f *File, id scopes.ExprID) *value {
 	}
 	// A field may come with a method that reads it.
 	only := f.Exprs[x].Only
-	if only == scopes.Functions || only == scopes.FunctionsFirst {
-		found := r.meaningsOf(f, x)
-		if len(found) > 0 && found[0].Def.kind() == scopes.Variable {
-			return callee
-		}
+	wantsFunction := only == scopes.Functions || only == scopes.FunctionsFirst
+	if wantsFunction && len(found) > 0 && found[0].Def.kind() == scopes.Variable {
+		return callee
 	}
 	return r.apply(callee, siteOf(f, id))
 }
@@ -253,7 +251,7 @@ func (r *Resolver) infer(fn *value, s site, early bool) env {
 	e := r.withTypeArguments(fn, r.typesOf(s.file, s.typeArgs)).env
 	if self, ok := e.lookup(Def{}); ok && hasReceiver(fn.def) && !fn.unbound {
 		// The receiver's type may be written as a type parameter.
-		receiver := (Def{fn.def.File, fn.def.Decl().Params[0]})
+		receiver := Def{fn.def.File, fn.def.Decl().Params[0]}
 		if receiver.Decl().Type != 0 {
 			if receiver.parent().Is(scopes.Static) {
 				self = staticOf(self)

@@ -79,7 +79,7 @@ func (r *Resolver) hasOtherPrototype(definition, prototype Def) bool {
 	})
 }
 
-// includers returns the files that define what a prototype declares, and include it.
+// includers returns the definitions of what a prototype declares, in the files that include it.
 func (r *Resolver) includers(prototype Def) []Def {
 	var found []Def
 	f, name := prototype.File, prototype.name()

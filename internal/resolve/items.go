@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
 )
 
@@ -52,7 +53,7 @@ func (f *File) literal(id scopes.ExprID) string {
 	if f.isQuoted(id) {
 		return string(text[1 : 1+max(bytes.IndexByte(text[1:], text[0]), 0)])
 	}
-	end := slices.IndexFunc(text, func(b byte) bool { return b < '0' || b > '9' })
+	end := slices.IndexFunc(text, func(b byte) bool { return !ascii.IsDigit(b) })
 	return string(text[:max(end, 0)])
 }
 

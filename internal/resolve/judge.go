@@ -62,7 +62,7 @@ type Target struct {
 // NewTarget returns the target that some declarations make.
 func (r *Resolver) NewTarget(defs []Def) *Target {
 	t := &Target{r: r, defs: defs, related: map[Def]Class{}}
-	if len(defs) > 0 && r.IsConstructor(defs[0]) {
+	if len(defs) > 0 && r.isConstructor(defs[0]) {
 		t.class = r.ownerOf(defs[0])
 	}
 	return t
@@ -95,8 +95,8 @@ func (m Meaning) file() string {
 	return ""
 }
 
-// IsConstructor reports whether a declaration is run by naming its class.
-func (r *Resolver) IsConstructor(d Def) bool {
+// isConstructor reports whether a declaration is run by naming its class.
+func (r *Resolver) isConstructor(d Def) bool {
 	return d.kind() == scopes.Function && slices.Contains(d.File.Named(scopes.RoleConstructor), d.ID)
 }
 
@@ -120,7 +120,7 @@ func (t *Target) Judge(f *File, at int, name string) Verdict {
 		}
 	}
 	for _, id := range slices.Concat(f.Named(name), f.Named(scopes.RoleConstructor)) {
-		d := (Def{f, id})
+		d := Def{f, id}
 		if int(d.Decl().At) == at && d.kind() <= scopes.Macro {
 			verdict = stronger(t.judgeDeclaration(d), verdict)
 		}
@@ -199,7 +199,7 @@ func (t *Target) judgeDeclaration(d Def) Verdict {
 			return t.judgeDef(provider)
 		}
 		return Verdict{Class: Possible} // a plugin may bring it
-	case r.IsConstructor(d) && t.class.ID == 0 && t.find(r.ownerOf(d)).ID != 0:
+	case r.isConstructor(d) && t.class.ID == 0 && t.find(r.ownerOf(d)).ID != 0:
 		return Verdict{Class: Linked, Of: t.find(r.ownerOf(d)), Declares: true}
 	}
 	class := t.relation(d)

@@ -334,7 +334,7 @@ func partsInFile(class Def) []Def {
 		return parts
 	}
 	for _, id := range f.declaredIn(class.Decl().Scope, class.name()) {
-		other := (Def{f, id})
+		other := Def{f, id}
 		if other != class && (other.isClass() || other.kind() == scopes.Module) {
 			parts = append(parts, other)
 		}
@@ -462,7 +462,7 @@ func (r *Resolver) extensionsIn(f *File, class Def) []Def {
 	if f.extensions == nil {
 		f.extensions = map[string][]Def{}
 		for id := range scopes.DeclID(len(f.Decls)) {
-			d := (Def{f, id})
+			d := Def{f, id}
 			if d.kind() == scopes.Extension {
 				name := lastPart(spelling(f, d.Decl().Type))
 				if d.Decl().Type == 0 {

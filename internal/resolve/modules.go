@@ -145,7 +145,7 @@ func (r *Resolver) follow(f *File, b binding) []Meaning {
 
 // required adds to a module the one value that it exports in place of names.
 func (r *Resolver) required(modules []Meaning) []Meaning {
-	whole := slices.DeleteFunc(slices.Clone(r.walk(modules, syntax.Default)), func(m Meaning) bool { return m.Def.ID == 0 })
+	whole := onlyDeclared(r.walk(modules, syntax.Default))
 	return merge(whole, modules)
 }
 
@@ -391,7 +391,7 @@ func (r *Resolver) exported(f *File, name string) []Meaning {
 	// The one value of a CommonJS module has its names, and is its default.
 	whole := r.exportedByName(f, syntax.Default)
 	if len(whole) > 0 && name != syntax.Default {
-		return slices.DeleteFunc(slices.Clone(r.walk(whole, name)), func(m Meaning) bool { return m.Def.ID == 0 })
+		return onlyDeclared(r.walk(whole, name))
 	}
 	return nil
 }

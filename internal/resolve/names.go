@@ -32,6 +32,11 @@ func (m Meaning) isUnknown() bool { return m.Def.ID == 0 && m.value == nil && m.
 
 func isFound(m Meaning) bool { return m.Def.ID != 0 || m.value != nil }
 
+// onlyDeclared returns those of some meanings that are declarations.
+func onlyDeclared(found []Meaning) []Meaning {
+	return slices.DeleteFunc(slices.Clone(found), func(m Meaning) bool { return m.Def.ID == 0 })
+}
+
 // anywhere is the offset of a use that sees all of a scope.
 const anywhere = math.MaxInt32
 
@@ -178,7 +183,7 @@ func (d Def) encloses(at int32) bool {
 // implicitMember finds a member that is named without its receiver. One that
 // may be inherited from outside the tree gives way to the scopes around.
 func (r *Resolver) implicitMember(self *value, name string, only scopes.Only) []Meaning {
-	return slices.DeleteFunc(slices.Clone(r.member(self, name, only)), func(m Meaning) bool { return m.Def.ID == 0 })
+	return onlyDeclared(r.member(self, name, only))
 }
 
 // declared returns the declarations of a name in one scope that a use at an offset sees.

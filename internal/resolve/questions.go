@@ -121,13 +121,13 @@ func (r *Resolver) definitionsOf(prototype Def) []Def {
 		return nil
 	}
 	name := prototype.name()
-	if r.IsConstructor(prototype) {
+	if r.isConstructor(prototype) {
 		name = r.ownerOf(prototype).name()
 	}
 	var found []Def
 	for other := range r.declaring(f, r.holding(f, name), name) {
 		for _, id := range other.Named(prototype.name()) {
-			d := (Def{other, id})
+			d := Def{other, id}
 			if !d.Is(scopes.Prototype) && r.Same(d, prototype) {
 				found = append(found, d)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax"
 	"github.com/sigrep/sigrep/internal/syntax/scopes"
 )
 
@@ -146,7 +147,7 @@ func (r *Resolver) namingFiles(class Def) []*File {
 			files = append(files, f)
 			_, offered := t.Aliases(f, words)
 			for _, name := range offered {
-				if name == "default" {
+				if name == syntax.Default {
 					name = lang.KnownAs(f.Path) // which an import must spell
 				}
 				if !slices.Contains(words, name) {
@@ -217,7 +218,7 @@ func (r *Resolver) blocksFor(iface Def) []Def {
 		var found []Def
 		for _, f := range r.namingFiles(iface) {
 			for id := range scopes.DeclID(len(f.Decls)) {
-				d := (Def{f, id})
+				d := Def{f, id}
 				if d.kind() == scopes.Extension && r.names(d, iface) {
 					found = append(found, d)
 				}
@@ -291,7 +292,7 @@ func (r *Resolver) Overridden(member Def) []Def {
 				continue
 			}
 			for _, id := range r.File(file).Named(member.name()) {
-				d := (Def{r.File(file), id})
+				d := Def{r.File(file), id}
 				if d.parent().Is(scopes.Structural) {
 					candidates = append(candidates, d)
 				}

@@ -90,7 +90,7 @@ func (r *Resolver) fill(written, v *value) *value {
 func (r *Resolver) inheritedParam(param Def) *value {
 	method := param.parent()
 	class := method.parent()
-	if !param.File.rules.ClassBodyNames || !class.isClass() || r.IsConstructor(method) {
+	if !param.File.rules.ClassBodyNames || !class.isClass() || r.isConstructor(method) {
 		return nil
 	}
 	for _, super := range r.lineage(class) {

@@ -70,7 +70,7 @@ func (c *Code) hideKeepingCode(line Span, command int) {
 	takesValue := false
 	for word := range bytes.FieldsSeq(c.Text[end:line.End]) {
 		isOption := word[0] == '-' && len(word) > 1 && ascii.IsLetter(word[1])
-		if !isOption && (!takesValue || word[0] < '0' || word[0] > '9') {
+		if !isOption && (!takesValue || !ascii.IsDigit(word[0])) {
 			break
 		}
 		takesValue = isOption

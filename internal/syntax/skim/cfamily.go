@@ -5,6 +5,7 @@ package skim
 import (
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/syntax/lexer"
 )
 
@@ -184,11 +185,9 @@ func cDirective(r *reader, line lexer.Span) {
 
 // nameLength counts the bytes of the name that a text starts with.
 func nameLength(text string) int {
-	end := strings.IndexFunc(text, func(c rune) bool {
-		return c != '_' && c < 0x80 && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
-	})
-	if end < 0 {
-		return len(text)
+	end := 0
+	for end < len(text) && ascii.IsWord(text[end]) {
+		end++
 	}
 	return end
 }
