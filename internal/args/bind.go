@@ -20,8 +20,10 @@ func Bind[T any](arguments any) T {
 func Untaken[T any](arguments any) (names []string) {
 	from := reflect.ValueOf(arguments)
 	for _, f := range fieldsOf(from.Type()) {
-		_, taken := reflect.TypeFor[T]().FieldByName(f.Name)
-		if !taken && !from.FieldByIndex(f.Index).IsZero() {
+		if from.FieldByIndex(f.Index).IsZero() {
+			continue
+		}
+		if _, ok := reflect.TypeFor[T]().FieldByName(f.Name); !ok {
 			names = append(names, f.name)
 		}
 	}

@@ -22,6 +22,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 type field struct {
@@ -29,13 +30,21 @@ type field struct {
 	name string
 }
 
+// knownFields holds the fields of each type that has been asked about.
+var knownFields sync.Map
+
 // fieldsOf lists a struct's arguments in order, those of embedded structs included.
+// Callers share the list, and must not change it.
 func fieldsOf(t reflect.Type) (fields []field) {
+	if known, ok := knownFields.Load(t); ok {
+		return known.([]field)
+	}
 	for _, f := range reflect.VisibleFields(t) {
 		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields = append(fields, field{f, name})
 		}
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
 

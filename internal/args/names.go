@@ -100,7 +100,7 @@ func fold(name string) string {
 	if strings.HasPrefix(name, "-") {
 		return name // a flag's case matters
 	}
-	return strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
 }
 
 // correctNames records each unknown key. A misspelt one's value moves to the
