@@ -21,19 +21,32 @@ type candidate struct {
 	index int // into its matches
 	// The likeliest come first: in the product's own code, with the best odds.
 	aside bool
-	odds  int
+	odds  query.Odds
 }
 
 // definitions returns the matches that define the name that was searched for,
 // the likeliest first. Their look chooses which files to parse, and the parser
 // decides. more says that some likely ones are not among them.
 func (l *matchListing) definitions(b *builder) (found *matchRows, more bool, err error) {
-	found = newMatchRows(b, l.Plan)
 	name, isName := l.Plan.Name()
 	if !isName || l.Plan.Roles != 0 {
-		return found, false, nil
+		return newMatchRows(b, l.Plan), false, nil
 	}
 	candidates := l.candidates(name)
+	// Lines like calls are many, and seldom definitions.
+	likely := slices.DeleteFunc(slices.Clone(candidates), candidate.isLikeCall)
+	found, more, err = l.confirm(b, name, likely)
+	if err != nil || len(found.rows) > 0 {
+		return found, more, err
+	}
+	return l.confirm(b, name, slices.DeleteFunc(candidates, func(c candidate) bool { return !c.isLikeCall() }))
+}
+
+func (c candidate) isLikeCall() bool { return c.odds == query.LikeCall }
+
+// confirm is definitions for some candidates, of which it parses the first few.
+func (l *matchListing) confirm(b *builder, name string, candidates []candidate) (found *matchRows, more bool, err error) {
+	found = newMatchRows(b, l.Plan)
 	checked := candidates[:min(len(candidates), mostCandidates)]
 	// A file's rows must stand together.
 	for i, c := range checked {
@@ -58,7 +71,8 @@ func (l *matchListing) definitions(b *builder) (found *matchRows, more bool, err
 	found.rows = slices.DeleteFunc(found.rows, func(row matchRow) bool {
 		return !row.shown.Defines || !strings.EqualFold(row.symbol.Name, name)
 	})
-	more = more || len(found.rows) > leadingDefinitions || len(checked) < len(candidates) && candidates[len(checked)].odds > 2
+	isLikelyLeft := len(checked) < len(candidates) && candidates[len(checked)].odds == query.AfterKeyword
+	more = more || len(found.rows) > leadingDefinitions || isLikelyLeft
 	found.rows = found.rows[:min(len(found.rows), leadingDefinitions)]
 	for i := range found.rows {
 		found.rows[i].shown.Sample = true
@@ -70,7 +84,7 @@ func (l *matchListing) candidates(name string) (candidates []candidate) {
 	for _, f := range l.Files {
 		first := len(candidates)
 		for i := range f.Matches {
-			if odds := f.Matches[i].DefinitionOdds(name); odds > 0 {
+			if odds := f.Matches[i].DefinitionOdds(name); odds != query.NoOdds {
 				candidates = append(candidates, candidate{file: f, index: i, odds: odds})
 			}
 		}
@@ -87,9 +101,9 @@ func (l *matchListing) candidates(name string) (candidates []candidate) {
 	}
 	rank := func(c candidate) int {
 		if c.aside {
-			return 2*c.odds - 3
+			return 2*int(c.odds) - 3
 		}
-		return 2 * c.odds
+		return 2 * int(c.odds)
 	}
 	slices.SortStableFunc(candidates, func(x, y candidate) int { return rank(y) - rank(x) })
 	return candidates

@@ -49,36 +49,66 @@ var (
 	}
 )
 
-// DefinitionOdds says how much a match's line looks like the definition of a name:
-// 3 after a word such as func, 2 after a type, 1 at the start of the line, else 0.
-func (m *Match) DefinitionOdds(name string) int {
-	return m.Score(func(line string) int {
-		line = strings.TrimSpace(line)
-		before, after, found := cutName(line, name)
-		if !found || startsComment(line) {
-			return 0
-		}
-		words := strings.Fields(before)
-		if len(words) == 0 {
-			return oddsAtStart(after)
-		}
-		last := words[len(words)-1]
-		isParameter := startsWithAny(after, ",", ")")
-		switch {
-		case slices.Contains(definers, last), slices.Contains(definers, words[0]) && !isParameter:
-			return 3
-		case slices.Contains(users, last), strings.ContainsAny(before, `=("'`), strings.HasSuffix(before, "."):
-			return 0
-		}
-		return 2
-	})
+// Odds say how much a line looks like the definition of a name.
+type Odds int
+
+// The odds, the poorest first.
+const (
+	NoOdds       Odds = iota
+	LikeCall          // an indented name(a, b), as an enum's member or a method's head may also be
+	AtStart           // the name starts the line
+	AfterType         // int name
+	AfterKeyword      // func name
+)
+
+// DefinitionOdds returns those of a match's line.
+func (m *Match) DefinitionOdds(name string) Odds {
+	return Odds(m.Score(func(line string) int { return int(oddsOf(line, name)) }))
 }
 
-func oddsAtStart(after string) int {
-	if startsWithAny(strings.TrimSpace(after), "(", "=", ":", "<") && !strings.HasSuffix(after, ";") {
-		return 1
+func oddsOf(line, name string) Odds {
+	before, after, found := cutName(strings.TrimRightFunc(line, unicode.IsSpace), name)
+	if !found || startsComment(strings.TrimSpace(line)) {
+		return NoOdds
 	}
-	return 0
+	words := strings.Fields(before)
+	if len(words) == 0 {
+		return oddsAtStart(before, strings.TrimSpace(after))
+	}
+	last := words[len(words)-1]
+	isParameter := startsWithAny(after, ",", ")")
+	isMacroBody := words[0] == "#define" && len(words) > 1
+	switch {
+	case slices.Contains(definers, last), slices.Contains(definers, words[0]) && !isParameter:
+		return AfterKeyword
+	case slices.Contains(users, last), isMacroBody, !mayBeType(before):
+		return NoOdds
+	}
+	return AfterType
+}
+
+// mayBeType reports whether what stands before a name may be its type and modifiers.
+func mayBeType(before string) bool {
+	// An attribute may have arguments, if a type follows it.
+	if end := strings.LastIndexByte(before, ')'); end >= 0 && strings.Count(before, "(") == strings.Count(before, ")") {
+		if strings.Contains(before, "=") || !strings.ContainsFunc(before[end:], unicode.IsLetter) {
+			return false
+		}
+		before = before[end:]
+	}
+	isOperand := slices.ContainsFunc([]string{".", "->", "`", "&& ", "|| ", "!", "[", " + ", " ? "},
+		func(operator string) bool { return strings.HasSuffix(before, operator) })
+	return !isOperand && !strings.ContainsAny(before, `=("'`)
+}
+
+func oddsAtStart(indent, after string) Odds {
+	switch {
+	case !startsWithAny(after, "(", "=", ":", "<") || strings.HasSuffix(after, ";"):
+		return NoOdds
+	case indent != "" && after[0] == '(' && (strings.HasSuffix(after, ",") || strings.HasSuffix(after, ")")):
+		return LikeCall
+	}
+	return AtStart
 }
 
 // cutName cuts a line around the first place where a name is a whole word, in any case.
