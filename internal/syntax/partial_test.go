@@ -113,6 +113,8 @@ func TestWhatIsLeftOut(t *testing.T) {
 	for _, c := range []struct{ path, text, role string }{
 		{"a.c", "#include <skipped.h>\n#define A \\\n\tskipped\n" + withLabel + "void f(void)\n{\n\tskipped();\n\tneedle();\n}\n", "call"},
 		{"a.c", withLabel + "/*\n * needle()\n */\nint documented;\n" + withLabel, "comment"},
+		{"a.h", "#ifndef G\n#ifdef skipped\nint skipped;\n# if skipped\n# endif\n#else\nint skipped;\n#endif\nint needle(void);\n#endif\n",
+			"declaration"},
 		{"a.py", "def f():\n    skipped()\n    a = 'needle'\n", "string"},
 		// The declaration that makes it a conversion must be kept, though its line is not wanted.
 		{"a.go", "package p\n\ntype needle int\n\nfunc a() {\n\tskipped()\n}\n\nfunc b() {\n\t_ = needle(1)\n}\n", "code"},

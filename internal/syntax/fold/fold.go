@@ -83,8 +83,13 @@ func (f *folder) statements(from, to int, mayDrop bool, depth int) {
 	isDocumented := false // a needed comment comes before, and belongs to the next statement
 	for start := from; start < to; {
 		end := f.statementEnd(start, to)
-		span := f.span(start, end)
 		isAside := f.isAside(start, end)
+		if mayDrop && afterWhole && !isDocumented {
+			if after, ok := f.unneededConditional(start, to); ok {
+				end, isAside = after, true
+			}
+		}
+		span := f.span(start, end)
 		isWhole := afterWhole && (isAside || f.endsStatement(end, to))
 		isNeeded := f.need.In(span)
 
@@ -108,6 +113,28 @@ func (f *folder) statements(from, to int, mayDrop bool, depth int) {
 		}
 		start = end
 	}
+}
+
+// unneededConditional returns the index of the line after the #endif, if a line is
+// an #if of whole statements that can be left out together. One by one its directives could not.
+func (f *folder) unneededConditional(start, to int) (after int, ok bool) {
+	if f.Blocks != lang.ByBrackets || nesting(f.line(start)) <= 0 {
+		return 0, false
+	}
+	depth, afterWhole := 0, true
+	for after = start; after < to && depth < deepestFold; {
+		at := after
+		after = f.statementEnd(at, to)
+		if !f.isAside(at, after) {
+			afterWhole = f.endsStatement(after, to)
+		}
+		depth += nesting(f.line(at))
+		if depth == 0 {
+			span := f.span(start, after)
+			return after, afterWhole && !f.need.In(span) && isClosed(f.at(span))
+		}
+	}
+	return 0, false
 }
 
 // statementEnd returns the index of the line after the statement that starts at

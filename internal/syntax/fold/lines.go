@@ -91,18 +91,26 @@ func isClosed(text []byte) bool {
 		case '\'':
 			triples += oneIf(bytes.HasPrefix(rest, []byte("''")) && (i == 0 || text[i-1] != c))
 		case '#':
-			rest = bytes.TrimLeft(rest, " \t")
 			if i > 0 && text[i-1] != '\n' {
 				break
 			}
-			conditions += oneIf(bytes.HasPrefix(rest, []byte("if"))) - oneIf(bytes.HasPrefix(rest, []byte("endif")))
-			if conditions < 0 || conditions == 0 && bytes.HasPrefix(rest, []byte("el")) {
+			conditions += nesting(text[i:])
+			if conditions < 0 || conditions == 0 && bytes.HasPrefix(bytes.TrimLeft(rest, " \t"), []byte("el")) {
 				return false
 			}
 		}
 	}
 	return counts['{'] == counts['}'] && counts['('] == counts[')'] && counts['['] == counts[']'] &&
 		counts['`']%2 == 0 && counts['"']%2 == 0 && triples%2 == 0 && comments == 0 && tags == 0 && conditions == 0
+}
+
+// nesting returns 1 for a line that starts with an #if of any kind, -1 for an #endif, and otherwise 0.
+func nesting(line []byte) int {
+	if line[0] != '#' {
+		return 0
+	}
+	directive := bytes.TrimLeft(line[1:], " \t")
+	return oneIf(bytes.HasPrefix(directive, []byte("if"))) - oneIf(bytes.HasPrefix(directive, []byte("endif")))
 }
 
 func oneIf(holds bool) int {
