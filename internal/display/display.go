@@ -6,6 +6,7 @@
 package display
 
 import (
+	"bytes"
 	"fmt"
 	"runtime"
 	"strconv"
@@ -47,13 +48,23 @@ func IsPlain[T string | []byte](s T) bool {
 	return true
 }
 
+// NeedsNoEscape reports whether a text, in any script, is shown as it is.
+func NeedsNoEscape(text []byte) bool {
+	return IsPlain(text) || utf8.Valid(text) && !bytes.ContainsFunc(text, isUnsafe)
+}
+
+// isUnsafe reports whether a character controls a terminal, ends a line or reorders one.
+func isUnsafe(r rune) bool {
+	return r < ' ' && r != '\t' || 0x7f <= r && r <= 0x9f || 0x2028 <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069
+}
+
 // EscapeFirst returns how to show the first character of s, and its length in s.
 func EscapeFirst(s string) (shown string, n int) {
 	r, n := utf8.DecodeRuneInString(s)
 	switch {
-	case r == utf8.RuneError && n == 1, r < ' ' && r != '\t':
+	case r == utf8.RuneError && n == 1, r < ' ' && isUnsafe(r):
 		return fmt.Sprintf(`\x%02x`, s[0]), n
-	case 0x7f <= r && r <= 0x9f, 0x2028 <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
+	case isUnsafe(r):
 		// JSON's spelling, as these may stand unescaped in a call to copy.
 		return fmt.Sprintf(`\u%04x`, r), n
 	}

@@ -83,7 +83,8 @@ func (t Text) Narrowed(width int) Text {
 
 // isSimple reports whether a line is shown just as it is.
 func (t Text) isSimple(line match.Span) bool {
-	return line.End-line.Start <= min(MaxRowChars, t.width) && t.secrets == nil && display.IsPlain(t.text[line.Start:line.End])
+	isShort := line.End-line.Start <= min(MaxRowChars, t.width)
+	return isShort && t.secrets == nil && display.NeedsNoEscape(t.text[line.Start:line.End])
 }
 
 // Line shows a line, or a window on a long one. The window is centred on focus,
@@ -172,7 +173,7 @@ func (t Text) Append(dst []byte, part match.Span) []byte {
 	switch {
 	case t.secrets != nil:
 		return append(dst, display.Escape(t.secrets.Mask(part.Start, part.End, display.Mask))...)
-	case !display.IsPlain(raw):
+	case !display.NeedsNoEscape(raw):
 		return append(dst, display.Escape(string(raw))...)
 	default:
 		return append(dst, raw...)
