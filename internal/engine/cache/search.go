@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -47,6 +48,8 @@ func (e *Engine) search(
 		plan = planIndexing(batches, seen.Scanned, t.memory-seen.Cache.Bytes)
 	}
 
+	// A large file that came last would keep the other readers waiting.
+	slices.SortStableFunc(batches, func(a, b batch) int { return cmp.Compare(b.bytes/batchBytes, a.bytes/batchBytes) })
 	readers := make([]*reader, pool.DiskWorkers())
 	err = pool.EachOn(len(readers), len(batches), func(worker, i int) error {
 		if readers[worker] == nil {

@@ -19,6 +19,7 @@ type batch struct {
 	id          dirfd.ID // the directory's, at that time
 	newlyListed bool     // the directory is new to the cache
 	files       []candidate
+	bytes       int64 // of the files, as far as is known
 }
 
 // A candidate is a file that could not be ruled out.
@@ -113,16 +114,16 @@ func (s *selection) selectIn(in *region) {
 		files = append(files, c)
 	}
 	for len(files) > 0 {
-		end := batchEnd(files)
-		s.batches = append(s.batches, batch{n, n.version, n.stat.ID, n.firstListed >= s.began, files[:end]})
+		end, bytes := nextBatch(files)
+		s.batches = append(s.batches, batch{n, n.version, n.stat.ID, n.firstListed >= s.began, files[:end], bytes})
 		files = files[end:]
 	}
 }
 
-// batchEnd returns how many of some files go in the next batch.
-func batchEnd(files []candidate) (end int) {
-	for bytes := int64(0); end < min(len(files), batchFiles) && bytes < batchBytes; end++ {
+// nextBatch returns how many of some files go in the next batch, and their size.
+func nextBatch(files []candidate) (end int, bytes int64) {
+	for ; end < min(len(files), batchFiles) && bytes < batchBytes; end++ {
 		bytes += files[end].size
 	}
-	return end
+	return end, bytes
 }
