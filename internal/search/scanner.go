@@ -27,6 +27,15 @@ func NewScanner(ctx context.Context, q *Query, seen *Coverage, found func(*Hit) 
 	return &Scanner{query: q, seen: seen, found: found, matcher: q.Pattern.NewMatcher(ctx)}
 }
 
+// PassesOver reports whether the query has no use for a file, and if so counts it.
+func (s *Scanner) PassesOver(path string) bool {
+	if s.query.Wants == nil || s.query.Wants(path) {
+		return false
+	}
+	s.seen.Scanned++
+	return true
+}
+
 // Admit takes the outcome of reading a file, and returns its text if it is to
 // be searched. Otherwise it counts the skip.
 func (s *Scanner) Admit(path string, named bool, raw []byte, readErr error) (text []byte, ok bool) {

@@ -49,6 +49,9 @@ type Query struct {
 	// Need is a further condition on the files that the caller will keep. An
 	// engine may use it to pass over the others.
 	Need match.Need
+	// Wants, unless nil, tells by its path whether the caller will keep a file. An
+	// engine may count the others as searched, unread. It is called concurrently.
+	Wants func(path string) bool
 	// FirstLine lets the engine stop at each file's first match.
 	FirstLine bool
 	// Binary searches binary files too, as if each had been named.

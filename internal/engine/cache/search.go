@@ -105,6 +105,10 @@ func (e *Engine) newReader(
 }
 
 func (r *reader) read(ctx context.Context, b *batch) error {
+	b.files = slices.DeleteFunc(b.files, func(c candidate) bool { return r.scanner.PassesOver(c.path) })
+	if len(b.files) == 0 {
+		return nil
+	}
 	dir, dirErr := r.cursor.Open(r.tree.below(b.node))
 	index := r.plan != nil && dirErr == nil && isDirectory(dir, b.id)
 	for i := range b.files {

@@ -42,6 +42,9 @@ type selection struct {
 	seen   *search.Coverage
 	began  uint64 // the generation in which the call began
 
+	// withBinary says that binary files are candidates: they are to be searched, or some not to be counted.
+	withBinary bool
+
 	passing fingerprint.Set
 	// everywhere says that the nodes do not say where the passing fingerprints are.
 	everywhere bool
@@ -54,6 +57,7 @@ type selection struct {
 func (tr *traversal) selectCandidates(q *search.Query, seen *search.Coverage) []batch {
 	t, total := tr.tree, &tr.survey.total
 	s := selection{visitor: visitor{tree: t}, survey: tr.survey, query: q, seen: seen, began: tr.began}
+	s.withBinary = q.Binary || q.Wants != nil
 	if total.files[text] > 0 {
 		s.passing = t.fingerprints.Match(fingerprint.NewFilter(q.Pattern.Requires(), q.Need))
 		s.everywhere = s.passing.Len() >= int(total.files[text])
@@ -65,7 +69,7 @@ func (tr *traversal) selectCandidates(q *search.Query, seen *search.Coverage) []
 	}
 	// Every text counts as ruled out, until it is found to be a candidate.
 	seen.Cache.RuledOut = int(total.files[text])
-	if !q.Binary {
+	if !s.withBinary {
 		seen.Skipped[search.Binary] += int(total.files[binary])
 	}
 	s.survey.each(seen, func(r *region) bool { return s.mayHold(&r.total, r.node.passedBelow) }, s.selectIn)
@@ -83,7 +87,7 @@ func (t *tree) notePassed(n *node) {
 
 // mayHold reports whether the files of a tally may need more than to be counted.
 func (s *selection) mayHold(counts *tally, passed uint64) bool {
-	return counts.files[unread] > 0 || counts.files[tooLarge] > 0 || counts.files[binary] > 0 && s.query.Binary ||
+	return counts.files[unread] > 0 || counts.files[tooLarge] > 0 || counts.files[binary] > 0 && s.withBinary ||
 		counts.files[text] > 0 && (s.everywhere || passed == s.tree.generation)
 }
 
@@ -99,11 +103,11 @@ func (s *selection) selectIn(in *region) {
 		c := candidate{index: i, size: r.stat.Size}
 		switch {
 		case !s.survey.ofContent:
-		case r.content == text && !s.passing.Has(r.fingerprint), r.content == binary && !s.query.Binary:
+		case r.content == text && !s.passing.Has(r.fingerprint), r.content == binary && !s.withBinary:
 			continue
 		case r.content == text:
 			s.seen.Cache.RuledOut--
-		case r.content == tooLarge:
+		case r.content == tooLarge && s.query.Wants == nil:
 			s.missed.Miss(search.TooLarge, s.tree.shown(n, int(i)), "")
 			continue
 		case r.content == unread:

@@ -245,6 +245,9 @@ func (w *world) query() search.Query {
 	q.Scope = w.scope()
 	q.Binary = w.IntN(8) == 0
 	q.FirstLine = w.IntN(8) == 0
+	if w.IntN(8) == 0 {
+		q.Wants = func(path string) bool { return len(path)%2 == 0 }
+	}
 	if w.IntN(10) == 0 {
 		q.Encoding = enginetest.Encoding(w.t, w.pick("gbk", "utf-16le"))
 	}

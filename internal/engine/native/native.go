@@ -44,6 +44,9 @@ func (e *Engine) Searcher(
 		buf := &dirfd.Buffer{Limit: e.maxFileSize}
 		isBinary := q.Encoding.IsBinary
 		return func(f walk.File) error {
+			if scanner.PassesOver(f.Path) {
+				return nil
+			}
 			buf.Enough = isBinary
 			if f.Named || q.Binary {
 				buf.Enough = nil
