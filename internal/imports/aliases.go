@@ -241,11 +241,10 @@ func (r *Resolver) fixedAliases() map[string][]string {
 	return *remember(r, "fixed aliases", "", func(byFile *map[string][]string) {
 		*byFile = map[string][]string{}
 		dirs := map[string]bool{}
-		for base, files := range r.byBase {
+		for _, file := range r.walked {
+			dir, base := splitPath(file)
 			if isToolConfig(base) || strings.HasPrefix(base, "tsconfig.") || base == "jsconfig.json" {
-				for _, config := range files {
-					dirs[path.Dir(config)] = true
-				}
+				dirs[dir] = true
 			}
 		}
 		for dir := range dirs {

@@ -136,7 +136,7 @@ func (r *Resolver) dependencyNamed(c *crate, name string) *dependency {
 // crateNames returns every name by which code in the tree may know a crate.
 func (r *Resolver) crateNames(c *crate) []string {
 	names := []string{cmp.Or(c.name, rustName(path.Base(c.dir)))}
-	for _, manifest := range r.byBase["Cargo.toml"] {
+	for _, manifest := range r.Named("Cargo.toml") {
 		for name, d := range r.dependenciesOf(r.crate(manifest)) {
 			if d.dir == c.dir || d.pkg == c.pkg {
 				names = append(names, name)
@@ -152,7 +152,7 @@ func (r *Resolver) crateNames(c *crate) []string {
 func (r *Resolver) libsNamed(name string) []string {
 	byName := remember(r, "cargo names", "", func(byName *map[string][]string) {
 		*byName = map[string][]string{}
-		for _, manifest := range r.byBase["Cargo.toml"] {
+		for _, manifest := range r.Named("Cargo.toml") {
 			c := r.crate(manifest)
 			name := rustName(cmp.Or(c.pkg, path.Base(c.dir)))
 			(*byName)[name] = append((*byName)[name], r.existing(c.lib)...)

@@ -177,7 +177,7 @@ func (r *Resolver) goInstalled(at request) Resolution {
 
 // goUnlinkedCopy finds a package in a module of the tree that m is not told to use.
 func (r *Resolver) goUnlinkedCopy(m *goModule, owner, spec string) (Resolution, bool) {
-	for _, name := range r.byBase["go.mod"] {
+	for _, name := range r.Named("go.mod") {
 		other := r.goManifest(name)
 		if other == m || other.name == "" || !guard.Within(other.name, spec) || len(other.name) < len(owner) {
 			continue

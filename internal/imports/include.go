@@ -85,7 +85,7 @@ func (r *Resolver) includeClues(target string) []Clue {
 }
 
 func scanIncludes(text []byte) (found []syntax.Import, ok bool) {
-	last := max(bytes.LastIndex(text, []byte("include")), bytes.LastIndex(text, []byte("import")))
+	last := max(lastIndex(text, "include"), lastIndex(text, "import"))
 	number, offset, inComment := 0, 0, false
 	for line := range bytes.Lines(text) {
 		if offset > last {
@@ -104,6 +104,17 @@ func scanIncludes(text []byte) (found []syntax.Import, ok bool) {
 		offset += len(line)
 	}
 	return found, true
+}
+
+// lastIndex is bytes.LastIndex, which is many times slower than searching forwards for a rare word.
+func lastIndex(text []byte, word string) int {
+	for last := -1; ; {
+		i := bytes.Index(text[last+1:], []byte(word))
+		if i < 0 {
+			return last
+		}
+		last += 1 + i
+	}
 }
 
 func includeOn(line []byte) (imp syntax.Import, ok bool) {

@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"hash/maphash"
 	"iter"
 	"path"
 	"slices"
@@ -14,22 +15,30 @@ import (
 type index struct {
 	sorted []string
 	byDir  map[string][]string
-	// byBase holds only the files that a walk finds, each by its real path.
-	byBase map[string][]string
+	// walked holds only the files that a walk finds, each by its real path. byBase has
+	// a number for each, in order: the hash of its base name, and then its index.
+	walked []string
+	byBase []uint64
+	seed   maphash.Seed
 	exists func(file string) bool // asked about files that are not in sorted, unless nil
 	links  []link
 }
 
 func newIndex(files []string) *index {
-	x := &index{byBase: map[string][]string{}, byDir: map[string][]string{}}
-	x.sorted = slices.Sorted(slices.Values(files))
-	for _, f := range x.sorted {
+	x := &index{sorted: slices.Clone(files), byDir: map[string][]string{}, seed: maphash.MakeSeed()}
+	slices.Sort(x.sorted)
+	x.walked, x.byBase = x.sorted, make([]uint64, len(files))
+	for i, f := range x.sorted {
 		dir, base := splitPath(f)
-		x.byBase[base] = append(x.byBase[base], f)
+		x.byBase[i] = x.hash(base) | uint64(i)
 		x.byDir[dir] = append(x.byDir[dir], f)
 	}
+	slices.Sort(x.byBase)
 	return x
 }
+
+// hash leaves the lower half of its result for an index.
+func (x *index) hash(base string) uint64 { return maphash.String(x.seed, base) << 32 }
 
 // splitPath is path.Dir and path.Base for a path that is already clean.
 func splitPath(file string) (dir, base string) {
@@ -110,12 +119,24 @@ func (x *index) FilesIn(dir, ext string) (files []string) {
 	return files
 }
 
-// Named returns the files that have a base name, in any directory.
-func (x *index) Named(base string) []string { return x.byBase[base] }
+// Named returns the files that have a base name, in any directory, sorted.
+func (x *index) Named(base string) (files []string) {
+	hash := x.hash(base)
+	first, _ := slices.BinarySearch(x.byBase, hash)
+	for _, key := range x.byBase[first:] {
+		if key>>32 != hash>>32 {
+			break
+		}
+		if f := x.walked[uint32(key)]; path.Base(f) == base {
+			files = append(files, f)
+		}
+	}
+	return files
+}
 
 // endingIn returns the files whose last names are those of suffix.
 func (x *index) endingIn(suffix string) (files []string) {
-	for _, f := range x.byBase[path.Base(suffix)] {
+	for _, f := range x.Named(path.Base(suffix)) {
 		if endsIn(f, suffix) {
 			files = append(files, f)
 		}

@@ -71,7 +71,7 @@ var javaPackageLine = sync.OnceValue(func() *regexp.Regexp {
 // as when the root lies inside the package.
 func (r *Resolver) javaByPackageLine(parts []string) (files []string) {
 	last := len(parts) - 1
-	for _, f := range r.byBase[parts[last]+".java"] {
+	for _, f := range r.Named(parts[last] + ".java") {
 		declared := javaPackageLine().FindSubmatch(r.read(f))
 		if declared != nil && string(declared[1]) == strings.Join(parts[:last], ".") {
 			files = append(files, f)

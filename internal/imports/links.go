@@ -71,11 +71,11 @@ func (x *index) throughLinks(res Resolution) Resolution {
 	if len(x.links) == 0 {
 		return res
 	}
-	var files []string
-	for _, f := range res.Files {
-		files = append(files, x.realPath(f))
+	res.Files = slices.Clone(res.Files)
+	for i, f := range res.Files {
+		res.Files[i] = x.realPath(f)
 	}
-	res.Files = slices.Compact(files)
+	res.Files = slices.Compact(res.Files)
 	res.Also = slices.Clone(res.Also)
 	for i := range res.Also {
 		res.Also[i].File = x.realPath(res.Also[i].File)

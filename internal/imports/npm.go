@@ -51,7 +51,7 @@ func (p *npmPackage) fixedNames() []string {
 func (r *Resolver) npmNamed(name string) []*npmPackage {
 	byName := remember(r, "npm names", "", func(byName *map[string][]*npmPackage) {
 		*byName = map[string][]*npmPackage{}
-		for _, manifest := range r.byBase["package.json"] {
+		for _, manifest := range r.Named("package.json") {
 			p := r.npmPackage(manifest)
 			(*byName)[p.Name] = append((*byName)[p.Name], p)
 		}
@@ -64,7 +64,7 @@ func (r *Resolver) npmNamed(name string) []*npmPackage {
 func (r *Resolver) npmNamesOf(p *npmPackage) []string {
 	byDir := remember(r, "npm renames", "", func(byDir *map[string][]string) {
 		*byDir = map[string][]string{}
-		for _, manifest := range r.byBase["package.json"] {
+		for _, manifest := range r.Named("package.json") {
 			user := r.npmPackage(manifest)
 			tables := []map[string]string{
 				user.Dependencies, user.DevDependencies, user.PeerDependencies, user.OptionalDependencies,

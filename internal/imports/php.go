@@ -51,7 +51,7 @@ func lastName(class string) string { return class[strings.LastIndexByte(class, '
 
 // phpClass finds the file of a class or function as Composer would, the nearest project first.
 func (r *Resolver) phpClass(from, class string) Resolution {
-	manifests := slices.Clone(r.byBase["composer.json"])
+	manifests := r.Named("composer.json")
 	slices.SortStableFunc(manifests, func(a, b string) int { return Closeness(from, b) - Closeness(from, a) })
 	claimed := false
 	found := ""
@@ -63,7 +63,7 @@ func (r *Resolver) phpClass(from, class string) Resolution {
 		}
 	}
 	// With another autoloader, or none, a class is still likely to be in a file of its name.
-	for _, f := range r.byBase[lastName(class)+".php"] {
+	for _, f := range r.Named(lastName(class) + ".php") {
 		if found == "" && slices.Contains(r.phpDeclared(f), class) {
 			found = f
 		}

@@ -152,11 +152,11 @@ func (r *Resolver) pythonRoots(from string, onlyAbove bool) (roots []pythonRoot)
 		return roots
 	}
 	projects := remember(r, "python projects", "", func(roots *[]pythonRoot) {
-		for _, manifest := range slices.Concat(r.byBase["pyproject.toml"], r.byBase["setup.py"], r.byBase["setup.cfg"]) {
+		for _, manifest := range slices.Concat(r.Named("pyproject.toml"), r.Named("setup.py"), r.Named("setup.cfg")) {
 			dir := path.Dir(manifest)
 			*roots = append(*roots, pythonRoot{dir: dir}, pythonRoot{dir: path.Join(dir, "src")})
 		}
-		for _, manifest := range r.byBase["pyproject.toml"] {
+		for _, manifest := range r.Named("pyproject.toml") {
 			*roots = append(*roots, r.pyprojectRoots(manifest)...)
 		}
 	})
