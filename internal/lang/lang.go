@@ -70,6 +70,8 @@ type Language struct {
 	Punctuation Punctuation
 	// SealedBodies says that what a function's body holds has no bearing on the code outside it.
 	SealedBodies bool
+	// SealedBlocks says the same of each block within a body.
+	SealedBlocks bool
 
 	// ParseCost is the time that a byte takes to parse, in percent of the usual. Zero means 100.
 	ParseCost int

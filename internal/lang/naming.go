@@ -15,6 +15,10 @@ type Naming struct {
 	// Declares matches the lines on which another file may declare a name, or add
 	// members to it. The name is written as "§".
 	Declares string
+	// Extends, if a line alone can tell, matches in the same way those that may give a type the name as a supertype.
+	Extends string
+	// Renames matches the texts that may offer what they import under another name.
+	Renames string
 	// Manifest is the file in the directory below which a type can be given
 	// members, if that takes a block that names the type.
 	Manifest string
@@ -98,10 +102,13 @@ var namings = map[ID]*Naming{
 		Prelude: "prelude.go", Reach: Package, PackageNames: true, Structural: true, ExactSignatures: true,
 		SpreadsResults: true, Public: IfCapitalized,
 		Declares: `\b(func|type|var|const)[\s(]+(\([^)]*\)\s*|[^()]*\)\s*)?(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)`,
+		Extends: `(^|[{|])\s*[~*]?(\w+\.)?§\s*($|[^\w\s(.:,{=)])|` +
+			`(^|\btype[\s(]*)\s*\w+(\[.*\])?(\s+|\s*=\s*\*?)\(?(\w+\.)?§\s*($|[\[/;)])`,
 	},
 	JavaScript: {
 		Prelude: "prelude.ts", Sequence: "Array", ExplicitExports: true, ModuleValues: true, Structural: true,
 		Constructor: "constructor", Public: IfExported, Invokers: []string{"call", "apply"},
+		Renames: `export(?:\s*\{[^}]*\b(?:as|default)\b|\s+default\b|s(?:\.\w+)?\s*=)`,
 	},
 	Python: {
 		Prelude: "prelude.py", Sequence: "Sequence", Providers: "conftest.py", ClassBodyNames: true, ModuleValues: true,
@@ -111,6 +118,7 @@ var namings = map[ID]*Naming{
 		Prelude: "prelude.rs", Separator: "::", Manifest: "Cargo.toml", NeedsReceiver: true, Public: IfMarked,
 		InterfaceWord: "trait", FunctionWord: "fn",
 		Declares: `\bimpl\b.*§|^\s*(for|>)\s.*§|macro_rules!\s*§`,
+		Renames:  `pub[^;\n]* use [^;]* as `,
 	},
 	Java: {
 		Prelude: "prelude.java", Separator: ".", Reach: Package, ImplicitSelf: true, Overloads: true,

@@ -43,7 +43,7 @@ const (
 var table = []Language{
 	{
 		ID: Go, Family: Go, ImportsDirectory: true, PackageNeedsNoImport: true,
-		Punctuation: Punctuation{LinesEnd: true}, SealedBodies: true,
+		Punctuation: Punctuation{LinesEnd: true}, SealedBodies: true, SealedBlocks: true,
 		Files:        []string{".go"},
 		TestSuffixes: []string{"_test"}, OnlyTestSuffixes: true,
 	},

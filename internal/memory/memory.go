@@ -53,7 +53,7 @@ func Divide(total int64, cache *int64) Shares {
 // files. That is what the program and a full cache of that tree leave, less room
 // for the call's own tables.
 func (s Shares) Call(files int) int64 {
-	const program, cachedFile = 160 << 20, 2560
+	const program, cachedFile = 128 << 20, 1792
 	left := s.Total - program - min(s.Cache, cachedFile*int64(files))
 	return max(left*3/4, s.Total/8)
 }

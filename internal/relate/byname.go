@@ -406,8 +406,7 @@ func (e *Explorer) subtypesByName(d Definition) (found []Implementation) {
 
 func (e *Explorer) directSubtypes(base Implementation) (found []Implementation) {
 	name := base.Symbol.Name
-	paths, _ := e.sift(e.holdingInScope(name), func(path string, text []byte) bool { return !isForeign(base.File, path, text) })
-	files := e.load(paths)
+	files := e.load(e.holdingInScope(kinOf(base.File), name))
 	judge := e.newNameJudge(&Target{Definition: base.Definition}, name)
 	for _, f := range files {
 		for i := range f.Symbols {

@@ -47,10 +47,10 @@ func (e *Explorer) callable(f *File, names []string) (defs []Definition) {
 	if len(names) == 0 {
 		return nil
 	}
-	paths, _ := e.sift(e.holding(search.Scope{Ignored: e.opts.Scope.Ignored}, names...), func(path string, text []byte) bool {
-		defines := func(name string) bool { return mayDefineByName(text, name) }
-		return !isForeign(f, path, text) && slices.ContainsFunc(names, defines)
-	})
+	definers := kinOf(f).and(sieve{text: func(_ string, text []byte) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return mayDefineByName(text, name) })
+	}})
+	paths := e.holding(search.Scope{Ignored: e.opts.Scope.Ignored}, definers, names...)
 	nearestFirst(paths, f.Path)
 	for _, other := range e.load(paths) {
 		for i := range other.Symbols {

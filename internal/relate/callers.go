@@ -33,7 +33,7 @@ func (e *Explorer) callerGrowth(roots map[Definition]*Target, exact bool) growth
 			}
 			targets, asked = append(targets, t), append(asked, n.Definition)
 		}
-		for i, uses := range e.uses(targets, nil) {
+		for i, uses := range e.uses(targets, sieve{}) {
 			known[asked[i]] = uses
 		}
 		for _, n := range level {

@@ -54,8 +54,9 @@ type Explorer struct {
 
 	err         error
 	seen        search.Coverage
-	files       map[string]*File // nil for one that failed
-	texts       map[string][]byte
+	files       map[string]*File  // nil for one that failed
+	texts       map[string][]byte // some that were read and not parsed
+	textBytes   int64
 	unparsed    map[string]bool
 	broken      map[string]int
 	unsupported map[string]bool
@@ -64,8 +65,10 @@ type Explorer struct {
 	spent       int64 // bytes of parsed texts and their facts
 	// isLarge says that files are now parsed only for the words that are sought.
 	isLarge bool
-	sought  map[string]bool
-	stopped bool // the resolver was refused a search
+	// isForOneName says that nothing is asked of them but the uses of one target.
+	isForOneName bool
+	sought       map[string]bool
+	stopped      bool // the resolver was refused a search
 
 	// held keeps the texts that a search found, since reading one from git's
 	// history costs a process.
@@ -124,6 +127,10 @@ type File struct {
 	byNameOffset map[int]*syntax.Symbol
 	// opened are places in the bodies that are needed whatever words they hold.
 	opened []syntax.Span
+	// unfoldedFor is how many words were sought when it was last known to have none in a fold.
+	unfoldedFor int
+	// scoped are its facts with scopes, if it was first parsed without.
+	scoped *syntax.Facts
 }
 
 // A Place is a line of a file.
@@ -198,6 +205,9 @@ func (e *Explorer) read(ctx context.Context, path string) ([]byte, error) {
 	if text, ok := e.held.Load(path); ok {
 		return text.([]byte), nil
 	}
+	if text := e.texts[path]; text != nil {
+		return text, nil
+	}
 	raw, err := e.tree.ReadFile(ctx, path)
 	if err != nil {
 		return nil, err
@@ -205,17 +215,29 @@ func (e *Explorer) read(ctx context.Context, path string) ([]byte, error) {
 	return e.opts.Encoding.Decode(raw), nil
 }
 
-// text returns the text of a file that need not exist, or nil.
+// text returns the text of a file that need not exist, or nil. The same few
+// are asked for again and again, so some are kept.
 func (e *Explorer) text(path string) []byte {
-	text, ok := e.texts[path]
-	if !ok {
-		text, _ = e.read(e.ctx, path)
-		e.fail(e.ctx.Err())
-		e.texts[path] = text
-		if e.files[path] == nil {
-			e.spend(int64(len(text)))
-		}
+	if f := e.files[path]; f != nil {
+		return f.Text
 	}
+	text, ok := e.texts[path]
+	if ok {
+		return text
+	}
+	text, _ = e.read(e.ctx, path)
+	e.fail(e.ctx.Err())
+	e.fail(memory.Hold(e.ctx, int64(len(text))))
+	// Dropping them at random suits a round of more files than fit, as dropping the oldest would not.
+	for other, dropped := range e.texts {
+		if e.textBytes <= e.maxBytes()/8 {
+			break
+		}
+		e.textBytes -= int64(len(dropped))
+		delete(e.texts, other)
+	}
+	e.texts[path] = text
+	e.textBytes += int64(len(text))
 	return text
 }
 

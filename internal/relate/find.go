@@ -229,9 +229,9 @@ func (e *Explorer) findByModule(name, word string, dir guard.Target) (defs []Def
 
 func (e *Explorer) holdingBelow(dir guard.Target, word string) []string {
 	if dir.Path == "." {
-		return e.holdingInScope(word)
+		return e.holdingInScope(sieve{}, word)
 	}
-	return e.holding(e.scopeBelow(dir), word)
+	return e.holding(e.scopeBelow(dir), sieve{}, word)
 }
 
 func (e *Explorer) scopeBelow(dir guard.Target) search.Scope {
@@ -372,7 +372,7 @@ func (e *Explorer) spellingsLike(word string, in guard.Target) []string {
 	var mu sync.Mutex
 	found := map[string]bool{}
 	pattern := `(?i)\b` + regexp.QuoteMeta(start) + `|` + regexp.QuoteMeta(end) + `\b`
-	e.grep(e.scopeBelow(in), []string{pattern}, match.Options{}, func(hit *search.Hit) {
+	e.grep(e.scopeBelow(in), sieve{}, []string{pattern}, match.Options{}, func(hit *search.Hit) {
 		if !lang.MayBeSource(hit.Path) {
 			return
 		}

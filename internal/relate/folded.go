@@ -2,17 +2,18 @@ package relate
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/pool"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
 // Once a question has grown large, its files are parsed without the bodies that
-// hold none of the words it seeks. Whoever needs another word or body in such a
-// file must first call unfold or unfoldBody, and then ask the resolver anew.
+// hold none of the words it seeks, and those that only the resolver asks for without
+// any body. Whoever needs a word or a body in a file must first call unfold or
+// unfoldBodies, and then ask the resolver anew.
 
 const (
 	// manyFiles is the most files that are parsed whole in one go.
@@ -37,9 +38,12 @@ func (e *Explorer) parseSought(ctx context.Context, path string, text []byte, sc
 	return e.parser.ParseInProcess(ctx, path, text)
 }
 
-// parseToResolve is parseSought with scopes.
+// parseToResolve parses a file for what it declares.
 func (e *Explorer) parseToResolve(ctx context.Context, path string, text []byte) (*syntax.Facts, error) {
-	return e.parseSought(ctx, path, text, true)
+	if e.isLarge {
+		return e.parser.ParseHeads(ctx, path, text, nil, true)
+	}
+	return e.parser.ParseScopes(ctx, path, text)
 }
 
 // parseForeign is parseSought for a file in which no name can mean a target, so
@@ -49,6 +53,13 @@ func (e *Explorer) parseForeign(ctx context.Context, path string, text []byte) (
 		return e.parser.ParseAround(ctx, path, text, placesOf(text, e.sought))
 	}
 	return e.parseSought(ctx, path, text, false)
+}
+
+// isToldByNameAlone reports whether the statements of a file that hold a target's
+// name are enough to tell its uses there, and no other file needs the rest.
+func isToldByNameAlone(t *Target, file string, text []byte) bool {
+	return lang.IDOf(file) == t.rules().WithoutOverloads && t.rules().Reach == lang.Included &&
+		t.Symbol.Kind.IsFunction() && !t.Member() && !lang.OnlyDeclares(file, text) && !lang.IsTest(file)
 }
 
 // placesOf returns, in order, where a text has any of some words.
@@ -62,19 +73,33 @@ func placesOf(text []byte, words map[string]bool) (places []syntax.Span) {
 	return places
 }
 
-// unfold adds some words to those sought, and parses again the files that have
-// one in a fold. It reports whether there were any.
-func (e *Explorer) unfold(words []string) bool {
-	fresh := map[string]bool{}
+// seek adds some words to those whose bodies are parsed from now on.
+func (e *Explorer) seek(words ...string) {
 	for _, word := range words {
-		if !e.sought[word] && word != "" {
-			e.sought[word], fresh[word] = true, true
+		e.sought[word] = true
+	}
+}
+
+// seekTargets is seek for the words by which some targets are used.
+func (e *Explorer) seekTargets(targets []*Target) {
+	for _, t := range targets {
+		e.seek(t.name(), t.word())
+		if t.Constructs() != nil {
+			e.seek(t.rules().Delegates...)
 		}
 	}
+}
+
+// unfold parses again those of some files that have a sought word in a fold. It reports whether there were any.
+func (e *Explorer) unfold(paths []string) bool {
 	var stale []*File
-	for _, path := range slices.Sorted(maps.Keys(e.files)) {
+	for _, path := range paths {
 		f := e.files[path]
-		if f != nil && len(f.Folds) > 0 && slices.ContainsFunc(placesOf(f.Text, fresh), f.Folds.Cover) {
+		if f == nil || f.unfoldedFor == len(e.sought) {
+			continue
+		}
+		f.unfoldedFor = len(e.sought)
+		if len(f.Folds) > 0 && slices.ContainsFunc(placesOf(f.Text, e.sought), f.Folds.Cover) {
 			stale = append(stale, f)
 		}
 	}

@@ -20,12 +20,12 @@ import (
 // anyText is the pattern that only fetches files. It leaves out those that are too large, in e.large.
 const anyText = ""
 
-// grep calls found, from several goroutines, with each file in scope that
-// matches a pattern. With many patterns it may do so more than once.
-func (e *Explorer) grep(scope search.Scope, patterns []string, opts match.Options, found func(*search.Hit)) {
+// grep calls found, from several goroutines, with each file in scope that matches
+// a pattern and passes a sieve. With many patterns it may do so more than once.
+func (e *Explorer) grep(scope search.Scope, keep sieve, patterns []string, opts match.Options, found func(*search.Hit)) {
 	if also := scope; scope.Targets == nil && e.beyond != nil {
 		also.Targets = e.beyond
-		e.grep(also, patterns, opts, found)
+		e.grep(also, keep, patterns, opts, found)
 	}
 	for len(patterns) > 0 && e.err == nil {
 		n, size := 1, len(patterns[0])
@@ -39,9 +39,13 @@ func (e *Explorer) grep(scope search.Scope, patterns []string, opts match.Option
 		}
 		large := search.Large{Defer: patterns[0] == anyText}
 		patterns = patterns[n:]
-		query := search.Query{Scope: scope, Pattern: pattern, Encoding: e.opts.Encoding, FirstLine: true, Large: large}
+		query := search.Query{
+			Scope: scope, Pattern: pattern, Wants: keep.path, Encoding: e.opts.Encoding, FirstLine: true, Large: large,
+		}
 		seen, err := e.tree.Search(e.ctx, query, func(hit *search.Hit) error {
-			found(hit)
+			if keep.passes(hit.Path, hit.Text) {
+				found(hit)
+			}
 			return nil
 		})
 		e.fail(err)
@@ -73,10 +77,10 @@ func (e *Explorer) cover(seen search.Coverage) {
 	}
 }
 
-// holding returns the files of a scope that hold any of the words, sorted.
-func (e *Explorer) holding(scope search.Scope, words ...string) (paths []string) {
+// holding returns the files of a scope that hold any of the words and pass a sieve, sorted.
+func (e *Explorer) holding(scope search.Scope, keep sieve, words ...string) (paths []string) {
 	var mu sync.Mutex
-	e.grep(scope, words, match.Options{Literal: true, Word: true}, func(hit *search.Hit) {
+	e.grep(scope, keep, words, match.Options{Literal: true, Word: true}, func(hit *search.Hit) {
 		e.hold(hit)
 		mu.Lock()
 		defer mu.Unlock()
@@ -86,11 +90,14 @@ func (e *Explorer) holding(scope search.Scope, words ...string) (paths []string)
 	return slices.Compact(paths)
 }
 
-// holdingInScope is holding for the question's own scope, searched once.
-func (e *Explorer) holdingInScope(words ...string) []string {
+// holdingInScope is holding for the question's own scope. With no sieve, it is searched once.
+func (e *Explorer) holdingInScope(keep sieve, words ...string) []string {
+	if keep.path != nil || keep.text != nil {
+		return e.holding(e.opts.Scope, keep, words...)
+	}
 	key := strings.Join(words, "\n")
 	if _, ok := e.holders[key]; !ok {
-		e.holders[key] = e.holding(e.opts.Scope, words...)
+		e.holders[key] = e.holding(e.opts.Scope, keep, words...)
 	}
 	return slices.Clone(e.holders[key])
 }
@@ -236,6 +243,9 @@ func (e *Explorer) loadBatch(ctx context.Context, paths []string, parse parseFun
 	for i, path := range paths {
 		delete(e.unparsed, path)
 		e.files[path] = loaded[i]
+		if text, ok := e.held.LoadAndDelete(path); ok {
+			e.heldBytes.Add(-int64(len(text.([]byte))))
+		}
 		if errs[i] != nil {
 			e.miss(path, errs[i])
 		} else if loaded[i] != nil {

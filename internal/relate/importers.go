@@ -114,13 +114,12 @@ func (e *Explorer) considerDeclarers(files []*File) {
 	}
 	var mu sync.Mutex
 	var declarers []string
-	e.grep(e.opts.Scope, clues, match.Options{}, func(hit *search.Hit) {
-		if extensions[path.Ext(hit.Path)] {
-			e.hold(hit)
-			mu.Lock()
-			defer mu.Unlock()
-			declarers = append(declarers, hit.Path)
-		}
+	alike := sieve{path: func(file string) bool { return extensions[path.Ext(file)] }}
+	e.grep(e.opts.Scope, alike, clues, match.Options{}, func(hit *search.Hit) {
+		e.hold(hit)
+		mu.Lock()
+		defer mu.Unlock()
+		declarers = append(declarers, hit.Path)
 	})
 	e.resolver().Consider(declarers...)
 }
@@ -199,8 +198,8 @@ func (e *Explorer) resolveInScope(f *File, imp syntax.Import, failed imports.Res
 // maxClues is where one search for every clue costs more than it spares.
 const maxClues = 400
 
-// grepClues reports, from several goroutines, the files that match a clue of any of the targets.
-func (e *Explorer) grepClues(targets []string, cluesOf func(string) []imports.Clue, found func(*search.Hit)) {
+// grepClues reports, from several goroutines, the files that pass a sieve and match a clue of any of the targets.
+func (e *Explorer) grepClues(targets []string, cluesOf func(string) []imports.Clue, keep sieve, found func(*search.Hit)) {
 	byDir := map[string][]string{}
 	count := 0
 	for _, target := range targets {
@@ -220,7 +219,7 @@ func (e *Explorer) grepClues(targets []string, cluesOf func(string) []imports.Cl
 	if count > maxClues {
 		byDir = map[string][]string{"": {""}}
 	}
-	mayImport := imports.MayImport(targets)
+	keep = keep.and(sieve{text: imports.MayImport(targets)})
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		scope := e.opts.Scope
 		if dir != "" && dir != "." {
@@ -229,18 +228,14 @@ func (e *Explorer) grepClues(targets []string, cluesOf func(string) []imports.Cl
 				continue
 			}
 		}
-		e.grep(scope, byDir[dir], match.Options{}, func(hit *search.Hit) {
-			if mayImport(hit.Path, hit.Text) {
-				found(hit)
-			}
-		})
+		e.grep(scope, keep, byDir[dir], match.Options{}, found)
 	}
 }
 
-// matchingClues returns the files that may import any of the targets.
-func (e *Explorer) matchingClues(targets []string) (paths []string) {
+// matchingClues returns the files that pass a sieve and may import any of the targets.
+func (e *Explorer) matchingClues(targets []string, keep sieve) (paths []string) {
 	var mu sync.Mutex
-	e.grepClues(targets, e.resolver().Clues, func(hit *search.Hit) {
+	e.grepClues(targets, e.resolver().Clues, keep, func(hit *search.Hit) {
 		mu.Lock()
 		defer mu.Unlock()
 		paths = append(paths, hit.Path)
@@ -250,10 +245,10 @@ func (e *Explorer) matchingClues(targets []string) (paths []string) {
 }
 
 // Importers returns the imports and loads that lead to any of the files, which
-// are sorted, from the other files in scope that keep passes. An edge that may
-// lead there, and may not, is a candidate.
-func (e *Explorer) Importers(targets []string, keep func(path string, text []byte) bool) []Edge {
-	edges, _ := e.importers(targets, keep)
+// are sorted, from the other files in scope whose paths keep passes, or all if
+// it is nil. An edge that may lead there, and may not, is a candidate.
+func (e *Explorer) Importers(targets []string, keep func(path string) bool) []Edge {
+	edges, _ := e.importers(targets, sieve{path: keep})
 	return edges
 }
 
@@ -269,14 +264,14 @@ type Dependents struct {
 
 // DependentsOf is Importers, with the reasons why a file that has none may still be in use.
 func (e *Explorer) DependentsOf(targets []string) (d Dependents) {
-	d.Edges, d.Computed = e.importers(targets, nil)
+	d.Edges, d.Computed = e.importers(targets, sieve{})
 	if len(targets) == 1 {
 		d.LoadedBy = e.resolver().LoadedBy(targets[0])
 	}
 	return d
 }
 
-func (e *Explorer) importers(targets []string, keep func(path string, text []byte) bool) (edges, computed []Edge) {
+func (e *Explorer) importers(targets []string, keep sieve) (edges, computed []Edge) {
 	if len(targets) == 0 {
 		return nil, nil
 	}
@@ -284,7 +279,7 @@ func (e *Explorer) importers(targets []string, keep func(path string, text []byt
 		_, ok := slices.BinarySearch(targets, file)
 		return ok
 	}
-	wanted := func(hit *search.Hit) bool { return !isTarget(hit.Path) && (keep == nil || keep(hit.Path, hit.Text)) }
+	wanted := keep.and(sieve{path: func(file string) bool { return !isTarget(file) }})
 	edges = toward(e.importsNear(targets, wanted), isTarget)
 
 	certain, known := map[string]bool{}, map[string]bool{}
@@ -292,7 +287,7 @@ func (e *Explorer) importers(targets []string, keep func(path string, text []byt
 		known[edge.From] = true
 		certain[edge.From] = certain[edge.From] || edge.Status == imports.Resolved
 	}
-	loads := e.loadsNear(targets, isTarget, func(hit *search.Hit) bool { return !certain[hit.Path] && wanted(hit) })
+	loads := e.loadsNear(targets, isTarget, wanted.and(sieve{path: func(file string) bool { return !certain[file] }}))
 	for _, load := range loads {
 		if load.Kind == imports.Computed && load.Status == imports.Unresolved {
 			computed = append(computed, load)
@@ -322,15 +317,12 @@ func toward(edges []Edge, isTarget func(string) bool) (kept []Edge) {
 }
 
 // importsNear returns the imports of the wanted files that match a clue of any of the targets.
-func (e *Explorer) importsNear(targets []string, wanted func(*search.Hit) bool) (edges []Edge) {
+func (e *Explorer) importsNear(targets []string, wanted sieve) (edges []Edge) {
 	var mu sync.Mutex
 	var toParse []string
 	scanned := map[string][]syntax.Import{}
 	canLead := e.resolver().CanLead(targets)
-	e.grepClues(targets, e.resolver().Clues, func(hit *search.Hit) {
-		if !wanted(hit) {
-			return
-		}
+	e.grepClues(targets, e.resolver().Clues, wanted, func(hit *search.Hit) {
 		found, ok := imports.Scan(hit.Path, hit.Text)
 		found = slices.DeleteFunc(found, func(imp syntax.Import) bool { return !canLead(hit.Path, imp.Path) })
 		mu.Lock()
@@ -358,16 +350,14 @@ func (e *Explorer) importsNear(targets []string, wanted func(*search.Hit) bool) 
 }
 
 // loadsNear is importsNear for loads. A file is parsed only if its bare text has one that matters.
-func (e *Explorer) loadsNear(targets []string, isTarget func(string) bool, wanted func(*search.Hit) bool) (edges []Edge) {
+func (e *Explorer) loadsNear(targets []string, isTarget func(string) bool, wanted sieve) (edges []Edge) {
 	var mu sync.Mutex
 	var paths []string
-	e.grepClues(targets, e.resolver().LoadClues, func(hit *search.Hit) {
-		if wanted(hit) && imports.HasLoads(hit.Path, hit.Text) {
-			e.hold(hit)
-			mu.Lock()
-			defer mu.Unlock()
-			paths = append(paths, hit.Path)
-		}
+	e.grepClues(targets, e.resolver().LoadClues, wanted.and(sieve{text: imports.HasLoads}), func(hit *search.Hit) {
+		e.hold(hit)
+		mu.Lock()
+		defer mu.Unlock()
+		paths = append(paths, hit.Path)
 	})
 	slices.Sort(paths)
 	matters := func(edge Edge) bool {

@@ -70,13 +70,16 @@ func (t *resolverTree) Facts(path string) ([]byte, *syntax.Facts) {
 	case f.Scopes != nil || f.Method != syntax.MethodTreeSitter:
 		return f.Text, f.Facts
 	}
-	facts, err := t.parser.ParseScopes(t.ctx, path, f.Text)
-	if err != nil {
-		t.miss(path, err)
-		return f.Text, nil
+	if f.scoped == nil {
+		facts, err := t.parser.ParseScopes(t.ctx, path, f.Text)
+		if err != nil {
+			t.miss(path, err)
+			return f.Text, nil
+		}
+		t.spend(facts.Bytes())
+		f.scoped = facts
 	}
-	t.spend(facts.Bytes())
-	return f.Text, facts
+	return f.Text, f.scoped
 }
 
 func (t *resolverTree) Prelude(name string, text []byte) *syntax.Facts {
@@ -99,13 +102,19 @@ func (t *resolverTree) Holding(family lang.ID, dir, word string) []string {
 	key := holdingKey{family, dir, word}
 	paths, known := t.found[key]
 	if !known {
-		paths = t.search(key)
+		paths = t.search(key, nil)
 		t.found[key] = paths
 	}
 	return paths
 }
 
-func (t *resolverTree) search(key holdingKey) []string {
+func (t *resolverTree) Passing(family lang.ID, word string, test func(path string, text []byte) bool) []string {
+	return t.search(holdingKey{family, ".", word}, test)
+}
+
+// search returns the files of a key whose texts pass a test, unless that is nil.
+func (t *resolverTree) search(key holdingKey, test func(path string, text []byte) bool) []string {
+	keep := sieve{path: func(path string) bool { return lang.FamilyOf(path) == key.family }, text: test}
 	all := t.filesOf(key.family, key.dir)
 	if len(all) <= maxFilesInMemory {
 		var large []string
@@ -114,10 +123,10 @@ func (t *resolverTree) search(key holdingKey) []string {
 				large = append(large, path)
 				return true
 			}
-			return !holds(t.text(path), key.word)
+			return !holds(t.text(path), key.word) || !keep.passes(path, t.text(path))
 		})
 		if large != nil {
-			t.holding(search.Scope{Ignored: t.opts.Scope.Ignored, Only: large}, key.word) // which discloses any that has it
+			t.holding(search.Scope{Ignored: t.opts.Scope.Ignored, Only: large}, keep, key.word) // which discloses any that has it
 		}
 		return found
 	}
@@ -130,7 +139,7 @@ func (t *resolverTree) search(key holdingKey) []string {
 	if key.dir != "." {
 		scope.Targets = []guard.Target{{Path: key.dir, IsDir: true}}
 	}
-	return slices.DeleteFunc(t.holding(scope, key.word), func(path string) bool { return lang.FamilyOf(path) != key.family })
+	return t.holding(scope, keep, key.word)
 }
 
 // filesOf returns the files of a family below a directory. If they are few it
@@ -148,7 +157,7 @@ func (t *resolverTree) filesOf(family lang.ID, dir string) []string {
 		}
 	}
 	if len(all) > 0 && len(all) <= maxFilesInMemory {
-		t.grep(search.Scope{Ignored: t.opts.Scope.Ignored, Only: all}, []string{anyText}, match.Options{}, t.hold)
+		t.grep(search.Scope{Ignored: t.opts.Scope.Ignored, Only: all}, sieve{}, []string{anyText}, match.Options{}, t.hold)
 	}
 	t.found[key] = all
 	return all

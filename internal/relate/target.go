@@ -34,6 +34,8 @@ func (d Definition) unit() string {
 type Target struct {
 	Definition // the first
 	Others     []Definition
+	// isOneOfMany says that it is asked about with all else in its file, so that less care is worth taking.
+	isOneOfMany bool
 }
 
 // TargetOf returns the target of one definition. Its overloads are no part of it.

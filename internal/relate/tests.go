@@ -50,11 +50,22 @@ type Case struct {
 	Through []Definition
 }
 
-// mayTest reports whether a file may hold tests.
-func mayTest(file string, text []byte) bool {
-	language := lang.Of(file)
-	hasMark := language != nil && language.InlineTestMark != "" && bytes.Contains(text, []byte(language.InlineTestMark))
-	return hasMark || lang.IsTest(file)
+// mayTest passes the files that may hold tests.
+func mayTest() sieve {
+	return sieve{
+		path: func(file string) bool { return inlineTestMark(file) != "" || lang.IsTest(file) },
+		text: func(file string, text []byte) bool {
+			return lang.IsTest(file) || bytes.Contains(text, []byte(inlineTestMark(file)))
+		},
+	}
+}
+
+// inlineTestMark returns what marks the tests among a file's other code, or "" if they have files of their own.
+func inlineTestMark(file string) string {
+	if language := lang.Of(file); language != nil {
+		return language.InlineTestMark
+	}
+	return ""
 }
 
 // importsDirectory reports whether an import of a file names its whole directory.
@@ -77,8 +88,7 @@ func (s testSet) of(f *File) *Test {
 func caseOf(u Use) (*syntax.Symbol, bool) {
 	isTest := lang.IsTest(u.File.Path)
 	// Where tests have files of their own, a test_connection elsewhere is the product's.
-	language := lang.Of(u.File.Path)
-	holdsTests := isTest || language != nil && language.InlineTestMark != ""
+	holdsTests := isTest || inlineTestMark(u.File.Path) != ""
 	for s := u.In; s != nil; s = parent(u.File, s) {
 		if s.Test && (holdsTests || s.Kind == syntax.KindTest) && (s.Kind != syntax.KindModule || s == u.In) {
 			return s, true
@@ -244,7 +254,7 @@ func namedAfter(test, name string) bool {
 
 // TestsOf returns the candidate tests of a symbol.
 func (e *Explorer) TestsOf(t *Target) Tests {
-	set := e.directTests(t, e.uses([]*Target{t}, mayTest)[0])
+	set := e.directTests(t, e.uses([]*Target{t}, mayTest().and(kinOf(t.File)))[0])
 	further := e.addIndirect(set, []*Target{t})
 	return Tests{set.sorted(t.File.Path), further}
 }
@@ -275,37 +285,35 @@ func (e *Explorer) TestsOfFiles(paths []string) Tests {
 	// An import of a whole package says little about one of its files.
 	importsTell := !importsDirectory(paths[0]) || len(paths) > 1
 	if importsTell {
-		for _, edge := range e.Importers(paths, func(file string, _ []byte) bool { return lang.IsTest(file) }) {
+		for _, edge := range e.Importers(paths, lang.IsTest) {
 			if f := e.file(edge.From); f != nil && edge.Status == imports.Resolved {
 				set.of(f).Imports = true
 			}
 		}
 	}
-	// Methods have common names, so they count only where there is other evidence.
 	var members, others []*Target
 	for _, t := range group(defs) {
+		t.isOneOfMany = true
 		if t.Member() {
 			members = append(members, t)
 		} else {
 			others = append(others, t)
 		}
 	}
-	collect := func(targets []*Target, keep func(file string, text []byte) bool) {
-		for i, uses := range e.uses(targets, keep) {
-			for _, u := range uses {
-				test := set[u.File.Path]
-				knowsType := test != nil && (test.NamedAfter || slices.Contains(test.Uses, targets[i].Symbol.Container))
-				if u.Class == Linked || u.Class == Dispatch && knowsType {
-					set.add(targets[i], u)
-				}
-			}
+	e.seekTargets(members) // so that no file is parsed twice
+	e.addUsers(set, others, mayTest().and(sieve{text: e.mayLink(others)}))
+	// Methods have common names, so they count only where there is other evidence.
+	hasEvidence := func(member *Target, file string) bool {
+		isBeside := path.Dir(file) == path.Dir(paths[0])
+		if set[file] == nil {
+			return isBeside && len(others) == 0 && lang.IsTest(file)
 		}
+		return isBeside || len(set) <= manyFiles || set[file].knowsTypeOf(member)
 	}
-	mayLink := e.mayLink(others)
-	collect(others, func(file string, text []byte) bool { return mayTest(file, text) && mayLink(file, text) })
-	collect(members, func(file string, _ []byte) bool {
-		return set[file] != nil || lang.IsTest(file) && path.Dir(file) == path.Dir(paths[0]) && len(others) == 0
-	})
+	e.addUsers(set, members, sieve{pair: hasEvidence, path: func(file string) bool {
+		mayHave := set[file] != nil || len(others) == 0
+		return mayHave && slices.ContainsFunc(members, func(t *Target) bool { return hasEvidence(t, file) })
+	}})
 	further := e.addIndirect(set, slices.Concat(others, members))
 	if importsTell && !set.hasSureCase() {
 		own := map[string][]Definition{}
@@ -315,6 +323,22 @@ func (e *Explorer) TestsOfFiles(paths []string) Tests {
 		e.addImporting(set, own)
 	}
 	return Tests{set.sorted(paths[0]), further}
+}
+
+// addUsers adds the tests that are sure to use any of some targets, from the files that pass a sieve.
+func (e *Explorer) addUsers(set testSet, targets []*Target, keep sieve) {
+	for i, uses := range e.uses(targets, keep) {
+		for _, u := range uses {
+			if u.Class == Linked || u.Class == Dispatch && set[u.File.Path].knowsTypeOf(targets[i]) {
+				set.add(targets[i], u)
+			}
+		}
+	}
+}
+
+// knowsTypeOf reports whether a test, which may be nil, is known to be about the type that has a member.
+func (t *Test) knowsTypeOf(member *Target) bool {
+	return t != nil && (t.NamedAfter || slices.Contains(t.Uses, member.Symbol.Container))
 }
 
 // isOffered reports whether other code is likely to use a symbol by its name.

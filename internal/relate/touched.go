@@ -140,7 +140,7 @@ func (e *Explorer) findUses(touches []*Touch) {
 			}
 		}
 	}
-	for i, uses := range e.uses(targets, nil) {
+	for i, uses := range e.uses(targets, sieve{}) {
 		t := owners[i]
 		for _, u := range uses {
 			if i >= len(touches) {

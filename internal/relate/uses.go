@@ -1,17 +1,13 @@
 package relate
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/resolve"
 	"github.com/sigrep/sigrep/internal/search"
@@ -81,7 +77,14 @@ func (u Use) InTest() bool {
 // Uses returns every line in scope that names the target, by file and line. It
 // adds to the target any further definitions that it meets.
 func (e *Explorer) Uses(t *Target) []Use {
-	return e.uses([]*Target{t}, nil)[0]
+	return e.uses([]*Target{t}, sieve{})[0]
+}
+
+// OnlyUses is Uses for a question that asks no more of the files that it finds, so that less of them may be parsed.
+func (e *Explorer) OnlyUses(t *Target) []Use {
+	e.isForOneName = true
+	defer func() { e.isForOneName = false }()
+	return e.Uses(t)
 }
 
 // A seeker looks for the uses of one target.
@@ -98,7 +101,7 @@ type seeker struct {
 }
 
 func (e *Explorer) newSeeker(t *Target) *seeker {
-	s := &seeker{Explorer: e, target: t, words: []string{t.name()}, aliases: map[*File][]string{}}
+	s := &seeker{Explorer: e, target: t, words: []string{t.word()}, aliases: map[*File][]string{}}
 	var defs []resolve.Def
 	for _, d := range t.All() {
 		if def := e.defOf(d); def.ID != 0 {
@@ -113,38 +116,42 @@ func (e *Explorer) newSeeker(t *Target) *seeker {
 	default:
 		s.judge = e.names.NewAbsentTarget(isMember(t.File, t.Symbol))
 	}
-	if t.Constructs() != nil {
-		s.words = []string{lastName(t.Symbol.Container)}
-	}
+	s.judge.IgnoresHeirs = t.isOneOfMany
 	return s
 }
 
-// uses finds the uses of each target, in the files that keep passes, or all if it is nil.
-func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) bool) [][]Use {
+// word returns the name by which code uses the target, which for a constructor is its class's.
+func (t *Target) word() string {
+	if t.Constructs() != nil {
+		return lastName(t.Symbol.Container)
+	}
+	return t.name()
+}
+
+// uses finds the uses of each target, in the files that pass a sieve.
+func (e *Explorer) uses(targets []*Target, keep sieve) [][]Use {
 	all := make([][]Use, len(targets))
 	if len(targets) == 0 {
 		return all
 	}
 	e.resolver() // while there is time
-	var names []string
-	for _, t := range targets {
-		names = append(names, t.name())
-		if t.Constructs() != nil {
-			names = append(append(names, lastName(t.Symbol.Container)), t.rules().Delegates...)
-		}
-	}
-	e.unfold(names)
-	seekers := make([]*seeker, len(targets))
 	words := map[string]bool{}
+	for _, t := range targets {
+		words[t.word()] = true
+	}
+	e.seekTargets(targets)
+	users := orRenaming(keep, targets)
+	paths := e.holdingInScope(users, slices.Sorted(maps.Keys(words))...)
+	e.unfold(paths)
+	loaded := e.loadUsers(paths, targets)
+	seekers := make([]*seeker, len(targets))
 	for i, t := range targets {
 		seekers[i] = e.newSeeker(t)
-		words[seekers[i].words[0]] = true
 	}
 	files := map[string]*File{}
-	paths := e.holdingInScope(slices.Sorted(maps.Keys(words))...)
 	// An export under another name has users that never spell the first.
-	for searched := map[string]bool{}; len(paths) > 0; {
-		for _, f := range e.loadUsers(paths, targets, keep) {
+	for searched := map[string]bool{}; len(loaded) > 0; {
+		for _, f := range loaded {
 			files[f.Path] = f
 		}
 		paths = nil
@@ -153,56 +160,62 @@ func (e *Explorer) uses(targets []*Target, keep func(path string, text []byte) b
 				switch {
 				case offer.name == syntax.Default && !searched[offer.path]:
 					searched[offer.path] = true
-					paths = append(paths, e.matchingClues([]string{offer.path})...)
+					paths = append(paths, e.matchingClues([]string{offer.path}, users)...)
 				case offer.name != syntax.Default && !words[offer.name]:
 					words[offer.name] = true
-					paths = append(paths, e.holdingInScope(offer.name)...)
+					paths = append(paths, e.holdingInScope(users, offer.name)...)
 				}
 			}
 		}
 		slices.Sort(paths)
-		paths = slices.Compact(paths)
+		loaded = e.loadUsers(slices.Compact(paths), targets)
 	}
-	var aliases []string
 	for _, s := range seekers {
-		aliases = append(aliases, s.words...)
+		e.seek(s.words...)
 		for _, own := range s.aliases {
-			aliases = append(aliases, own...)
+			e.seek(own...)
 		}
 	}
-	if e.unfold(aliases) {
+	if e.unfold(slices.Sorted(maps.Keys(files))) {
 		return e.uses(targets, keep)
 	}
 	e.tagKin(targets, files)
 	sorted := sortedFiles(files)
 	for i, s := range seekers {
 		for _, f := range sorted {
-			all[i] = append(all[i], s.usesIn(f)...)
+			if keep.pair == nil || keep.pair(s.target, f.Path) {
+				all[i] = append(all[i], s.usesIn(f)...)
+			}
 		}
 	}
 	return all
 }
 
 // loadUsers parses the files that may use any of the targets, the likeliest first.
-func (e *Explorer) loadUsers(paths []string, targets []*Target, keep func(path string, text []byte) bool) []*File {
-	if keep != nil {
-		paths, _ = e.sift(paths, func(file string, text []byte) bool {
-			return keep(file, text) || mayRename(targets, file, text)
-		})
-	}
+func (e *Explorer) loadUsers(paths []string, targets []*Target) []*File {
 	nearestFirst(paths, targets[0].File.Path)
 	if len(paths) > e.room(0) {
 		likely, rest := e.sift(paths, e.mayLink(targets))
 		paths = slices.Concat(likely, rest)
 	}
-	return e.loadFor(paths, func(ctx context.Context, file string, text []byte) (*syntax.Facts, error) {
+	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return e.files[path] != nil })
+	files := e.loadFor(paths, func(ctx context.Context, file string, text []byte) (*syntax.Facts, error) {
 		family := lang.FamilyOf(file)
 		isKin := family == "" || slices.ContainsFunc(targets, func(t *Target) bool { return t.File.Family() == family })
-		if !isKin && len(targets) == 1 {
+		switch {
+		case !isKin && len(targets) == 1:
 			return e.parseForeign(ctx, file, text)
+		case e.isLarge && e.isForOneName && isToldByNameAlone(targets[0], file, text):
+			return e.parser.ParseScopesAround(ctx, file, text, placesOf(text, e.sought))
 		}
 		return e.parseSought(ctx, file, text, isKin)
 	})
+	for _, path := range fresh {
+		if f := e.files[path]; f != nil {
+			f.unfoldedFor = len(e.sought)
+		}
+	}
+	return files
 }
 
 // tagKin runs ctags on the files that are in the language of a target that only it can read.
@@ -218,54 +231,8 @@ func (e *Explorer) tagKin(targets []*Target, files map[string]*File) {
 	}
 }
 
-var renamingExport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`export(?:\s*\{[^}]*\b(?:as|default)\b|\s+default\b|s(?:\.\w+)?\s*=)|pub[^;\n]* use [^;]* as `)
-})
-
-// mayRename reports whether a file may offer a target to others under another name.
-func mayRename(targets []*Target, file string, text []byte) bool {
-	family := lang.FamilyOf(file)
-	isKin := slices.ContainsFunc(targets, func(t *Target) bool { return t.File.Family() == family && !t.Member() })
-	return isKin && (lang.KnownAs(file) != lang.Stem(file) || renamingExport().Match(text))
-}
-
 func sortedFiles(files map[string]*File) []*File {
 	return slices.SortedFunc(maps.Values(files), func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-}
-
-// mayLink returns a quick test that every file with a linked use passes.
-func (e *Explorer) mayLink(targets []*Target) func(file string, text []byte) bool {
-	// A name of a package is spelled only in the package, and where that is imported.
-	importEnds := make([][]byte, len(targets))
-	for i, t := range targets {
-		if rules := lang.NamingOf(t.File.Family()); rules != nil && rules.PackageNames && !t.Member() {
-			importEnds[i] = []byte(e.resolver().GoPathEnd(path.Dir(t.File.Path)) + `"`)
-		}
-	}
-	return func(file string, text []byte) bool {
-		for i, t := range targets {
-			isBeside := path.Dir(file) == path.Dir(t.File.Path)
-			switch {
-			case isForeign(t.File, file, text):
-			case importEnds[i] == nil || isBeside || bytes.Contains(text, importEnds[i]):
-				return true
-			}
-		}
-		return false
-	}
-}
-
-// isForeign reports whether a file is in a language that cannot name what a target's file defines.
-func isForeign(target *File, file string, text []byte) bool {
-	language := lang.Detect(file, text)
-	switch {
-	case language == nil:
-		return path.Ext(file) != path.Ext(target.Path)
-	case target.Family() == "":
-		return language.ID != lang.IDOf(target.Path)
-	}
-	rules := lang.NamingOf(target.Family())
-	return language.Family != target.Family() && (rules == nil || !rules.ExplicitExports || !imports.EmbedsScript(file))
 }
 
 // An offer is a name under which a file passes a target on.

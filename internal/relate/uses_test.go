@@ -79,7 +79,7 @@ func checkUses(t *testing.T, e *Explorer, files map[string]string) {
 		t.Fatal(err)
 	}
 	target := e.FindAt(f, at.number, "")[0]
-	uses, implementations := e.Uses(target), e.Implementations(target)
+	uses, implementations := e.OnlyUses(target), e.Implementations(target)
 	for _, line := range lines {
 		want, got := line.mark, ""
 		switch {

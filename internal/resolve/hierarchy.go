@@ -64,7 +64,7 @@ func (r *Resolver) samePlace(a, b Def) bool {
 	if b.Is(scopes.Prototype) {
 		a, b = b, a
 	}
-	isVisible := slices.Contains(r.included(b.File.Path), a.File.Path)
+	isVisible := r.Includes(b.File.Path, a.File.Path)
 	return isVisible || !a.Is(scopes.Private) && !b.Is(scopes.Private) && !r.hasOtherPrototype(b, a)
 }
 
@@ -86,7 +86,7 @@ func (r *Resolver) includers(prototype Def) []Def {
 	for other := range r.declaring(f, r.holding(f, name), name) {
 		for _, id := range other.Named(name) {
 			d := Def{other, id}
-			if d.kind() == prototype.kind() && !d.Is(scopes.Prototype) && slices.Contains(r.included(other.Path), f.Path) {
+			if d.kind() == prototype.kind() && !d.Is(scopes.Prototype) && other != f && r.Includes(other.Path, f.Path) {
 				found = append(found, d)
 			}
 		}

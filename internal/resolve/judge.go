@@ -48,6 +48,10 @@ func stronger(a, b Verdict) Verdict {
 
 // A Target is the declarations of one symbol, ready to have uses judged.
 type Target struct {
+	// IgnoresHeirs spares a search of the tree for the subclasses in which an
+	// inherited member meets an interface. A use that only those tie to it is then Other.
+	IgnoresHeirs bool
+
 	r    *Resolver
 	defs []Def
 	// class is set if they are its constructors, which are used by its name.
@@ -204,7 +208,7 @@ func (t *Target) judgeDeclaration(d Def) Verdict {
 	}
 	class := t.relation(d)
 	if class == Dispatch {
-		isAbove := slices.ContainsFunc(t.defs, func(own Def) bool { return r.dispatches(own, d) == yes })
+		isAbove := slices.ContainsFunc(t.defs, func(own Def) bool { return t.dispatches(own, d, own) == yes })
 		return Verdict{Class: class, Declares: true, Above: isAbove}
 	}
 	return Verdict{Class: Other}
@@ -219,12 +223,19 @@ func (t *Target) relation(d Def) Class {
 	best := no
 	for _, own := range t.defs {
 		if t.isMember() && t.r.ownerOf(d).ID != 0 || d.implementsBlock() {
-			best = max(best, t.r.dispatches(own, d), t.r.dispatches(d, own))
+			best = max(best, t.dispatches(own, d, own), t.dispatches(d, own, own))
 		}
 	}
 	class = [...]Class{no: Other, maybe: Possible, yes: Dispatch}[best]
 	t.related[d] = class
 	return class
+}
+
+func (t *Target) dispatches(sub, super, own Def) certainty {
+	if t.IgnoresHeirs {
+		return t.r.overrides(sub, super)
+	}
+	return t.r.dispatches(sub, super, own)
 }
 
 func (t *Target) judgeDef(d Def) Verdict {

@@ -60,22 +60,31 @@ func (r *Resolver) mentionOf(from *File, file, name string) mention {
 	if known {
 		return found
 	}
-	if r.patterns[from.rules] == nil {
-		r.patterns[from.rules] = regexp.MustCompile(from.rules.Declares)
+	found = mentionIn(r.tree.Text(file), name, r.pattern(from.rules.Declares))
+	r.mentions[key] = found
+	return found
+}
+
+func (r *Resolver) pattern(source string) *regexp.Regexp {
+	if r.patterns[source] == nil {
+		r.patterns[source] = regexp.MustCompile(source)
 	}
+	return r.patterns[source]
+}
+
+// mentionIn returns mayDeclare if a pattern matches a line of a text, in which it sees a name as "§".
+func mentionIn(text []byte, name string, declares *regexp.Regexp) mention {
 	const window = 200
-	text := r.tree.Text(file)
+	found := absent
 	for at := range Occurrences(text, name) {
 		before, rest := text[max(at-window, 0):at], text[at+len(name):]
 		before = before[bytes.LastIndexAny(before, "\n;")+1:]
 		rest, _, _ = bytes.Cut(rest[:min(len(rest), window/10)], []byte("\n"))
-		found = used
-		if r.patterns[from.rules].Match(slices.Concat(before, []byte("§"), bytes.TrimSuffix(rest, []byte("\r")))) {
-			found = mayDeclare
-			break
+		if declares.Match(slices.Concat(before, []byte("§"), bytes.TrimSuffix(rest, []byte("\r")))) {
+			return mayDeclare
 		}
+		found = used
 	}
-	r.mentions[key] = found
 	return found
 }
 
@@ -96,7 +105,8 @@ func (r *Resolver) declaring(from *File, files []string, name string) iter.Seq[*
 
 // siblings returns the files of a file's language in its directory.
 func (r *Resolver) siblings(f *File) []string {
-	return r.tree.Imports().FilesIn(path.Dir(f.Path), path.Ext(f.Path))
+	key := fileName{path.Dir(f.Path), path.Ext(f.Path)}
+	return r.neighbours.get(r, key, func() []string { return r.tree.Imports().FilesIn(key.path, key.name) })
 }
 
 // inOwnPackage finds a top-level name in the other files of f's package.
@@ -137,28 +147,46 @@ func (r *Resolver) inPackage(key string, files []string, name string) []Def {
 	})
 }
 
-// included returns the files that one includes, directly or not, nearest first.
-func (r *Resolver) included(start string) []string {
-	key := start + "\x00"
-	if all, ok := r.includes[key]; ok {
-		return all
+// mostClosures is how many files have all that they include remembered, which can be thousands each.
+const mostClosures = 64
+
+// included yields the files that one includes, directly or not, nearest first. It reads no more of them than it must.
+func (r *Resolver) included(start string) iter.Seq[string] {
+	if all, ok := r.closures[start]; ok {
+		return slices.Values(all)
 	}
-	all, seen := []string{start}, map[string]bool{start: true}
-	for i := 0; i < len(all); i++ {
-		for _, next := range r.includesOf(all[i]) {
-			if !seen[next] {
+	return func(yield func(string) bool) {
+		all, seen := []string{start}, map[string]bool{start: true}
+		for i := 0; i < len(all); i++ {
+			for _, next := range r.includesOf(all[i]) {
+				if seen[next] {
+					continue
+				}
 				seen[next] = true
 				all = append(all, next)
+				if !yield(next) {
+					return
+				}
 			}
 		}
+		if len(r.closures) >= mostClosures {
+			clear(r.closures)
+		}
+		r.closures[start] = all[1:]
 	}
-	r.includes[key] = all[1:]
-	return all[1:]
 }
 
 // Includes reports whether one file is another, or includes it through any number of steps.
 func (r *Resolver) Includes(file, other string) bool {
-	return file == other || slices.Contains(r.included(file), other)
+	if file == other {
+		return true
+	}
+	for each := range r.included(file) {
+		if each == other {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Resolver) includesOf(file string) []string {
@@ -210,7 +238,7 @@ func (r *Resolver) inReach(f *File, name string) iter.Seq[*File] {
 		if !yield(f) {
 			return
 		}
-		for _, file := range r.included(f.Path) {
+		for file := range r.included(f.Path) {
 			if r.mentionOf(f, file, name) == absent {
 				continue
 			}

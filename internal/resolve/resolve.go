@@ -41,6 +41,8 @@ type Tree interface {
 	Prelude(name string, text []byte) *syntax.Facts
 	// Holding returns the files of a family below a directory that hold a word, sorted.
 	Holding(family lang.ID, dir, word string) []string
+	// Passing is Holding for the whole tree, less the files whose text fails a test, which may be run concurrently.
+	Passing(family lang.ID, word string, test func(path string, text []byte) bool) []string
 	// Prepare says that Facts is about to be asked for some files.
 	Prepare(paths []string)
 	Imports() *imports.Resolver
@@ -57,13 +59,15 @@ type Resolver struct {
 	tree     Tree
 	files    map[string]*File // nil for one that has no scopes
 	preludes map[string]*File
-	patterns map[*lang.Naming]*regexp.Regexp
+	patterns map[string]*regexp.Regexp
 
 	steps, depth int
 
+	closures    map[string][]string
 	includes    map[string][]string
 	mentions    map[fileName]mention
 	wildcarded  memo[scopeName, []Meaning]
+	neighbours  memo[fileName, []string]
 	packaged    memo[fileName, []Def]
 	declValues  memo[Def, *value]
 	results     memo[Def, *value]
@@ -93,7 +97,8 @@ type scopeName struct {
 func New(tree Tree) *Resolver {
 	return &Resolver{
 		tree: tree, files: map[string]*File{}, preludes: map[string]*File{},
-		patterns: map[*lang.Naming]*regexp.Regexp{}, includes: map[string][]string{}, mentions: map[fileName]mention{},
+		patterns: map[string]*regexp.Regexp{},
+		includes: map[string][]string{}, closures: map[string][]string{}, mentions: map[fileName]mention{},
 	}
 }
 
@@ -214,12 +219,10 @@ type Def struct {
 	ID   scopes.DeclID
 }
 
-var noDecl scopes.Decl
-
 // Decl returns the declaration, which is empty for the zero Def.
 func (d Def) Decl() *scopes.Decl {
 	if d.ID == 0 {
-		return &noDecl
+		return &scopes.NoDecl
 	}
 	return &d.File.Decls[d.ID]
 }

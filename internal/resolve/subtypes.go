@@ -1,7 +1,10 @@
 package resolve
 
 import (
+	"bytes"
 	"cmp"
+	"go/token"
+	"path"
 	"slices"
 	"strings"
 
@@ -132,12 +135,12 @@ func (r *Resolver) below(top Def) []Subtype {
 	})
 }
 
-// namingFiles returns the files that spell a class's name, or one that it is exported under.
+// namingFiles returns the files that may extend a class by its name, or by one that it is exported under.
 func (r *Resolver) namingFiles(class Def) []*File {
 	var files []*File
 	t := r.NewTarget([]Def{class})
 	for words, i := []string{class.name()}, 0; i < len(words); i++ {
-		paths := r.tree.Holding(class.File.facts.Family(), ".", words[i])
+		paths := r.mayExtend(class, words[i])
 		r.tree.Prepare(paths)
 		for _, file := range paths {
 			f := r.File(file)
@@ -157,6 +160,36 @@ func (r *Resolver) namingFiles(class Def) []*File {
 		}
 	}
 	return files
+}
+
+// mayExtend returns the files that may give a type a class as its supertype, by some name.
+func (r *Resolver) mayExtend(class Def, name string) []string {
+	f := class.File
+	if f.rules.Extends == "" {
+		return r.tree.Holding(f.facts.Family(), ".", name)
+	}
+	pattern, dir := r.pattern(f.rules.Extends), path.Dir(f.Path)
+	extends := func(_ string, text []byte) bool { return mentionIn(text, name, pattern) == mayDeclare }
+	switch {
+	case !f.rules.PackageNames || name != class.name():
+		return r.tree.Passing(f.facts.Family(), name, extends)
+	case f.rules.Public == lang.IfCapitalized && !token.IsExported(name):
+		return slices.DeleteFunc(slices.Clone(r.siblings(f)), func(file string) bool { return !extends(file, r.tree.Text(file)) })
+	}
+	importEnd := []byte(r.tree.Imports().GoPathEnd(dir) + `"`)
+	files := r.tree.Passing(f.facts.Family(), name, func(file string, text []byte) bool {
+		return (path.Dir(file) == dir || bytes.Contains(text, importEnd)) && extends(file, text)
+	})
+	r.tree.Prepare(files)
+	// Through an alias of the same name, a file need not import the class's own package.
+	if slices.ContainsFunc(files, func(file string) bool { return r.File(file).hasAlias(name) }) {
+		return r.tree.Passing(f.facts.Family(), name, extends)
+	}
+	return files
+}
+
+func (f *File) hasAlias(name string) bool {
+	return f != nil && slices.ContainsFunc(f.Named(name), func(id scopes.DeclID) bool { return f.Decls[id].Kind == scopes.Alias })
 }
 
 // directlyBelow returns the classes that name a class as a supertype.
@@ -248,8 +281,9 @@ func (r *Resolver) withMemberOf(iface Def) []Def {
 		}
 		for _, id := range f.Named(name) {
 			r.begin()
+			isField := f.rules.ExactSignatures && f.Decls[id].Kind != scopes.Function
 			owner := r.ownerOf(Def{f, id})
-			if owner.isClass() && owner.name() != "" {
+			if owner.isClass() && owner.name() != "" && !isField {
 				found = append(found, owner)
 			}
 		}
@@ -301,15 +335,17 @@ func (r *Resolver) Overridden(member Def) []Def {
 	}
 	for _, d := range candidates {
 		r.begin()
-		if d.InTree() && !slices.Contains(found, d) && r.dispatches(member, d) == yes {
+		if d.InTree() && !slices.Contains(found, d) && r.dispatches(member, d, member) == yes {
 			found = append(found, d)
 		}
 	}
 	return found
 }
 
-// dispatches is overrides, but also sees a member that only meets an interface in a subclass.
-func (r *Resolver) dispatches(sub, super Def) certainty {
+// dispatches is overrides, but also sees a member that only meets an interface in a
+// subclass. It looks for one below the owner of asked, which is the one of the two
+// that the question is about, so that one search serves all the others.
+func (r *Resolver) dispatches(sub, super, asked Def) certainty {
 	verdict := r.overrides(sub, super)
 	iface, class := r.ownerOf(super), r.ownerOf(sub)
 	rules := sub.File.rules
@@ -321,7 +357,7 @@ func (r *Resolver) dispatches(sub, super Def) certainty {
 	if isExact && r.sameSignature(functionOf(sub, nil), functionOf(super, nil)) == no {
 		return no
 	}
-	for _, heir := range r.below(class) {
+	for _, heir := range r.below(r.ownerOf(asked)) {
 		r.begin()
 		if !heir.Def.isClass() || r.isSubtype(heir.Def, iface) == no {
 			continue

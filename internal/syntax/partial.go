@@ -28,39 +28,57 @@ var errNeedsAll = errors.New("the whole text must be parsed")
 // spans, which are in order, and for the definitions around them. It may leave out
 // whatever else it can: see Facts.Folds.
 func (p *Parser) ParseAround(ctx context.Context, path string, text []byte, wanted []Span) (*Facts, error) {
-	id := languageOf(path, text)
-	if !isFoldable(id, text) {
-		return p.ParseInProcess(ctx, path, text)
-	}
-	facts, err := p.inPart(ctx, id, "around", text, wanted, func(ctx context.Context) (*Facts, error) {
-		return readAround(ctx, id, text, wanted)
-	})
-	if errors.Is(err, errNeedsAll) {
-		return p.ParseInProcess(ctx, path, text)
-	}
-	return facts, err
+	return p.parsePart(ctx, path, text, part{kind: "around", read: readAround, wanted: wanted})
+}
+
+// ParseScopesAround is ParseAround with the scopes of what it has not left out.
+func (p *Parser) ParseScopesAround(ctx context.Context, path string, text []byte, wanted []Span) (*Facts, error) {
+	return p.parsePart(ctx, path, text, part{kind: "around", read: readAround, wanted: wanted, scopes: true})
 }
 
 // ParseHeads is ParseInProcess, or with scopes ParseScopes, but may leave out the
 // bodies of the functions and tables that have none of some spans, which are in
 // order. It does so only where no other code can tell: see Facts.Folds.
 func (p *Parser) ParseHeads(ctx context.Context, path string, text []byte, wanted []Span, scopes bool) (*Facts, error) {
-	whole, kind := p.ParseInProcess, "heads"
-	if scopes {
-		whole, kind = p.ParseScopes, "heads and scopes"
+	return p.parsePart(ctx, path, text, part{kind: "heads", read: readHeads, wanted: wanted, scopes: scopes})
+}
+
+// A part is a way to parse less than all of a text.
+type part struct {
+	kind   string
+	read   func(ctx context.Context, id lang.ID, text []byte, wanted []Span) (*Facts, error)
+	wanted []Span
+	scopes bool
+}
+
+// key tells the facts of this part from those of any other.
+func (pt part) key(id lang.ID) string {
+	hash := xxh3.New()
+	for _, s := range pt.wanted {
+		_, _ = hash.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(s.Start)), uint64(s.End)))
+	}
+	return fmt.Sprint(pt.kind, pt.scopes, id, hash.Sum128())
+}
+
+// parsePart returns the facts of a part of a text, or of all of it if that is not enough.
+func (p *Parser) parsePart(ctx context.Context, path string, text []byte, pt part) (*Facts, error) {
+	whole := p.ParseInProcess
+	if pt.scopes {
+		whole = p.ParseScopes
 	}
 	id := languageOf(path, text)
-	if !isFoldable(id, text) || !lang.ByID(id).SealedBodies {
+	if !isFoldable(id, text) {
 		return whole(ctx, path, text)
 	}
-	facts, err := p.inPart(ctx, id, kind, text, wanted, func(ctx context.Context) (*Facts, error) {
-		facts, err := readHeads(ctx, id, text, wanted)
-		if err == nil && scopes {
+	facts, err := p.cached(ctx, pt.key(id), text, func(ctx context.Context) (*Facts, error) {
+		facts, err := pt.read(ctx, id, text, pt.wanted)
+		if err == nil && pt.scopes {
 			err = facts.readScopes(ctx)
 		}
 		return facts, err
 	})
-	if errors.Is(err, errNeedsAll) {
+	// The whole has a way of its own with a large text.
+	if errors.Is(err, errNeedsAll) || isOverLimit(err) {
 		return whole(ctx, path, text)
 	}
 	return facts, err
@@ -68,19 +86,6 @@ func (p *Parser) ParseHeads(ctx context.Context, path string, text []byte, wante
 
 func isFoldable(id lang.ID, text []byte) bool {
 	return methodOf(id) == MethodTreeSitter && !embedded.IsHost(id) && !endsLinesWithCarriageReturns(text)
-}
-
-// inPart returns what read makes of a text for some spans, or errNeedsAll.
-func (p *Parser) inPart(ctx context.Context, id lang.ID, kind string, text []byte, wanted []Span, read readFunc) (*Facts, error) {
-	hash := xxh3.New()
-	for _, s := range wanted {
-		_, _ = hash.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(s.Start)), uint64(s.End)))
-	}
-	facts, err := p.cached(ctx, fmt.Sprint(kind, " ", id, hash.Sum128()), text, read)
-	if isOverLimit(err) {
-		return nil, errNeedsAll // which has a way of its own with a large text
-	}
-	return facts, err
 }
 
 // overlapping returns a test of whether a span meets any of some others, which are in order.
@@ -93,7 +98,8 @@ func overlapping(spans []Span) func(Span) bool {
 
 func readAround(ctx context.Context, id lang.ID, text []byte, wanted []Span) (*Facts, error) {
 	isWanted := overlapping(wanted)
-	x, err := readFolded(ctx, id, text, wanted, fold.Unneeded(id, text, fold.Need{In: isWanted}))
+	stakes := stakes{wanted: isWanted, around: overlapping(fromMargins(text, wanted))}
+	x, err := readFolded(ctx, id, text, stakes, fold.Unneeded(id, text, fold.Need{In: isWanted}))
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +110,7 @@ func readAround(ctx context.Context, id lang.ID, text []byte, wanted []Span) (*F
 	}
 	isMention := overlapping(mentions)
 	need := fold.Need{In: func(s Span) bool { return isWanted(s) || isMention(s) }}
-	x, err = readFolded(ctx, id, text, wanted, fold.Unneeded(id, text, need))
+	x, err = readFolded(ctx, id, text, stakes, fold.Unneeded(id, text, need))
 	if err != nil {
 		return nil, err
 	}
@@ -147,9 +153,13 @@ func isQualifier(text []byte, start, end int) bool {
 }
 
 func readHeads(ctx context.Context, id lang.ID, text []byte, wanted []Span) (*Facts, error) {
+	if !lang.ByID(id).SealedBodies {
+		return nil, errNeedsAll
+	}
 	folds := fold.Bodies(id, text, overlapping(wanted))
+	everyHead := stakes{wanted: overlapping(wanted), around: func(Span) bool { return true }}
 	for range 2 {
-		x, err := readFolded(ctx, id, text, wanted, folds)
+		x, err := readFolded(ctx, id, text, everyHead, folds)
 		if err != nil {
 			return nil, err
 		}
@@ -172,7 +182,7 @@ func (f *Facts) isSealed(offset int) bool {
 // readFolded reads a text without its folds. It fails with errNeedsAll if there
 // are none, or if a syntax error may bear on what is wanted: the folds may be
 // its cause, and only the whole text can be repaired.
-func readFolded(ctx context.Context, id lang.ID, text []byte, wanted []Span, folds fold.Folds) (*extractor, error) {
+func readFolded(ctx context.Context, id lang.ID, text []byte, s stakes, folds fold.Folds) (*extractor, error) {
 	if len(folds) == 0 {
 		return nil, errNeedsAll
 	}
@@ -184,7 +194,7 @@ func readFolded(ctx context.Context, id lang.ID, text []byte, wanted []Span, fol
 	if err != nil {
 		return nil, err
 	}
-	if len(tree.Errors) > 0 && isDamaged(tree.Tree.Tree, overlapping(wanted)) {
+	if len(tree.Errors) > 0 && s.areDamaged(tree.Tree.Tree) {
 		return nil, errNeedsAll
 	}
 	x, err := r.read(ctx, tree.Tree)
@@ -195,8 +205,28 @@ func readFolded(ctx context.Context, id lang.ID, text []byte, wanted []Span, fol
 	return x, nil
 }
 
-// isDamaged reports whether an error is around or near something wanted, or is a large part of the text.
-func isDamaged(tree *cst.Tree, isWanted func(Span) bool) bool {
+// Stakes say which syntax errors spoil a part. Each reports whether a span meets what it stands for.
+type stakes struct {
+	// wanted may have no error nearby, and around no large one.
+	wanted, around func(Span) bool
+}
+
+// fromMargins extends each of some spans, which are in order, back to the last line
+// that starts with a word. That is where the outermost definition around it may begin.
+func fromMargins(text []byte, spans []Span) (extended []Span) {
+	floor := 0
+	for _, s := range spans {
+		start := s.Start
+		for start > floor && (text[start-1] != '\n' || start == len(text) || !isWordByte(text[start])) {
+			start--
+		}
+		extended = append(extended, Span{Start: start, End: s.End})
+		floor = s.Start
+	}
+	return extended
+}
+
+func (s stakes) areDamaged(tree *cst.Tree) bool {
 	const near, large = 200, 2000
 	for i := range tree.Nodes {
 		node := &tree.Nodes[i]
@@ -207,7 +237,7 @@ func isDamaged(tree *cst.Tree, isWanted func(Span) bool) bool {
 		if node.Missing {
 			fault.Start = int(tree.Nodes[node.Parent].Start) // all of what was left open
 		}
-		if fault.End-fault.Start > large || isWanted(Span{Start: fault.Start - near, End: fault.End + near}) {
+		if fault.End-fault.Start > large && s.around(fault) || s.wanted(Span{Start: fault.Start - near, End: fault.End + near}) {
 			return true
 		}
 	}

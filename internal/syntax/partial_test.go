@@ -134,3 +134,22 @@ func TestWhatIsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestHeadsLeaveOutTablesAndBlocksThatAreNotNeeded(t *testing.T) {
+	if !HasGrammar("a.go") {
+		t.Skip("this build has no grammars")
+	}
+	text := []byte("package p\n\nvar table = []T{\n\tskipped,\n}\n\nfunc a() {\n\tif b {\n\t\tskipped()\n\t}\n" +
+		"\tvar c struct {\n\t\tkept T\n\t}\n\tif d := kept(); d {\n\t\tneedle()\n\t}\n}\n")
+	facts, err := NewParser(0).ParseHeads(t.Context(), "a.go", text, linesWith(text, []byte("needle")), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for word, isFolded := range map[string]bool{"skipped": true, "kept": false, "needle": false} {
+		for _, line := range linesWith(text, []byte(word)) {
+			if facts.Folds.Cover(Span{Start: line.End - 1, End: line.End}) != isFolded {
+				t.Errorf("%q is folded: %v", text[line.Start:line.End], !isFolded)
+			}
+		}
+	}
+}

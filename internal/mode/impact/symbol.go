@@ -15,7 +15,7 @@ import (
 // its uses, and then its tests in brief.
 func ofSymbol(s *subject.Subject, t *relate.Target) *mode.Answer {
 	b := s.Report
-	uses := s.Uses(t)
+	uses := s.OnlyUses(t)
 	tests := s.TestsAmong(t, uses)
 	b.AddTarget(t)
 	overloads := numberOverloads(b, t)

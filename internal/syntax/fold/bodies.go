@@ -11,29 +11,46 @@ import (
 // a parse can tell whether the look was right.
 func Bodies(language lang.ID, text []byte, needs func(Span) bool) (found Folds) {
 	l := newLayout(language, text)
+	sealedBlocks := lang.ByID(language).SealedBlocks
+	neededUntil := 0 // the line that ends the needed body around line i
 	for i := 0; i < len(l.lines); i++ {
 		inside, whole, ok := l.block(i)
-		if !ok || !l.opensBody(i) {
+		isInner := i < neededUntil
+		if !ok || !isInner && !l.opensBody(i) || isInner && l.opensType(i) {
 			continue
 		}
-		if !needs(whole) && !l.declaresType(i+1, l.lines[i].Next) && isClosed(l.at(inside.Span)) {
+		next := l.lines[i].Next
+		switch {
+		case needs(whole) && sealedBlocks && l.lines[i].Indent < deepestFold:
+			neededUntil = max(neededUntil, next)
+			continue
+		case !needs(whole) && !l.declaresType(i+1, next) && isClosed(l.at(inside.Span)):
 			found = append(found, inside)
 		}
-		i = l.lines[i].Next - 1
+		i = next - 1
 	}
 	return found
 }
 
 // opensBody reports whether a line that opens a block looks like the end of a function's head, or the start of a table.
 func (l *layout) opensBody(i int) bool {
-	head := l.line(i)
-	if string(head) == "{" && i > 0 {
-		head = l.line(i - 1)
+	head := l.head(i)
+	isTable := bytes.HasSuffix(head, []byte("=")) || string(head) == "}" ||
+		bytes.Contains(head, []byte(" = ")) && !bytes.HasPrefix(head, []byte("type "))
+	return !l.opensType(i) && (isTable || bytes.IndexByte(head, ')') >= 0)
+}
+
+// opensType reports whether a line that opens a block looks like the start of a type with no name.
+func (l *layout) opensType(i int) bool {
+	return bytes.HasSuffix(l.head(i), []byte("struct")) || bytes.HasSuffix(l.head(i), []byte("interface"))
+}
+
+// head returns what stands before the brace with which a line opens a block.
+func (l *layout) head(i int) []byte {
+	if string(l.line(i)) == "{" && i > 0 {
+		i--
 	}
-	head = bytes.TrimRight(head, " {")
-	isTable := bytes.HasSuffix(head, []byte("=")) || string(head) == "}"
-	isType := bytes.HasSuffix(head, []byte("struct")) || bytes.HasSuffix(head, []byte("interface"))
-	return isTable || !isType && bytes.IndexByte(head, ')') >= 0
+	return bytes.TrimRight(l.line(i), " {")
 }
 
 // declaresType reports whether one of lines[from:to] looks like the start of a

@@ -63,7 +63,7 @@ func (b *builder) open(n cst.ID, parent ScopeID, decl DeclID) ScopeID {
 
 func (b *builder) declare(f *form, scope ScopeID) {
 	id, note := DeclID(len(b.Decls)), &b.notes[f.node]
-	d := Decl{Kind: Kind(f.capture.code), Flags: note.flags, At: b.start(f.node), Scope: scope}
+	d := Decl{Kind: Kind(f.capture.code), Flags: note.flags, At: b.start(f.node), Scope: scope, Parts: &noParts}
 	if name := f.slots[slotName]; name != 0 {
 		d.Name, d.At = b.spelling(name)
 		d.Flags |= b.notes[name].flags
@@ -84,6 +84,7 @@ func (b *builder) declare(f *form, scope ScopeID) {
 		d.Scope = b.around(scope, Class)
 	}
 	if d.Kind <= TypeParam || d.Kind == bound {
+		d.Parts = new(Parts)
 		d.Inner = b.open(f.node, scope, id)
 		d.Body = b.bodyOf(f.node)
 		note.scope = d.Inner
@@ -150,7 +151,7 @@ func (b *builder) complete(id DeclID, f *form) {
 		return
 	}
 	whole := b.add(Expr{Op: Declared, N: int32(id), At: d.At, Scope: d.Scope})
-	part := Decl{Kind: Variable, Flags: d.Flags & Ordered, From: d.From, Until: d.Until, Scope: d.Scope}
+	part := Decl{Kind: Variable, Flags: d.Flags & Ordered, From: d.From, Until: d.Until, Scope: d.Scope, Parts: &noParts}
 	b.unpack(pattern, whole, part, 0)
 }
 

@@ -60,11 +60,13 @@ func (r *Reader) Read(ctx context.Context, parsed *grammar.Tree) (*Table, error)
 	if err != nil {
 		return nil, err
 	}
+	room := scratches.Get().(*scratch)
+	room.fit(len(tree.Nodes))
 	b := &builder{
 		Reader: r, tree: tree, text: string(tree.Text),
-		Table:   &Table{Decls: make([]Decl, 1), Exprs: make([]Expr, 1, len(tree.Nodes)/3+1)},
-		forms:   make([]form, 1, len(tree.Nodes)/2+1),
-		notes:   make([]notes, len(tree.Nodes)),
+		Table:   &Table{Decls: append(room.decls, NoDecl), Exprs: append(room.exprs, Expr{})},
+		forms:   append(room.forms, form{}),
+		notes:   room.notes,
 		defOf:   map[[2]cst.ID]int32{},
 		aliases: map[cst.ID][]string{},
 	}
@@ -77,7 +79,9 @@ func (r *Reader) Read(ctx context.Context, parsed *grammar.Tree) (*Table, error)
 		return cmp.Or(strings.Compare(x.name, y.name), int(b.Decls[x.decl].At-b.Decls[y.decl].At), int(x.decl-y.decl))
 	})
 	slices.SortStableFunc(b.references, func(x, y ExprID) int { return int(b.Exprs[x].At - b.Exprs[y].At) })
+	*room = scratch{b.forms, b.notes, b.Decls, b.Exprs}
 	b.compact()
+	room.release()
 	return b.Table, nil
 }
 

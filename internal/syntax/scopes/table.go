@@ -136,9 +136,20 @@ type Decl struct {
 	// Expr is the declaration used as an expression.
 	Expr ExprID
 
+	// Parts is never nil. All that open no scope, which are most, share one that is empty.
+	*Parts
+}
+
+// Parts are what belongs to a declaration that opens a scope.
+type Parts struct {
 	Params, TypeParams []DeclID
 	Supers, Returns    []ExprID
 }
+
+var noParts Parts
+
+// NoDecl is the declaration with the number 0. It must not be changed.
+var NoDecl = Decl{Parts: &noParts}
 
 // Is reports whether d has any of some flags.
 func (d *Decl) Is(flags Flags) bool { return d.Flags&flags != 0 }
@@ -283,6 +294,7 @@ func IsRole(name string) bool {
 // compact frees the room that the table was given to grow in, and the text that its names were cut from.
 func (t *Table) compact() {
 	t.Scopes, t.Decls, t.Exprs = slices.Clone(t.Scopes), slices.Clone(t.Decls), slices.Clone(t.Exprs)
+	t.lists, t.references, t.names = slices.Clone(t.lists), slices.Clone(t.references), slices.Clone(t.names)
 	copies := make(map[string]string, len(t.Decls))
 	detach := func(name *string) {
 		if *name == "" {
@@ -313,7 +325,8 @@ func (t *Table) Bytes() int {
 	if t == nil {
 		return 0
 	}
-	return t.textBytes + cap(t.Scopes)*int(unsafe.Sizeof(Scope{})) + cap(t.Decls)*int(unsafe.Sizeof(Decl{})) +
+	return t.textBytes + cap(t.Scopes)*int(unsafe.Sizeof(Scope{})+unsafe.Sizeof(Parts{})) +
+		cap(t.Decls)*int(unsafe.Sizeof(Decl{})) +
 		cap(t.Exprs)*int(unsafe.Sizeof(Expr{})) + cap(t.names)*int(unsafe.Sizeof(entry{})) +
 		4*(cap(t.lists)+cap(t.references)+len(t.Decls))
 }
