@@ -23,5 +23,6 @@ const (
 	AlsoDeclared        Code = "alsoDeclared"
 	NoDefinitionButNear Code = "noDefinitionButNear"
 	AlsoDefinedInTests  Code = "alsoDefinedInTests"
+	TookImplementation  Code = "tookImplementation"
 	IsComponent         Code = "isComponent"
 )

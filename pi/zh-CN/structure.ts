@@ -24,6 +24,7 @@ export const structure = {
   inOtherLanguages: "其他语言中有 {0} 处可能的",
   tooLargeToParse: "{0} 超过 {1}，过大而无法解析；仍可搜索，也可按行查看",
   alsoDefinedInTests: "测试中也定义了这个名称：{0}",
+  tookImplementation: "采用了实现，而非 {0} 处的声明",
   isComponent: "{0} 是组件，即整个文件；要查看它的使用，请调用 {1}；要查看它的符号，请调用 {2}",
 
   outlineNeedsFile: "符号的大纲需要指明文件，而 {0} 有 {1} 个定义：{2}",

@@ -25,7 +25,7 @@ func runImplementations(ctx context.Context, env *mode.Env, req subject.Request)
 	if !s.NamesDefinition() {
 		return nil, message.ImplementationsNeedsSubject.Err()
 	}
-	return s.WithTarget(func(t *relate.Target) (*mode.Answer, error) { return listImplementations(s, t), nil })
+	return s.WithBase(func(t *relate.Target) (*mode.Answer, error) { return listImplementations(s, t), nil })
 }
 
 func listImplementations(s *subject.Subject, t *relate.Target) *mode.Answer {

@@ -1,6 +1,8 @@
 package subject
 
 import (
+	"slices"
+
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/fuzzy"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -39,20 +41,51 @@ func (s *Subject) Definitions() ([]*relate.Target, error) {
 const likelyCandidates = 25
 
 // WithTarget answers with the one symbol that the subject means. If it may mean
-// several outside the tests, the answer is a choice among them.
+// several outside the tests, the answer is a choice among them, unless all but one
+// only declare what that one implements.
 func (s *Subject) WithTarget(answer func(*relate.Target) (*mode.Answer, error)) (*mode.Answer, error) {
 	targets, err := s.Definitions()
 	if err != nil {
 		return nil, err
 	}
+	return s.withOneOf(targets, answer)
+}
+
+// WithBase is WithTarget for a question about what lies below a symbol. It takes
+// an abstract method if the others of its name all implement it.
+func (s *Subject) WithBase(answer func(*relate.Target) (*mode.Answer, error)) (*mode.Answer, error) {
+	targets, err := s.Definitions()
+	if err != nil {
+		return nil, err
+	}
+	abstract, concrete := apartByBody(targets)
+	if len(abstract) == 1 && s.allImplement(concrete, abstract) {
+		return answer(abstract[0])
+	}
+	return s.withOneOf(targets, answer)
+}
+
+func (s *Subject) withOneOf(targets []*relate.Target, answer func(*relate.Target) (*mode.Answer, error)) (*mode.Answer, error) {
 	if len(targets) == 1 {
 		return answer(targets[0])
 	}
 	own, inTests := apartFromTests(targets)
-	if len(own) == 1 {
-		s.Report.Note(message.AlsoDefinedInTests.With(message.ListOf(inTests)))
-		return answer(own[0])
+	abstract, concrete := apartByBody(own)
+	if len(concrete) == 1 && len(abstract) > 0 && s.allImplement(concrete, abstract) {
+		s.Report.Note(message.TookImplementation.With(placesOf(abstract)))
+		own = concrete
 	}
+	if len(own) != 1 {
+		return s.offerChoice(targets), nil
+	}
+	if len(inTests) > 0 {
+		s.Report.Note(message.AlsoDefinedInTests.With(placesOf(inTests)))
+	}
+	return answer(own[0])
+}
+
+// offerChoice answers with a ready call for each of several targets.
+func (s *Subject) offerChoice(targets []*relate.Target) *mode.Answer {
 	var rows []report.Row
 	for _, t := range targets {
 		row := s.Report.DefinitionRow(message.ChooseOne.With(), t.Definition)
@@ -64,19 +97,52 @@ func (s *Subject) WithTarget(answer func(*relate.Target) (*mode.Answer, error)) 
 		s.Report.Advise(message.NarrowCandidates.With())
 	}
 	layout := report.Layout{Rows: rows[:likely], Rest: rows[likely:]}
-	return s.Report.Done(message.Ambiguous.With(s.Name, len(targets)), layout), nil
+	return s.Report.Done(message.Ambiguous.With(s.Name, len(targets)), layout)
 }
 
-// apartFromTests returns the targets that are not in test files, and where the others are.
-func apartFromTests(targets []*relate.Target) (own []*relate.Target, inTests []message.Message) {
+// apartFromTests divides targets by whether they are in test files.
+func apartFromTests(targets []*relate.Target) (own, inTests []*relate.Target) {
 	for _, t := range targets {
 		if lang.PurposeOf(t.File.Path).Has(lang.Test) {
-			inTests = append(inTests, message.AtLine.With(display.Path(t.File.Path), t.Symbol.Line))
+			inTests = append(inTests, t)
 		} else {
 			own = append(own, t)
 		}
 	}
 	return own, inTests
+}
+
+// apartByBody divides targets into those that are only declared, as in an interface, and the rest.
+func apartByBody(targets []*relate.Target) (abstract, concrete []*relate.Target) {
+	for _, t := range targets {
+		if t.Symbol.Prototype {
+			abstract = append(abstract, t)
+		} else {
+			concrete = append(concrete, t)
+		}
+	}
+	return abstract, concrete
+}
+
+// allImplement reports whether each of some methods implements each of some abstract ones.
+func (s *Subject) allImplement(methods, abstract []*relate.Target) bool {
+	for _, method := range methods {
+		above := s.Overridden(method)
+		for _, t := range abstract {
+			if !slices.ContainsFunc(t.All(), func(d relate.Definition) bool { return slices.Contains(above, d) }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func placesOf(targets []*relate.Target) message.List {
+	var places []message.Message
+	for _, t := range targets {
+		places = append(places, message.AtLine.With(display.Path(t.File.Path), t.Symbol.Line))
+	}
+	return message.ListOf(places)
 }
 
 func (s *Subject) noDefinition(file *relate.File) error {

@@ -27,4 +27,5 @@ var subjectWords = table{
 	{message.IsComponent, "{0} is a component, which is a whole file; for what uses it, call {1}; for its symbols, call {2}"},
 	{message.NoDefinitionButNear, "no definition of {0} was found; for {1}, call {2}; to search for it as text, call {3}"},
 	{message.AlsoDefinedInTests, "tests define this name too: {0}"},
+	{message.TookImplementation, "took the implementation, not the declaration at {0}"},
 }
