@@ -6,6 +6,7 @@ const (
 	StatesInEach       Code = "statesInEach"
 	AtRef              Code = "atRef"
 	RefWithTarget      Code = "refWithTarget"
+	RefInPath          Code = "refInPath"
 	IgnoredHasNoRef    Code = "ignoredHasNoRef"
 	FilesChanged       Code = "filesChanged"
 	NoChanges          Code = "noChanges"

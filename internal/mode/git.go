@@ -2,10 +2,13 @@ package mode
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/engine/revision"
+	"github.com/sigrep/sigrep/internal/git"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/request"
 )
@@ -42,6 +45,26 @@ func (f *Files) openRevision(ctx context.Context, a request.Args) (err error) {
 	f.Changes, err = f.Repository().Open(ctx, selection)
 	f.Tree = f.Changes
 	return err
+}
+
+// startsWithRef reports whether a path is written as git show takes one: REF:PATH.
+func (e *Env) startsWithRef(name string) bool {
+	ref, path, _ := strings.Cut(name, ":")
+	if ref == "" || path == "" || e.Files.Root.Source == nil {
+		return false
+	}
+	located, err := e.Files.Repository().Locate(e.patient, []string{path})
+	return err == nil && slices.ContainsFunc(located.Repos, func(repo *git.Repo) bool {
+		_, err := repo.Resolve(e.patient, ref)
+		return err == nil
+	})
+}
+
+// moveRefOutOf corrects a call in which a path is REF:PATH.
+func moveRefOutOf(name string, a *request.Args) {
+	ref, _, _ := strings.Cut(name, ":")
+	*a = a.WithPaths(func(path string) string { return strings.TrimPrefix(path, ref+":") })
+	a.Ref = ref
 }
 
 // States says which two states a call about changes compares.

@@ -93,6 +93,9 @@ func (e *Env) Resolve(name string) (guard.Target, error) {
 		name = "."
 	}
 	target, err := e.Tree.Resolve(e.patient, name)
+	if errors.Is(err, fs.ErrNotExist) && e.startsWithRef(name) {
+		return target, message.RefInPath.Err(err, e.Again(func(a *request.Args) { moveRefOutOf(name, a) }))
+	}
 	if err == nil || !strings.HasPrefix(name, "/") {
 		return target, err
 	}
@@ -117,7 +120,7 @@ func (e *Env) SplitRange(path string, line, endLine int) (file string, first, la
 	if first == 0 {
 		return path, line, endLine
 	}
-	if _, err := e.Resolve(path); err == nil {
+	if _, err := e.Tree.Resolve(e.patient, path); err == nil {
 		return path, line, endLine
 	}
 	return file, cmp.Or(line, first), cmp.Or(endLine, last)

@@ -23,6 +23,7 @@ export const git = {
   statesInEach: "{0}，涉及 {1} 个仓库",
   atRef: "位于 {0}",
   refWithTarget: "ref 即 changes 的 target，而 changes 已有 target。更正后的调用：{0}",
+  refInPath: "{0}；提交应写在 ref 中，而非路径中。更正后的调用：{1}",
   ignoredHasNoRef: "提交中没有被忽略的文件。更正后的调用：{0}",
   filesChanged: "{0} 个文件有变更，+{1} -{2}",
   noChanges: "没有变更",

@@ -7,6 +7,7 @@ var gitWords = table{
 	{message.StatesInEach, "{0}, in {1 repository}"},
 	{message.AtRef, "at {0}"},
 	{message.RefWithTarget, "ref is the target of changes, which already has one. Corrected call: {0}"},
+	{message.RefInPath, "{0}; a commit goes in ref, not in the path. Corrected call: {1}"},
 	{message.IgnoredHasNoRef, "a commit has no ignored files. Corrected call: {0}"},
 	{message.FilesChanged, "{0 file} changed, +{1} -{2}"},
 	{message.NoChanges, "no changes"},
