@@ -23,6 +23,7 @@ const (
 	NoLongerExecutable Code = "noLongerExecutable"
 	BinaryFile         Code = "binaryFile"
 	LockFile           Code = "lockFile"
+	ItsOwnTests        Code = "itsOwnTests"
 	VendoredFile       Code = "vendoredFile"
 	GeneratedFile      Code = "generatedFile"
 	SymlinkFile        Code = "symlinkFile"

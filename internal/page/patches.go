@@ -221,12 +221,15 @@ func (b *builder) fileDiff(file *mode.FilePatch) reply.FileDiff {
 	}
 }
 
-// listFile adds a file to those of the page, unless it is there.
+// listFile counts a patch among the files of the page, which may have several patches each.
 func listFile(r *reply.Result, file *mode.FilePatch) {
 	path := display.Path(file.Path)
-	if !slices.ContainsFunc(r.Files, func(f reply.File) bool { return f.Path == path }) {
-		r.Files = append(r.Files, reply.File{Path: path, Count: file.Added + file.Removed})
+	i := slices.IndexFunc(r.Files, func(f reply.File) bool { return f.Path == path })
+	if i < 0 {
+		i = len(r.Files)
+		r.Files = append(r.Files, reply.File{Path: path})
 	}
+	r.Files[i].Count += file.Added + file.Removed
 }
 
 func (b *builder) addHunkLine(file *reply.FileDiff, row patchRow, startsHunk bool, text reply.Line) {

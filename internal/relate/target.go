@@ -22,6 +22,11 @@ func (d Definition) rules() *lang.Naming {
 	return &lang.Naming{}
 }
 
+// InTest reports whether the definition is test code.
+func (d Definition) InTest() bool {
+	return Use{Place: Place{File: d.File}, In: d.Symbol}.InTest()
+}
+
 // unit is the place in which a qualified name is one thing: a package, or a file.
 func (d Definition) unit() string {
 	if d.rules().PackageNames {

@@ -40,6 +40,7 @@ export const git = {
   noLongerExecutable: "不再可执行",
   binaryFile: "二进制文件",
   lockFile: "锁文件",
+  itsOwnTests: "其中的测试",
   vendoredFile: "第三方代码",
   generatedFile: "生成的文件",
   symlinkFile: "符号链接",

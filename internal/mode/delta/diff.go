@@ -64,6 +64,10 @@ type changedFile struct {
 	label    bool              // its hunks are to name their definitions
 	touched  []message.Message // the definitions that it changes
 	size     int
+	// order is its place among the kinds of file: see orderOf.
+	order int
+	// tests are the hunks of the tests among the product's code, which are not in Hunks.
+	tests []mode.Hunk
 }
 
 func diff(ctx context.Context, env *mode.Env, req DiffRequest) (*mode.Answer, error) {
@@ -86,7 +90,12 @@ func diff(ctx context.Context, env *mode.Env, req DiffRequest) (*mode.Answer, er
 		return nil, err
 	}
 	// What is shown comes before what is only summed up.
-	slices.SortStableFunc(d.files, func(a, b *changedFile) int { return min(len(b.Hunks), 1) - min(len(a.Hunks), 1) })
+	for _, file := range d.files {
+		if len(file.Hunks)+len(file.tests) == 0 {
+			file.order = summedUp
+		}
+	}
+	slices.SortStableFunc(d.files, func(a, b *changedFile) int { return a.order - b.order })
 	if err := d.addOthers(tree); err != nil {
 		return nil, err
 	}
@@ -96,26 +105,10 @@ func diff(ctx context.Context, env *mode.Env, req DiffRequest) (*mode.Answer, er
 	return d.answer, d.answer.Seen.Absorb(err)
 }
 
-// orderOf puts source first, then tests, then the rest, and deleted files last.
-func orderOf(f changes.File) int {
-	purpose := lang.PurposeOf(f.Path)
-	switch {
-	case f.Status == changes.Deleted:
-		return 4
-	case purpose&lang.Test != 0:
-		return 2
-	case purpose != 0:
-		return 3
-	case !lang.IsSource(f.Path):
-		return 1 // such as a build's settings
-	}
-	return 0
-}
-
 // add compares one file, and keeps its texts if its hunks are to be shown.
 func (d *differ) add(pair revision.Pair) error {
 	f := patch.Of(pair, d.env.Files.Encoding)
-	file := &changedFile{FilePatch: describe(f)}
+	file := &changedFile{FilePatch: describe(f), order: orderOf(f.File)}
 	d.files = append(d.files, file)
 	if errors.Is(f.Err, dirfd.ErrTooLarge) {
 		d.answer.Seen.Miss(search.TooLarge, f.Path, "")
@@ -185,6 +178,11 @@ func (d *differ) quote(ctx context.Context, file *changedFile) error {
 	}
 	file.Hunks, file.MoreLines = q.hunks(hunks, 4*maxDiffLines)
 	file.size = q.size(file.Hunks)
+	if file.order == source && file.MoreLines == 0 && slices.ContainsFunc(hunks, q.isInTest) {
+		product, tests := q.apartFromTests(hunks)
+		file.Hunks, _ = q.hunks(product, 4*maxDiffLines)
+		file.tests, _ = q.hunks(tests, 4*maxDiffLines)
+	}
 	return d.env.Cancelled()
 }
 
@@ -199,7 +197,7 @@ func (d *differ) addOthers(tree *revision.Tree) error {
 		protected := repo.Protects(f.Repo, f.Path) || f.OldPath != "" && repo.Protects(f.Repo, f.OldPath)
 		if filter.Admit(f.Path, protected, &d.answer.Seen) {
 			note := message.Join(message.Commas, statusOf(f), kind)
-			d.files = append(d.files, &changedFile{FilePatch: mode.FilePatch{Path: f.Path, Note: note}})
+			d.files = append(d.files, &changedFile{FilePatch: mode.FilePatch{Path: f.Path, Note: note}, order: summedUp})
 		}
 	}
 	for _, link := range tree.Set.Links {
@@ -213,11 +211,12 @@ func (d *differ) addOthers(tree *revision.Tree) error {
 
 // body puts the files together, with their totals.
 func (d *differ) body() *mode.Patches {
-	body := &mode.Patches{Groups: make([]mode.PatchGroup, 1)}
+	body := &mode.Patches{Groups: []mode.PatchGroup{{Files: inOrder(d.files)}}}
 	added, removed, rows, textBytes := 0, 0, 0, 0
 	for _, file := range d.files {
-		body.Groups[0].Files = append(body.Groups[0].Files, file.FilePatch)
 		body.Size += file.size + lineBytes
+	}
+	for _, file := range body.Groups[0].Files {
 		added += file.Added
 		removed += file.Removed
 		rows++

@@ -24,6 +24,7 @@ var gitWords = table{
 	{message.NoLongerExecutable, "no longer executable"},
 	{message.BinaryFile, "binary"},
 	{message.LockFile, "lock file"},
+	{message.ItsOwnTests, "its tests"},
 	{message.VendoredFile, "vendored"},
 	{message.GeneratedFile, "generated"},
 	{message.SymlinkFile, "symlink"},

@@ -9,6 +9,10 @@ $is-test = [
   (attribute_item (attribute . (_ (#match "^(\w+::)*(test|bench|rstest|test_case|\w+_test)$"))))
   (attribute_item|line_comment|block_comment (#after $is-test))]
 
+$is-for-tests = [
+  (attribute_item (attribute (#match "^cfg\((all\()?test\b")))
+  (attribute_item|line_comment|block_comment (#after $is-for-tests))]
+
 $type-name = [
   (type_identifier|primitive_type) @name
   (scoped_type_identifier name: (_) @name)
@@ -30,6 +34,7 @@ $type-name = [
 (associated_type name: (_) @name) @def.type @prototype
 (const_item name: (_) @name) @def.constant
 (static_item name: (_) @name) @def.variable
+(mod_item (#after $is-for-tests) name: (_) @name body: (_)) @def.module @test
 (mod_item name: (_) @name) @def.module
 (macro_definition name: (_) @name) @def.macro
 
