@@ -76,12 +76,29 @@ func (x *extractor) buildSymbols(ctx context.Context) error {
 }
 
 // isLocal reports whether d is a value, or only a declaration, in a function.
+// The methods that a named type declares are not, wherever the type is.
 func (x *extractor) isLocal(d *definition) bool {
 	if !d.kind.isValue() && !d.prototype {
 		return false
 	}
 	fn, ok := x.facts.FunctionAt(int(x.Nodes[d.name].Start))
-	return ok && fn.Start < int(x.Nodes[d.node].Start)
+	if !ok || fn.Start >= int(x.Nodes[d.node].Start) {
+		return false
+	}
+	return !d.prototype || !x.isInTypeWithin(d.node, fn)
+}
+
+// isInTypeWithin reports whether a node is part of a named type that a function defines.
+func (x *extractor) isInTypeWithin(n cst.ID, fn Function) bool {
+	for ; n != cst.None && int(x.Nodes[n].Start) > fn.Start; n = x.Nodes[n].Parent {
+		for child := range x.Children(n) {
+			i, isName := x.definitionOf[child]
+			if isName && x.definitions[i].node == n && x.definitions[i].kind.IsType() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (x *extractor) symbol(d *definition) Symbol {

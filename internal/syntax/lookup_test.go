@@ -92,6 +92,37 @@ func TestEnclosing(t *testing.T) {
 	}
 }
 
+func TestAnInitializerIsInItsVariableAndNotInItsType(t *testing.T) {
+	if !HasGrammar("a.c") {
+		t.Skip("this build has no grammars")
+	}
+	const text = "static struct row {\n\tint size;\n} rows[] = {\n\t{1},\n};\n"
+	f := mustParse(t, "a.c", text)
+	for at, want := range map[string]string{"static": "row", "size": "row", "{1}": "rows"} {
+		got := qualified(f.Enclosing(strings.Index(text, at)))
+		if got != want {
+			t.Errorf("%q is in %q, want %q", at, got, want)
+		}
+	}
+}
+
+func TestATypeInAFunctionKeepsItsMethods(t *testing.T) {
+	for path, text := range map[string]string{
+		"a.go":   "package p\n\nfunc f(x any) {\n\ttype Sink interface {\n\t\tflush()\n\t}\n\tx.(interface{ sync() }).sync()\n}\n",
+		"a.rs":   "fn f() {\n    trait Sink {\n        fn flush(&self);\n    }\n}\n",
+		"a.ts":   "function f() {\n  interface Sink {\n    flush(): void;\n  }\n}\n",
+		"a.java": "class A {\n  void f() {\n    interface Sink {\n      void flush();\n    }\n  }\n}\n",
+	} {
+		var names []string
+		for _, s := range mustParse(t, path, text).Symbols {
+			names = append(names, s.Qualified())
+		}
+		if !slices.Contains(names, "Sink.flush") || slices.Contains(names, "f.sync") {
+			t.Errorf("%s has the symbols %q", path, names)
+		}
+	}
+}
+
 func TestFunctionAt(t *testing.T) {
 	f := mustParse(t, "a.go", goSample)
 	for at, want := range map[string]LineRange{"load": {9, 15}, "return": {9, 15}, `"now"`: {11, 13}, "Open opens": {}, "a, b": {}} {

@@ -100,12 +100,22 @@ func (f *Facts) Enclosing(offset int) *Symbol {
 	for i >= 0 && f.Symbols[i].End <= offset {
 		i = f.Symbols[i].Parent
 	}
-	// The names of "int a, b;" share one range.
-	for i > 0 && f.Symbols[i].NameOffset > offset &&
-		f.Symbols[i-1].Start == f.Symbols[i].Start && f.Symbols[i-1].Parent == f.Symbols[i].Parent {
+	// The names of "int a, b;" share one range, and so do those of "struct a {...} b = {...};".
+	for f.sharesRangeWithNext(i) {
+		i++
+	}
+	for f.sharesRangeWithNext(i-1) && f.Symbols[i].NameOffset > offset {
 		i--
 	}
 	return f.whole(i)
+}
+
+func (f *Facts) sharesRangeWithNext(i int) bool {
+	if i < 0 || i+1 == len(f.Symbols) {
+		return false
+	}
+	s, next := &f.Symbols[i], &f.Symbols[i+1]
+	return s.Start == next.Start && s.End == next.End && s.Parent == next.Parent
 }
 
 // EnclosingLine is Enclosing for a line. Of definitions that start on the
