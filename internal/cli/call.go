@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -69,6 +70,8 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 	}
 	defer box.Close()
 	caller := toolbox.Caller{Relocate: a.relocate, Shell: out.shell}
+	// waiting are the calls that go on with the places of a reply after its first.
+	var waiting []json.RawMessage
 	for {
 		answer, err := withProgress("working", func() (*toolbox.Reply, error) {
 			return box.CallFor(ctx, caller, name, arguments)
@@ -88,6 +91,10 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 		if out.reword != nil {
 			answer.Text, arguments = out.reword(answer.Result)
 		}
+		waiting = append(waiting, otherContinuations(answer.Result)...)
+		if arguments == nil && len(waiting) > 0 {
+			arguments, waiting = waiting[0], waiting[1:]
+		}
 		if _, err := fmt.Println(answer.Text); err != nil || arguments == nil {
 			return first, err
 		}
@@ -103,7 +110,18 @@ func (a *app) callTool(ctx context.Context, name string, arguments json.RawMessa
 	}
 }
 
+// otherContinuations returns the calls for the rest of each place that a result's Next does not go on with.
+func otherContinuations(r *reply.Result) (calls []json.RawMessage) {
+	for _, e := range r.Excerpts {
+		if r.View == reply.ViewInspect && e.Next != nil && !bytes.Equal(e.Next, r.Next) {
+			calls = append(calls, e.Next)
+		}
+	}
+	return calls
+}
+
 // signalGrep prints signal_grep's reply about the paths that a person typed.
+// In a call with targets, those are the targets' paths.
 func (a *app) signalGrep(ctx context.Context, call request.Args, typed []string, out output) (*reply.Result, error) {
 	typed = a.widen(ctx, &call, typed)
 	var root string
@@ -117,7 +135,13 @@ func (a *app) signalGrep(ctx context.Context, call request.Args, typed []string,
 		}
 		root, call.Paths = place.root, append(call.Paths, display.Path(place.path).Input())
 	}
-	if len(call.Paths) == 1 {
+	switch {
+	case len(call.Targets) > 0:
+		for i := range call.Targets {
+			call.Targets[i].Path = call.Paths[i]
+		}
+		call.Paths = nil
+	case len(call.Paths) == 1:
 		call.Path, call.Paths = call.Paths[0], nil
 	}
 	root = cmp.Or(root, a.settings.Root)

@@ -41,3 +41,21 @@ func TestALargeFilePrintsAsIfItWereReadWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestInspectPrintsALargeFileOnlyAsARange(t *testing.T) {
+	testenv.Isolate(t)
+	line := strings.Repeat(".", 99) + "\n"
+	root := testenv.Tree(t, map[string]string{"a.log": strings.Repeat(line, 11_000), "b.log": strings.Repeat(line, 500)})
+	for operands, want := range map[string]int{"b.log": 500, "a.log:1-999999999": 11_000, "a.log:1-400 b.log:1-500": 900} {
+		out, err := command(t, root, strings.Fields("inspect "+operands)...).CombinedOutput()
+		got := strings.Count(string(out), line)
+		if err != nil || got != want {
+			t.Errorf("%s printed %d lines, want %d: %v", operands, got, want, err)
+		}
+	}
+	out, err := command(t, root, "inspect", "a.log").CombinedOutput()
+	pages := strings.Count(string(out), "1 place")
+	if err != nil || pages != 1 || !strings.HasSuffix(string(out), "all of it: sigrep inspect a.log:1-999999999\n") {
+		t.Errorf("the whole file printed %d pages: %v\n%s", pages, err, out[max(0, len(out)-200):])
+	}
+}

@@ -65,6 +65,15 @@ func (a *app) isDir(typed string) bool {
 	return err == nil && info.IsDir()
 }
 
+// size returns that of a file, or 0 if there is none.
+func (a *app) size(typed string) int64 {
+	info, err := os.Stat(a.fromRoot(typed))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 // An operand is one typed path, ready to search.
 type operand struct {
 	mode.Files

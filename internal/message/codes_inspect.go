@@ -31,6 +31,7 @@ const (
 	AllOfIt                  Code = "allOfIt"
 	ExactLines               Code = "exactLines"
 	WindowInLargeFile        Code = "windowInLargeFile"
+	PartOfLargeFile          Code = "partOfLargeFile"
 	LineTooLongToPage        Code = "lineTooLongToPage"
 	TooLargeToParse          Code = "tooLargeToParse"
 	LinesIn                  Code = "linesIn"

@@ -142,5 +142,6 @@ export const search = {
   exactLines: "指定的行",
   linesIn: "位于{0 term} {1}（{2}-{3}）",
   windowInLargeFile: "附近各行（文件过大，无法解析）",
+  partOfLargeFile: "若干行（大文件的一部分，其后还有内容）",
   lineTooLongToPage: "第 {0} 行过长，无法翻页到末尾；请在其中搜索所需内容",
 };

@@ -37,8 +37,8 @@ type Request struct {
 // Mode is the mode inspect without a cursor.
 var Mode = mode.New("inspect", run)
 
-// maxPlaces is how many places share one reply.
-const maxPlaces = 5
+// MaxPlaces is how many places share one reply.
+const MaxPlaces = 5
 
 // A place is somewhere to inspect.
 type place struct {
@@ -147,8 +147,8 @@ func placesOfEach(ctx context.Context, env *mode.Env, req Request) (places []pla
 	if len(names) == 1 || slices.Contains(names, "") || strings.ContainsAny(strings.Join(names, ""), " <([") {
 		return mainPlaces(ctx, env, req)
 	}
-	if len(names) > maxPlaces {
-		return nil, message.TooManyPlaces.Err(len(names), maxPlaces)
+	if len(names) > MaxPlaces {
+		return nil, message.TooManyPlaces.Err(len(names), MaxPlaces)
 	}
 	for _, req.Symbol = range names {
 		found, err := mainPlaces(ctx, env, req)
@@ -212,7 +212,7 @@ func definitionPlaces(s *subject.Subject) ([]place, error) {
 			listed = append(listed, message.AtLine.With(display.Path(d.File.Path), d.Symbol.Line))
 		}
 	}
-	if len(targets) > maxPlaces {
+	if len(targets) > MaxPlaces {
 		first := s.Env.Again(func(a *request.Args) { a.Path = display.Path(places[0].File.Path).Input() })
 		return nil, message.TooManyDefinitions.Err(s.Name, len(places), message.ListOf(listed), first)
 	}
@@ -222,8 +222,8 @@ func definitionPlaces(s *subject.Subject) ([]place, error) {
 // open reads the places.
 func open(ctx context.Context, env *mode.Env, places []place) (*mode.Answer, error) {
 	asked := slices.DeleteFunc(slices.Clone(places), func(p place) bool { return p.nameOffset > 0 })
-	if len(asked) > maxPlaces {
-		return nil, message.TooManyPlaces.Err(len(asked), maxPlaces)
+	if len(asked) > MaxPlaces {
+		return nil, message.TooManyPlaces.Err(len(asked), MaxPlaces)
 	}
 	answer := &mode.Answer{}
 	var excerpts mode.Excerpts
@@ -244,9 +244,9 @@ func open(ctx context.Context, env *mode.Env, places []place) (*mode.Answer, err
 		answer.Partial(message.SomePlacesFailed.With())
 		answer.Advise(message.Of(failure))
 	}
-	if len(excerpts) > maxPlaces {
-		answer.Partial(message.OnlyFirstDefinitions.With(maxPlaces, len(excerpts)))
-		excerpts = excerpts[:maxPlaces]
+	if len(excerpts) > MaxPlaces {
+		answer.Partial(message.OnlyFirstDefinitions.With(MaxPlaces, len(excerpts)))
+		excerpts = excerpts[:MaxPlaces]
 	}
 	for _, e := range excerpts {
 		if e.Window.Start > 0 {

@@ -37,6 +37,7 @@ func excerptInParts(env *mode.Env, answer *mode.Answer, p place) ([]mode.Excerpt
 		e.EndLine = min(cmp.Or(p.Last, lastOwn), lastOwn)
 		isLast := part.EndsFile && counter.Number(len(text)-1) == lastOwn
 		if e.EndLine != p.Last && !isLast {
+			e.What = message.PartOfLargeFile.With()
 			e.Rest = restOf(env, file.Path, lastOwn+1, p.Last)
 		}
 	case own.End-own.Start > env.Budget/2:
@@ -61,11 +62,11 @@ func excerptInParts(env *mode.Env, answer *mode.Answer, p place) ([]mode.Excerpt
 	return []mode.Excerpt{e}, nil
 }
 
-// toTheEnd is a line past the end of any file.
-const toTheEnd = 999_999_999
+// ToTheEnd is a line past the end of any file.
+const ToTheEnd = 999_999_999
 
 func restOf(env *mode.Env, path string, first, last int) message.Call {
-	rest := request.Args{Mode: "inspect", Path: display.Path(path).Input(), Line: first, EndLine: cmp.Or(last, toTheEnd)}
+	rest := request.Args{Mode: "inspect", Path: display.Path(path).Input(), Line: first, EndLine: cmp.Or(last, ToTheEnd)}
 	return env.Fresh(rest)
 }
 

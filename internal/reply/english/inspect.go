@@ -33,6 +33,7 @@ var inspectWords = table{
 	{message.AllOfIt, "all of {0}"},
 	{message.ExactLines, "lines"},
 	{message.WindowInLargeFile, "line window (the file is too large to parse)"},
+	{message.PartOfLargeFile, "lines (a part of a large file, which goes on)"},
 	{message.LineTooLongToPage, "line {0} is too long to page to its end; search it for what you need"},
 	{message.TooLargeToParse, "{0} is over {1}, which is too large to parse; it can be searched, and inspected by line"},
 	{message.LinesIn, "in {0} {1} ({2}-{3})"},
