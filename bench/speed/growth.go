@@ -17,15 +17,11 @@ import (
 
 // growth repeats the selective queries on a tenth and a third of the tree, and on all of it.
 func (b *bench) growth() error {
-	files, _, err := b.rows(b.sigrep, "files")
+	files, err := b.shuffledFiles()
 	if err != nil {
 		return err
 	}
-	files = b.withoutLinks(files)
 	table := newTable("files\tMiB of files\tuncached ms\twarm ms\tpeak MiB")
-	// Whole directories in an arbitrary order, so that a sample has the tree's shape.
-	order := func(file string) uint32 { return crc32.ChecksumIEEE([]byte(filepath.Dir(file))) }
-	slices.SortFunc(files, func(a, b string) int { return cmp.Compare(order(a), order(b)) })
 	for _, share := range []int{10, 3, 1} {
 		kept := files[:len(files)/share]
 		sample := *b
@@ -40,6 +36,15 @@ func (b *bench) growth() error {
 		}
 	}
 	return table.Flush()
+}
+
+// shuffledFiles returns whole directories in an arbitrary order, so that the first few have the tree's shape.
+func (b *bench) shuffledFiles() ([]string, error) {
+	files, _, err := b.rows(b.sigrep, "files")
+	files = b.withoutLinks(files)
+	order := func(file string) uint32 { return crc32.ChecksumIEEE([]byte(filepath.Dir(file))) }
+	slices.SortFunc(files, func(a, b string) int { return cmp.Compare(order(a), order(b)) })
+	return files, err
 }
 
 func copyFiles(files []string, from, to string) error {

@@ -2,7 +2,7 @@
 
 // Speed times sigrep beside ripgrep and Zoekt, and checks that they agree.
 //
-//	go run ./bench/speed cold|broad|warm|strain|structure|mixed -sigrep BINARY -tree DIR [flags]
+//	go run ./bench/speed cold|broad|warm|strain|structure|mixed|scale -sigrep BINARY -tree DIR [flags]
 //
 // It never writes to the tree. docs/performance.md explains the figures.
 package main
@@ -62,9 +62,9 @@ func run(args []string) (err error) {
 	defer stop()
 	b := &bench{ctx: ctx}
 	commands := map[string]func() error{"cold": b.cold, "broad": b.broad, "warm": b.warm, "strain": b.strain}
-	commands["structure"], commands["mixed"] = b.structure, b.mixed
+	commands["structure"], commands["mixed"], commands["scale"] = b.structure, b.mixed, b.scale
 	if len(args) == 0 || commands[args[0]] == nil {
-		return errors.New("usage: speed cold|broad|warm|strain|structure|mixed -sigrep BINARY -tree DIR [flags]")
+		return errors.New("usage: speed cold|broad|warm|strain|structure|mixed|scale -sigrep BINARY -tree DIR [flags]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	flags.StringVar(&b.sigrep, "sigrep", "", "the sigrep `binary`")
@@ -75,8 +75,8 @@ func run(args []string) (err error) {
 		"warm: time Zoekt too, with its index in this `directory`, built if it is missing")
 	flags.StringVar(&b.chartFile, "chart", "", "warm: draw the first searches in this SVG `file`")
 	flags.StringVar(&b.callsFile, "calls", "",
-		"structure, mixed: a `file` of kind<TAB>arguments lines under a heading, in place of the corpus's")
-	flags.StringVar(&b.onlyCalls, "only-calls", "", "structure, mixed: keep the calls whose line matches this `regex`")
+		"structure, mixed, scale: a `file` of kind<TAB>arguments lines under a heading, in place of the corpus's")
+	flags.StringVar(&b.onlyCalls, "only-calls", "", "structure, mixed, scale: keep the calls whose line matches this `regex`")
 	file := flags.String("queries", "", "a `file` of kind<TAB>pattern lines under a heading, in place of the built-in one")
 	only := flags.String("only", "", "keep the queries whose line matches this `regex`")
 	_ = flags.Parse(args[1:])

@@ -69,11 +69,11 @@ func (r *repeat) once() error {
 		}
 	}
 	mib, memoryErr := peakMiB(watch.pid)
-	before, beforeErr := cpuTime(watch.pid)
+	before := familyTime(watch.pid)
 	time.Sleep(idleTime)
-	after, afterErr := cpuTime(watch.pid)
+	after := familyTime(watch.pid)
 	r.peakMiB, r.idleCPU = append(r.peakMiB, mib), max(r.idleCPU, after-before)
-	return errors.Join(memoryErr, beforeErr, afterErr)
+	return memoryErr
 }
 
 func (r *repeat) search(q query, c *timings, watch, sweep *server) error {
