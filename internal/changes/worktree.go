@@ -15,7 +15,7 @@ import (
 // tree, and returns the repositories inside that tree.
 func (w Workspace) compareWorkTree(ctx context.Context, pinned Pinned, spec Spec, set *Set) ([]innerRepo, error) {
 	// Git reads the whole index, and so does this.
-	if err := memory.HoldUnknown(ctx); err != nil {
+	if err := memory.HoldChild(ctx); err != nil {
 		return nil, err
 	}
 	repo, err := pinned.Repo.WithoutFilters(ctx)

@@ -29,5 +29,7 @@ func becomeServer(settings config.Settings) { limitMemory(settings, worker.Self(
 func limitMemory(settings config.Settings, program *worker.Program) {
 	shares := settings.Shares()
 	memory.Enforce(shares.Total)
-	grammar.ParseOn(worker.NewPool(worker.Options{Memory: shares.Trees, Program: program, Charge: memory.Outside}))
+	parsers := worker.NewPool(worker.Options{Memory: shares.Trees, Program: program, Charge: memory.Outside})
+	memory.OnPressure(parsers.Shed)
+	grammar.ParseOn(parsers)
 }

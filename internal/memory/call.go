@@ -22,6 +22,8 @@ type account struct {
 	// asking is a lock, held by the one goroutine of the call that waits at the gate.
 	asking  chan struct{}
 	through atomic.Bool
+	// child is what is set aside for a program that the call runs.
+	child atomic.Int64
 }
 
 type accountKey struct{}
@@ -33,6 +35,7 @@ func (g *Gate) Begin(ctx context.Context) (_ context.Context, end func()) {
 	return ctx, func() {
 		cancel()
 		a.asking <- struct{}{} // for good: a straggler must not go through
+		Outside(-a.child.Swap(0))
 		if a.through.Load() {
 			<-g.turn
 		}
@@ -66,14 +69,20 @@ func Hold(ctx context.Context, bytes int64) error {
 	}
 }
 
-// HoldUnknown is Hold before work that may take much, and cannot tell how much
-// until it is done. It counts as much only if two fifths of the budget are in use.
-func HoldUnknown(ctx context.Context) error {
+// HoldChild is Hold before running a program that may take much, as git does in a
+// large tree. It counts only if two fifths of the budget are in use, which such a tree brings about.
+func HoldChild(ctx context.Context) error {
+	const likelyBytes = 64 << 20
+	a, ok := ctx.Value(accountKey{}).(*account)
 	process.Lock()
 	isCrowded := process.total > 0 && process.live+process.outside > process.total*2/5
 	process.Unlock()
-	if !isCrowded {
+	if !ok || !isCrowded {
 		return nil
 	}
-	return Hold(ctx, little+1)
+	if err := Hold(ctx, little+1); err != nil {
+		return err
+	}
+	Outside(likelyBytes - a.child.Swap(likelyBytes))
+	return nil
 }

@@ -13,7 +13,7 @@ import (
 const (
 	// unseen is the memory that nobody reports: the program's own pages, a git or
 	// two, and the collector's overshoot.
-	unseen = 64 << 20
+	unseen = 80 << 20
 	// grain is the least change outside the heap that the collector is told of.
 	grain = 4 << 20
 	// settling is how long after the last call the heap's free pages go back to the system.
@@ -48,13 +48,26 @@ func Enforce(total int64) {
 }
 
 // Outside records a change in the memory that is held outside the Go heap: a
-// mapping, an allocation in C, or a worker.
+// mapping, an allocation in C, or a worker. For a large rise it first makes room.
 func Outside(change int64) {
 	process.Lock()
-	defer process.Unlock()
 	process.outside += change
-	if process.total > 0 && max(process.outside-process.applied, process.applied-process.outside) >= grain {
+	isEnforced, left := process.total > 0, room()
+	if isEnforced && max(process.outside-process.applied, process.applied-process.outside) >= grain {
 		applyLimit()
+	}
+	process.Unlock()
+	if isEnforced && change >= worthReturning {
+		makeRoom(left)
+	}
+}
+
+// makeRoom shrinks the heap towards a size at once, which a lower limit does only in time.
+func makeRoom(size int64) {
+	_, held := heap()
+	if held > size {
+		review()
+		debug.FreeOSMemory()
 	}
 }
 
@@ -64,7 +77,7 @@ func room() int64 { return process.total - min(unseen, process.total/4) - proces
 // applyLimit tells the collector its limit. The caller holds the lock.
 func applyLimit() {
 	// Under a limit that it cannot meet, it would run without a pause.
-	least := process.live + max(process.live/8, 16<<20)
+	least := process.live + max(process.live/12, 16<<20)
 	debug.SetMemoryLimit(min(process.ceiling, max(room(), least)))
 	process.applied = process.outside
 }

@@ -55,5 +55,5 @@ func Divide(total int64, cache *int64) Shares {
 func (s Shares) Call(files int) int64 {
 	const program, cachedFile = 128 << 20, 1792
 	left := s.Total - program - min(s.Cache, cachedFile*int64(files))
-	return max(left*3/4, s.Total/8)
+	return max(left*5/8, s.Total/8)
 }

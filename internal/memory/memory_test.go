@@ -122,12 +122,29 @@ func TestWorkOfUnknownSizeWaitsOnlyInACrowd(t *testing.T) {
 	cancel()
 	other, endOther := gate.Begin(cancelled)
 	defer endOther()
-	if err := HoldUnknown(other); err != nil {
+	if err := HoldChild(other); err != nil {
 		t.Errorf("with room to spare: %v", err)
 	}
 	Outside(2 << 30)
 	defer Outside(-2 << 30)
-	if HoldUnknown(other) == nil {
+	if HoldChild(other) == nil {
 		t.Error("it did not wait in a crowded process")
+	}
+}
+
+func TestRoomIsSetAsideForAChildUntilItsCallEnds(t *testing.T) {
+	Enforce(4 << 30)
+	Outside(2 << 30)
+	defer Outside(-2 << 30)
+	before := debug.SetMemoryLimit(-1)
+	ctx, end := NewGate().Begin(t.Context())
+	if err := errors.Join(HoldChild(ctx), HoldChild(ctx)); err != nil {
+		t.Fatal(err)
+	}
+	during := debug.SetMemoryLimit(-1)
+	end()
+	after := debug.SetMemoryLimit(-1)
+	if before-during != 64<<20 || after != before {
+		t.Errorf("the heap's limit went from %d to %d, and then to %d", before, during, after)
 	}
 }

@@ -43,6 +43,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/engine/native"
 	"github.com/sigrep/sigrep/internal/guard"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/walk"
 )
@@ -87,7 +88,7 @@ type Engine struct {
 	tree  *tree // nil until needed
 	idle  *time.Timer
 
-	stopFilling func()
+	stopFilling, stopShedding func()
 
 	// Tests change these.
 	now       func() time.Time // beside the times of files
@@ -108,6 +109,7 @@ func New(walker *walk.Walker, opts Options) *Engine {
 		stopwatch:   time.Now,
 		idleLimit:   idleLimit,
 	}
+	e.stopShedding = memory.OnPressure(e.shed)
 	if opts.Eager {
 		e.large.Store(true)
 		ctx, cancel := context.WithCancel(context.Background())
@@ -124,7 +126,22 @@ func New(walker *walk.Walker, opts Options) *Engine {
 // Close frees the memory and the watches. Calls must have ended.
 func (e *Engine) Close() {
 	e.stopFilling()
+	e.stopShedding()
 	e.release()
+}
+
+// shed drops all surveys but the latest, unless a call is using the cache, and returns their size.
+func (e *Engine) shed(int64) (bytes int64) {
+	if !e.tryLock() {
+		return 0
+	}
+	defer e.unlock()
+	if e.tree == nil {
+		return 0
+	}
+	before := e.tree.bytes()
+	e.tree.keepSurveys(1)
+	return before - e.tree.bytes()
 }
 
 // release empties the cache. The next call fills it again.

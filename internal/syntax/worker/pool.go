@@ -165,6 +165,7 @@ func (p *Pool) runOn(ctx context.Context, w *process, j job) ([]cst.Node, error)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.idle = append(p.idle, w)
+	w.idleSince = time.Now()
 	if w.expiry == nil {
 		w.expiry = time.AfterFunc(p.idleLimit, func() { p.expire(w) })
 	} else {
@@ -201,6 +202,18 @@ func (p *Pool) expire(w *process) {
 func (p *Pool) end(w *process) {
 	w.end()
 	p.opts.Charge(-Footprint)
+}
+
+// Shed ends the workers that the present work does not need, and returns the memory that they had.
+func (p *Pool) Shed(int64) (bytes int64) {
+	const pause = 200 * time.Millisecond // more than passes between the texts of one call
+	p.mu.Lock()
+	spare := slices.DeleteFunc(slices.Clone(p.idle), func(w *process) bool { return time.Since(w.idleSince) < pause })
+	p.mu.Unlock()
+	for _, w := range spare {
+		p.expire(w)
+	}
+	return Footprint * int64(len(spare))
 }
 
 // EndIdle ends the workers that have no text. The pool can still be used.

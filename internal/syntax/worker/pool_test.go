@@ -213,6 +213,19 @@ func TestWorkersEndWhenIdleOrLarge(t *testing.T) {
 	testenv.Await(t, "the worker to end", func() bool { return p.workers() == 0 })
 }
 
+func TestPressureEndsOnlyAWorkerThatIsNotNeeded(t *testing.T) {
+	p := newTestPool(t, 64<<20, Self(asWorker))
+	p.mustParse(t, sample)
+	p.idle[0].idleSince = time.Now().Add(time.Hour)
+	if p.Shed(1) != 0 || p.workers() != 1 {
+		t.Fatal("a worker was ended between two texts")
+	}
+	p.idle[0].idleSince = time.Time{}
+	if p.Shed(1) != Footprint || p.workers() != 0 {
+		t.Error("a spare worker was kept")
+	}
+}
+
 func TestAWorkerThatDiedIdleFailsNothing(t *testing.T) {
 	p := newTestPool(t, 64<<20, Self(asWorker))
 	p.mustParse(t, sample)

@@ -22,10 +22,12 @@ var errNotReceived = fmt.Errorf("%w before it had the text", ErrCrashed)
 
 // A process is one worker, as its parent sees it. One goroutine uses it at a time.
 type process struct {
-	cmd    *exec.Cmd
-	in     *bufio.Writer
-	out    *bufio.Reader
-	expiry *time.Timer // of an idle one
+	cmd *exec.Cmd
+	in  *bufio.Writer
+	out *bufio.Reader
+	// These are for an idle one.
+	expiry    *time.Timer
+	idleSince time.Time
 	// end kills the process, and returns when its memory is free.
 	end func()
 
