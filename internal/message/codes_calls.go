@@ -14,6 +14,8 @@ const (
 	MayReach             Code = "mayReach"
 	Reaches              Code = "reaches"
 	NotFollowed          Code = "notFollowed"
+	HasUnlisted          Code = "hasUnlisted"
+	ListUnlisted         Code = "listUnlisted"
 	FollowOne            Code = "followOne"
 	ByDispatch           Code = "byDispatch"
 	PossibleSteps        Code = "possibleSteps"

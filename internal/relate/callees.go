@@ -12,11 +12,21 @@ import (
 // only the shortest ways by which the target reaches one of them.
 func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 	known := map[Definition][]Implementation{}
-	implementations := func(d Definition) []Implementation {
+	implementations := func(callee *Node) []Implementation {
+		d := callee.Definition
+		if len(goals) == 0 && e.names.IsMetEverywhere(e.defOf(d)) {
+			callee.HasUnlisted = true
+			return nil
+		}
 		if _, ok := known[d]; !ok {
 			known[d] = e.Implementations(e.TargetOf(d))
 		}
-		return known[d]
+		if len(goals) > 0 {
+			return known[d]
+		}
+		listed := worthListing(known[d])
+		callee.HasUnlisted = len(listed) < len(known[d])
+		return listed
 	}
 	// guesses, if it is set, holds the definitions that an unresolved call of each name may mean.
 	var guesses map[string][]Definition
@@ -60,6 +70,21 @@ func (e *Explorer) CalleeTree(t *Target, goals []*Target, depth int) *CallTree {
 	return tree
 }
 
+// mostImplementations is how many of one method can follow it without burying the other callees.
+const mostImplementations = 8
+
+// worthListing returns all of a few implementations, or else those outside the tests, or else none.
+func worthListing(all []Implementation) []Implementation {
+	if len(all) <= mostImplementations {
+		return all
+	}
+	own := slices.DeleteFunc(slices.Clone(all), func(i Implementation) bool { return (&Node{Definition: i.Definition}).InTest() })
+	if len(own) > mostImplementations {
+		return nil
+	}
+	return own
+}
+
 // A name with more than maxNamesakes functions says little, and each name costs a search.
 const (
 	maxNamesakes    = 3
@@ -99,7 +124,7 @@ func (t *CallTree) addCall(n *Node, call Call) {
 }
 
 // addImplementations puts after each abstract callee of n the methods that a call of it may run.
-func (n *Node) addImplementations(of func(Definition) []Implementation, ofEveryMethod bool) {
+func (n *Node) addImplementations(of func(*Node) []Implementation, ofEveryMethod bool) {
 	direct := map[Definition]bool{}
 	for _, callee := range n.Children {
 		direct[callee.Definition] = true
@@ -111,7 +136,7 @@ func (n *Node) addImplementations(of func(Definition) []Implementation, ofEveryM
 		if !isVirtual || callee.Symbol.Kind != syntax.KindMethod {
 			continue
 		}
-		for _, found := range of(callee.Definition) {
+		for _, found := range of(callee) {
 			if !direct[found.Definition] {
 				direct[found.Definition] = true
 				children = append(children, &Node{

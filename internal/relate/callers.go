@@ -33,7 +33,7 @@ func (e *Explorer) callerGrowth(roots map[Definition]*Target, exact bool) growth
 			}
 			targets, asked = append(targets, t), append(asked, n.Definition)
 		}
-		for i, uses := range e.uses(targets, sieve{}) {
+		for i, uses := range e.uses(targets, e.mayLink(targets)) {
 			known[asked[i]] = uses
 		}
 		for _, n := range level {

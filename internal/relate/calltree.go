@@ -24,6 +24,8 @@ type Node struct {
 	First *Node
 	// Implements is set on a callee that is reached as an implementation of that member.
 	Implements *Node
+	// HasUnlisted marks a callee with so many implementations that some or all are left out.
+	HasUnlisted bool
 }
 
 // A Site is a line with a call, or with a function that is passed on as a value.

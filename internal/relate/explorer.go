@@ -129,7 +129,7 @@ type File struct {
 	opened []syntax.Span
 	// unfoldedFor is how many words were sought when it was last known to have none in a fold.
 	unfoldedFor int
-	// scoped are its facts with scopes, if it was first parsed without.
+	// scoped are its facts with scopes, if its own have none.
 	scoped *syntax.Facts
 }
 
@@ -165,6 +165,8 @@ func (e *Explorer) miss(path string, err error) {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		e.seen.TimedOut, e.unparsed[path] = true, true
+	case errors.Is(err, errNoRoom):
+		e.unparsed[path] = true
 	case errors.Is(err, context.Canceled):
 		e.fail(err)
 	case errors.Is(err, syntax.ErrTooComplex), errors.Is(err, syntax.ErrTooLarge):
@@ -230,7 +232,7 @@ func (e *Explorer) text(path string) []byte {
 	e.fail(memory.Hold(e.ctx, int64(len(text))))
 	// Dropping them at random suits a round of more files than fit, as dropping the oldest would not.
 	for other, dropped := range e.texts {
-		if e.textBytes <= e.maxBytes()/8 {
+		if e.textBytes <= e.maxBytes()/16 {
 			break
 		}
 		e.textBytes -= int64(len(dropped))

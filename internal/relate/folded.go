@@ -2,6 +2,7 @@ package relate
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (e *Explorer) expect(files int) {
 func (e *Explorer) parseSought(ctx context.Context, path string, text []byte, scopes bool) (*syntax.Facts, error) {
 	switch {
 	case e.isLarge:
-		return e.parser.ParseHeads(ctx, path, text, placesOf(text, e.sought), scopes)
+		return e.parseHeads(ctx, path, text, placesOf(text, e.sought), scopes)
 	case scopes:
 		return e.parser.ParseScopes(ctx, path, text)
 	}
@@ -41,9 +42,25 @@ func (e *Explorer) parseSought(ctx context.Context, path string, text []byte, sc
 // parseToResolve parses a file for what it declares.
 func (e *Explorer) parseToResolve(ctx context.Context, path string, text []byte) (*syntax.Facts, error) {
 	if e.isLarge {
-		return e.parser.ParseHeads(ctx, path, text, nil, true)
+		return e.parseHeads(ctx, path, text, nil, true)
 	}
 	return e.parser.ParseScopes(ctx, path, text)
+}
+
+// errNoRoom says that a file was left out, as the question has too little memory left to parse it.
+var errNoRoom = errors.New("no room to parse")
+
+// parseHeads is the parser's, for a file that there is room to work on.
+func (e *Explorer) parseHeads(
+	ctx context.Context, path string, text []byte, wanted []syntax.Span, scopes bool,
+) (*syntax.Facts, error) {
+	const alwaysFits = 256 << 10
+	room := e.maxBytes()*5/4 - min(e.spent, e.maxBytes())
+	isBounded := scopes && e.opts.MaxFiles == 0 && len(text) > alwaysFits && syntax.HasGrammar(path)
+	if isBounded && syntax.MemoryForHeads(path, text, wanted) > room {
+		return nil, errNoRoom
+	}
+	return e.parser.ParseHeads(ctx, path, text, wanted, scopes)
 }
 
 // parseForeign is parseSought for a file in which no name can mean a target, so
@@ -138,17 +155,16 @@ func (e *Explorer) reload(stale []*File) {
 		parsed, errs := make([]*syntax.Facts, len(batch)), make([]error, len(batch))
 		e.fail(pool.Each(len(batch), func(_, i int) error {
 			f := batch[i]
-			wanted := append(placesOf(f.Text, e.sought), f.opened...)
-			slices.SortFunc(wanted, func(a, b syntax.Span) int { return a.Start - b.Start })
-			parsed[i], errs[i] = e.parser.ParseHeads(e.ctx, f.Path, f.Text, wanted, f.Scopes != nil)
+			parsed[i], errs[i] = e.parseHeads(e.ctx, f.Path, f.Text, e.neededIn(f), f.Scopes != nil || f.scoped != nil)
 			return nil
 		}))
 		for i, f := range batch {
 			if errs[i] != nil {
 				e.miss(f.Path, errs[i])
 			} else if parsed[i] != nil {
-				e.spend(parsed[i].Bytes() - f.Bytes())
+				before := f.size()
 				f.replaceFacts(parsed[i])
+				e.spend(f.size() - before)
 			}
 		}
 		e.forget()
@@ -158,10 +174,33 @@ func (e *Explorer) reload(stale []*File) {
 	}
 }
 
+// neededIn returns, in order, the places of a file whose bodies are needed.
+func (e *Explorer) neededIn(f *File) []syntax.Span {
+	needed := append(placesOf(f.Text, e.sought), f.opened...)
+	slices.SortFunc(needed, func(a, b syntax.Span) int { return a.Start - b.Start })
+	return needed
+}
+
+// dropScopes frees the scopes, which are half of a file's memory, of all files but
+// some, which are sorted. The resolver parses again those that it needs.
+func (e *Explorer) dropScopes(spared []string) {
+	for path, f := range e.files {
+		_, isSpared := slices.BinarySearch(spared, path)
+		if f != nil && !isSpared && (f.Scopes != nil || f.scoped != nil) {
+			before, light := f.size(), *f.Facts
+			light.Scopes = nil
+			f.Facts, f.scoped = &light, nil
+			e.spent -= before - f.size()
+		}
+	}
+	e.isLarge = true
+	e.forget()
+}
+
 // replaceFacts gives a folded file fuller facts. It keeps its symbols, since
 // definitions point to them, and so has none for what a body defines for itself.
 func (f *File) replaceFacts(fuller *syntax.Facts) {
 	own := *fuller
 	own.Symbols = f.Symbols
-	f.Facts = &own
+	f.Facts, f.scoped = &own, nil
 }

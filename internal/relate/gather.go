@@ -149,13 +149,18 @@ func (e *Explorer) parse(ctx context.Context, path string, text []byte) (*syntax
 
 // loadFor is load with another way to parse.
 func (e *Explorer) loadFor(paths []string, parse parseFunc) []*File {
+	return e.loadLeaving(tenth, paths, parse)
+}
+
+// loadLeaving is loadFor with another part of the limit to leave.
+func (e *Explorer) loadLeaving(reserve float64, paths []string, parse parseFunc) []*File {
 	ctx := e.ctx
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*9/10)
 		defer cancel()
 	}
-	return e.loadWith(ctx, paths, tenth, parse)
+	return e.loadWith(ctx, paths, reserve, parse)
 }
 
 // file parses one more file, and returns nil if it cannot.
@@ -190,7 +195,10 @@ func (e *Explorer) room(reserve float64) int {
 }
 
 func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve float64, parse parseFunc) (files []*File) {
-	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { _, done := e.files[path]; return done })
+	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, done := e.files[path]
+		return done
+	})
 	e.expect(len(fresh))
 	// What a file takes is known once it is parsed. Going by batches makes the cut the same on every run.
 	for len(fresh) > 0 && e.room(reserve) > 0 {
@@ -268,7 +276,13 @@ func loadOne(ctx context.Context, path string, text []byte, parse parseFunc) (*F
 }
 
 // size estimates the memory that a file takes.
-func (f *File) size() int64 { return int64(len(f.Text)) + f.Bytes() }
+func (f *File) size() int64 {
+	size := int64(len(f.Text)) + f.Bytes()
+	if f.scoped != nil {
+		size += f.scoped.Bytes()
+	}
+	return size
+}
 
 // loadTagged is load with ctags for the languages that have no grammar.
 func (e *Explorer) loadTagged(paths []string) []*File {

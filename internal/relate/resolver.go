@@ -71,7 +71,7 @@ func (t *resolverTree) Facts(path string) ([]byte, *syntax.Facts) {
 		return f.Text, f.Facts
 	}
 	if f.scoped == nil {
-		facts, err := t.parser.ParseScopes(t.ctx, path, f.Text)
+		facts, err := t.parseWithScopes(f)
 		if err != nil {
 			t.miss(path, err)
 			return f.Text, nil
@@ -80,6 +80,14 @@ func (t *resolverTree) Facts(path string) ([]byte, *syntax.Facts) {
 		f.scoped = facts
 	}
 	return f.Text, f.scoped
+}
+
+// parseWithScopes parses as much of a file again as its facts hold.
+func (t *resolverTree) parseWithScopes(f *File) (*syntax.Facts, error) {
+	if len(f.Folds) == 0 {
+		return t.parser.ParseScopes(t.ctx, f.Path, f.Text)
+	}
+	return t.parseHeads(t.ctx, f.Path, f.Text, t.neededIn(f), true)
 }
 
 func (t *resolverTree) Prelude(name string, text []byte) *syntax.Facts {
@@ -109,6 +117,9 @@ func (t *resolverTree) Holding(family lang.ID, dir, word string) []string {
 }
 
 func (t *resolverTree) Passing(family lang.ID, word string, test func(path string, text []byte) bool) []string {
+	if word == "" {
+		return nil
+	}
 	return t.search(holdingKey{family, ".", word}, test)
 }
 

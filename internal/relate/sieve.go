@@ -2,6 +2,7 @@ package relate
 
 import (
 	"bytes"
+	"go/token"
 	"path"
 	"regexp"
 	"slices"
@@ -42,7 +43,7 @@ func kinOf(f *File) sieve {
 	return sieve{
 		// Only the text tells the language of a script, or of a header.
 		path: func(file string) bool {
-			return lang.Of(file) == nil || lang.FamilyOf(file) == lang.C || !isForeign(f, file, nil)
+			return lang.MayBeScript(file) || f.Family() == "" && lang.FamilyOf(file) == lang.C || !isForeign(f, file, nil)
 		},
 		text: func(file string, text []byte) bool { return !isForeign(f, file, text) },
 	}
@@ -78,29 +79,47 @@ func orRenaming(s sieve, targets []*Target) sieve {
 	}
 }
 
-// mayLink returns a quick test that every file with a linked use passes.
-func (e *Explorer) mayLink(targets []*Target) func(file string, text []byte) bool {
-	// A name of a package is spelled only in the package, and where that is imported.
-	type source struct {
-		file      *File
-		importEnd string
-	}
-	var sources []source
-	for _, t := range targets {
-		s := source{file: t.File}
-		if rules := lang.NamingOf(t.File.Family()); rules != nil && rules.PackageNames && !t.Member() {
-			s.importEnd = e.resolver().GoPathEnd(path.Dir(t.File.Path)) + `"`
-		}
-		if !slices.Contains(sources, s) {
-			sources = append(sources, s)
+// mayLink passes every file that has a linked use of any of some targets.
+func (e *Explorer) mayLink(targets []*Target) sieve {
+	var sources []*File
+	reaches := make([]sieve, len(targets))
+	for i, t := range targets {
+		reaches[i] = e.withinReach(t)
+		if !slices.Contains(sources, t.File) {
+			sources = append(sources, t.File)
 		}
 	}
-	return func(file string, text []byte) bool {
-		return slices.ContainsFunc(sources, func(s source) bool {
-			isBeside := path.Dir(file) == path.Dir(s.file.Path)
-			return !isForeign(s.file, file, text) && (isBeside || bytes.Contains(text, []byte(s.importEnd)))
-		})
+	return sieve{
+		path: func(file string) bool {
+			return slices.ContainsFunc(sources, func(f *File) bool { return kinOf(f).mayPass(file) }) &&
+				slices.ContainsFunc(reaches, func(s sieve) bool { return s.mayPass(file) })
+		},
+		text: func(file string, text []byte) bool {
+			return slices.ContainsFunc(sources, func(f *File) bool { return !isForeign(f, file, text) }) &&
+				slices.ContainsFunc(reaches, func(s sieve) bool { return s.passes(file, text) })
+		},
 	}
+}
+
+// withinReach passes the files that can spell a target's name and mean it. A name
+// of a package is spelled only in the package, and where that is imported.
+func (e *Explorer) withinReach(t *Target) sieve {
+	rules := lang.NamingOf(t.File.Family())
+	if rules == nil || !rules.PackageNames {
+		return sieve{}
+	}
+	dir, word := path.Dir(t.File.Path), t.word()
+	isBeside := func(file string) bool { return path.Dir(file) == dir }
+	switch {
+	case rules.Public == lang.IfCapitalized && !token.IsExported(word):
+		return sieve{path: isBeside, text: func(_ string, text []byte) bool { return holds(text, word) }}
+	case t.Member():
+		return sieve{text: func(_ string, text []byte) bool { return holds(text, word) }}
+	}
+	importEnd := []byte(e.resolver().GoPathEnd(dir) + `"`)
+	return sieve{text: func(file string, text []byte) bool {
+		return (isBeside(file) || bytes.Contains(text, importEnd)) && holds(text, word)
+	}}
 }
 
 // isForeign reports whether a file is in a language that cannot name what a target's file defines.

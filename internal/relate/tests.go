@@ -301,7 +301,7 @@ func (e *Explorer) TestsOfFiles(paths []string) Tests {
 		}
 	}
 	e.seekTargets(members) // so that no file is parsed twice
-	e.addUsers(set, others, mayTest().and(sieve{text: e.mayLink(others)}))
+	e.addUsers(set, others, mayTest().and(e.mayLink(others)))
 	// Methods have common names, so they count only where there is other evidence.
 	hasEvidence := func(member *Target, file string) bool {
 		isBeside := path.Dir(file) == path.Dir(paths[0])

@@ -2,8 +2,6 @@ package relate
 
 import (
 	"cmp"
-	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -126,113 +124,6 @@ func (t *Target) word() string {
 		return lastName(t.Symbol.Container)
 	}
 	return t.name()
-}
-
-// uses finds the uses of each target, in the files that pass a sieve.
-func (e *Explorer) uses(targets []*Target, keep sieve) [][]Use {
-	all := make([][]Use, len(targets))
-	if len(targets) == 0 {
-		return all
-	}
-	e.resolver() // while there is time
-	words := map[string]bool{}
-	for _, t := range targets {
-		words[t.word()] = true
-	}
-	e.seekTargets(targets)
-	users := orRenaming(keep, targets)
-	paths := e.holdingInScope(users, slices.Sorted(maps.Keys(words))...)
-	e.unfold(paths)
-	loaded := e.loadUsers(paths, targets)
-	seekers := make([]*seeker, len(targets))
-	for i, t := range targets {
-		seekers[i] = e.newSeeker(t)
-	}
-	files := map[string]*File{}
-	// An export under another name has users that never spell the first.
-	for searched := map[string]bool{}; len(loaded) > 0; {
-		for _, f := range loaded {
-			files[f.Path] = f
-		}
-		paths = nil
-		for _, s := range seekers {
-			for _, offer := range s.findAliases(sortedFiles(files)) {
-				switch {
-				case offer.name == syntax.Default && !searched[offer.path]:
-					searched[offer.path] = true
-					paths = append(paths, e.matchingClues([]string{offer.path}, users)...)
-				case offer.name != syntax.Default && !words[offer.name]:
-					words[offer.name] = true
-					paths = append(paths, e.holdingInScope(users, offer.name)...)
-				}
-			}
-		}
-		slices.Sort(paths)
-		loaded = e.loadUsers(slices.Compact(paths), targets)
-	}
-	for _, s := range seekers {
-		e.seek(s.words...)
-		for _, own := range s.aliases {
-			e.seek(own...)
-		}
-	}
-	if e.unfold(slices.Sorted(maps.Keys(files))) {
-		return e.uses(targets, keep)
-	}
-	e.tagKin(targets, files)
-	sorted := sortedFiles(files)
-	for i, s := range seekers {
-		for _, f := range sorted {
-			if keep.pair == nil || keep.pair(s.target, f.Path) {
-				all[i] = append(all[i], s.usesIn(f)...)
-			}
-		}
-	}
-	return all
-}
-
-// loadUsers parses the files that may use any of the targets, the likeliest first.
-func (e *Explorer) loadUsers(paths []string, targets []*Target) []*File {
-	nearestFirst(paths, targets[0].File.Path)
-	if len(paths) > e.room(0) {
-		likely, rest := e.sift(paths, e.mayLink(targets))
-		paths = slices.Concat(likely, rest)
-	}
-	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return e.files[path] != nil })
-	files := e.loadFor(paths, func(ctx context.Context, file string, text []byte) (*syntax.Facts, error) {
-		family := lang.FamilyOf(file)
-		isKin := family == "" || slices.ContainsFunc(targets, func(t *Target) bool { return t.File.Family() == family })
-		switch {
-		case !isKin && len(targets) == 1:
-			return e.parseForeign(ctx, file, text)
-		case e.isLarge && e.isForOneName && isToldByNameAlone(targets[0], file, text):
-			return e.parser.ParseScopesAround(ctx, file, text, placesOf(text, e.sought))
-		}
-		return e.parseSought(ctx, file, text, isKin)
-	})
-	for _, path := range fresh {
-		if f := e.files[path]; f != nil {
-			f.unfoldedFor = len(e.sought)
-		}
-	}
-	return files
-}
-
-// tagKin runs ctags on the files that are in the language of a target that only it can read.
-func (e *Explorer) tagKin(targets []*Target, files map[string]*File) {
-	for _, t := range targets {
-		if t.File.Method != syntax.MethodCtags {
-			continue
-		}
-		isOther := func(file string) bool { return path.Ext(file) != path.Ext(t.File.Path) }
-		for _, f := range e.loadTagged(slices.DeleteFunc(slices.Sorted(maps.Keys(files)), isOther)) {
-			files[f.Path] = f
-		}
-	}
-}
-
-func sortedFiles(files map[string]*File) []*File {
-	return slices.SortedFunc(maps.Values(files), func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // An offer is a name under which a file passes a target on.

@@ -1,6 +1,7 @@
 package relate
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -110,5 +111,37 @@ func checkUses(t *testing.T, e *Explorer, files map[string]string) {
 	}
 	if _, err := e.Gaps(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestUsesThatDoNotFitAtOnceAreFoundInRounds(t *testing.T) {
+	files := map[string]string{
+		"go.mod":     "module app\n",
+		"lib/lib.go": "package lib\n\ntype T struct{}\n\nfunc (T) Run() {}\n\nfunc New() T { return T{} }\n",
+	}
+	const users = 200
+	calls := strings.Repeat("\t_ = lib.New(a, b, c, d)\n", 200)
+	for i := range users {
+		files[fmt.Sprintf("use/use%03d.go", i)] = fmt.Sprintf(
+			"package use\n\nimport \"app/lib\"\n\nfunc f%d() {\n%s\tlib.New().Run()\n}\n", i, calls)
+	}
+	const limit = 12 << 20
+	e := New(t.Context(), newTree(t, files), newParser(t), Options{Resolves: true, MaxBytes: func(int) int64 { return limit }})
+	f, err := e.Open("lib/lib.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	uses := e.Uses(e.FindAt(f, 5, "")[0])
+	for i, u := range uses {
+		if u.Class != Linked || u.File.Path != fmt.Sprintf("use/use%03d.go", i) || u.In.Name != fmt.Sprint("f", i) {
+			t.Errorf("use %d is %s, in %s", i, u.Class, u.File.Path)
+		}
+	}
+	gaps, err := e.Gaps()
+	if len(uses) != users || gaps.Unparsed > 0 || err != nil {
+		t.Errorf("got %d uses and %d files unparsed: %v", len(uses), gaps.Unparsed, err)
+	}
+	if whole := uses[len(uses)-1].File.size() * users; whole < limit || e.spent > limit {
+		t.Errorf("at once they would take %d bytes, and took %d, where the limit is %d", whole, e.spent, limit)
 	}
 }

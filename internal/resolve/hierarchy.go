@@ -83,7 +83,7 @@ func (r *Resolver) hasOtherPrototype(definition, prototype Def) bool {
 func (r *Resolver) includers(prototype Def) []Def {
 	var found []Def
 	f, name := prototype.File, prototype.name()
-	for other := range r.declaring(f, r.holding(f, name), name) {
+	for other := range r.declaringAnywhere(f, name) {
 		for _, id := range other.Named(name) {
 			d := Def{other, id}
 			if d.kind() == prototype.kind() && !d.Is(scopes.Prototype) && other != f && r.Includes(other.Path, f.Path) {

@@ -270,7 +270,7 @@ func (r *Resolver) isOutsideNamespace(f *File, e *scopes.Expr) bool {
 	if e.Only != scopes.Types || f.Exprs[e.Parent].Op != scopes.Member || strings.ToLower(e.Name) != e.Name || f.isPrelude {
 		return false
 	}
-	return !slices.ContainsFunc(r.holding(f, e.Name), func(file string) bool {
+	return !slices.ContainsFunc(r.tree.Holding(f.facts.Family(), ".", e.Name), func(file string) bool {
 		text := r.tree.Text(file)
 		for at := range Occurrences(text, e.Name) {
 			line := text[bytes.LastIndexByte(text[:at], '\n')+1 : at]

@@ -125,7 +125,7 @@ func (r *Resolver) definitionsOf(prototype Def) []Def {
 		name = r.ownerOf(prototype).name()
 	}
 	var found []Def
-	for other := range r.declaring(f, r.holding(f, name), name) {
+	for other := range r.declaringAnywhere(f, name) {
 		for _, id := range other.Named(prototype.name()) {
 			d := Def{other, id}
 			if !d.Is(scopes.Prototype) && r.Same(d, prototype) {

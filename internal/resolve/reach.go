@@ -142,10 +142,17 @@ func (r *Resolver) inPackage(key string, files []string, name string) []Def {
 			for _, m := range r.declared(f, 0, name, anywhere, scopes.Anything) {
 				found = append(found, m.Def)
 			}
+			if len(found) >= maxVariants && !f.rules.Overloads && !slices.ContainsFunc(found, Def.isClass) {
+				break
+			}
 		}
 		return found
 	})
 }
+
+// maxVariants is enough of the declarations that a constant or a function has, one
+// for each platform, to tell its type. The variants of a class each have their own members.
+const maxVariants = 3
 
 // mostClosures is how many files have all that they include remembered, which can be thousands each.
 const mostClosures = 64
@@ -232,7 +239,7 @@ func (r *Resolver) inReach(f *File, name string) iter.Seq[*File] {
 		return slices.Values([]*File{f})
 	}
 	if f.rules.Reach != lang.Included {
-		return r.declaring(f, r.holding(f, name), name)
+		return r.declaringAnywhere(f, name)
 	}
 	return func(yield func(*File) bool) {
 		if !yield(f) {
@@ -250,9 +257,24 @@ func (r *Resolver) inReach(f *File, name string) iter.Seq[*File] {
 	}
 }
 
-// holding returns the files of f's family that hold a name, with those that are named after it first.
-func (r *Resolver) holding(f *File, name string) []string {
-	files := slices.Clone(r.tree.Holding(f.facts.Family(), ".", strings.TrimRight(name, "?!=")))
+// declaringAnywhere yields the files of f's family that may declare a name, with those that are named after it first.
+func (r *Resolver) declaringAnywhere(f *File, name string) iter.Seq[*File] {
+	files := r.declarers.get(r, fileName{string(f.facts.Family()), name}, func() []string { return r.findDeclarers(f, name) })
+	return func(yield func(*File) bool) {
+		for _, file := range files {
+			other := r.File(file)
+			if other != nil && !yield(other) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Resolver) findDeclarers(f *File, name string) []string {
+	declares := r.pattern(f.rules.Declares)
+	files := r.tree.Passing(f.facts.Family(), strings.TrimRight(name, "?!="), func(_ string, text []byte) bool {
+		return mentionIn(text, name, declares) == mayDeclare
+	})
 	rank := func(file string) int {
 		if strings.EqualFold(strings.ReplaceAll(lang.Stem(file), "_", ""), name) {
 			return 0
@@ -289,7 +311,7 @@ func (r *Resolver) anywhereInProgram(f *File, namespaces []string, name string, 
 		return nil
 	}
 	var found []Meaning
-	for other := range r.declaring(f, r.holding(f, name), name) {
+	for other := range r.declaringAnywhere(f, name) {
 		var here []Meaning
 		for _, within := range namespaces {
 			here = append(here, r.declaredWithin(other, within, name, only, false)...)

@@ -67,6 +67,8 @@ type Resolver struct {
 	includes    map[string][]string
 	mentions    map[fileName]mention
 	wildcarded  memo[scopeName, []Meaning]
+	declarers   memo[fileName, []string] // by family and name
+	listers     memo[fileName, []string] // likewise
 	neighbours  memo[fileName, []string]
 	packaged    memo[fileName, []Def]
 	declValues  memo[Def, *value]

@@ -264,17 +264,10 @@ func (r *Resolver) blocksFor(iface Def) []Def {
 // withMemberOf returns the classes that declare one chosen member of an
 // interface. Any class that conforms to it is among them, or below one.
 func (r *Resolver) withMemberOf(iface Def) []Def {
-	wanted, _ := r.requirements(iface)
-	if len(wanted) == 0 {
-		return nil
-	}
-	// A long name is likely to be a rare one.
-	name := slices.MaxFunc(wanted, func(a, b Meaning) int { return len(a.Def.name()) - len(b.Def.name()) }).Def.name()
+	name, files := r.rarestMemberOf(iface)
+	r.tree.Prepare(files)
 	var found []Def
-	for _, file := range r.tree.Holding(iface.File.facts.Family(), ".", name) {
-		if iface.File.rules.Declares != "" && r.mentionOf(iface.File, file, name) != mayDeclare && !r.mayList(file, name) {
-			continue
-		}
+	for _, file := range files {
 		f := r.File(file)
 		if f == nil {
 			continue
@@ -291,15 +284,45 @@ func (r *Resolver) withMemberOf(iface Def) []Def {
 	return found
 }
 
-// mayList reports whether a file may have an interface that lists a method.
-func (r *Resolver) mayList(file, name string) bool {
-	text := r.tree.Text(file)
-	for at := range Occurrences(text, name) {
-		if at > 0 && text[at-1] != '.' {
-			return true
-		}
+// rarestMemberOf chooses a member of an interface, and returns the files that may declare one of its name.
+func (r *Resolver) rarestMemberOf(iface Def) (name string, files []string) {
+	wanted, _ := r.requirements(iface)
+	if len(wanted) == 0 {
+		return "", nil
 	}
-	return false
+	// A long name is likely to be a rare one.
+	name = slices.MaxFunc(wanted, func(a, b Meaning) int { return len(a.Def.name()) - len(b.Def.name()) }).Def.name()
+	if iface.File.rules.Declares == "" {
+		return name, r.tree.Holding(iface.File.facts.Family(), ".", name)
+	}
+	return name, r.listing(iface.File, name)
+}
+
+// listing returns the files of f's family that hold a name other than after a dot, as one that declares a method does.
+func (r *Resolver) listing(f *File, name string) []string {
+	return r.listers.get(r, fileName{string(f.facts.Family()), name}, func() []string {
+		return r.tree.Passing(f.facts.Family(), name, func(_ string, text []byte) bool {
+			for at := range Occurrences(text, name) {
+				if at > 0 && text[at-1] != '.' {
+					return true
+				}
+			}
+			return false
+		})
+	})
+}
+
+// IsMetEverywhere reports whether a method is that of an interface which so many
+// files may meet, without naming it, that to find their types takes seconds.
+func (r *Resolver) IsMetEverywhere(member Def) bool {
+	const manyFiles = 100
+	r.begin()
+	owner := r.ownerOf(member)
+	if !owner.Is(scopes.Structural) || owner.File.rules.Declares == "" {
+		return false
+	}
+	_, files := r.rarestMemberOf(owner)
+	return len(files) > manyFiles
 }
 
 // Overridden returns the members of supertypes and interfaces that a member stands for.
@@ -321,8 +344,10 @@ func (r *Resolver) Overridden(member Def) []Def {
 	}
 	rules := member.File.rules
 	if owner.ID != 0 && (rules.ExactSignatures || rules.ClassBodyNames) {
-		for _, file := range r.tree.Holding(member.File.facts.Family(), ".", member.name()) {
-			if !r.mayList(file, member.name()) || r.File(file) == nil {
+		files := r.listing(member.File, member.name())
+		r.tree.Prepare(files)
+		for _, file := range files {
+			if r.File(file) == nil {
 				continue
 			}
 			for _, id := range r.File(file).Named(member.name()) {

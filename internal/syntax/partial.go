@@ -43,6 +43,24 @@ func (p *Parser) ParseHeads(ctx context.Context, path string, text []byte, wante
 	return p.parsePart(ctx, path, text, part{kind: "heads", read: readHeads, wanted: wanted, scopes: scopes})
 }
 
+// MemoryForHeads estimates the working memory of ParseHeads with scopes, from the punctuation that it will parse.
+func MemoryForHeads(path string, text []byte, wanted []Span) int64 {
+	const bytesAMark = 600
+	marks := func(text []byte) (n int64) {
+		for _, mark := range []byte("\n(,.=[") {
+			n += int64(bytes.Count(text, []byte{mark}))
+		}
+		return n
+	}
+	parsed, id := marks(text), languageOf(path, text)
+	if isFoldable(id, text) && lang.ByID(id).SealedBodies {
+		for _, f := range fold.Bodies(id, text, overlapping(wanted)) {
+			parsed -= marks(text[f.Start:f.End])
+		}
+	}
+	return parsed * bytesAMark
+}
+
 // A part is a way to parse less than all of a text.
 type part struct {
 	kind   string

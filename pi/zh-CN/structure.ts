@@ -159,6 +159,8 @@ export const structure = {
   mayReach: "{0} 可能经 {2} 步到达 {1}，其中有的步骤未解析",
   reaches: "{0} 经 {2} 步到达 {1}（最短路径）",
   notFollowed: "某一层的定义过多，有 {0} 个未追踪",
+  hasUnlisted: "另有实现未列出",
+  listUnlisted: "列出这类方法的实现",
   followOne: "追踪其中一个",
   byDispatch: "{0} 个通过动态分派",
   possibleSteps: "{0} 个可能的",

@@ -75,6 +75,7 @@ func (d direction) tree(s *subject.Subject, t *relate.Target, depth int) *mode.A
 	b := s.Report
 	tree := d.grow(s.Explorer, t, nil, depth)
 	d.discloseUnfollowed(s, tree)
+	discloseUnlisted(s, tree)
 	switch {
 	case tree.Deeper && depth < maxDepth:
 		b.Suggest(message.OneStepFurther.With(), s.Env.Again(func(a *request.Args) { a.Depth = depth + 1 }))
@@ -131,6 +132,15 @@ func (d direction) discloseUnfollowed(s *subject.Subject, tree *relate.CallTree)
 	}
 }
 
+// discloseUnlisted offers the implementations that were left out of a tree.
+func discloseUnlisted(s *subject.Subject, tree *relate.CallTree) {
+	nodes := tree.Nodes()
+	i := slices.IndexFunc(nodes, func(n *relate.Node) bool { return n.HasUnlisted })
+	if i >= 0 {
+		s.Report.Suggest(message.ListUnlisted.With(), s.About("implementations", nodes[i].Definition))
+	}
+}
+
 // A tally counts the distinct definitions in a tree, each by its surest step.
 type tally struct {
 	direct  map[relate.Class]int
@@ -170,6 +180,8 @@ func remarks(n *relate.Node, tree *relate.CallTree) message.Message {
 		return message.Recursive.With()
 	case n.First != nil && len(n.First.Children) > 0:
 		return message.FollowedElsewhere.With()
+	case n.HasUnlisted:
+		return message.HasUnlisted.With()
 	case slices.Contains(tree.Unfollowed, n):
 		return message.Unfollowed.With()
 	}

@@ -15,6 +15,8 @@ var callsWords = table{
 	{message.MayReach, "{0} may reach {1} in {2 step}, not all resolved"},
 	{message.Reaches, "{0} reaches {1} in {2 step}, by the shortest paths"},
 	{message.NotFollowed, "{0 definition} not followed, as a level has too many"},
+	{message.HasUnlisted, "more implementations not listed"},
+	{message.ListUnlisted, "to list the implementations of such a method"},
 	{message.FollowOne, "to follow one"},
 	{message.ByDispatch, "{0} by dispatch"},
 	{message.PossibleSteps, "{0} possible"},
