@@ -5,6 +5,11 @@ import "unicode/utf8"
 
 // Only reports whether a text has no byte outside ASCII.
 func Only[T string | []byte](text T) bool {
+	for ; len(text) >= 8; text = text[8:] {
+		if text[0]|text[1]|text[2]|text[3]|text[4]|text[5]|text[6]|text[7] >= utf8.RuneSelf {
+			return false
+		}
+	}
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
 			return false

@@ -24,3 +24,16 @@ func TestClassesAgreeWithRegexp(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlySeesEveryByte(t *testing.T) {
+	for at := range 20 {
+		text := make([]byte, 20)
+		if !Only(text) {
+			t.Fatalf("%q is ASCII", text)
+		}
+		text[at] = 0x80
+		if Only(text) {
+			t.Errorf("the byte at %d was missed", at)
+		}
+	}
+}

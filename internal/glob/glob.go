@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
@@ -130,21 +131,10 @@ func (g *Glob) LastByte() (b byte, ok bool) {
 }
 
 func (g *Glob) normal(path string) string {
-	if g.typed && !isASCII(path) {
+	if g.typed && !ascii.Only(path) {
 		return norm.NFC.String(path)
 	}
 	return path
-}
-
-func isASCII(s string) bool {
-	var all byte
-	for ; len(s) >= 8; s = s[8:] {
-		all |= s[0] | s[1] | s[2] | s[3] | s[4] | s[5] | s[6] | s[7]
-	}
-	for i := range len(s) {
-		all |= s[i]
-	}
-	return all < 0x80
 }
 
 func matchPath(segments []segment, path string) bool {

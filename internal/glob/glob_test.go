@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 func TestTyped(t *testing.T) {
@@ -153,7 +155,7 @@ func FuzzCompile(f *testing.F) {
 		if g, err := CompileGit(pattern); err == nil && g.Match(p) {
 			checkShortcuts(t, g, pattern, p)
 		}
-		if g, err := Compile(pattern); err == nil && g.Match(p) && isASCII(p) {
+		if g, err := Compile(pattern); err == nil && g.Match(p) && ascii.Only(p) {
 			checkShortcuts(t, g, pattern, p)
 		}
 	})

@@ -114,7 +114,7 @@ func (s *source) hasRole(offset int, roles syntax.Role) bool {
 
 // isCode reports whether the text at an offset may be code.
 func (s *source) isCode(offset int) bool {
-	return !s.hasRole(offset, syntax.RoleComment|syntax.RoleString|syntax.RoleJSXText)
+	return !s.hasRole(offset, syntax.Prose)
 }
 
 // occurrences yields each offset at which a literal starts.

@@ -138,8 +138,7 @@ func (r *run) addSyntax(hit *search.Hit) error {
 	r.account(hit.Path, facts, all)
 
 	kept := slices.DeleteFunc(all, func(o occurrence) bool {
-		const notCode = syntax.RoleComment | syntax.RoleString | syntax.RoleJSXText
-		isFunctionsCode := o.function != syntax.Function{} && !o.tag.Role.Has(notCode)
+		isFunctionsCode := o.function != syntax.Function{} && !o.tag.Role.Has(syntax.Prose)
 		return r.Roles != 0 && !o.tag.Role.Has(r.Roles) || r.InFunction && !isFunctionsCode
 	})
 	if r.All {

@@ -202,7 +202,7 @@ func baseAt(f *File, s *syntax.Symbol, base string) int {
 		for _, c := range head[:at] {
 			depth += bytes.Count([]byte("(<["), []byte{c}) - bytes.Count([]byte(")>]"), []byte{c})
 		}
-		if role, _ := f.RoleAt(from + at); depth == 0 && !role.Has(prose) {
+		if role, _ := f.RoleAt(from + at); depth == 0 && !role.Has(syntax.Prose) {
 			return from + at
 		}
 	}
@@ -256,7 +256,7 @@ func typeMadeBefore(f *File, end int) string {
 	for at := end - 1; at >= max(end-farthest, 0); at-- {
 		role, _ := f.RoleAt(at)
 		switch {
-		case role.Has(prose):
+		case role.Has(syntax.Prose):
 		case f.Text[at] == ')':
 			depth++
 		case f.Text[at] == '(':

@@ -192,7 +192,7 @@ func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (def
 	for _, f := range e.load(parsed) {
 		own := definitionsOf(f, name)
 		if len(own) == 0 {
-			e.noteUnread(f, word, ^prose)
+			e.noteUnread(f, word, ^syntax.Prose)
 		}
 		defs = append(defs, own...)
 	}

@@ -2,9 +2,6 @@ package relate
 
 import "github.com/sigrep/sigrep/internal/syntax"
 
-// prose is the roles of text that is not code.
-const prose = syntax.RoleComment | syntax.RoleString | syntax.RoleJSXText
-
 func parent(f *File, s *syntax.Symbol) *syntax.Symbol {
 	if s.Parent < 0 {
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sigrep/sigrep/internal/changes"
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
 
@@ -285,15 +286,13 @@ func signatures(f *File) map[string]string {
 // function within another counts as that one, which is all that callers see.
 // It adds to inCode the names of those in which a changed line is more than a comment.
 func changedIn(f *File, side changes.Side, inCode map[string]bool) (defs []Definition) {
-	lines, seen := bytes.Split(f.Text, []byte("\n")), map[*syntax.Symbol]bool{}
-	starts := make([]int, len(lines))
-	for i := 1; i < len(lines); i++ {
-		starts[i] = starts[i-1] + len(lines[i-1]) + 1
-	}
+	lines, seen := search.AllLines(f.Text), map[*syntax.Symbol]bool{}
 	for _, r := range side.Changed {
-		for line := r.First; line <= r.Last; line++ {
+		for line := r.First; line <= min(r.Last, len(lines)); line++ {
+			span := lines[line-1]
+			text := f.Text[span.Start:span.End]
 			s := f.EnclosingLine(line)
-			if s == nil || len(bytes.TrimSpace(lines[line-1])) == 0 {
+			if s == nil || len(bytes.TrimSpace(text)) == 0 {
 				continue
 			}
 			for p := parent(f, s); p != nil && !s.Test; p = parent(f, p) {
@@ -301,7 +300,7 @@ func changedIn(f *File, side changes.Side, inCode map[string]bool) (defs []Defin
 					s = p
 				}
 			}
-			if !isOnlyComment(f, starts[line-1], lines[line-1]) {
+			if !isOnlyComment(f, span.Start, text) {
 				inCode[s.Qualified()] = true
 			}
 			if !seen[s] && s.Kind != syntax.KindImpl && s.Kind != syntax.KindModule {

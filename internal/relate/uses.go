@@ -63,9 +63,6 @@ type Use struct {
 	In      *syntax.Symbol // the definition around it, or nil
 }
 
-// IsProse reports whether the use is in a comment, a string or a document.
-func (u Use) IsProse() bool { return u.Class == Text }
-
 // InTest reports whether the use is in test code.
 func (u Use) InTest() bool {
 	_, isTest := caseOf(u)
@@ -211,7 +208,7 @@ func (s *seeker) classify(u *Use) bool {
 	switch {
 	case symbol != nil && symbol.Kind.IsType() && t.Constructs() != nil && verdict.Class <= Other && symbol.Name == s.words[0]:
 		return false // the class of a constructor
-	case verdict.Class == Text && (u.Role.Has(prose) || isDocument(f)):
+	case verdict.Class == Text && (u.Role.Has(syntax.Prose) || isDocument(f)):
 		u.Foreign = false
 	case verdict.Class == Text && symbol != nil && t.isLike(Definition{f, symbol}):
 		t.Others = append(t.Others, Definition{f, symbol})
@@ -228,7 +225,7 @@ func (s *seeker) classify(u *Use) bool {
 		return false
 	case verdict.Class != Dispatch && u.Role.Has(syntax.RoleDeclaration) && f == t.File && u.Line == t.Symbol.Line:
 		return false // the definition repeats its name: exports.f = function f
-	case u.Role.Has(prose):
+	case u.Role.Has(syntax.Prose):
 		u.Role = syntax.RoleCode // a type in quotes
 	}
 	u.Class, u.Override = verdict.Class, verdict.Class == Dispatch && verdict.Declares

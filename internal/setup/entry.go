@@ -1,11 +1,11 @@
 package setup
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/args"
 )
 
 // An entry describes one server in a config file. Its fields keep their order.
@@ -70,10 +70,4 @@ func (e entry) MarshalJSON() ([]byte, error) {
 }
 
 // encode returns compact JSON.
-func encode(value any) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // ours are strings and numbers, and the rest was decoded from a config
-	return strings.TrimSpace(text.String())
-}
+func encode(value any) string { return string(args.Encode(value)) }

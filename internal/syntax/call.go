@@ -1,6 +1,10 @@
 package syntax
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // longestCall is the most lines that CallAround looks through.
 const longestCall = 16
@@ -44,7 +48,7 @@ func (f *Facts) isMark(text []byte, at int, mark byte) bool {
 		return false
 	}
 	role, _ := f.RoleAt(at)
-	return !role.Has(RoleComment | RoleString | RoleJSXText | RoleUnknown)
+	return !role.Has(Prose | RoleUnknown)
 }
 
 // opensArguments reports whether a byte is the parenthesis after a called name.
@@ -63,7 +67,7 @@ func (f *Facts) argumentsAfter(text []byte, offset int) int {
 		if f.opensArguments(text, at) {
 			return at
 		}
-		if !isWordByte(text[at]) && text[at] != '!' {
+		if !ascii.IsWord(text[at]) && text[at] != '!' {
 			break
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
@@ -140,7 +141,7 @@ func blockEnd(text []byte, lines lineTable, first int) int {
 	indent := func(n int) (int, []byte) {
 		s := lines.span(text, n)
 		start := s.start
-		for start < s.end && isSpace(text[start]) {
+		for start < s.end && ascii.IsSpace(text[start]) {
 			start++
 		}
 		return start - s.start, text[start:s.end]

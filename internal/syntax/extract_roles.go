@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
@@ -102,7 +103,7 @@ func (x *extractor) paintRoles(overlays []grammar.Overlay) {
 		}
 		if x.marks[n]&markFirstWord != 0 {
 			end := int(node.Start)
-			for end < int(node.End) && isWordByte(x.Text[end]) {
+			for end < int(node.End) && ascii.IsWord(x.Text[end]) {
 				end++
 			}
 			m.paint(int(node.Start), RoleCode)

@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 )
 
@@ -109,11 +110,11 @@ func openingFence(line []byte) []byte {
 
 func atxHeading(line []byte) (level int, title []byte) {
 	level = runLength(line)
-	if level == 0 || line[0] != '#' || level > 6 || level < len(line) && !isSpace(line[level]) {
+	if level == 0 || line[0] != '#' || level > 6 || level < len(line) && !ascii.IsSpace(line[level]) {
 		return 0, nil
 	}
 	title = line[level:]
-	if bare := bytes.TrimRight(title, "#"); len(bare) > 0 && isSpace(bare[len(bare)-1]) {
+	if bare := bytes.TrimRight(title, "#"); len(bare) > 0 && ascii.IsSpace(bare[len(bare)-1]) {
 		title = bare
 	}
 	return level, bytes.TrimSpace(title)
@@ -128,5 +129,5 @@ func startsBlock(line []byte) bool {
 	if rest := bytes.TrimLeft(line, "0123456789"); len(rest) < len(line) {
 		line, markers = rest, ".)"
 	}
-	return len(line) > 1 && bytes.ContainsAny(line[:1], markers) && isSpace(line[1])
+	return len(line) > 1 && bytes.ContainsAny(line[:1], markers) && ascii.IsSpace(line[1])
 }

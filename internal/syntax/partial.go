@@ -11,6 +11,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/embedded"
@@ -103,7 +104,7 @@ func (p *Parser) parsePart(ctx context.Context, path string, text []byte, pt par
 }
 
 func isFoldable(id lang.ID, text []byte) bool {
-	return methodOf(id) == MethodTreeSitter && !embedded.IsHost(id) && !endsLinesWithCarriageReturns(text)
+	return methodOf(id) == MethodTreeSitter && !embedded.IsHost(id) && !grammar.EndsLinesWithCarriageReturns(text)
 }
 
 // overlapping returns a test of whether a span meets any of some others, which are in order.
@@ -151,7 +152,7 @@ func (x *extractor) mentionsOfDoubts(isWanted func(Span) bool) (mentions []Span)
 	}
 	for at := 0; at < len(x.Text) && len(names) > 0; at++ {
 		end := at
-		for end < len(x.Text) && isWordByte(x.Text[end]) {
+		for end < len(x.Text) && ascii.IsWord(x.Text[end]) {
 			end++
 		}
 		// Ruby's names may end in a mark. What follows or precedes a dot may be a
@@ -167,7 +168,7 @@ func (x *extractor) mentionsOfDoubts(isWanted func(Span) bool) (mentions []Span)
 
 // isQualifier reports whether a word starts a dotted name, outside an import's path.
 func isQualifier(text []byte, start, end int) bool {
-	return end+1 < len(text) && text[end] == '.' && isWordByte(text[end+1]) && (start == 0 || text[start-1] != '/')
+	return end+1 < len(text) && text[end] == '.' && ascii.IsWord(text[end+1]) && (start == 0 || text[start-1] != '/')
 }
 
 func readHeads(ctx context.Context, id lang.ID, text []byte, wanted []Span) (*Facts, error) {
@@ -235,7 +236,7 @@ func fromMargins(text []byte, spans []Span) (extended []Span) {
 	floor := 0
 	for _, s := range spans {
 		start := s.Start
-		for start > floor && (text[start-1] != '\n' || start == len(text) || !isWordByte(text[start])) {
+		for start > floor && (text[start-1] != '\n' || start == len(text) || !ascii.IsWord(text[start])) {
 			start--
 		}
 		extended = append(extended, Span{Start: start, End: s.End})

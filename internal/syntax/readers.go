@@ -10,6 +10,7 @@ import (
 	"github.com/sigrep/sigrep/internal/syntax/cprep"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 	"github.com/sigrep/sigrep/internal/syntax/embedded"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/syntax/keys"
 	"github.com/sigrep/sigrep/internal/syntax/skim"
 )
@@ -47,7 +48,7 @@ const largeText = 64 << 10
 
 // read returns the facts of a text, by the method of its language.
 func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
-	if endsLinesWithCarriageReturns(text) {
+	if grammar.EndsLinesWithCarriageReturns(text) {
 		return readCarriageReturns(ctx, id, text)
 	}
 	switch methodOf(id) {
@@ -69,10 +70,6 @@ func read(ctx context.Context, id lang.ID, text []byte) (*Facts, error) {
 	default:
 		return &Facts{Language: id, Method: MethodNone}, nil
 	}
-}
-
-func endsLinesWithCarriageReturns(text []byte) bool {
-	return bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n"))
 }
 
 // readCarriageReturns reads a text whose lines end in "\r" alone. The reader

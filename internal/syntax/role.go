@@ -31,6 +31,9 @@ const (
 	allRoles = flagCandidate - 1
 )
 
+// Prose is the roles of text that is not code.
+const Prose = RoleComment | RoleString | RoleJSXText
+
 var roleNames = [...]string{"declaration", "call", "import", "export", "comment", "string", "jsx-text", "code", "unknown"}
 
 // RoleNames returns the name of every role, in the order of the constants.

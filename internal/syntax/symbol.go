@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // Kind says what a symbol is. With MethodCtags it may also be a word of ctags's own.
@@ -193,13 +195,13 @@ func SplitName(name string) []string {
 	for name = strings.TrimSpace(name); name != ""; {
 		name = strings.TrimLeft(name, "(*&")
 		rest, ok := strings.CutPrefix(name, "operator")
-		if ok && rest != "" && !isWordByte(rest[0]) && rest[0] != '.' && rest[0] != ':' {
+		if ok && rest != "" && !ascii.IsWord(rest[0]) && rest[0] != '.' && rest[0] != ':' {
 			return append(parts, name)
 		}
 		end, next := nextSeparator(name)
 		part := name[:end]
 		// Drop type arguments and parameters, but keep Ruby's [] and <=>.
-		if i := strings.IndexAny(part, "[<()"); i > 0 && isWordByte(part[0]) {
+		if i := strings.IndexAny(part, "[<()"); i > 0 && ascii.IsWord(part[0]) {
 			part = part[:i]
 		}
 		// View.prototype.render is View's method.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // maxLabel bounds a name or a signature, in bytes.
@@ -43,15 +45,9 @@ func (t lineTable) span(text []byte, line int) span {
 	return s
 }
 
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' || b == '\f' }
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= utf8.RuneSelf || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
-}
-
 // trimEnd moves the end of s back over white space.
 func trimEnd(text []byte, s span) span {
-	for s.end > s.start && isSpace(text[s.end-1]) {
+	for s.end > s.start && ascii.IsSpace(text[s.end-1]) {
 		s.end--
 	}
 	return s
@@ -90,7 +86,7 @@ func unquote(text []byte) []byte {
 		return text
 	}
 	switch first, last := text[0], text[n-1]; {
-	case first == last && (first == '"' || first == '\'' || first == '`'), first == '<' && last == '>' && isWordByte(text[n-2]):
+	case first == last && (first == '"' || first == '\'' || first == '`'), first == '<' && last == '>' && ascii.IsWord(text[n-2]):
 		return text[1 : n-1]
 	case first == ':' && text[1] != ':':
 		return unquote(text[1:])

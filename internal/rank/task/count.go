@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/rank/words"
 )
 
@@ -104,8 +105,7 @@ func (c *counter) addTriple(key words.Key) {
 
 // isSlight reports whether a token is a single letter, or a number that is no status code.
 func isSlight(token string) bool {
-	startsWithDigit := '0' <= token[0] && token[0] <= '9'
-	return len(token) == 1 || startsWithDigit && len(token) != 3
+	return len(token) == 1 || ascii.IsDigit(token[0]) && len(token) != 3
 }
 
 // isMarkedAsCode reports whether the text around a word makes it a name: it is

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // Parts returns the words of some prose or a name: its parts, with overlapping
@@ -45,7 +47,7 @@ func firstRune(s string) rune {
 // headers and rules are named so. A letter between hyphens is taken for arithmetic.
 func EachHyphenated(text []byte, yield func(start, end int)) {
 	wordAt := func(at, step int) (length int) {
-		for ; 0 <= at && at < len(text) && 'a' <= text[at]|0x20 && text[at]|0x20 <= 'z'; at += step {
+		for ; 0 <= at && at < len(text) && ascii.IsLetter(text[at]); at += step {
 			length++
 		}
 		return length

@@ -3,7 +3,11 @@
 // never moves a byte, so offsets in the result are offsets in the original.
 package cprep
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // Span is a half-open range of bytes.
 type Span struct{ Start, End int }
@@ -98,7 +102,7 @@ func (r *rewriter) directive(start int) int {
 				r.fill(c.Start, c.End, '_')
 			}
 			comments = comments[:0]
-			if isWordByte(r.text[at-1]) && bytes.HasPrefix(r.text[at:], []byte("...")) {
+			if ascii.IsWord(r.text[at-1]) && bytes.HasPrefix(r.text[at:], []byte("...")) {
 				end = at + len("...") // GNU's named variadic parameter
 				r.fill(at, end, ' ')
 			}

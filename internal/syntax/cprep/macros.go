@@ -1,6 +1,10 @@
 package cprep
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // longestArguments bounds a search for a closing parenthesis, in tokens.
 const longestArguments = 400
@@ -136,7 +140,7 @@ func (r *rewriter) afterArguments(i int) int {
 // put writes c over the space after a token, if there is one.
 func (r *rewriter) put(after int, c byte) bool {
 	at := int(r.tokens[after].end)
-	if at == len(r.text) || !isSpace(r.text[at]) {
+	if at == len(r.text) || !ascii.IsSpace(r.text[at]) {
 		return false
 	}
 	r.out[at] = c

@@ -1,6 +1,10 @@
 package cprep
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // Kind is a kind of token.
 type Kind uint8
@@ -18,12 +22,12 @@ const (
 func Next(text []byte, at int) (Kind, int) {
 	rest := text[at:]
 	switch c := rest[0]; {
-	case isSpace(c):
+	case ascii.IsSpace(c):
 		return Space, at + 1
-	case isWordByte(c):
+	case ascii.IsWord(c):
 		n := 1
 		// A quote in a number separates digits.
-		for n < len(rest) && (isWordByte(rest[n]) || rest[n] == '\'' && c <= '9') {
+		for n < len(rest) && (ascii.IsWord(rest[n]) || rest[n] == '\'' && c <= '9') {
 			n++
 		}
 		return Word, at + n
@@ -76,12 +80,6 @@ func IsControlWord(word []byte) bool {
 	return false
 }
 
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' || b == '\f' }
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
-}
-
 // IsCPP reports whether a header uses what only C++ has. Code under
 // #ifdef __cplusplus counts too, as the C++ grammar also reads most C.
 func IsCPP(text []byte) bool {
@@ -107,12 +105,12 @@ func IsCPP(text []byte) bool {
 				return true
 			}
 		case "&":
-			if string(third) == "const" && isWordByte(second[0]) { // const T& name
+			if string(third) == "const" && ascii.IsWord(second[0]) { // const T& name
 				return true
 			}
 		case ":":
-			isScope := len(second) > 0 && isWordByte(second[0]) && string(second) != "gnu"
-			if token[0] == ':' && isScope && end < len(text) && isWordByte(text[end]) {
+			isScope := len(second) > 0 && ascii.IsWord(second[0]) && string(second) != "gnu"
+			if token[0] == ':' && isScope && end < len(text) && ascii.IsWord(text[end]) {
 				return true
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 // class is the part that a word plays in a declaration.
@@ -59,7 +61,7 @@ func followsParameters(word []byte) bool {
 func isCapitals(word []byte) bool {
 	letters := 0
 	for _, c := range word {
-		if 'A' <= c && c <= 'Z' {
+		if ascii.IsUpper(c) {
 			letters++
 		} else if c > '9' && c != '_' {
 			return false

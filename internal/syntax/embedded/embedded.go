@@ -130,7 +130,7 @@ func (c *Code) Project(tree *grammar.Tree) *grammar.Tree {
 
 	if c.from != nil {
 		projected.Text = c.onlyCode()
-		projected.Prepared, projected.Projected = projected.Text, true
+		projected.Prepared = projected.Text
 	}
 	return projected
 }

@@ -23,6 +23,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
@@ -179,7 +180,7 @@ func (f *folder) isComment(i int) bool {
 func (f *folder) endsStatement(next, to int) bool {
 	line := f.line(next - 1)
 	last := line[len(line)-1]
-	endsLine := isWordByte(last) || strings.IndexByte(")]\"'`", last) >= 0
+	endsLine := ascii.IsWord(last) || strings.IndexByte(")]\"'`", last) >= 0
 	ends := last == ';' || last == '}' || bytes.HasSuffix(line, []byte("*/")) || endsLine && f.LinesEnd
 	if !ends || line[0] == '#' || bytes.Contains(line, []byte(" //")) || bytes.Contains(line, []byte(" #")) {
 		return false
@@ -188,7 +189,7 @@ func (f *folder) endsStatement(next, to int) bool {
 		next++
 	}
 	// An operator or a bracket could go on with the line before.
-	return next == to || isWordByte(f.line(next)[0]) || strings.IndexByte("@#$/", f.line(next)[0]) >= 0
+	return next == to || ascii.IsWord(f.line(next)[0]) || strings.IndexByte("@#$/", f.line(next)[0]) >= 0
 }
 
 // blocks folds what is indented in the statement at lines[start:end].
@@ -238,7 +239,7 @@ func (l *layout) block(i int) (inside Fold, whole Span, ok bool) {
 		// An index, unlike a list, may not be empty.
 		ok = tail[0] == ']' && (len(head) == 1 || strings.IndexByte(" (=", head[len(head)-2]) >= 0)
 	case l.Blocks == lang.ByEnd:
-		headIsWhole := isWordByte(mark) || strings.IndexByte(`)]|?!'"`, mark) >= 0
+		headIsWhole := ascii.IsWord(mark) || strings.IndexByte(`)]|?!'"`, mark) >= 0
 		holdsOnlyCases := bytes.Contains(head, []byte("case "))
 		ok = string(tail) == "end" && headIsWhole && !bytes.HasSuffix(head, []byte("||")) && !holdsOnlyCases
 		inside.isFilled = true

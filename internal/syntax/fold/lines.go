@@ -3,6 +3,7 @@ package fold
 import (
 	"bytes"
 
+	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
@@ -52,7 +53,7 @@ func isStray(line []byte) bool {
 	}
 	name, isLabel := bytes.CutSuffix(line, []byte(":"))
 	for i := 0; isLabel && i < len(name); i++ {
-		isLabel = isWordByte(name[i])
+		isLabel = ascii.IsWord(name[i])
 	}
 	return isLabel
 }
@@ -118,8 +119,4 @@ func oneIf(holds bool) int {
 		return 1
 	}
 	return 0
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
 }

@@ -1,6 +1,9 @@
 package grammar
 
-import "github.com/sigrep/sigrep/internal/syntax/cprep"
+import (
+	"github.com/sigrep/sigrep/internal/ascii"
+	"github.com/sigrep/sigrep/internal/syntax/cprep"
+)
 
 // sharedForms are those of both C and C++.
 var sharedForms = []form{
@@ -137,7 +140,7 @@ func prepareModule(d *draft) {
 		for name := range d.find(f) {
 			isModule = true
 			for at := name.Start; at < name.End; at++ {
-				if !isWordByte(d.text[at]) {
+				if !ascii.IsWord(d.text[at]) {
 					d.put(at, '_')
 				}
 			}

@@ -124,7 +124,3 @@ func (d *draft) next(at int) int { return len(d.text) - len(bytes.TrimLeft(d.tex
 
 // has reports whether some text stands at an offset.
 func (d *draft) has(at int, text string) bool { return bytes.HasPrefix(d.text[at:], []byte(text)) }
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
-}

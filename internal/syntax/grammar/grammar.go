@@ -126,8 +126,6 @@ type Tree struct {
 	// Errors are the places that did not parse, in order. An empty one is where
 	// a token is missing, or where the parser lost its way.
 	Errors []Span
-	// Projected says that the grammar saw another text than Prepared, which so cannot be parsed again.
-	Projected bool
 
 	// faults are the errors that were rewritten away.
 	faults []Span

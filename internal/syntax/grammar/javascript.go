@@ -3,6 +3,8 @@ package grammar
 import (
 	"bytes"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/ascii"
 )
 
 var javaScriptForms = []form{
@@ -116,5 +118,5 @@ func endsType(code []byte) bool {
 		return false
 	}
 	last := code[len(code)-1]
-	return isWordByte(last) || strings.IndexByte(")]}>'\"`", last) >= 0
+	return ascii.IsWord(last) || strings.IndexByte(")]}>'\"`", last) >= 0
 }

@@ -1,6 +1,10 @@
 package grammar
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 // A Line is one that is not blank, without the white space at its ends.
 type Line struct {
@@ -17,11 +21,11 @@ func Lines(text []byte) []Line {
 	for whole := range bytes.Lines(text) {
 		l := Line{Span: Span{Start: at, End: at + len(whole)}}
 		at = l.End
-		for l.Start < l.End && isSpace(text[l.Start]) {
+		for l.Start < l.End && ascii.IsSpace(text[l.Start]) {
 			l.Start++
 			l.Indent++
 		}
-		for l.Start < l.End && isSpace(text[l.End-1]) {
+		for l.Start < l.End && ascii.IsSpace(text[l.End-1]) {
 			l.End--
 		}
 		if l.Start == l.End {
@@ -60,7 +64,7 @@ func PieceEnd(text []byte, lines []Line, start int) int {
 
 func continues(line []byte) bool {
 	word := 0
-	for word < len(line) && isWordByte(line[word]) {
+	for word < len(line) && ascii.IsWord(line[word]) {
 		word++
 	}
 	switch string(line[:max(word, 1)]) {
@@ -70,5 +74,3 @@ func continues(line []byte) bool {
 	}
 	return false
 }
-
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' || b == '\f' }

@@ -11,11 +11,19 @@ func prepareAny(d *draft) {
 	blankLongTables(d)
 }
 
+// EndsLinesWithCarriageReturns reports whether at least half of a text's lines end in "\r" alone.
+func EndsLinesWithCarriageReturns(text []byte) bool {
+	returns := bytes.Count(text, []byte("\r"))
+	if returns == 0 {
+		return false
+	}
+	lone := returns - bytes.Count(text, []byte("\r\n"))
+	return lone >= bytes.Count(text, []byte("\n"))
+}
+
 // convertLineEnds gives line feeds to a text whose lines end in a lone carriage return.
 func convertLineEnds(d *draft) {
-	crlf := bytes.Count(d.text, []byte("\r\n"))
-	lone := bytes.Count(d.text, []byte("\r")) - crlf
-	if lone == 0 || lone < bytes.Count(d.text, []byte("\n")) {
+	if !EndsLinesWithCarriageReturns(d.text) {
 		return
 	}
 	for at := range d.occurrences("\r") {

@@ -1,6 +1,10 @@
 package grammar
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sigrep/sigrep/internal/ascii"
+)
 
 var rubyForms = []form{
 	// The symbol of a global variable with a mark for its name.
@@ -43,7 +47,7 @@ func sanitizeRuby(d *draft) {
 		if len(word) <= longest {
 			continue
 		}
-		ends := bytes.ContainsFunc(word[:longest+1], func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) })
+		ends := bytes.ContainsFunc(word[:longest+1], func(r rune) bool { return r < 0x80 && !ascii.IsWord(byte(r)) })
 		if word[0] == '"' || word[0] == '\'' || word[0] == '`' {
 			ends = bytes.IndexByte(word[1:longest+1], word[0]) >= 0
 		}
