@@ -11,7 +11,8 @@ import (
 // is for what callers type; in a .gitignore those are plain characters.
 func RefuseExtended(pattern string) error {
 	for i := 0; i < len(pattern); i++ {
-		switch c := pattern[i]; {
+		c := pattern[i]
+		switch {
 		case c == '\\':
 			i++
 		case strings.IndexByte("!@+*?", c) >= 0 && strings.HasPrefix(pattern[i+1:], "("):

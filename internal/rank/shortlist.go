@@ -147,7 +147,8 @@ func (q *question) rarest(c census) (chosen termSet) {
 // rule it out, so it is left out if it is a mere abbreviation, and else padded.
 func (t term) literals(pad bool) []string {
 	list := []string{t.forms[0].stem}
-	switch stem := list[0]; {
+	stem := list[0]
+	switch {
 	case len(stem) >= minLiteral || !pad || stem[0] >= utf8.RuneSelf:
 	case len(t.Text) >= minLiteral:
 		list[0] = strings.ToValidUTF8(t.Text[:minLiteral], "")

@@ -68,13 +68,16 @@ type capture struct {
 }
 
 func parseCapture(name string) (capture, error) {
-	if i := slices.Index(slotNames[:], name); i >= 0 {
+	i := slices.Index(slotNames[:], name)
+	if i >= 0 {
 		return capture{slot: slot(i)}, nil
 	}
-	if role := roleNamed(name); role != 0 {
+	role := roleNamed(name)
+	if role != 0 {
 		return capture{role: role}, nil
 	}
-	switch group, kind, _ := strings.Cut(name, "."); {
+	group, kind, _ := strings.Cut(name, ".")
+	switch {
 	case name == "call.maybe":
 		return capture{role: RoleCall | flagCandidate}, nil
 	case group == "def":

@@ -104,7 +104,8 @@ func (t *tag) symbol(text []byte, lines lineTable) Symbol {
 		Line: t.Line, StartLine: t.Line, EndLine: end,
 		Start: first.start, End: lines.span(text, end).end, NameOffset: first.start + max(0, bytes.Index(head, []byte(t.Name))),
 	}
-	if scope := SplitName(t.Scope); len(scope) > 0 {
+	scope := SplitName(t.Scope)
+	if len(scope) > 0 {
 		s.Container = label([]byte(scope[len(scope)-1]))
 	}
 	return s
@@ -149,7 +150,8 @@ func blockEnd(text []byte, lines lineTable, first int) int {
 	own, _ := indent(first)
 	last := first
 	for n := first + 1; n <= len(lines); n++ {
-		switch depth, line := indent(n); {
+		depth, line := indent(n)
+		switch {
 		case len(line) == 0:
 		case depth > own, depth == own && (line[0] == '{' || line[0] == ')'):
 			last = n

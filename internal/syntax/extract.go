@@ -164,7 +164,8 @@ func (x *extractor) survey() {
 			functions = append(functions, function{int32(s.start), int32(s.end), int32(lines.Start), int32(lines.End), parent})
 		}
 		if x.roles[n] == RoleComment || x.marks[n]&markAttribute != 0 {
-			if last := len(x.preambles) - 1; last < 0 || x.preambles[last].end <= int(node.Start) {
+			last := len(x.preambles) - 1
+			if last < 0 || x.preambles[last].end <= int(node.Start) {
 				x.preambles = append(x.preambles, x.span(n))
 			}
 		}
@@ -173,7 +174,8 @@ func (x *extractor) survey() {
 }
 
 func addLines(ranges []LineRange, r LineRange) []LineRange {
-	if last := len(ranges) - 1; last >= 0 && r.Start <= ranges[last].End+1 {
+	last := len(ranges) - 1
+	if last >= 0 && r.Start <= ranges[last].End+1 {
 		ranges[last].End = max(ranges[last].End, r.End)
 		return ranges
 	}

@@ -42,7 +42,8 @@ func (x *extractor) recordImport(m *match, captures []treequery.Capture) {
 		imp.Reexport = true
 		x.roles[statement] |= RoleExport
 	}
-	if b := x.binding(m, path); b.Name != "" {
+	b := x.binding(m, path)
+	if b.Name != "" {
 		imp.Names = append(imp.Names, b)
 	}
 }
@@ -86,7 +87,8 @@ func (x *extractor) recordExport(m *match) {
 		x.roles[m.nodes[slotExportLocal]] |= RoleExport
 	}
 	// Overloads export one name several times.
-	if n := len(x.facts.Exports); n > 0 && x.facts.Exports[n-1].Name == e.Name && x.facts.Exports[n-1].Local == e.Local {
+	n := len(x.facts.Exports)
+	if n > 0 && x.facts.Exports[n-1].Name == e.Name && x.facts.Exports[n-1].Local == e.Local {
 		return
 	}
 	e.Line = x.lines.lineAt(int(x.Nodes[at].Start))

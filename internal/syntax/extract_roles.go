@@ -35,13 +35,15 @@ func (x *extractor) settleDoubts() {
 		}
 		as := uint8(asValue)
 		if i, ok := x.definitionOf[cst.ID(n)]; ok {
-			if d := &x.definitions[i]; d.kind.IsType() {
+			d := &x.definitions[i]
+			if d.kind.IsType() {
 				as = asType
 			} else if d.kind == KindMethod || d.kind == KindField {
 				as = asMethod
 			}
 		}
-		if name := x.Source(cst.ID(n)); declared[string(name)]&as == 0 {
+		name := x.Source(cst.ID(n))
+		if declared[string(name)]&as == 0 {
 			declared[string(name)] |= as
 		}
 	}
@@ -56,7 +58,8 @@ func (x *extractor) settleDoubts() {
 			continue
 		}
 		role := RoleCall | flagCandidate
-		switch as := declared[string(x.Source(d.name))]; {
+		as := declared[string(x.Source(d.name))]
+		switch {
 		case d.unless == slotUnlessVariable:
 			if as&asValue != 0 {
 				role = 0

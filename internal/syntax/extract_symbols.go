@@ -62,8 +62,10 @@ func (x *extractor) buildSymbols(ctx context.Context) error {
 	})
 	nest(symbols)
 	for i := range symbols {
-		if s := &symbols[i]; s.Kind == KindFunction && s.Parent >= 0 {
-			if k := symbols[s.Parent].Kind; k.IsType() || k == KindImpl {
+		s := &symbols[i]
+		if s.Kind == KindFunction && s.Parent >= 0 {
+			k := symbols[s.Parent].Kind
+			if k.IsType() || k == KindImpl {
 				s.Kind = KindMethod
 			}
 		}
@@ -109,7 +111,8 @@ func (x *extractor) symbol(d *definition) Symbol {
 	own := x.span(outer)
 	own.end = min(own.end, x.lines.span(x.Text, x.lastCodeLine(outer)).end)
 	// Take back a leading macro that was blanked.
-	if lineStart := x.lines[x.lines.lineAt(own.start)-1]; x.isBlank(lineStart, own.start) {
+	lineStart := x.lines[x.lines.lineAt(own.start)-1]
+	if x.isBlank(lineStart, own.start) {
 		own.start -= len(bytes.TrimLeft(x.Text[lineStart:own.start], " \t"))
 	}
 	name := x.span(d.name)
@@ -119,7 +122,8 @@ func (x *extractor) symbol(d *definition) Symbol {
 		Start: x.withPreamble(own.start), End: own.end, NameOffset: name.start, Line: x.lines.lineAt(name.start),
 		Test: d.test, Prototype: d.prototype,
 	}
-	if first := x.Text[name.start:name.end]; len(unquote(first)) < len(first) {
+	first := x.Text[name.start:name.end]
+	if len(unquote(first)) < len(first) {
 		s.NameOffset++
 	}
 	if d.container != 0 {
@@ -191,7 +195,8 @@ func (x *extractor) isBlank(start, end int) bool {
 // hasEmptyLine reports whether one lies between the lines of two offsets.
 func (x *extractor) hasEmptyLine(start, end int) bool {
 	for n, last := x.lines.lineAt(start)+1, x.lines.lineAt(end); n < last; n++ {
-		if s := x.lines.span(x.Text, n); trimEnd(x.Text, s).end == s.start {
+		s := x.lines.span(x.Text, n)
+		if trimEnd(x.Text, s).end == s.start {
 			return true
 		}
 	}
@@ -253,7 +258,8 @@ func (x *extractor) signatureEnd(d *definition, own span) int {
 	depth := 0
 	from := min(own.end, max(own.start, int(x.Nodes[d.name].End)))
 	for i := from; i < own.end; i++ {
-		switch c := x.Text[i]; {
+		c := x.Text[i]
+		switch {
 		case c == '(' && !d.kind.isValue():
 			depth++
 		case c == ')':

@@ -29,7 +29,8 @@ func markdownFacts(text []byte) *Facts {
 	add := func(level, line int, title []byte) {
 		start := lines[line-1]
 		closeFrom(level, start)
-		if name := label(title); name != "" {
+		name := label(title)
+		if name != "" {
 			at := start + bytes.Index(text[start:], title)
 			symbols = append(symbols, Symbol{
 				Name: name, Kind: KindHeading, Signature: label([]byte("######"[:level] + " " + name)),
@@ -85,7 +86,8 @@ func frontMatterEnd(count int, lineText func(int) []byte) int {
 		return 0
 	}
 	for n := 2; n <= count; n++ {
-		if line := string(lineText(n)); line == opening || line == "..." {
+		line := string(lineText(n))
+		if line == opening || line == "..." {
 			return n
 		}
 	}
@@ -102,7 +104,8 @@ func runLength(line []byte) int {
 }
 
 func openingFence(line []byte) []byte {
-	if n := runLength(line); n >= 3 && (line[0] == '~' || line[0] == '`' && bytes.IndexByte(line[n:], '`') < 0) {
+	n := runLength(line)
+	if n >= 3 && (line[0] == '~' || line[0] == '`' && bytes.IndexByte(line[n:], '`') < 0) {
 		return line[:n]
 	}
 	return nil
@@ -114,7 +117,8 @@ func atxHeading(line []byte) (level int, title []byte) {
 		return 0, nil
 	}
 	title = line[level:]
-	if bare := bytes.TrimRight(title, "#"); len(bare) > 0 && ascii.IsSpace(bare[len(bare)-1]) {
+	bare := bytes.TrimRight(title, "#")
+	if len(bare) > 0 && ascii.IsSpace(bare[len(bare)-1]) {
 		title = bare
 	}
 	return level, bytes.TrimSpace(title)
@@ -126,7 +130,8 @@ func startsBlock(line []byte) bool {
 		return true
 	}
 	markers := "-+*"
-	if rest := bytes.TrimLeft(line, "0123456789"); len(rest) < len(line) {
+	rest := bytes.TrimLeft(line, "0123456789")
+	if len(rest) < len(line) {
 		line, markers = rest, ".)"
 	}
 	return len(line) > 1 && bytes.ContainsAny(line[:1], markers) && ascii.IsSpace(line[1])

@@ -123,7 +123,8 @@ func (f *Facts) HasSymbols() bool { return f.Method != MethodNone }
 
 // Family returns the family of the language that the text was read in, or "".
 func (f *Facts) Family() lang.ID {
-	if language := lang.ByID(f.Language); language != nil {
+	language := lang.ByID(f.Language)
+	if language != nil {
 		return language.Family
 	}
 	return ""

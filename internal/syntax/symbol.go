@@ -201,7 +201,8 @@ func SplitName(name string) []string {
 		end, next := nextSeparator(name)
 		part := name[:end]
 		// Drop type arguments and parameters, but keep Ruby's [] and <=>.
-		if i := strings.IndexAny(part, "[<()"); i > 0 && ascii.IsWord(part[0]) {
+		i := strings.IndexAny(part, "[<()")
+		if i > 0 && ascii.IsWord(part[0]) {
 			part = part[:i]
 		}
 		// View.prototype.render is View's method.
@@ -216,7 +217,8 @@ func SplitName(name string) []string {
 func nextSeparator(name string) (start, end int) {
 	depth := 0
 	for i := range len(name) {
-		switch c := name[i]; {
+		c := name[i]
+		switch {
 		case c == '[' || c == '<':
 			depth++
 		case depth > 0:

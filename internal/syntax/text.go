@@ -85,7 +85,8 @@ func unquote(text []byte) []byte {
 	if n < 2 {
 		return text
 	}
-	switch first, last := text[0], text[n-1]; {
+	first, last := text[0], text[n-1]
+	switch {
 	case first == last && (first == '"' || first == '\'' || first == '`'), first == '<' && last == '>' && ascii.IsWord(text[n-2]):
 		return text[1 : n-1]
 	case first == ':' && text[1] != ':':

@@ -170,7 +170,8 @@ func (o *Outline) Name(block int) string {
 
 // KindName says what a block defines.
 func (o *Outline) KindName(block int) string {
-	switch head := &o.Lines[o.Blocks[block].Head]; {
+	head := &o.Lines[o.Blocks[block].Head]
+	switch {
 	case o.layout.Prose:
 		return "heading"
 	case head.Kind == Type:

@@ -14,7 +14,8 @@ const maxHead = 300
 func (r *reader) readCode(line *Line) {
 	head := line.Text[:min(len(line.Text), maxHead)]
 	if head[0] == '#' {
-		switch word, rest := cutWord(skipSpace(head[1:])); string(word) {
+		word, rest := cutWord(skipSpace(head[1:]))
+		switch string(word) {
 		case "include", "import":
 			line.Kind = Import
 		case "define":
@@ -183,7 +184,8 @@ func (l *Line) defineValue(text []byte, declared bool) {
 		return
 	}
 	value := skipSpace(bytes.TrimLeft(rest, ":="))
-	switch first, _ := cutWord(value); {
+	first, _ := cutWord(value)
+	switch {
 	case string(first) == "require" || starts(value, "@import"):
 		l.Kind = Import
 		return
@@ -252,7 +254,8 @@ func (r *reader) readSignature(line *Line, head []byte) {
 
 // followImpl gives the functions in an impl block their owner.
 func (r *reader) followImpl(line *Line) {
-	switch word, rest := cutWord(line.Text); {
+	word, rest := cutWord(line.Text)
+	switch {
 	case string(word) == "impl":
 		if starts(rest, "<") {
 			rest = skipGroup(rest)

@@ -64,7 +64,8 @@ func rawStringEnd(text []byte, quote int) int {
 		return end
 	}
 	closing := []byte(")" + string(text[quote+1:quote+open]) + `"`)
-	if n := bytes.Index(text[quote:], closing); n >= 0 {
+	n := bytes.Index(text[quote:], closing)
+	if n >= 0 {
 		return quote + n + len(closing)
 	}
 	return len(text)
@@ -110,7 +111,8 @@ func (r *rewriter) directive(start int) int {
 		at = end
 	}
 	// It also takes a // comment for a part of one.
-	if n := len(comments); n > 0 && r.text[comments[n-1].Start+1] == '/' {
+	n := len(comments)
+	if n > 0 && r.text[comments[n-1].Start+1] == '/' {
 		c := comments[n-1]
 		if r.text[c.End-1] == '\r' {
 			c.End--

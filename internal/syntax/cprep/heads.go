@@ -6,7 +6,8 @@ import "slices"
 // declaration has a type and a name, so any further word must be a macro.
 func (r *rewriter) words(i int, inCode bool) int {
 	first := r.word(i)
-	switch c := classOf(first, r.cpp); {
+	c := classOf(first, r.cpp)
+	switch {
 	case string(first) == "namespace" && r.cpp:
 		if r.word(i+1) != nil && isCapitals(r.word(i+2)) {
 			end := r.afterArguments(i + 2)
@@ -39,7 +40,8 @@ scan:
 	for ; len(units) < len(buffer); end++ {
 		w := r.word(end)
 		mayPoint := adjacent || !inCode || end == i+1 && classOf(first, r.cpp) == builtin
-		switch c := classOf(w, r.cpp); {
+		c := classOf(w, r.cpp)
+		switch {
 		case r.spells(end, "::") && r.word(end-1) != nil && r.word(end+2) != nil && classOf(r.word(end+2), r.cpp) == name:
 			end += 2
 		case w == nil && isOneOf(r.char(end), "*&") && mayPoint:
@@ -72,7 +74,8 @@ func (r *rewriter) isBuiltin(i int) bool { return classOf(r.word(i), r.cpp) == b
 // dropMacros blanks the units of a declaration's head that there is no room for.
 func (r *rewriter) dropMacros(units []int, end int, tagged bool) {
 	room := 2
-	switch next := r.char(end); {
+	next := r.char(end)
+	switch {
 	case next == '<', string(r.word(end)) == "operator" && len(units) > 1, r.isBuiltin(units[len(units)-1]):
 		room = 1 // The name is still to come.
 	case tagged && (next == '{' || next == ':' && r.cpp) && mayBeMacro(r.word(units[0])):
@@ -97,7 +100,8 @@ func (r *rewriter) dropMacros(units []int, end int, tagged bool) {
 		}
 	}
 	for len(units) > room && room == 2 {
-		switch k := len(units) - 1; {
+		k := len(units) - 1
+		switch {
 		case r.isBuiltin(units[1]):
 			drop(0)
 		case mayBeMacro(r.word(units[k])) && r.char(r.afterArguments(end-1)) != '{', r.char(end) != '(':

@@ -19,7 +19,8 @@ func (r *rewriter) hideIdioms() {
 		}
 	}
 	for i := range r.tokens {
-		switch w := r.word(i); {
+		w := r.word(i)
+		switch {
 		case r.cpp && r.spells(i, "={}") && (r.char(i+3) == ',' || r.char(i+3) == ')'):
 			drop(i+1, i+3) // as a default argument
 			r.out[r.tokens[i+1].start] = '0'
@@ -87,7 +88,8 @@ func (r *rewriter) spells(i int, marks string) bool {
 func (r *rewriter) macroParameters(open int, drop func(from, to int)) {
 	depth := 0
 	for i := open; i < min(len(r.tokens), open+longestArguments); i++ {
-		switch c := r.char(i); {
+		c := r.char(i)
+		switch {
 		case c == '<':
 			depth++
 		case c == '>' && depth == 1, c == ';', c == '{':

@@ -23,7 +23,8 @@ func (r *rewriter) hideMacros() {
 		declaring := code == 0 && parens == 0
 		if r.word(i) != nil {
 			if declaring && i == start {
-				if end := r.macroStatement(i); end > i {
+				end := r.macroStatement(i)
+				if end > i {
 					i, start = end-1, end
 					continue
 				}
@@ -34,7 +35,8 @@ func (r *rewriter) hideMacros() {
 			i = r.words(i, code > 0) - 1
 			continue
 		}
-		switch c := r.char(i); {
+		c := r.char(i)
+		switch {
 		case c == '{' && (code > 0 || called || assigned || r.isEnum(start)):
 			code++
 		case c == '}' && code > 1:
@@ -200,7 +202,8 @@ func (r *rewriter) startsLine(i int) bool {
 
 // mendVariable reports whether a macro may declare a variable in the statement at word i, and if so mends it.
 func (r *rewriter) mendVariable(i int) bool {
-	switch w := r.word(i); {
+	w := r.word(i)
+	switch {
 	case string(w) == "static":
 		r.macroVariable(i + 1)
 	case string(w) == "DECLARE_BITMAP", bytes.HasPrefix(w, []byte("DEFINE_")) && r.char(r.afterArguments(i)) == '=':
@@ -232,7 +235,8 @@ func (r *rewriter) macroVariable(i int) {
 // macroFunction turns DEFINE(name, more) { into DEFINE name() {.
 func (r *rewriter) macroFunction(i, end int) {
 	at := i + 2
-	switch titled := r.tokens[at].kind == String; {
+	titled := r.tokens[at].kind == String
+	switch {
 	case titled:
 		r.fill(int(r.tokens[at].start), int(r.tokens[at].end), 'x')
 	case r.cpp || r.word(at) == nil:
@@ -251,7 +255,8 @@ func (r *rewriter) macroFunction(i, end int) {
 // trailingMacros blanks those after a parameter list, and returns the next token.
 func (r *rewriter) trailingMacros(i int) int {
 	for {
-		switch w := r.word(i); {
+		w := r.word(i)
+		switch {
 		case string(w) == "const", string(w) == "override", string(w) == "final", string(w) == "noexcept" && r.char(i+1) != '(':
 			i++
 		case mayBeMacro(w) && classOf(w, r.cpp) == name && !r.endsType(i-1):

@@ -21,7 +21,8 @@ const (
 // Next returns the kind and the end of the token at text[at].
 func Next(text []byte, at int) (Kind, int) {
 	rest := text[at:]
-	switch c := rest[0]; {
+	c := rest[0]
+	switch {
 	case ascii.IsSpace(c):
 		return Space, at + 1
 	case ascii.IsWord(c):
@@ -44,12 +45,14 @@ func Next(text []byte, at int) (Kind, int) {
 		}
 		return String, len(text)
 	case bytes.HasPrefix(rest, []byte("//")):
-		if n := bytes.IndexByte(rest, '\n'); n >= 0 {
+		n := bytes.IndexByte(rest, '\n')
+		if n >= 0 {
 			return Comment, at + n
 		}
 		return Comment, len(text)
 	case bytes.HasPrefix(rest, []byte("/*")):
-		if n := bytes.Index(rest[2:], []byte("*/")); n >= 0 {
+		n := bytes.Index(rest[2:], []byte("*/"))
+		if n >= 0 {
 			return Comment, at + n + 4
 		}
 		return Comment, len(text)

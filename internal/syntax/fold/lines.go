@@ -84,7 +84,8 @@ func isClosed(text []byte) bool {
 			continue
 		}
 		counts[c]++
-		switch rest := text[i+1:]; c {
+		rest := text[i+1:]
+		switch c {
 		case '/':
 			comments += oneIf(len(rest) > 0 && rest[0] == '*') - oneIf(i > 0 && text[i-1] == '*')
 		case '?':

@@ -100,7 +100,8 @@ func (d *draft) group(open int) (Span, bool) {
 	depth := 0
 	for at := open; at < len(d.text) && d.scanned < mostScans*len(d.text); at++ {
 		d.scanned++
-		switch c := d.text[at]; {
+		c := d.text[at]
+		switch {
 		case c == '"':
 			_, end := cprep.Next(d.text, at)
 			d.scanned += end - at

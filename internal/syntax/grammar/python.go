@@ -26,7 +26,8 @@ func mendPython(d *draft) {
 func mendTypeDefaults(d *draft, list Span) {
 	depth, bound := 0, false
 	for at := list.Start; at < list.End; at++ {
-		switch c := d.text[at]; {
+		c := d.text[at]
+		switch {
 		case c == '[' || c == '(':
 			depth++
 		case c == ']' || c == ')':

@@ -32,7 +32,8 @@ func (b *builder) declareAll() {
 	// Declaration i+1 is now that of definition i. Their parts refer to each other.
 	for i, index := range b.defs {
 		b.complete(DeclID(i+1), &b.forms[index])
-		if d := &b.Decls[i+1]; d.Is(Documented) && (d.Type == 0 || b.isList(b.forms[index].slots[slotType])) {
+		d := &b.Decls[i+1]
+		if d.Is(Documented) && (d.Type == 0 || b.isList(b.forms[index].slots[slotType])) {
 			d.Type = cmp.Or(b.documentedType(d, b.forms[index].node), d.Type)
 		}
 	}
@@ -42,7 +43,8 @@ func (b *builder) declareAll() {
 		}
 	}
 	for id := range DeclID(len(b.Decls)) {
-		if d := &b.Decls[id]; d.Kind == bound {
+		d := &b.Decls[id]
+		if d.Kind == bound {
 			b.addBounds(d)
 		} else if d.Name != "" {
 			b.names = append(b.names, entry{d.Name, id})
@@ -64,7 +66,8 @@ func (b *builder) open(n cst.ID, parent ScopeID, decl DeclID) ScopeID {
 func (b *builder) declare(f *form, scope ScopeID) {
 	id, note := DeclID(len(b.Decls)), &b.notes[f.node]
 	d := Decl{Kind: Kind(f.capture.code), Flags: note.flags, At: b.start(f.node), Scope: scope, Parts: &noParts}
-	if name := f.slots[slotName]; name != 0 {
+	name := f.slots[slotName]
+	if name != 0 {
 		d.Name, d.At = b.spelling(name)
 		d.Flags |= b.notes[name].flags
 		b.notes[name].spent = b.notes[name].spent || d.Kind < Assignment
@@ -157,10 +160,12 @@ func (b *builder) complete(id DeclID, f *form) {
 
 // reach returns where a variable's value is known, and where its branch ends.
 func (b *builder) reach(f *form) (from, until int32) {
-	if region := f.slots[slotRegion]; region != 0 {
+	region := f.slots[slotRegion]
+	if region != 0 {
 		return b.start(region), b.end(region)
 	}
-	if after := f.slots[slotAfter]; after != 0 {
+	after := f.slots[slotAfter]
+	if after != 0 {
 		return b.end(after), b.end(b.tree.Nodes[after].Parent)
 	}
 	for _, part := range []slot{slotName, slotPattern, slotType, slotValue} {
@@ -185,14 +190,16 @@ func (b *builder) attach(n cst.ID) {
 	e := b.expr(n)
 	scope := b.notes[max(b.tree.Nodes[n].Parent, 0)].scope
 	if b.notes[n].marks&markSuper != 0 {
-		if scope := b.around(scope, Class, Extension, TypeParam, bound); scope != 0 {
-			d := &b.Decls[b.Scopes[scope].Decl]
+		class := b.around(scope, Class, Extension, TypeParam, bound)
+		if class != 0 {
+			d := &b.Decls[b.Scopes[class].Decl]
 			d.Supers = append(d.Supers, e)
 		}
 		return
 	}
-	if scope := b.around(scope, Function); scope != 0 {
-		id := b.Scopes[scope].Decl
+	function := b.around(scope, Function)
+	if function != 0 {
+		id := b.Scopes[function].Decl
 		b.Decls[id].Returns = append(b.Decls[id].Returns, e)
 		if e != 0 {
 			b.Exprs[e].Context = cmp.Or(b.Exprs[e].Context, id)
@@ -204,7 +211,8 @@ func (b *builder) attach(n cst.ID) {
 func (b *builder) addBounds(clause *Decl) {
 	for scope := clause.Scope; scope != 0; scope = b.Scopes[scope].Parent {
 		for _, id := range b.Decls[b.Scopes[scope].Decl].TypeParams {
-			if param := &b.Decls[id]; param.Name == clause.Name {
+			param := &b.Decls[id]
+			if param.Name == clause.Name {
 				param.Supers = append(param.Supers, clause.Supers...)
 				return
 			}

@@ -69,7 +69,8 @@ func (b *builder) parseType(text string, e Expr, depth int) ExprID {
 	name = strings.TrimSuffix(name, ".")
 	args := splitOutside(strings.TrimSuffix(rest, ">"), ',')
 	whole := e
-	switch choices := splitOutside(text, '|'); {
+	choices := splitOutside(text, '|')
+	switch {
 	case depth > maxPatternDepth:
 		return 0
 	case len(choices) > 1:

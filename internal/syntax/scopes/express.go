@@ -15,7 +15,8 @@ func (b *builder) expressAll() {
 			continue
 		}
 		f := &b.forms[note.op]
-		if name := f.slots[slotName]; name != 0 && name != n {
+		name := f.slots[slotName]
+		if name != 0 && name != n {
 			b.notes[name].spent = true
 		}
 	}
@@ -67,7 +68,8 @@ func (b *builder) inner(f *form) cst.ID {
 	if f.slots[slotX] > f.node {
 		return f.slots[slotX]
 	}
-	if operands := b.operands(f.node); len(operands) > 0 {
+	operands := b.operands(f.node)
+	if len(operands) > 0 {
 		return operands[0]
 	}
 	return 0
@@ -110,7 +112,8 @@ func (b *builder) adopt(child, parent ExprID) {
 func (b *builder) fill(n cst.ID) {
 	id, f := b.notes[n].expr, &b.forms[b.notes[n].op]
 	e := Expr{Op: Op(f.capture.code), Name: f.capture.text, At: b.start(n), Scope: b.notes[n].scope}
-	if operator := f.slots[slotOperator]; operator != 0 {
+	operator := f.slots[slotOperator]
+	if operator != 0 {
 		f.slots[slotX] = max(b.tree.Previous(operator), 0)
 	}
 	e.X = b.stepped(b.expr(f.slots[slotX]), f.step)
@@ -138,12 +141,14 @@ func (b *builder) fill(n cst.ID) {
 		args = append(args, f.slots[slotType])
 		e.N = OfType
 	}
-	if list := f.slots[slotArgs]; list != 0 {
+	list := f.slots[slotArgs]
+	if list != 0 {
 		args = append(args, b.operands(list)...)
 	}
 	e.Args = b.list(append(args, f.args...), id)
-	if list := f.slots[slotTypeArgs]; list != 0 {
-		e.TypeArgs = b.list(b.operands(list), id)
+	typeArgs := f.slots[slotTypeArgs]
+	if typeArgs != 0 {
+		e.TypeArgs = b.list(b.operands(typeArgs), id)
 	}
 	e.Parent, e.Context = b.Exprs[id].Parent, b.Exprs[id].Context
 	b.Exprs[id] = e

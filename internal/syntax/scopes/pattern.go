@@ -54,7 +54,8 @@ func (b *builder) unpack(pattern cst.ID, value ExprID, part Decl, depth int) {
 		derived.Op, derived.Only = Member, b.notes[name].only
 		derived.Name, derived.At = b.spelling(name)
 		b.notes[name].spent = true
-		if inner := f.slots[slotX]; inner != 0 {
+		inner := f.slots[slotX]
+		if inner != 0 {
 			b.unpack(inner, b.add(derived), part, depth+1)
 			return
 		}
@@ -62,7 +63,8 @@ func (b *builder) unpack(pattern cst.ID, value ExprID, part Decl, depth int) {
 		b.bind(name, b.add(derived), part)
 	case shapeTuple, shapeVariant:
 		derived.Op = Item
-		if variant := f.slots[slotType]; variant != 0 {
+		variant := f.slots[slotType]
+		if variant != 0 {
 			derived.Args = b.list([]cst.ID{variant}, 0)
 		}
 		next := pattern + 1

@@ -142,7 +142,8 @@ func (b *builder) keep(place *int32, f *form) {
 // keepDefinition lets the earliest pattern that captures a name declare it.
 func (b *builder) keepDefinition(f *form) {
 	key := [2]cst.ID{cmp.Or(f.slots[slotName], f.slots[slotPattern], f.node)}
-	switch kind := Kind(f.capture.code); {
+	kind := Kind(f.capture.code)
+	switch {
 	case kind >= Assignment:
 		key[1] = cmp.Or(f.slots[slotRegion], f.node)
 	case kind == Param:
@@ -172,7 +173,8 @@ func (b *builder) spelling(n cst.ID) (string, int32) {
 func (b *builder) operands(n cst.ID) []cst.ID {
 	var found []cst.ID
 	for c := range b.tree.Children(n) {
-		if node := &b.tree.Nodes[c]; node.Named && !node.Extra && !b.isLeftOut(c) {
+		node := &b.tree.Nodes[c]
+		if node.Named && !node.Extra && !b.isLeftOut(c) {
 			found = append(found, c)
 		}
 	}
