@@ -196,7 +196,9 @@ func (l *useList) waits(n need) bool {
 
 // covers reports whether the first page lists uses in a test file, and so its cases.
 func (l *useList) covers(test *relate.Test) bool {
-	isThere := func(u listedUse) bool { return u.File == test.File && u.In != nil && u.In.Test }
+	isThere := func(u listedUse) bool {
+		return u.File == test.File && u.In != nil && u.In.Test && u.In.Kind != syntax.KindModule
+	}
 	return !l.waits(needTests) && slices.ContainsFunc(l.groups[needTests], isThere)
 }
 
