@@ -81,6 +81,7 @@ func isAnnotation(word []byte) bool {
 		"__ro_after_init", "__always_inline", "__must_check", "__printf", "__scanf",
 		"__free", "__counted_by", "__randomize_layout", "____cacheline_aligned", "____cacheline_aligned_in_smp",
 		"asmlinkage", "noinline", "noinline_for_stack", "notrace", "noinstr", "attribute_hidden", "z_const",
+		"__const", "__const__", "__signed__",
 		"__attribute__", "__attribute", "__declspec", "__ptr32", "__ptr64", "_Nullable", "_Nonnull", "Q_OBJECT":
 		return true
 	}
