@@ -127,7 +127,8 @@ func (x *index) Named(base string) (files []string) {
 		if key>>32 != hash>>32 {
 			break
 		}
-		if f := x.walked[uint32(key)]; path.Base(f) == base {
+		f := x.walked[uint32(key)]
+		if path.Base(f) == base {
 			files = append(files, f)
 		}
 	}

@@ -84,7 +84,8 @@ func (l *matchListing) candidates(name string) (candidates []candidate) {
 	for _, f := range l.Files {
 		first := len(candidates)
 		for i := range f.Matches {
-			if odds := f.Matches[i].DefinitionOdds(name); odds != query.NoOdds {
+			odds := f.Matches[i].DefinitionOdds(name)
+			if odds != query.NoOdds {
 				candidates = append(candidates, candidate{file: f, index: i, odds: odds})
 			}
 		}

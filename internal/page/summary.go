@@ -110,13 +110,15 @@ func addSamples(samples *matchRows, files []*query.File, definitions *matchRows)
 	}
 	var sources []source
 	for _, f := range files {
-		if indices, worth := sampleLines(f, definitions); len(indices) > 0 {
+		indices, worth := sampleLines(f, definitions)
+		if len(indices) > 0 {
 			sources = append(sources, source{f, indices, worth})
 		}
 	}
 	slices.SortStableFunc(sources, func(x, y source) int { return y.worth - x.worth })
 	// A minified file says little in much room.
-	if readable := slices.IndexFunc(sources, func(s source) bool { return s.worth == 0 }); readable > 0 {
+	readable := slices.IndexFunc(sources, func(s source) bool { return s.worth == 0 })
+	if readable > 0 {
 		sources = sources[:readable]
 	}
 	sources = sources[:min(len(sources), summarySamples)]

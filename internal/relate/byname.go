@@ -126,7 +126,8 @@ func (j *nameJudge) isTargetModule(f *File, qualifier string, at int) bool {
 	if around != nil && lastName(around.Name) != qualifier {
 		return false
 	}
-	if _, _, isQualified := qualifierAt(f.Text, at); isQualified || len(j.declarationsOf(f, qualifier)) > 1 {
+	_, _, isQualified := qualifierAt(f.Text, at)
+	if isQualified || len(j.declarationsOf(f, qualifier)) > 1 {
 		return false
 	}
 	isRival := func(d Definition) bool { return d.File == t.File }
@@ -202,7 +203,8 @@ func baseAt(f *File, s *syntax.Symbol, base string) int {
 		for _, c := range head[:at] {
 			depth += bytes.Count([]byte("(<["), []byte{c}) - bytes.Count([]byte(")>]"), []byte{c})
 		}
-		if role, _ := f.RoleAt(from + at); depth == 0 && !role.Has(syntax.Prose) {
+		role, _ := f.RoleAt(from + at)
+		if depth == 0 && !role.Has(syntax.Prose) {
 			return from + at
 		}
 	}
@@ -235,7 +237,8 @@ func (j *nameJudge) typeOfName(f *File, name string, at int) string {
 			continue // self.a is no local
 		}
 		written := writtenType(f.Text, offset, name)
-		if s := symbolAt(f, offset); s != nil && (s.Kind.IsType() || s.Name == s.Container) {
+		s := symbolAt(f, offset)
+		if s != nil && (s.Kind.IsType() || s.Name == s.Container) {
 			written = name
 		}
 		if written == "" || found != "" && written != found {
@@ -280,7 +283,8 @@ func (j *nameJudge) declarationsOf(f *File, name string) []int {
 	offsets, ok := j.declared[fileWord{f, name}]
 	if !ok {
 		for at := range occurrences(f.Text, name) {
-			if role, _ := f.RoleAt(at); role.Has(syntax.RoleDeclaration) {
+			role, _ := f.RoleAt(at)
+			if role.Has(syntax.RoleDeclaration) {
 				offsets = append(offsets, at)
 			}
 		}
@@ -359,16 +363,18 @@ var (
 // writtenType returns the type that the declaration of a name at an offset spells out, or "".
 func writtenType(text []byte, at int, name string) string {
 	after := near(text, at+len(name))
-	if match := typeAfter().FindSubmatch(after); match != nil {
+	match := typeAfter().FindSubmatch(after)
+	if match != nil {
 		return string(match[1])
 	}
-	match := typeBefore().FindSubmatch(text[max(at-200, 0):at])
+	match = typeBefore().FindSubmatch(text[max(at-200, 0):at])
 	if match == nil || bytes.HasPrefix(after, []byte("(")) {
 		return ""
 	}
 	switch written := string(match[1]); written {
 	case "var", "let", "val", "final", "const":
-		if made := typeMade().FindSubmatch(after); made != nil {
+		made := typeMade().FindSubmatch(after)
+		if made != nil {
 			return string(made[1])
 		}
 		return ""
@@ -415,7 +421,8 @@ func (e *Explorer) directSubtypes(base Implementation) (found []Implementation) 
 				continue
 			}
 			sub := Implementation{Definition{f, &f.Symbols[i]}, Possible, base.Depth + 1}
-			if _, _, isQualified := qualifierAt(f.Text, at); !isQualified && judge.meansTarget(f, at) {
+			_, _, isQualified := qualifierAt(f.Text, at)
+			if !isQualified && judge.meansTarget(f, at) {
 				sub.Class = base.Class
 			}
 			found = append(found, sub)

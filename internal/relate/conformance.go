@@ -35,7 +35,8 @@ func (e *Explorer) counterpart(d Definition) (found []Definition) {
 		return nil
 	}
 	for i := range f.Symbols {
-		if s := &f.Symbols[i]; s.Qualified() == d.Symbol.Qualified() && s.Kind == d.Symbol.Kind {
+		s := &f.Symbols[i]
+		if s.Qualified() == d.Symbol.Qualified() && s.Kind == d.Symbol.Kind {
 			found = append(found, Definition{f, s})
 		}
 	}
@@ -45,7 +46,8 @@ func (e *Explorer) counterpart(d Definition) (found []Definition) {
 
 // ownerOf returns the type of a method, which may be declared in another file of its package.
 func (e *Explorer) ownerOf(d Definition) (Definition, bool) {
-	if owner := parent(d.File, d.Symbol); owner != nil {
+	owner := parent(d.File, d.Symbol)
+	if owner != nil {
 		return Definition{d.File, owner}, owner.Kind.IsType() || owner.Kind == syntax.KindImpl
 	}
 	for _, owner := range e.definitionsMeant(d.File, []string{lastName(d.Symbol.Container)}, 0) {
@@ -94,7 +96,8 @@ func (e *Explorer) formerDispatches(before *Explorer, t *Touch, changed map[stri
 			if !isIndirect || u.Role.Has(syntax.RoleDeclaration) || changed[u.File.Path] != nil {
 				continue
 			}
-			if f := e.file(u.File.Path); f != nil {
+			f := e.file(u.File.Path)
+			if f != nil {
 				u.File, u.In, u.Of = f, f.Enclosing(u.Offset), Definition{}
 				uses = append(uses, u)
 			}

@@ -194,20 +194,23 @@ func (e *Explorer) noteUnread(f *File, word string, roles syntax.Role) {
 	}
 	lines := search.LineCounter{Text: f.Text}
 	for at := range occurrences(f.Text, word) {
-		if role, _ := f.RoleAt(at); role.Has(roles) {
+		role, _ := f.RoleAt(at)
+		if role.Has(roles) {
 			e.noteErrors(f, lines.Number(at), lines.Number(at))
 		}
 	}
 }
 
 func (e *Explorer) read(ctx context.Context, path string) ([]byte, error) {
-	if f := e.files[path]; f != nil {
+	f := e.files[path]
+	if f != nil {
 		return f.Text, nil
 	}
 	if text, ok := e.held.Load(path); ok {
 		return text.([]byte), nil
 	}
-	if text := e.texts[path]; text != nil {
+	text := e.texts[path]
+	if text != nil {
 		return text, nil
 	}
 	raw, err := e.tree.ReadFile(ctx, path)
@@ -220,7 +223,8 @@ func (e *Explorer) read(ctx context.Context, path string) ([]byte, error) {
 // text returns the text of a file that need not exist, or nil. The same few
 // are asked for again and again, so some are kept.
 func (e *Explorer) text(path string) []byte {
-	if f := e.files[path]; f != nil {
+	f := e.files[path]
+	if f != nil {
 		return f.Text
 	}
 	text, ok := e.texts[path]
@@ -245,7 +249,8 @@ func (e *Explorer) text(path string) []byte {
 
 // Open reads and parses a file that the caller named, with ctags if need be.
 func (e *Explorer) Open(path string) (*File, error) {
-	if f := e.files[path]; f != nil && f.Method != syntax.MethodNone {
+	f := e.files[path]
+	if f != nil && f.Method != syntax.MethodNone {
 		e.unfoldBodies([]Definition{{f, &syntax.Symbol{End: len(f.Text)}}})
 		return f, nil
 	}

@@ -65,7 +65,8 @@ func (e *Explorer) findWritten(name string, parts []string, in guard.Target) []D
 		e.fail(err)
 		return nil
 	}
-	if defs := definitionsOf(f, name); len(defs) > 0 {
+	defs := definitionsOf(f, name)
+	if len(defs) > 0 {
 		return defs
 	}
 	e.noteErrors(f, 1, len(f.Text))
@@ -100,7 +101,8 @@ func (e *Explorer) meanings(f *File, parts []string, line int) []resolve.Meaning
 func (e *Explorer) findInherited(parts []string, in guard.Target) (defs []Definition) {
 	last := len(parts) - 1
 	for _, class := range e.findWritten(strings.Join(parts[:last], "."), parts[:last], in) {
-		if def := e.defOf(class); def.ID != 0 && class.Symbol.Kind.IsType() {
+		def := e.defOf(class)
+		if def.ID != 0 && class.Symbol.Kind.IsType() {
 			defs = append(defs, e.definitionsOf(e.names.Members(def, parts[last]))...)
 		}
 	}
@@ -120,7 +122,8 @@ func (e *Explorer) implemented(defs []Definition) []Definition {
 	}
 	var found []Definition
 	for _, d := range defs {
-		if def := e.defOf(d); def.ID != 0 {
+		def := e.defOf(d)
+		if def.ID != 0 {
 			found = append(found, e.definitionsOf(e.names.Definitions(def))...)
 		}
 	}
@@ -132,7 +135,8 @@ func (e *Explorer) implemented(defs []Definition) []Definition {
 
 // without drops the definitions that are lesser, unless all are.
 func without(defs []Definition, lesser func(Definition) bool) []Definition {
-	if rest := slices.DeleteFunc(slices.Clone(defs), lesser); len(rest) > 0 {
+	rest := slices.DeleteFunc(slices.Clone(defs), lesser)
+	if len(rest) > 0 {
 		return rest
 	}
 	return defs
@@ -247,12 +251,14 @@ func (e *Explorer) FindAt(f *File, line int, name string) []*Target {
 	parts := syntax.SplitName(name)
 	s := symbolOnLine(f, line, parts)
 	if s == nil && len(parts) == 0 {
-		if targets := e.findForward(f, line); len(targets) > 0 {
+		targets := e.findForward(f, line)
+		if len(targets) > 0 {
 			return targets
 		}
 	}
 	if s == nil && len(parts) > 0 {
-		if defs := e.definitionsMeantOn(f, parts, line); len(defs) > 0 {
+		defs := e.definitionsMeantOn(f, parts, line)
+		if len(defs) > 0 {
 			return group(e.implemented(defs))
 		}
 		around := slices.DeleteFunc(f.Find(name), func(c *syntax.Symbol) bool { return line < c.StartLine || c.EndLine < line })
@@ -286,7 +292,8 @@ func (e *Explorer) findForward(f *File, line int) []*Target {
 		if number != line {
 			continue
 		}
-		if m := forwardDeclaration().FindSubmatch(text); m != nil {
+		m := forwardDeclaration().FindSubmatch(text)
+		if m != nil {
 			targets := e.Find(string(m[1]), guard.Target{Path: ".", IsDir: true})
 			return slices.DeleteFunc(targets, func(t *Target) bool {
 				return !t.Symbol.Kind.IsType() || t.File.Family() != f.Family()
@@ -324,7 +331,8 @@ func (e *Explorer) Component(name string) string {
 		if !language.IsComponent {
 			continue
 		}
-		if files := e.resolver().Named(name + language.Files[0]); len(files) > 0 {
+		files := e.resolver().Named(name + language.Files[0])
+		if len(files) > 0 {
 			return files[0]
 		}
 	}
@@ -378,10 +386,12 @@ func (e *Explorer) spellingsLike(word string, in guard.Target) []string {
 		}
 		var own []string
 		for _, other := range words(hit.Text, 0) {
-			if gap := len(other) - len(word); gap < -3 || gap > 3 || other == word {
+			gap := len(other) - len(word)
+			if gap < -3 || gap > 3 || other == word {
 				continue
 			}
-			if lower := strings.ToLower(other); strings.HasPrefix(lower, start) || strings.HasSuffix(lower, end) {
+			lower := strings.ToLower(other)
+			if strings.HasPrefix(lower, start) || strings.HasSuffix(lower, end) {
 				own = append(own, other)
 			}
 		}

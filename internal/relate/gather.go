@@ -23,7 +23,8 @@ const anyText = ""
 // grep calls found, from several goroutines, with each file in scope that matches
 // a pattern and passes a sieve. With many patterns it may do so more than once.
 func (e *Explorer) grep(scope search.Scope, keep sieve, patterns []string, opts match.Options, found func(*search.Hit)) {
-	if also := scope; scope.Targets == nil && e.beyond != nil {
+	also := scope
+	if scope.Targets == nil && e.beyond != nil {
 		also.Targets = e.beyond
 		e.grep(also, keep, patterns, opts, found)
 	}
@@ -165,7 +166,8 @@ func (e *Explorer) loadLeaving(reserve float64, paths []string, parse parseFunc)
 
 // file parses one more file, and returns nil if it cannot.
 func (e *Explorer) file(path string) *File {
-	if _, done := e.files[path]; !done {
+	_, done := e.files[path]
+	if !done {
 		e.loadWith(e.ctx, []string{path}, 0, e.parse)
 	}
 	return e.files[path]
@@ -212,7 +214,8 @@ func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve float64
 		e.unparsed[path] = true
 	}
 	for _, path := range paths {
-		if f := e.files[path]; f != nil {
+		f := e.files[path]
+		if f != nil {
 			files = append(files, f)
 		}
 	}
@@ -287,7 +290,8 @@ func (f *File) size() int64 {
 // loadTagged is load with ctags for the languages that have no grammar.
 func (e *Explorer) loadTagged(paths []string) []*File {
 	for _, path := range paths {
-		if f := e.files[path]; f != nil && f.Method == syntax.MethodNone {
+		f := e.files[path]
+		if f != nil && f.Method == syntax.MethodNone {
 			delete(e.files, path)
 		}
 	}

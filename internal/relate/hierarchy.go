@@ -123,7 +123,8 @@ func (e *Explorer) calleesByRole(d Definition) (calls []Call) {
 	}
 	lines := search.LineCounter{Text: f.Text}
 	for at, word := range words(f.Text[:d.Symbol.End], d.Symbol.Start) {
-		if role, _ := f.RoleAt(at); role.Has(syntax.RoleCall) {
+		role, _ := f.RoleAt(at)
+		if role.Has(syntax.RoleCall) {
 			calls = append(calls, Call{Place: Place{f, lines.Number(at)}, Offset: at, Name: word, Class: Possible})
 		}
 	}

@@ -189,7 +189,8 @@ func (e *Explorer) resolveInScope(f *File, imp syntax.Import, failed imports.Res
 	case found[0].Def.InTree():
 		return imports.Resolution{Status: imports.Resolved, Files: []string{found[0].Def.File.Path}}
 	}
-	if res := found[0].Module(); res.Status != imports.Unresolved {
+	res := found[0].Module()
+	if res.Status != imports.Unresolved {
 		return res
 	}
 	return failed
@@ -366,7 +367,8 @@ func (e *Explorer) loadsNear(targets []string, isTarget func(string) bool, wante
 	}
 	var toParse []string
 	for _, file := range slices.Compact(paths) {
-		if f := e.files[file]; f != nil {
+		f := e.files[file]
+		if f != nil {
 			edges = append(edges, e.loads(file, f.Text, f.Facts)...)
 			continue
 		}

@@ -60,7 +60,8 @@ func (t *resolverTree) Imports() *imports.Resolver { return t.resolver() }
 func (t *resolverTree) Text(path string) []byte { return t.text(path) }
 
 func (t *resolverTree) Facts(path string) ([]byte, *syntax.Facts) {
-	if _, done := t.files[path]; !done {
+	_, done := t.files[path]
+	if !done {
 		t.loadWith(t.ctx, []string{path}, 0, t.parseToResolve)
 	}
 	f := t.files[path]
@@ -190,11 +191,12 @@ func (e *Explorer) defOf(d Definition) resolve.Def {
 func (e *Explorer) definitionOf(d resolve.Def) Definition {
 	f, decl := e.files[d.File.Path], d.Decl()
 	at := int(decl.At)
-	if s := symbolAt(f, at); s != nil {
+	s := symbolAt(f, at)
+	if s != nil {
 		return Definition{f, s}
 	}
 	lines := search.LineCounter{Text: f.Text}
-	s := &syntax.Symbol{Name: decl.Name, Kind: syntax.KindVariable, NameOffset: at, Start: at, End: at, Parent: -1}
+	s = &syntax.Symbol{Name: decl.Name, Kind: syntax.KindVariable, NameOffset: at, Start: at, End: at, Parent: -1}
 	s.Line = lines.Number(at)
 	s.StartLine, s.EndLine = s.Line, s.Line
 	if decl.Inner != 0 {
@@ -205,7 +207,8 @@ func (e *Explorer) definitionOf(d resolve.Def) Definition {
 	if decl.Kind == scopes.Function {
 		s.Kind = syntax.KindFunction
 	}
-	if around := f.Enclosing(at); around != nil {
+	around := f.Enclosing(at)
+	if around != nil {
 		isWhole := decl.Kind == scopes.Extension && around.Kind == syntax.KindImpl
 		if isWhole || around.Line == s.Line && (decl.Name == "" || decl.Name == around.Name) && !around.Kind.IsFunction() {
 			return Definition{f, around}

@@ -58,11 +58,13 @@ func orRenaming(s sieve, targets []*Target) sieve {
 	renames := map[lang.ID]*regexp.Regexp{}
 	for _, t := range targets {
 		family := t.File.Family()
-		if _, known := renames[family]; known || t.Member() {
+		_, known := renames[family]
+		if known || t.Member() {
 			continue
 		}
 		renames[family] = nil
-		if rules := lang.NamingOf(family); rules != nil && rules.Renames != "" {
+		rules := lang.NamingOf(family)
+		if rules != nil && rules.Renames != "" {
 			renames[family] = regexp.MustCompile(rules.Renames)
 		}
 	}

@@ -177,7 +177,8 @@ func (d *Dir) add(f search.File, rel string) {
 func (d *Dir) rows() int {
 	n := len(d.dirs)
 	for _, f := range d.files {
-		if name := path.Base(f.Path); lang.IsSource(name) && !lang.IsTest(name) || d.code == 0 && hasHeadings(name) {
+		name := path.Base(f.Path)
+		if lang.IsSource(name) && !lang.IsTest(name) || d.code == 0 && hasHeadings(name) {
 			n++
 		}
 	}

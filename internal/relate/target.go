@@ -16,7 +16,8 @@ type Definition struct {
 
 // rules returns those of the definition's language, which are all false if it has none.
 func (d Definition) rules() *lang.Naming {
-	if rules := lang.NamingOf(d.File.Family()); rules != nil {
+	rules := lang.NamingOf(d.File.Family())
+	if rules != nil {
 		return rules
 	}
 	return &lang.Naming{}
@@ -70,7 +71,8 @@ func (t *Target) Constructs() *syntax.Symbol {
 		return nil
 	}
 	name := rules.Constructor
-	if language := lang.ByID(t.File.Language); language != nil && language.Initializer == s.Name {
+	language := lang.ByID(t.File.Language)
+	if language != nil && language.Initializer == s.Name {
 		return &syntax.Symbol{Name: lastName(s.Container), Kind: syntax.KindClass, Parent: -1}
 	}
 	if name == "" && !rules.NeedsReceiver && !rules.PackageNames {
@@ -79,7 +81,8 @@ func (t *Target) Constructs() *syntax.Symbol {
 	if s.Name != name {
 		return nil
 	}
-	if class := parent(t.File, s); class != nil && class.Kind.IsType() {
+	class := parent(t.File, s)
+	if class != nil && class.Kind.IsType() {
 		return class
 	}
 	if rules.Constructor == "" {
@@ -93,7 +96,8 @@ func (t *Target) name() string { return lastName(t.Symbol.Name) }
 
 // lastName returns the last part of a qualified name.
 func lastName(name string) string {
-	if parts := syntax.SplitName(name); len(parts) > 0 {
+	parts := syntax.SplitName(name)
+	if len(parts) > 0 {
 		return parts[len(parts)-1]
 	}
 	return name

@@ -62,7 +62,8 @@ func mayTest() sieve {
 
 // inlineTestMark returns what marks the tests among a file's other code, or "" if they have files of their own.
 func inlineTestMark(file string) string {
-	if language := lang.Of(file); language != nil {
+	language := lang.Of(file)
+	if language != nil {
 		return language.InlineTestMark
 	}
 	return ""
@@ -270,7 +271,8 @@ func (e *Explorer) TestsOfFiles(paths []string) Tests {
 		e.noteErrors(f, 1, len(f.Text))
 		for i := range f.Symbols {
 			s := &f.Symbols[i]
-			if _, isTest := caseOf(Use{Place: Place{File: f}, In: s}); s.Test && s.Kind.IsFunction() {
+			_, isTest := caseOf(Use{Place: Place{File: f}, In: s})
+			if s.Test && s.Kind.IsFunction() {
 				test := set.of(f)
 				test.Link = ByFile
 				test.addCase(Case{Symbol: s, Class: Linked})
@@ -286,7 +288,8 @@ func (e *Explorer) TestsOfFiles(paths []string) Tests {
 	importsTell := !importsDirectory(paths[0]) || len(paths) > 1
 	if importsTell {
 		for _, edge := range e.Importers(paths, lang.IsTest) {
-			if f := e.file(edge.From); f != nil && edge.Status == imports.Resolved {
+			f := e.file(edge.From)
+			if f != nil && edge.Status == imports.Resolved {
 				set.of(f).Imports = true
 			}
 		}

@@ -84,7 +84,8 @@ func (e *Explorer) Touched(edits []Edit, moves []Move, old bool) (c Change) {
 		if other != nil {
 			others[edit.Path] = other
 		}
-		if f := e.files[edit.Path]; f != nil && f.Method == syntax.MethodNone {
+		f := e.files[edit.Path]
+		if f != nil && f.Method == syntax.MethodNone {
 			e.unsupported[edit.Path] = true
 		} else if len(touches) == 0 && !e.unparsed[edit.Path] {
 			c.Loose = append(c.Loose, edit.Path)
@@ -195,7 +196,8 @@ func (e *Explorer) testsOfChange(set testSet, edits []Edit, c Change) Tests {
 	}
 	// A change to imports or to top-level code is in no symbol, and still needs testing.
 	for _, edit := range edits {
-		if f := e.files[edit.Path]; f != nil && lang.IsTest(edit.Path) {
+		f := e.files[edit.Path]
+		if f != nil && lang.IsTest(edit.Path) {
 			set.of(f).Changed = true
 		} else if lang.IsSource(edit.Path) {
 			for _, f := range e.namesakes(edit.Path) {
@@ -238,7 +240,8 @@ func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch, there *File) 
 	inCode := map[string]bool{}
 	defs := changedIn(here, diff.New, inCode)
 	for _, d := range changedIn(there, diff.Old, inCode) {
-		if name := d.Symbol.Qualified(); ours[name] == "" {
+		name := d.Symbol.Qualified()
+		if ours[name] == "" {
 			defs = append(defs, d)
 		} else if !slices.ContainsFunc(defs, func(o Definition) bool { return o.Symbol.Qualified() == name }) {
 			// It only lost lines.
@@ -275,7 +278,8 @@ func (e *Explorer) touches(edit Edit, old bool) (touches []*Touch, there *File) 
 func signatures(f *File) map[string]string {
 	heads := map[string]string{}
 	for i := range f.Symbols {
-		if s := &f.Symbols[i]; s.Kind != syntax.KindImpl {
+		s := &f.Symbols[i]
+		if s.Kind != syntax.KindImpl {
 			heads[s.Qualified()] += s.Signature + "\n"
 		}
 	}

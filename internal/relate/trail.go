@@ -64,7 +64,8 @@ func (e *Explorer) trailsTo(f *File, m resolve.Meaning) []Trail {
 	trail.Steps = slices.Compact(trail.Steps)
 	if !m.Def.InTree() {
 		trail.Module = m.Module()
-		if last := len(trail.Steps) - 1; trail.Module.Status == imports.Unresolved && trail.Module.Why == "" && last >= 0 {
+		last := len(trail.Steps) - 1
+		if trail.Module.Status == imports.Unresolved && trail.Module.Why == "" && last >= 0 {
 			trail.Module.Why = "no definition was found by way of " + e.filesBehind(trail.Steps[last])
 		}
 		return []Trail{trail}

@@ -170,7 +170,8 @@ func (e *Explorer) loadUsers(paths []string, targets []*Target) []*File {
 		return e.parseSought(ctx, file, text, isKin)
 	})
 	for _, path := range fresh {
-		if f := e.files[path]; f != nil {
+		f := e.files[path]
+		if f != nil {
 			f.unfoldedFor = len(e.sought)
 		}
 	}

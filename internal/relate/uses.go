@@ -99,7 +99,8 @@ func (e *Explorer) newSeeker(t *Target) *seeker {
 	s := &seeker{Explorer: e, target: t, words: []string{t.word()}, aliases: map[*File][]string{}}
 	var defs []resolve.Def
 	for _, d := range t.All() {
-		if def := e.defOf(d); def.ID != 0 {
+		def := e.defOf(d)
+		if def.ID != 0 {
 			defs = append(defs, def)
 		}
 	}
@@ -269,7 +270,8 @@ func isFragment(f *resolve.File, at int, word string) bool {
 	}
 	for _, longer := range []string{word + "?", word + "!", word + "$", "$" + word, "#" + word} {
 		for _, id := range f.Named(longer) {
-			if start := int(f.Decls[id].At); start == at || start == at-1 {
+			start := int(f.Decls[id].At)
+			if start == at || start == at-1 {
 				return true
 			}
 		}
