@@ -76,10 +76,11 @@ func oddsOf(line, name string) Odds {
 		return oddsAtStart(before, strings.TrimSpace(after))
 	}
 	last := words[len(words)-1]
-	isParameter := startsWithAny(after, ",", ")")
+	// A parameter, or a word of a body on the same line.
+	isInside := startsWithAny(after, ",", ")") || strings.Contains(before, "{ ")
 	isMacroBody := words[0] == "#define" && len(words) > 1
 	switch {
-	case slices.Contains(definers, last), slices.Contains(definers, words[0]) && !isParameter:
+	case slices.Contains(definers, last), slices.Contains(definers, words[0]) && !isInside:
 		return AfterKeyword
 	case slices.Contains(users, last), isMacroBody, !mayBeType(before):
 		return NoOdds

@@ -11,6 +11,8 @@ func TestDefinitionOdds(t *testing.T) {
 		"name (int n,":                                       AtStart,
 		"  name(a, b) {":                                     AtStart,
 		"\t\tname(count,":                                    LikeCall,
+		"struct s { int name; };":                            AfterType,
+		"func f() error { return io.name }":                  NoOdds,
 		"#define other name":                                 NoOdds,
 		"   the report of `name' to the":                     NoOdds,
 		"\tif (ready) name(1);":                              NoOdds,
