@@ -18,6 +18,12 @@ type step struct {
 	end int
 }
 
+// A leaper is a Dir that can open one that is any number of steps below it in one call.
+type leaper interface {
+	// leap fails for whatever needs a closer look, such as a symlink or a mount on the way.
+	leap(path string) (Dir, bool)
+}
+
 // Open returns the directory at path, which is empty or ends with a slash. It
 // stays open until the cursor moves elsewhere.
 func (c *Cursor) Open(path string) (Dir, error) {
@@ -32,6 +38,11 @@ func (c *Cursor) Open(path string) (Dir, error) {
 		c.pop()
 	}
 	c.path = path
+	if from, ok := c.last().dir.(leaper); ok && c.last().end < len(path) {
+		if dir, ok := from.leap(path[c.last().end:]); ok {
+			c.steps = append(c.steps, step{dir, len(path)})
+		}
+	}
 	for at := c.last(); at.end < len(path); at = c.last() {
 		name, _, _ := strings.Cut(path[at.end:], "/")
 		dir, err := at.dir.OpenDir(name)

@@ -5,9 +5,11 @@ package dirfd
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 
@@ -40,6 +42,25 @@ func (d *directDir) OpenDir(name string) (Dir, error) {
 		return nil, err
 	}
 	return &directDir{fd, isLocal(fd)}, nil
+}
+
+// cannotLeap is set once the kernel, or a sandbox, has refused the call itself.
+var cannotLeap atomic.Bool
+
+func (d *directDir) leap(path string) (Dir, bool) {
+	if !d.local || cannotLeap.Load() {
+		return nil, false
+	}
+	how := unix.OpenHow{
+		Flags:   openFlags | unix.O_DIRECTORY,
+		Resolve: unix.RESOLVE_NO_SYMLINKS | unix.RESOLVE_NO_XDEV | unix.RESOLVE_BENEATH,
+	}
+	var room cName
+	fd, err := call(true, unix.SYS_OPENAT2, d.fd, room.of(path), unsafe.Pointer(&how), 0, unix.SizeofOpenHow)
+	if errors.Is(err, unix.ENOSYS) || errors.Is(err, unix.EPERM) {
+		cannotLeap.Store(true)
+	}
+	return &directDir{fd, true}, err == nil
 }
 
 func (d *directDir) Read(name string, buf *Buffer) ([]byte, error) {
