@@ -62,25 +62,29 @@ func (s *Stack[J]) Len() int {
 func (s *Stack[J]) Drain(workers int, run func(worker int, job J) error, release func(J)) error {
 	s.changed.L = &s.mu
 	var wg sync.WaitGroup
-	for worker := range workers {
-		wg.Go(func() {
-			for {
-				job, ok, err := s.take()
-				if !ok {
-					return
-				}
-				if err == nil {
-					err = Protect(func() error { return run(worker, job) })
-				}
-				if release != nil {
-					release(job)
-				}
-				s.finish(err)
-			}
-		})
+	for worker := 1; worker < workers; worker++ {
+		wg.Go(func() { s.work(worker, run, release) })
 	}
+	// The caller is the first worker, so a few short jobs are done before another has woken.
+	s.work(0, run, release)
 	wg.Wait()
 	return s.err
+}
+
+func (s *Stack[J]) work(worker int, run func(worker int, job J) error, release func(J)) {
+	for {
+		job, ok, err := s.take()
+		if !ok {
+			return
+		}
+		if err == nil {
+			err = Protect(func() error { return run(worker, job) })
+		}
+		if release != nil {
+			release(job)
+		}
+		s.finish(err)
+	}
 }
 
 // take waits for a job, and returns it with the error that any job has had.
