@@ -98,7 +98,11 @@ func (s *selection) selectIn(in *region) {
 	}
 	s.node = n
 	var files []candidate
-	for _, i := range in.files {
+	isUnchanged := s.survey.ofContent && in.chosen > n.changed
+	for k, i := range in.files {
+		if isUnchanged && in.fingerprints[k] != 0 && !s.passing.Has(in.fingerprints[k]) {
+			continue
+		}
 		r := &n.records[i]
 		c := candidate{index: i, size: r.stat.Size}
 		switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/sigrep/sigrep/internal/engine/cache/fingerprint"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/walk"
 )
@@ -25,10 +26,12 @@ type survey struct {
 
 // A region is a directory as one survey sees it.
 type region struct {
-	node     *node
-	place    walk.Place
-	files    []int32 // those in scope, as indexes of the node's listing
-	children []*region
+	node  *node
+	place walk.Place
+	files []int32 // those in scope, as indexes of the node's listing
+	// fingerprints has that of each of the files, or 0. It spares a search their records, which are far apart.
+	fingerprints []fingerprint.ID
+	children     []*region
 	// named is the directory's coverage if that has more than counts, such as a symlink's path.
 	named *search.Coverage
 
@@ -139,7 +142,7 @@ func (n *node) dirName() string { return n.path[:len(n.path)-1] }
 
 // setCoverage begins r's own tally with what the walk's rules have counted.
 func (r *region) setCoverage(seen *search.Coverage) {
-	r.own = tally{bytes: int64(unsafe.Sizeof(*r)) + 4*int64(cap(r.files))}
+	r.own = tally{bytes: int64(unsafe.Sizeof(*r)) + 8*int64(cap(r.files))}
 	r.named = nil
 	hasMiss := slices.ContainsFunc(seen.Missed[:], func(missed []search.Miss) bool { return missed != nil })
 	if hasMiss || seen.Notes != nil || seen.Links != nil || seen.Repositories != nil {

@@ -232,12 +232,14 @@ func (tr *traversal) choose(ctx context.Context, w *traversalWorker, r *region) 
 	for _, i := range n.ignoreFiles {
 		r.own.dependOn(&n.records[i])
 	}
+	if !tr.survey.ofContent {
+		r.own.files[unread] = int32(len(r.files))
+		return
+	}
+	r.fingerprints = slices.Grow(r.fingerprints[:0], len(r.files))
 	for _, i := range w.choice.Files {
-		known := unread
-		if tr.survey.ofContent {
-			known = w.content(i, &r.own)
-		}
-		r.own.files[known]++
+		r.own.files[w.content(i, &r.own)]++
+		r.fingerprints = append(r.fingerprints, n.records[i].fingerprint)
 	}
 }
 
