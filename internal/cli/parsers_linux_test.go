@@ -95,7 +95,7 @@ func TestKillingAParserFailsOneFile(t *testing.T) {
 	}
 	s := startParsingServer(t, files)
 	if len(s.workers()) != 0 {
-		t.Fatal("a worker started before there was anything to parse")
+		t.Fatal("a worker started before the first call")
 	}
 	s.ask(`{"mode":"outline","path":"first.go"}`)
 	if len(s.workers()) != 1 {

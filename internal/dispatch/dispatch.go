@@ -126,6 +126,7 @@ type runFunc = func(context.Context, *mode.Env) (*mode.Answer, error)
 
 // start opens the files that the arguments choose, and runs a mode on them.
 func (d *Dispatcher) start(ctx context.Context, c Call, a request.Args, run runFunc) Outcome {
+	d.shared.Parser.Expect() // nearly every reply names a symbol
 	ctx, end := d.gate.Begin(ctx)
 	defer end()
 	searching, cancel := context.WithDeadline(ctx, c.Deadline)

@@ -14,6 +14,7 @@ import (
 	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 	"github.com/sigrep/sigrep/internal/syntax/worker"
 )
 
@@ -167,6 +168,9 @@ func reserve(ctx context.Context, size int) (release func(), err error) {
 type crash struct{ error }
 
 func (c crash) Unwrap() []error { return []error{c.error, ErrTooComplex} }
+
+// Expect says that a parse may come soon, so that a worker process can start meanwhile.
+func (p *Parser) Expect() { grammar.ExpectTexts() }
 
 // Parses counts the texts that were not answered from the cache.
 func (p *Parser) Parses() int64 { return p.parses.Load() }

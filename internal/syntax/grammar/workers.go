@@ -25,6 +25,9 @@ func parsers() *worker.Pool {
 	return pool
 }
 
+// ExpectTexts has that pool get ready for a parse.
+func ExpectTexts() { parsers().Expect() }
+
 // EndWorkers ends the workers of that pool, once nothing is being parsed.
 func EndWorkers() { parsers().EndIdle() }
 

@@ -2,7 +2,7 @@
 //
 // A worker is a child process of this same program. It is sent a text and sends
 // back the flat tree, one text at a time. A [Pool] starts workers when texts
-// arrive, and ends them when they are idle, or hold much memory, or their caller
+// arrive or are expected, and ends them when they are idle, or hold much memory, or their caller
 // gives up. A worker whose parent has died ends by itself.
 //
 // Whatever a worker does (crash, loop, allocate without end, or stop), only the
@@ -31,8 +31,6 @@ var ErrCrashed = errors.New("the parser crashed")
 const (
 	// Footprint is the memory of a worker that has no text: its runtime, and the pages of the grammars.
 	Footprint = 16 << 20
-	// idleLimit is how long a worker outlasts its last text.
-	idleLimit = 20 * time.Second
 	// mostKept is the largest parse that a worker outlives. An allocator cannot be
 	// trusted to give memory back, and an ended process can.
 	mostKept = 8 << 20
@@ -53,9 +51,15 @@ type Pool struct {
 	opts   Options
 	memory *semaphore.Weighted
 	turns  *semaphore.Weighted // one for each worker that there may be
+	most   int
 
 	mu   sync.Mutex
 	idle []*process // the last to be used comes last
+	// count has the workers that are starting too. waiting counts the texts that have none yet.
+	count, starting, waiting int
+	failedStarts             int
+	// changed is closed, and replaced, when a worker is free, has ended, or has failed to start.
+	changed chan struct{}
 
 	// Tests change these.
 	idleLimit, silence time.Duration
@@ -72,7 +76,8 @@ func NewPool(opts Options) *Pool {
 		workers = max(1, min(workers, opts.Memory/(2*Footprint)))
 	}
 	return &Pool{
-		opts: opts, memory: semaphore.NewWeighted(opts.Memory), turns: semaphore.NewWeighted(workers),
+		opts: opts, memory: semaphore.NewWeighted(opts.Memory), turns: semaphore.NewWeighted(workers), most: int(workers),
+		changed:   make(chan struct{}),
 		idleLimit: idleLimit, silence: time.Second, limits: limits,
 	}
 }
@@ -126,99 +131,32 @@ func (p *Pool) try(ctx context.Context, j job) (nodes []cst.Node, err error) {
 	p.opts.Charge(j.limits.Memory)
 	defer p.opts.Charge(-j.limits.Memory)
 
-	// One that died while idle is no fault of this text.
-	for w := p.takeIdle(); w != nil; w = p.takeIdle() {
+	// A worker that died while idle is no fault of this text.
+	for tries := 0; ; tries++ {
+		w, err := p.take(ctx)
+		if errors.Is(err, errNoWorker) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
 		nodes, err = p.runOn(ctx, w, j)
-		if !errors.Is(err, errNotReceived) {
+		if !errors.Is(err, errNotReceived) || tries == p.most {
 			return nodes, err
 		}
-	}
-	w, err := p.start(ctx)
-	if err == nil {
-		return p.runOn(ctx, w, j)
 	}
 	// Parsing here is better than not parsing.
 	err = j.grammar.Parse(ctx, j.text, j.limits, func(lent []cst.Node, _ int64) { nodes = slices.Clone(lent) })
 	return nodes, err
 }
 
-var errNoProgram = errors.New("there is no program to start")
-
-func (p *Pool) start(ctx context.Context) (*process, error) {
-	if p.opts.Program == nil {
-		return nil, errNoProgram
-	}
-	w, err := startProcess(ctx, p.opts.Program, p.silence)
-	if err == nil {
-		p.opts.Charge(Footprint)
-	}
-	return w, err
-}
-
 // runOn gives a worker a job, and then keeps or ends it.
 func (p *Pool) runOn(ctx context.Context, w *process, j job) ([]cst.Node, error) {
 	nodes, reusable, err := w.parse(ctx, j)
-	if !reusable {
-		p.end(w)
-		return nodes, err
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, w)
-	w.idleSince = time.Now()
-	if w.expiry == nil {
-		w.expiry = time.AfterFunc(p.idleLimit, func() { p.expire(w) })
+	if reusable {
+		p.keep(w)
 	} else {
-		w.expiry.Reset(p.idleLimit)
+		p.end(w)
 	}
 	return nodes, err
-}
-
-func (p *Pool) takeIdle() *process {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.idle) == 0 {
-		return nil
-	}
-	w := p.idle[len(p.idle)-1]
-	p.idle = p.idle[:len(p.idle)-1]
-	w.expiry.Stop()
-	return w
-}
-
-// expire ends a worker, unless it has been given a text meanwhile.
-func (p *Pool) expire(w *process) {
-	p.mu.Lock()
-	at := slices.Index(p.idle, w)
-	if at >= 0 {
-		p.idle = slices.Delete(p.idle, at, at+1)
-	}
-	p.mu.Unlock()
-	if at >= 0 {
-		p.end(w)
-	}
-}
-
-func (p *Pool) end(w *process) {
-	w.end()
-	p.opts.Charge(-Footprint)
-}
-
-// Shed ends the workers that the present work does not need, and returns the memory that they had.
-func (p *Pool) Shed(int64) (bytes int64) {
-	const pause = 200 * time.Millisecond // more than passes between the texts of one call
-	p.mu.Lock()
-	spare := slices.DeleteFunc(slices.Clone(p.idle), func(w *process) bool { return time.Since(w.idleSince) < pause })
-	p.mu.Unlock()
-	for _, w := range spare {
-		p.expire(w)
-	}
-	return Footprint * int64(len(spare))
-}
-
-// EndIdle ends the workers that have no text. The pool can still be used.
-func (p *Pool) EndIdle() {
-	for w := p.takeIdle(); w != nil; w = p.takeIdle() {
-		p.end(w)
-	}
 }

@@ -226,6 +226,18 @@ func TestPressureEndsOnlyAWorkerThatIsNotNeeded(t *testing.T) {
 	}
 }
 
+func TestAnExpectedTextHasOneWorkerStarted(t *testing.T) {
+	p := newTestPool(t, 64<<20, Self(asWorker))
+	p.Expect()
+	p.Expect()
+	testenv.Await(t, "the worker to start", func() bool { return p.workers() == 1 })
+	p.mustParse(t, sample)
+	p.review(p.idle[0])
+	if p.workers() != 1 {
+		t.Errorf("there are %d workers, and the last should stay", p.workers())
+	}
+}
+
 func TestAWorkerThatDiedIdleFailsNothing(t *testing.T) {
 	p := newTestPool(t, 64<<20, Self(asWorker))
 	p.mustParse(t, sample)

@@ -36,7 +36,7 @@ type process struct {
 }
 
 // startProcess starts a worker, and waits until it is ready.
-func startProcess(ctx context.Context, program *Program, silence time.Duration) (*process, error) {
+func startProcess(program *Program, silence time.Duration) (*process, error) {
 	cmd, err := program.command()
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func startProcess(ctx context.Context, program *Program, silence time.Duration) 
 		_ = cmd.Wait() // It was killed, or has crashed.
 	})
 
-	unwatch := w.watch(ctx)
+	unwatch := w.watch(context.Background())
 	first, err := w.readReport()
 	if !unwatch() || err != nil || first.status != alive {
 		w.end()
