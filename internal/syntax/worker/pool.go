@@ -57,7 +57,9 @@ type Pool struct {
 	idle []*process // the last to be used comes last
 	// count has the workers that are starting too. waiting counts the texts that have none yet.
 	count, starting, waiting int
-	failedStarts             int
+	// waited is how long texts have waited for busy workers, since one was last ended for having no work.
+	waited       time.Duration
+	failedStarts int
 	// changed is closed, and replaced, when a worker is free, has ended, or has failed to start.
 	changed chan struct{}
 

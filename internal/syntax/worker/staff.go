@@ -14,6 +14,8 @@ const (
 	idleLimit = 20 * time.Second
 	// The only one left stays for so many such times, as most calls parse something.
 	lastStays = 30
+	// startTime is about how long a worker takes to start.
+	startTime = 6 * time.Millisecond
 )
 
 var errNoWorker = errors.New("no worker can be started")
@@ -28,16 +30,12 @@ func (p *Pool) take(ctx context.Context) (*process, error) {
 		if p.opts.Program == nil || p.failedStarts > failed {
 			return nil, errNoWorker
 		}
-		if p.starting < p.waiting && p.count < p.most {
+		// A further worker is worth its start once texts have waited as long as that takes.
+		patience := startTime - p.waited
+		if p.starting < p.waiting && p.count < p.most && (p.count == 0 || patience <= 0) {
 			p.launch()
 		}
-		changed := p.changed
-		p.mu.Unlock()
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-		p.mu.Lock()
+		p.await(ctx, patience)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -46,6 +44,25 @@ func (p *Pool) take(ctx context.Context) (*process, error) {
 	p.idle = p.idle[:len(p.idle)-1]
 	w.expiry.Stop()
 	return w, nil
+}
+
+// await waits for a change, or else for a time if that is positive. The caller holds the lock, but not meanwhile.
+func (p *Pool) await(ctx context.Context, patience time.Duration) {
+	var late <-chan time.Time
+	if patience > 0 {
+		late = time.After(patience)
+	}
+	changed, began, isStarting := p.changed, time.Now(), p.starting > 0
+	p.mu.Unlock()
+	select {
+	case <-changed:
+	case <-late:
+	case <-ctx.Done():
+	}
+	p.mu.Lock()
+	if !isStarting {
+		p.waited += time.Since(began)
+	}
 }
 
 // Expect says that a text may come soon. If there is no worker, it starts one meanwhile.
@@ -128,6 +145,9 @@ func (p *Pool) endIdleIf(test func(*process) bool) int {
 		return isChosen
 	})
 	p.count -= len(chosen)
+	if len(chosen) > 0 {
+		p.waited = 0
+	}
 	p.announce()
 	p.mu.Unlock()
 	for _, w := range chosen {
@@ -157,10 +177,7 @@ func (p *Pool) Shed(int64) (bytes int64) {
 func (p *Pool) EndIdle() {
 	p.mu.Lock()
 	for p.starting > 0 {
-		changed := p.changed
-		p.mu.Unlock()
-		<-changed
-		p.mu.Lock()
+		p.await(context.Background(), 0)
 	}
 	p.mu.Unlock()
 	p.endIdleIf(func(*process) bool { return true })
