@@ -102,7 +102,7 @@ func (f Files) In(root *Root) Files {
 
 // Size estimates the bytes that holding on to f keeps in use.
 func (f Files) Size() int {
-	const fileBytes = 300
+	const fileBytes = 400
 	switch {
 	case f.Changes != nil:
 		return fileBytes * len(f.Changes.Set.Files)

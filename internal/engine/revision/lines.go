@@ -119,7 +119,7 @@ func (t *Tree) otherVersion(path string) Version {
 	case !ok || t.here.isProtected(path):
 		return Version{}
 	case t.Old:
-		return versionAfter(f)
+		return versionAfter(*f)
 	}
-	return versionBefore(f)
+	return versionBefore(*f)
 }

@@ -34,7 +34,7 @@ type Tree struct {
 // A side is the changed files as they are in the base or in the target.
 type side struct {
 	*fileSet
-	changes map[string]changes.File
+	changes map[string]*changes.File
 
 	mu    sync.Mutex
 	whole *Snapshot // nil until it is needed
@@ -64,19 +64,19 @@ func (r Repository) open(ctx context.Context, sel Selection) (*Tree, error) {
 		return nil, err
 	}
 	newSide := func() *side {
-		s := &side{fileSet: newFileSet(r), changes: map[string]changes.File{}}
+		s := &side{fileSet: newFileSet(r), changes: map[string]*changes.File{}}
 		s.hidden, s.failed = hidden, set.Failed
 		return s
 	}
 	before, after := newSide(), newSide()
 	after.live = sel.IsWorkTree()
-	for _, f := range set.Files {
+	for i, f := range set.Files {
 		if f.OldPath != "" {
-			before.changes[f.OldPath] = f
+			before.changes[f.OldPath] = &set.Files[i]
 			before.versions[f.OldPath] = versionBefore(f)
 		}
 		if f.Status != changes.Deleted {
-			after.changes[f.Path] = f
+			after.changes[f.Path] = &set.Files[i]
 			after.versions[f.Path] = versionAfter(f)
 		}
 	}
@@ -215,7 +215,10 @@ type Change struct {
 
 // Change says how the file at a path of this side changed.
 func (t *Tree) Change(path string) Change {
-	f := t.here.changes[path]
+	f, ok := t.here.changes[path]
+	if !ok {
+		return Change{}
+	}
 	if f.Status != changes.Renamed || t.here.hidden[path] {
 		return Change{Kind: f.Status}
 	}
@@ -258,7 +261,7 @@ func (t *Tree) Resolve(ctx context.Context, name string) (guard.Target, error) {
 		return guard.Target{}, err
 	}
 	sides := []*side{t.here, t.there}
-	if slices.ContainsFunc(sides, func(s *side) bool { return s.changes[shown].Path != "" }) {
+	if slices.ContainsFunc(sides, func(s *side) bool { return s.changes[shown] != nil }) {
 		return guard.Target{Path: shown}, nil
 	}
 	if slices.ContainsFunc(sides, func(s *side) bool { return s.hasDir(shown) }) {
