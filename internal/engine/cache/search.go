@@ -88,8 +88,16 @@ type reader struct {
 	updates []update
 }
 
-// buffers saves a warm search from clearing megabytes for one large file.
-var buffers = sync.Pool{New: func() any { return new(dirfd.Buffer) }}
+// buffers saves a warm search from clearing megabytes for one large file. Such a file
+// borrows one of largeBuffers, so that searches which run at once do not each grow their own.
+var (
+	buffers      = sync.Pool{New: newBuffer}
+	largeBuffers = sync.Pool{New: newBuffer}
+)
+
+const largeFile = 512 << 10
+
+func newBuffer() any { return new(dirfd.Buffer) }
 
 func (e *Engine) newReader(
 	ctx context.Context, t *tree, q *search.Query, found func(*search.Hit) error, plan *indexPlan,
@@ -115,22 +123,34 @@ func (r *reader) read(ctx context.Context, b *batch) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		c := &b.files[i]
-		raw, err := []byte(nil), dirErr
-		if err == nil {
-			raw, err = dir.Read(c.path[strings.LastIndexByte(c.path, '/')+1:], r.buf)
-		}
-		large := errors.Is(err, dirfd.ErrTooLarge)
-		if index && c.indexable && (err == nil || large) {
-			r.index(b, c, raw, large)
-		}
-		if text, ok := r.scanner.Admit(c.path, false, raw, err); ok {
-			if err := r.scanner.Scan(c.path, text); err != nil {
-				return err
-			}
+		if err := r.readFile(b, &b.files[i], dir, dirErr, index); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// readFile searches a candidate in its directory, or records why that could not be opened.
+func (r *reader) readFile(b *batch, c *candidate, dir dirfd.Dir, err error, index bool) error {
+	buf := r.buf
+	if c.size > largeFile {
+		buf = largeBuffers.Get().(*dirfd.Buffer)
+		defer largeBuffers.Put(buf)
+		buf.Limit, buf.Enough = r.buf.Limit, r.buf.Enough
+	}
+	var raw []byte
+	if err == nil {
+		raw, err = dir.Read(c.path[strings.LastIndexByte(c.path, '/')+1:], buf)
+	}
+	large := errors.Is(err, dirfd.ErrTooLarge)
+	if index && c.indexable && (err == nil || large) {
+		r.index(b, c, raw, large)
+	}
+	text, ok := r.scanner.Admit(c.path, false, raw, err)
+	if !ok {
+		return nil
+	}
+	return r.scanner.Scan(c.path, text)
 }
 
 // isDirectory reports whether dir is still the one that was traversed.
