@@ -52,7 +52,8 @@ func (b *bench) readCalls(kind string) (calls []string, err error) {
 type ending struct {
 	took time.Duration
 	// status is "complete", or says why the reply is partial or an error.
-	status string
+	status  string
+	matches int
 }
 
 func (s *server) ask(arguments string) (ending, error) {
@@ -66,11 +67,15 @@ func (s *server) ask(arguments string) (ending, error) {
 		e.status = fmt.Sprintf("error: %.100q", reply.Content[0].(*mcp.TextContent).Text)
 		return e, nil
 	}
-	var r struct{ Reasons []string }
+	var r struct {
+		Reasons      []string
+		TotalMatches int
+	}
 	structured, err := json.Marshal(reply.StructuredContent)
 	if err == nil {
 		err = json.Unmarshal(structured, &r)
 	}
+	e.matches = r.TotalMatches
 	// ripgrep is given the same limit.
 	r.Reasons = slices.DeleteFunc(r.Reasons, func(reason string) bool { return strings.HasSuffix(reason, "limit not searched") })
 	if len(r.Reasons) > 0 {

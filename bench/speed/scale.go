@@ -14,7 +14,7 @@ import (
 // A cost is what one call took.
 type cost struct {
 	ms, peakMiB series
-	status      string
+	last        ending
 }
 
 // scale makes every call on a tenth of the tree and on all of it, and compares their time and memory.
@@ -34,18 +34,19 @@ func (b *bench) scale() error {
 			return err
 		}
 	}
-	table := newTable("call\ttenth ms\twhole ms\tratio\ttenth MiB\twhole MiB\tratio\terror")
+	table := newTable("call\ttenth ms\twhole ms\tratio\ttenth MiB\twhole MiB\tratio\ttenth matches\twhole matches\terror")
 	for i, call := range calls {
 		s, l := small[i], large[i]
 		failure := ""
-		for _, status := range []string{s.status, l.status} {
+		for _, status := range []string{s.last.status, l.last.status} {
 			if strings.HasPrefix(status, "error") {
 				failure = status
 			}
 		}
-		fmt.Fprintf(table, "%.80s\t%.0f\t%.0f\t%.1f\t%.0f\t%.0f\t%.1f\t%s\n", call,
+		fmt.Fprintf(table, "%.80s\t%.0f\t%.0f\t%.1f\t%.0f\t%.0f\t%.1f\t%d\t%d\t%s\n", call,
 			s.ms.median(), l.ms.median(), l.ms.median()/s.ms.median(),
-			s.peakMiB.median(), l.peakMiB.median(), l.peakMiB.median()/s.peakMiB.median(), failure)
+			s.peakMiB.median(), l.peakMiB.median(), l.peakMiB.median()/s.peakMiB.median(),
+			s.last.matches, l.last.matches, failure)
 	}
 	return table.Flush()
 }
@@ -93,7 +94,7 @@ func (b *bench) addCosts(costs []cost, calls []string) error {
 			return err
 		}
 		costs[i].ms.add(ended.took)
-		costs[i].status = ended.status
+		costs[i].last = ended
 	}
 	return nil
 }
