@@ -69,18 +69,29 @@ func Hold(ctx context.Context, bytes int64) error {
 	}
 }
 
-// HoldChild is Hold before running a program that may take much, as git does in a
-// large tree. It counts only if two fifths of the budget are in use, which such a tree brings about.
+// isCrowded reports whether two fifths of the budget are in use, as a very large tree brings about.
+func isCrowded() bool {
+	process.Lock()
+	defer process.Unlock()
+	return process.total > 0 && process.live+process.outside > process.total*2/5
+}
+
+// HoldInCrowd is Hold for memory that is worth a wait only if the process is crowded.
+func HoldInCrowd(ctx context.Context, bytes int64) error {
+	if !isCrowded() {
+		return nil
+	}
+	return Hold(ctx, bytes)
+}
+
+// HoldChild is HoldInCrowd before running a program that may take much, as git does in a large tree.
 func HoldChild(ctx context.Context) error {
 	const likelyBytes = 64 << 20
 	a, ok := ctx.Value(accountKey{}).(*account)
-	process.Lock()
-	isCrowded := process.total > 0 && process.live+process.outside > process.total*2/5
-	process.Unlock()
-	if !ok || !isCrowded {
+	if !ok || !isCrowded() {
 		return nil
 	}
-	if err := Hold(ctx, little+1); err != nil {
+	if err := Hold(ctx, likelyBytes); err != nil {
 		return err
 	}
 	Outside(likelyBytes - a.child.Swap(likelyBytes))

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// unseen is the memory that nobody reports: the program's own pages, a git or
-	// two, and the collector's overshoot.
-	unseen = 80 << 20
+	// unseen is the memory that nobody reports: the program's own pages, which
+	// count again in each worker, a git or two, and the collector's overshoot.
+	unseen = 96 << 20
 	// grain is the least change outside the heap that the collector is told of.
 	grain = 4 << 20
 	// settling is how long after the last call the heap's free pages go back to the system.
@@ -112,12 +112,13 @@ func review() {
 	process.Lock()
 	process.live = live
 	applyLimit()
-	excess := live - room()*4/5
+	excess, overrun := live-room()*4/5, live-room()
 	shedders := slices.Clone(process.shedders)
 	process.Unlock()
 	for _, s := range shedders {
-		if excess > 0 {
-			excess -= s.shed(excess)
+		// What one drops may still be held by a call, so in an overrun all are asked.
+		if max(excess, overrun) > 0 {
+			excess -= s.shed(max(excess, overrun))
 		}
 	}
 }

@@ -50,10 +50,10 @@ func Divide(total int64, cache *int64) Shares {
 }
 
 // Call returns the texts and facts that one call may hold, in a tree of so many
-// files. That is what the program and a full cache of that tree leave, less room
-// for the call's own tables.
+// files. That is two thirds of what the program, its workers and a full cache of that
+// tree leave. The rest is for the call's own tables, and for its garbage.
 func (s Shares) Call(files int) int64 {
-	const program, cachedFile = 128 << 20, 1792
+	const program, cachedFile = 176 << 20, 1792
 	left := s.Total - program - min(s.Cache, cachedFile*int64(files))
-	return max(left*5/8, s.Total/8)
+	return max(left*2/3, s.Total/8)
 }

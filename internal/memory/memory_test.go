@@ -122,12 +122,12 @@ func TestWorkOfUnknownSizeWaitsOnlyInACrowd(t *testing.T) {
 	cancel()
 	other, endOther := gate.Begin(cancelled)
 	defer endOther()
-	if err := HoldChild(other); err != nil {
+	if err := errors.Join(HoldChild(other), HoldInCrowd(other, 2*little)); err != nil {
 		t.Errorf("with room to spare: %v", err)
 	}
 	Outside(2 << 30)
 	defer Outside(-2 << 30)
-	if HoldChild(other) == nil {
+	if HoldChild(other) == nil || HoldInCrowd(other, 2*little) == nil {
 		t.Error("it did not wait in a crowded process")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/match"
+	"github.com/sigrep/sigrep/internal/memory"
 	"github.com/sigrep/sigrep/internal/search"
 	"github.com/sigrep/sigrep/internal/syntax"
 )
@@ -39,7 +40,13 @@ type Outcome struct {
 func (p *Plan) Run(ctx context.Context, tree search.Engine, q search.Query, env Env) (*Outcome, error) {
 	q.LinesOnly = !p.Parses() && p.shape == nil
 	kept := newCollector(env.Capacity, env.Width)
-	outcome, err := p.Stream(ctx, tree, q, env, kept.Add)
+	outcome, err := p.Stream(ctx, tree, q, env, func(hit *search.Hit, tags []Tag) error {
+		const bytesAMatch = 250
+		if err := kept.Add(hit, tags); err != nil {
+			return err
+		}
+		return memory.HoldInCrowd(ctx, bytesAMatch*int64(min(len(hit.Lines), env.Capacity)))
+	})
 	if err != nil {
 		return nil, err
 	}

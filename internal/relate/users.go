@@ -154,7 +154,7 @@ func (e *Explorer) loadUsers(paths []string, targets []*Target) []*File {
 		paths = slices.Concat(likely, rest)
 	}
 	reserve := tenth
-	if e.mayTakeRounds(targets) {
+	if e.mayTakeRounds(targets) && e.room(0.3) > 0 {
 		reserve = 0.25 // for the resolver, as another round can take the rest
 	}
 	fresh := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return e.files[path] != nil })
