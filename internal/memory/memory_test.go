@@ -74,26 +74,30 @@ func TestTheHeapGetsWhatIsLeftAndPressureSheds(t *testing.T) {
 	}
 
 	var first, second atomic.Int64
-	removeFirst := OnPressure(first.Add)
+	defer OnPressure(first.Add)()
 	defer OnPressure(second.Add)()
 	review()
 	if first.Load() != 0 {
 		t.Error("something was shed with room to spare")
 	}
-	live := make([]byte, 120<<20)
+	near := make([]byte, 74<<20) // of the 92 MiB that are left
 	testenv.Await(t, "the first to shed", func() bool {
 		runtime.GC()
 		return first.Load() > 0
 	})
-	if limit := debug.SetMemoryLimit(-1); second.Load() != 0 || limit <= int64(len(live)) {
-		t.Errorf("the second shed %d bytes, and the limit of %d leaves the collector no room", second.Load(), limit)
+	if second.Load() != 0 {
+		t.Errorf("the second shed %d bytes, though the first had dropped enough", second.Load())
 	}
-	removeFirst()
-	review()
-	if second.Load() == 0 {
-		t.Error("the second was never asked")
+	over := make([]byte, 46<<20)
+	testenv.Await(t, "the second to shed", func() bool {
+		runtime.GC()
+		return second.Load() > 0
+	})
+	if limit := debug.SetMemoryLimit(-1); limit <= int64(len(near)+len(over)) {
+		t.Errorf("the limit of %d leaves the collector no room", limit)
 	}
-	runtime.KeepAlive(live)
+	runtime.KeepAlive(near)
+	runtime.KeepAlive(over)
 	Outside(-100 << 20)
 }
 
