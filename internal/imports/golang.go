@@ -240,15 +240,24 @@ func (r *Resolver) goPackage(dir string) Resolution {
 	return Resolution{Status: Resolved, Dir: dir, Files: files}
 }
 
-func (r *Resolver) goLastName(file string) string { return r.GoPathEnd(path.Dir(file)) }
+func (r *Resolver) goLastName(file string) string { return r.goPathEnd(path.Dir(file)) }
 
-// GoPathEnd returns the last element of the import path of the package in dir.
-func (r *Resolver) GoPathEnd(dir string) string {
+// goPathEnd returns the last element of the import path of the package in dir.
+func (r *Resolver) goPathEnd(dir string) string {
 	manifest := path.Join(dir, "go.mod")
 	if r.has(manifest) && r.goManifest(manifest).name != "" {
 		return path.Base(r.goManifest(manifest).name)
 	}
 	return path.Base(dir)
+}
+
+// GoMaySpell returns a test, safe for concurrent use, that a file passes if it can mean
+// a top-level name of the package in a directory. It is beside it, or seems to import it.
+func (r *Resolver) GoMaySpell(dir, pkg, name string) func(file string, text []byte) bool {
+	pathEnd, qualified := []byte(r.goPathEnd(dir)+`"`), []byte(pkg+"."+name)
+	return func(file string, text []byte) bool {
+		return path.Dir(file) == dir || bytes.Contains(text, pathEnd) || bytes.Contains(text, qualified)
+	}
 }
 
 func (r *Resolver) goClues(target string) []Clue {

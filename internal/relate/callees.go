@@ -78,7 +78,7 @@ func worthListing(all []Implementation) []Implementation {
 	if len(all) <= mostImplementations {
 		return all
 	}
-	own := slices.DeleteFunc(slices.Clone(all), func(i Implementation) bool { return (&Node{Definition: i.Definition}).InTest() })
+	own := slices.DeleteFunc(slices.Clone(all), Implementation.InTest)
 	if len(own) > mostImplementations {
 		return nil
 	}

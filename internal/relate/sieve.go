@@ -1,7 +1,6 @@
 package relate
 
 import (
-	"bytes"
 	"go/token"
 	"path"
 	"regexp"
@@ -118,10 +117,8 @@ func (e *Explorer) withinReach(t *Target) sieve {
 	case t.Member():
 		return sieve{text: func(_ string, text []byte) bool { return holds(text, word) }}
 	}
-	importEnd := []byte(e.resolver().GoPathEnd(dir) + `"`)
-	return sieve{text: func(file string, text []byte) bool {
-		return (isBeside(file) || bytes.Contains(text, importEnd)) && holds(text, word)
-	}}
+	maySpell := e.resolver().GoMaySpell(dir, t.File.Package, word)
+	return sieve{text: func(file string, text []byte) bool { return maySpell(file, text) && holds(text, word) }}
 }
 
 // isForeign reports whether a file is in a language that cannot name what a target's file defines.

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"bytes"
 	"cmp"
 	"go/token"
 	"path"
@@ -168,7 +167,7 @@ func (r *Resolver) mayExtend(class Def, name string) []string {
 	if f.rules.Extends == "" {
 		return r.tree.Holding(f.facts.Family(), ".", name)
 	}
-	pattern, dir := r.pattern(f.rules.Extends), path.Dir(f.Path)
+	pattern := r.pattern(f.rules.Extends)
 	extends := func(_ string, text []byte) bool { return mentionIn(text, name, pattern) == mayDeclare }
 	switch {
 	case !f.rules.PackageNames || name != class.name():
@@ -176,9 +175,9 @@ func (r *Resolver) mayExtend(class Def, name string) []string {
 	case f.rules.Public == lang.IfCapitalized && !token.IsExported(name):
 		return slices.DeleteFunc(slices.Clone(r.siblings(f)), func(file string) bool { return !extends(file, r.tree.Text(file)) })
 	}
-	importEnd := []byte(r.tree.Imports().GoPathEnd(dir) + `"`)
+	maySpell := r.tree.Imports().GoMaySpell(path.Dir(f.Path), f.facts.Package, name)
 	files := r.tree.Passing(f.facts.Family(), name, func(file string, text []byte) bool {
-		return (path.Dir(file) == dir || bytes.Contains(text, importEnd)) && extends(file, text)
+		return maySpell(file, text) && extends(file, text)
 	})
 	r.tree.Prepare(files)
 	// Through an alias of the same name, a file need not import the class's own package.
@@ -189,7 +188,8 @@ func (r *Resolver) mayExtend(class Def, name string) []string {
 }
 
 func (f *File) hasAlias(name string) bool {
-	return f != nil && slices.ContainsFunc(f.Named(name), func(id scopes.DeclID) bool { return f.Decls[id].Kind == scopes.Alias })
+	isAlias := func(id scopes.DeclID) bool { return f.Decls[id].Kind == scopes.Alias }
+	return f != nil && slices.ContainsFunc(f.Named(name), isAlias)
 }
 
 // directlyBelow returns the classes that name a class as a supertype.

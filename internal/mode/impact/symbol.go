@@ -43,7 +43,8 @@ func ofSymbol(s *subject.Subject, t *relate.Target) *mode.Answer {
 	case t.Constructs() != nil && !t.HasOverloads():
 		b.Note(message.UsesOfClass.With())
 	}
-	counts := message.Join(message.Commas, sumUpUses(b, uses, list.overridesTitle), message.ImplementationCount.With(subtypes).If(subtypes > 0))
+	implementations := message.ImplementationCount.With(subtypes).If(subtypes > 0)
+	counts := message.Join(message.Commas, sumUpUses(b, uses, list.overridesTitle), implementations)
 	return b.Done(message.HasUses.With(b.Describe(t.Definition), counts, countTests(tests)), list.layouts(testRows)...)
 }
 
