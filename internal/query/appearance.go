@@ -91,7 +91,8 @@ func oddsOf(line, name string) Odds {
 // mayBeType reports whether what stands before a name may be its type and modifiers.
 func mayBeType(before string) bool {
 	// An attribute may have arguments, if a type follows it.
-	if end := strings.LastIndexByte(before, ')'); end >= 0 && strings.Count(before, "(") == strings.Count(before, ")") {
+	end := strings.LastIndexByte(before, ')')
+	if end >= 0 && strings.Count(before, "(") == strings.Count(before, ")") {
 		if strings.Contains(before, "=") || !strings.ContainsFunc(before[end:], unicode.IsLetter) {
 			return false
 		}

@@ -49,12 +49,6 @@ func (n *Node) Weakest() Class {
 	return weakest
 }
 
-// InTest reports whether the node is test code.
-func (n *Node) InTest() bool {
-	_, isTest := caseOf(Use{Place: Place{File: n.File}, In: n.Symbol})
-	return isTest
-}
-
 // A CallTree holds what calls some definitions, or what they call.
 type CallTree struct {
 	Roots []*Node

@@ -93,7 +93,7 @@ func (e *Explorer) holding(scope search.Scope, keep sieve, words ...string) (pat
 
 // holdingInScope is holding for the question's own scope. With no sieve, it is searched once.
 func (e *Explorer) holdingInScope(keep sieve, words ...string) []string {
-	if keep.path != nil || keep.text != nil {
+	if !keep.passesAll() {
 		return e.holding(e.opts.Scope, keep, words...)
 	}
 	key := strings.Join(words, "\n")

@@ -21,6 +21,8 @@ type sieve struct {
 	pair func(t *Target, path string) bool
 }
 
+func (s sieve) passesAll() bool { return s.path == nil && s.text == nil }
+
 func (s sieve) mayPass(path string) bool { return s.path == nil || s.path(path) }
 
 func (s sieve) passesText(path string, text []byte) bool { return s.text == nil || s.text(path, text) }
@@ -50,7 +52,7 @@ func kinOf(f *File) sieve {
 
 // orRenaming passes also the files that may offer a target to others under another name.
 func orRenaming(s sieve, targets []*Target) sieve {
-	if s.path == nil && s.text == nil {
+	if s.passesAll() {
 		return s
 	}
 	// Each family has its pattern, or nil if only a directory's index can do so.

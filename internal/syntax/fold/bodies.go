@@ -19,12 +19,12 @@ func Bodies(language lang.ID, text []byte, needs func(Span) bool) (found Folds) 
 		if !ok || !isInner && !l.opensBody(i) || isInner && l.opensType(i) {
 			continue
 		}
-		next := l.lines[i].Next
+		next, isNeeded := l.lines[i].Next, needs(whole)
 		switch {
-		case needs(whole) && sealedBlocks && l.lines[i].Indent < deepestFold:
+		case isNeeded && sealedBlocks && l.lines[i].Indent < deepestFold:
 			neededUntil = max(neededUntil, next)
 			continue
-		case !needs(whole) && !l.declaresType(i+1, next) && isClosed(l.at(inside.Span)):
+		case !isNeeded && !l.declaresType(i+1, next) && isClosed(l.at(inside.Span)):
 			found = append(found, inside)
 		}
 		i = next - 1
