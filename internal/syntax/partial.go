@@ -118,7 +118,8 @@ func overlapping(spans []Span) func(Span) bool {
 func readAround(ctx context.Context, id lang.ID, text []byte, wanted []Span) (*Facts, error) {
 	isWanted := overlapping(wanted)
 	stakes := stakes{wanted: isWanted, around: overlapping(fromMargins(text, wanted))}
-	x, err := readFolded(ctx, id, text, stakes, fold.Unneeded(id, text, fold.Need{In: isWanted}))
+	need := fold.Need{In: isWanted, PartsOfCases: true}
+	x, err := readFolded(ctx, id, text, stakes, fold.Unneeded(id, text, need))
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +129,7 @@ func readAround(ctx context.Context, id lang.ID, text []byte, wanted []Span) (*F
 		return x.facts, nil
 	}
 	isMention := overlapping(mentions)
-	need := fold.Need{In: func(s Span) bool { return isWanted(s) || isMention(s) }}
+	need.In = func(s Span) bool { return isWanted(s) || isMention(s) }
 	x, err = readFolded(ctx, id, text, stakes, fold.Unneeded(id, text, need))
 	if err != nil {
 		return nil, err
@@ -213,7 +214,9 @@ func readFolded(ctx context.Context, id lang.ID, text []byte, s stakes, folds fo
 	if err != nil {
 		return nil, err
 	}
-	if len(tree.Errors) > 0 && s.areDamaged(tree.Tree.Tree) {
+	// Where no brackets are counted, an error anywhere may be half of a block whose other half was folded.
+	hasBrackets := lang.ByID(id).Punctuation.Blocks == lang.ByBrackets
+	if len(tree.Errors) > 0 && (!hasBrackets || s.areDamaged(tree.Tree.Tree)) {
 		return nil, errNeedsAll
 	}
 	x, err := r.read(ctx, tree.Tree)

@@ -115,6 +115,14 @@ func TestWhatIsLeftOut(t *testing.T) {
 		{"a.c", withLabel + "/*\n * needle()\n */\nint documented;\n" + withLabel, "comment"},
 		{"a.h", "#ifndef G\n#ifdef skipped\nint skipped;\n# if skipped\n# endif\n#else\nint skipped;\n#endif\nint needle(void);\n#endif\n",
 			"declaration"},
+		{"a.c", "static int\nskipped(void)\n{\n\treturn 0;\n}\n/* 1) skipped */\nvoid f(void)\n{\n\tneedle();\nout:\n" +
+			"\t/* c */\n\t*skipped = 1;\n}\n", "call"},
+		{"a.c", "void f(int a)\n{\n\tswitch (a) {\n\tcase skipped:\n\t\tbreak;\n\tcase 2:\n\t\tskipped();\n" +
+			"\t\tneedle();\n\tdefault:\n\t\tskipped();\n\t}\n}\n", "call"},
+		{"a.c", "void\nf (void)\n{\n  if (a)\n    {\n      do\n\t{\n\t  skipped ();\n\t  needle ();\n\t}\n" +
+			"      while (b);\n    }\n}\n", "call"},
+		{"a.go", "package p\n\nfunc f() {\n\tswitch {\n\tcase skipped:\n\t\treturn\n\tdefault:\n\t\tskipped = 1\n" +
+			"\t\tneedle++\n\t}\n}\n", "code"},
 		{"a.py", "def f():\n    skipped()\n    a = 'needle'\n", "string"},
 		// The declaration that makes it a conversion must be kept, though its line is not wanted.
 		{"a.go", "package p\n\ntype needle int\n\nfunc a() {\n\tskipped()\n}\n\nfunc b() {\n\t_ = needle(1)\n}\n", "code"},
@@ -127,10 +135,36 @@ func TestWhatIsLeftOut(t *testing.T) {
 		if role, _ := facts.RoleAt(at); role.String() != c.role {
 			t.Errorf("%q: got the role %s, want %s", c.text, role, c.role)
 		}
+		if len(facts.Errors) > 0 {
+			t.Errorf("%q: the folds made syntax errors at %v", c.text, facts.Errors)
+		}
 		for _, line := range linesWith(text, []byte("skipped")) {
 			if !facts.Folds.Cover(Span{Start: line.End - 1, End: line.End}) {
 				t.Errorf("%q: the line at %d was parsed", c.text, line.Start)
 			}
+		}
+	}
+}
+
+func TestALineLeftOfItsBlockDoesNotEndIt(t *testing.T) {
+	if !HasGrammar("a.go") {
+		t.Skip("this build has no grammars")
+	}
+	far := strings.Repeat("  more()\n", 40)
+	for path, text := range map[string]string{
+		"comment.py": "def f():\n  first()\n#  old()\n  needle()\n",
+		"comment.rb": "def f\n  first()\n#  old()\n  needle()\n" + far + "end\n",
+		"heredoc.rb": "def f\n  a = <<END\ntext\nEND\n  needle()\n" + far + "end\n",
+		"comment.c":  "void f(void)\n{\n\tif (a) b();\n    /* or */\n\telse {\n\t    needle();\n\t}\n}\n",
+	} {
+		wanted := linesWith([]byte(text), []byte("needle"))
+		part, err := NewParser(0).ParseAround(t.Context(), path, []byte(text), wanted)
+		if err != nil {
+			t.Fatal(err)
+		}
+		around := part.Enclosing(wanted[0].End - 1)
+		if around == nil || around.Name != "f" || len(part.Errors) > 0 {
+			t.Errorf("%s: the call is in %v, with errors at %v", path, around, part.Errors)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/syntax/grammar"
 )
 
 // Bodies returns, in order, the insides of the blocks that look like a function's
@@ -11,6 +12,7 @@ import (
 // a parse can tell whether the look was right.
 func Bodies(language lang.ID, text []byte, needs func(Span) bool) (found Folds) {
 	l := newLayout(language, text)
+	defer l.release()
 	sealedBlocks := lang.ByID(language).SealedBlocks
 	neededUntil := 0 // the line that ends the needed body around line i
 	for i := 0; i < len(l.lines); i++ {
@@ -21,7 +23,7 @@ func Bodies(language lang.ID, text []byte, needs func(Span) bool) (found Folds) 
 		}
 		next, isNeeded := l.lines[i].Next, needs(whole)
 		switch {
-		case isNeeded && sealedBlocks && l.lines[i].Indent < deepestFold:
+		case isNeeded && sealedBlocks && l.lines[i].Indent < deepestFold*grammar.TabWidth:
 			neededUntil = max(neededUntil, next)
 			continue
 		case !isNeeded && !l.declaresType(i+1, next) && isClosed(l.at(inside.Span)):

@@ -56,6 +56,8 @@ type Need struct {
 	In func(Span) bool
 	// Siblings says that a statement is needed if one beside it is. Only blocks are then folded.
 	Siblings bool
+	// PartsOfCases says that it does not matter where a case of a switch ends, which no bracket marks.
+	PartsOfCases bool
 	// Inside, unless nil, reports whether the head of a needed statement needs all the statements of its block.
 	Inside func(head Span) bool
 }
@@ -68,11 +70,14 @@ type folder struct {
 	*layout
 	need  Need
 	found Folds
+	// dropped is the index of the line after the last statement that was left out.
+	dropped int
 }
 
 // Unneeded returns the largest parts of a text that hold nothing that is needed.
 func Unneeded(language lang.ID, text []byte, need Need) Folds {
 	f := &folder{layout: newLayout(language, text), need: need}
+	defer f.release()
 	f.statements(0, len(f.lines), !need.Siblings, 0)
 	return f.found
 }
@@ -80,73 +85,79 @@ func Unneeded(language lang.ID, text []byte, need Need) Folds {
 // statements folds lines[from:to], leaving out whole statements if it may.
 func (f *folder) statements(from, to int, mayDrop bool, depth int) {
 	afterWhole := true    // the last statement was seen to end
-	dropped := -1         // the line after the last statement that was left out
 	isDocumented := false // a needed comment comes before, and belongs to the next statement
 	for start := from; start < to; {
 		end := f.statementEnd(start, to)
-		isAside := f.isAside(start, end)
-		if mayDrop && afterWhole && !isDocumented {
-			if after, ok := f.unneededConditional(start, to); ok {
-				end, isAside = after, true
+		isNeeded := f.need.In(f.span(start, end))
+		if mayDrop && afterWhole && !isNeeded && !isDocumented {
+			after, ok := f.unneededRun(start, end, to)
+			if ok {
+				f.drop(start, after)
+				start = after
+				continue
 			}
 		}
-		span := f.span(start, end)
-		isWhole := afterWhole && (isAside || f.endsStatement(end, to))
-		isNeeded := f.need.In(span)
-
-		switch {
-		case !mayDrop || isNeeded || isDocumented || !isWhole || !isClosed(f.at(span)):
-			f.blocks(start, end, isNeeded, depth)
-		case dropped == start:
-			f.found[len(f.found)-1].End = span.End
-			dropped = end
-		case !isAside || !f.needsFiller():
-			f.found = append(f.found, Fold{span, f.needsFiller()})
-			dropped = end
-		}
-		if f.isComment(start) || bytes.HasPrefix(f.line(start), []byte("/*")) {
-			isDocumented = isDocumented || isNeeded
-		} else {
-			isDocumented = false
-		}
-		if !isAside {
+		f.blocks(start, end, isNeeded, depth)
+		isDocumented = (isDocumented || isNeeded) && (f.isComment(start, start+1) || f.line(start)[0] == '/')
+		if !f.isAside(start, end) {
 			afterWhole = f.endsStatement(end, to)
 		}
 		start = end
 	}
 }
 
-// unneededConditional returns the index of the line after the #endif, if a line is
-// an #if of whole statements that can be left out together. One by one its directives could not.
-func (f *folder) unneededConditional(start, to int) (after int, ok bool) {
-	if f.Blocks != lang.ByBrackets || nesting(f.line(start)) <= 0 {
-		return 0, false
-	}
-	depth, afterWhole := 0, true
-	for after = start; after < to && depth < deepestFold; {
-		at := after
-		after = f.statementEnd(at, to)
-		if !f.isAside(at, after) {
-			afterWhole = f.endsStatement(after, to)
+// unneededRun returns the index of the line after the shortest run of pieces that can
+// be left out together, from one that is not needed at lines[start:end]. A piece may
+// not stand alone: a label, a return type on a line of its own, an #if.
+func (f *folder) unneededRun(start, end, to int) (after int, ok bool) {
+	// A run that is still open after so many statements, outside an #if, is given up.
+	const mostOpen = 4
+	var sum balance
+	isWhole, open := true, 0
+	for at := start; ; at, end = end, f.statementEnd(end, to) {
+		if f.isComment(at, end) {
+			sum.addComment(f.at(f.span(at, end)))
+		} else {
+			sum.add(f.at(f.span(at, end)))
 		}
-		depth += nesting(f.line(at))
-		if depth == 0 {
-			span := f.span(start, after)
-			return after, afterWhole && !f.need.In(span) && isClosed(f.at(span))
+		if !f.isAside(at, end) {
+			isWhole = f.endsStatement(end, to)
+		}
+		if isWhole && sum.isClosed() {
+			return end, at == start || !f.need.In(f.span(start, end))
+		}
+		open += oneIf(isWhole && sum.conditions == 0)
+		if end == to || sum.endsOuter || open > mostOpen || sum.conditions >= deepestFold {
+			return 0, false
 		}
 	}
-	return 0, false
+}
+
+// drop leaves out lines[start:end], in one fold with any that were left out just before.
+func (f *folder) drop(start, end int) {
+	span, last := f.span(start, end), len(f.found)-1
+	switch {
+	case start > 0 && f.dropped == start:
+		f.found[last].End = span.End
+	case f.needsFiller() && f.isComment(start, end):
+		return // a filler may not stand wherever a comment may
+	default:
+		f.found = append(f.found, Fold{span, f.needsFiller()})
+	}
+	f.dropped = end
 }
 
 // statementEnd returns the index of the line after the statement that starts at
-// another, which includes what a decorator or an attribute belongs to.
+// another, which includes what a decorator or an attribute belongs to, and the while of a do.
 func (f *folder) statementEnd(start, to int) int {
 	decorated := false
 	for {
 		isDecorator := f.line(start)[0] == '@' || bytes.HasPrefix(f.line(start), []byte("#["))
-		decorated = isDecorator || decorated && f.isComment(start)
+		decorated = isDecorator || decorated && f.isComment(start, start+1)
+		isDo := string(f.line(start)) == "do" || string(f.line(start)) == "do {"
 		start = grammar.PieceEnd(f.text, f.lines[:to], start)
-		if !decorated || start == to {
+		hasWhile := isDo && start < to && bytes.HasPrefix(f.line(start), []byte("while"))
+		if start == to || !decorated && !hasWhile {
 			return start
 		}
 	}
@@ -155,8 +166,8 @@ func (f *folder) statementEnd(start, to int) int {
 // isAside reports whether lines[start:end] are a comment or a whole directive,
 // which may stand within a statement as well as between two.
 func (f *folder) isAside(start, end int) bool {
-	if f.isComment(start) {
-		return end == start+1
+	if f.isComment(start, end) {
+		return true
 	}
 	if f.line(start)[0] != '#' || start > 0 && f.isContinued(start-1) {
 		return false
@@ -169,27 +180,31 @@ func (f *folder) isAside(start, end int) bool {
 	return !bytes.HasPrefix(f.line(start), []byte("#["))
 }
 
-func (f *folder) isComment(i int) bool {
-	if f.Blocks != lang.ByBrackets {
-		return f.line(i)[0] == '#'
-	}
-	return bytes.HasPrefix(f.line(i), []byte("//"))
-}
-
 // endsStatement reports whether a statement surely ends before a line.
 func (f *folder) endsStatement(next, to int) bool {
 	line := f.line(next - 1)
+	if bytes.HasSuffix(line, []byte("*/")) {
+		comment := bytes.LastIndex(line, []byte("/*"))
+		if comment > 0 {
+			line = bytes.TrimRight(line[:comment], " \t")
+		}
+	}
 	last := line[len(line)-1]
 	endsLine := ascii.IsWord(last) || strings.IndexByte(")]\"'`", last) >= 0
 	ends := last == ';' || last == '}' || bytes.HasSuffix(line, []byte("*/")) || endsLine && f.LinesEnd
 	if !ends || line[0] == '#' || bytes.Contains(line, []byte(" //")) || bytes.Contains(line, []byte(" #")) {
 		return false
 	}
-	for next < to && f.isComment(next) {
-		next++
+	for next < to && f.isComment(next, f.lines[next].Next) {
+		next = f.lines[next].Next
 	}
-	// An operator or a bracket could go on with the line before.
-	return next == to || ascii.IsWord(f.line(next)[0]) || strings.IndexByte("@#$/", f.line(next)[0]) >= 0
+	if next >= to {
+		return true
+	}
+	// Without a semicolon, an operator or a bracket could go on with the line before.
+	first := f.line(next)[0]
+	startsAnew := last == ';' || ascii.IsWord(first) || strings.IndexByte("@#$/", first) >= 0
+	return startsAnew && !grammar.Continues(f.line(next))
 }
 
 // blocks folds what is indented in the statement at lines[start:end].
@@ -204,8 +219,13 @@ func (f *folder) blocks(start, end int, isNeeded bool, depth int) {
 			f.found = append(f.found, inside)
 			continue
 		}
+		isCase := f.need.PartsOfCases && f.Blocks == lang.ByBrackets && isCase(f.line(i))
+		if isCase && !f.need.In(f.span(i, to)) && f.endsStatement(to, to) && isClosed(f.at(f.span(i, to))) {
+			f.drop(i, to)
+			continue
+		}
 		isLookedAt := isNeeded && f.need.Inside != nil && f.need.Inside(f.span(start, i+1))
-		f.statements(i+1, to, ok && !isLookedAt && !f.need.Siblings, depth+1)
+		f.statements(i+1, to, isCase || ok && !isLookedAt && !f.need.Siblings, depth+1)
 	}
 }
 

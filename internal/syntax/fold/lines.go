@@ -2,6 +2,8 @@ package fold
 
 import (
 	"bytes"
+	"slices"
+	"sync"
 
 	"github.com/sigrep/sigrep/internal/ascii"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -15,47 +17,80 @@ type layout struct {
 	lines []grammar.Line
 }
 
+// layouts spares each text the memory for its lines, which is as large as the text.
+var layouts = sync.Pool{New: func() any { return new(layout) }}
+
+// newLayout returns the layout of a text, which the caller releases.
 func newLayout(language lang.ID, text []byte) *layout {
-	l := &layout{Punctuation: lang.ByID(language).Punctuation, text: text, lines: grammar.Lines(text)}
-	if l.Blocks == lang.ByBrackets && l.indentStrays() {
-		grammar.Nest(l.lines)
-	}
+	l := layouts.Get().(*layout)
+	l.Punctuation, l.text = lang.ByID(language).Punctuation, text
+	l.lines = slices.Grow(l.lines[:0], bytes.Count(text, []byte("\n"))+1)
+	l.lines = grammar.AppendLines(l.lines, text)
+	l.indentStrays()
+	grammar.Nest(l.lines)
 	return l
 }
 
-// indentStrays gives labels and directives, which stand at the margin, the
-// indentation of their block. It reports whether there were any.
-func (l *layout) indentStrays() (changed bool) {
-	next := len(l.lines) // the next line that is no stray
-	for i := len(l.lines) - 1; i > 0; i-- {
-		if l.lines[i].Indent > 1 || !isStray(l.line(i)) {
+func (l *layout) release() {
+	const mostKept = 1 << 15
+	if cap(l.lines) <= mostKept {
+		l.text = nil
+		layouts.Put(l)
+	}
+}
+
+// indentStrays gives labels, directives and comments, which may stand left of
+// their block, the indentation of that block.
+func (l *layout) indentStrays() {
+	next := len(l.lines) - 1 // the next line that is no stray, or the last
+	for i := next - 1; i > 0; i-- {
+		if !l.isStray(i) {
 			next = i
 			continue
 		}
-		if next == len(l.lines) {
-			continue
-		}
 		indent := l.lines[next].Indent
-		if l.line(next)[0] == '}' {
+		if l.line(next)[0] == '}' || l.Blocks == lang.ByEnd && string(l.line(next)) == "end" {
 			indent = max(indent+1, l.lines[i-1].Indent)
 		}
 		// What is indented after a directive with a backslash is its own.
-		if indent > l.lines[i].Indent && !l.isContinued(i) {
-			l.lines[i].Indent, changed = indent, true
+		if !l.isContinued(i) {
+			l.lines[i].Indent = max(l.lines[i].Indent, indent)
 		}
 	}
-	return changed
 }
 
-func isStray(line []byte) bool {
-	if line[0] == '#' {
+func (l *layout) isStray(i int) bool {
+	line := l.line(i)
+	switch {
+	case line[0] == '#':
 		return true
+	case line[0] == '/':
+		return l.isComment(i, i+1)
 	}
-	name, isLabel := bytes.CutSuffix(line, []byte(":"))
-	for i := 0; isLabel && i < len(name); i++ {
-		isLabel = ascii.IsWord(name[i])
+	return line[len(line)-1] == ':' && l.Blocks == lang.ByBrackets && l.lines[i].Indent <= grammar.TabWidth && isLabel(line)
+}
+
+func isLabel(line []byte) bool {
+	name := line[:len(line)-1]
+	return !isCase(line) && !slices.ContainsFunc(name, func(c byte) bool { return !ascii.IsWord(c) })
+}
+
+// isCase reports whether a line is the head of one case of a switch, and no more.
+func isCase(line []byte) bool {
+	return line[len(line)-1] == ':' && (bytes.HasPrefix(line, []byte("case ")) || string(line) == "default:")
+}
+
+// isComment reports whether lines[start:end] are one comment.
+func (l *layout) isComment(start, end int) bool {
+	text := l.at(l.span(start, end))
+	switch {
+	case l.Blocks != lang.ByBrackets:
+		return text[0] == '#' && end == start+1
+	case bytes.HasPrefix(text, []byte("//")):
+		return end == start+1
 	}
-	return isLabel
+	inside, isBlock := bytes.CutPrefix(text, []byte("/*"))
+	return isBlock && len(inside) >= 2 && bytes.Index(inside, []byte("*/")) == len(inside)-2
 }
 
 func (l *layout) line(i int) []byte { return l.text[l.lines[i].Start:l.lines[i].End] }
@@ -69,55 +104,3 @@ func (l *layout) span(from, to int) Span {
 
 func (l *layout) at(s Span) []byte { return l.text[s.Start:s.End] }
 
-// isMark holds the bytes that isClosed looks at.
-var isMark = [256]bool{
-	'{': true, '}': true, '(': true, ')': true, '[': true, ']': true,
-	'`': true, '"': true, '\'': true, '/': true, '?': true, '#': true,
-}
-
-// isClosed reports whether some text, by its counts, ends all that it begins.
-func isClosed(text []byte) bool {
-	var counts [256]int32
-	var comments, tags, conditions, triples int
-	for i, c := range text {
-		if !isMark[c] {
-			continue
-		}
-		counts[c]++
-		rest := text[i+1:]
-		switch c {
-		case '/':
-			comments += oneIf(len(rest) > 0 && rest[0] == '*') - oneIf(i > 0 && text[i-1] == '*')
-		case '?':
-			tags += oneIf(i > 0 && text[i-1] == '<') - oneIf(len(rest) > 0 && rest[0] == '>')
-		case '\'':
-			triples += oneIf(bytes.HasPrefix(rest, []byte("''")) && (i == 0 || text[i-1] != c))
-		case '#':
-			if i > 0 && text[i-1] != '\n' {
-				break
-			}
-			conditions += nesting(text[i:])
-			if conditions < 0 || conditions == 0 && bytes.HasPrefix(bytes.TrimLeft(rest, " \t"), []byte("el")) {
-				return false
-			}
-		}
-	}
-	return counts['{'] == counts['}'] && counts['('] == counts[')'] && counts['['] == counts[']'] &&
-		counts['`']%2 == 0 && counts['"']%2 == 0 && triples%2 == 0 && comments == 0 && tags == 0 && conditions == 0
-}
-
-// nesting returns 1 for a line that starts with an #if of any kind, -1 for an #endif, and otherwise 0.
-func nesting(line []byte) int {
-	if line[0] != '#' {
-		return 0
-	}
-	directive := bytes.TrimLeft(line[1:], " \t")
-	return oneIf(bytes.HasPrefix(directive, []byte("if"))) - oneIf(bytes.HasPrefix(directive, []byte("endif")))
-}
-
-func oneIf(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
-}

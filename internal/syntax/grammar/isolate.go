@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"sort"
@@ -25,7 +26,8 @@ func (g *Grammar) Isolate(ctx context.Context, tree *Tree) (*Tree, error) {
 	if len(lost) == 0 || len(tree.Text) > longestIsolated {
 		return nil, nil
 	}
-	s := &isolation{ctx: ctx, grammar: g, text: tree.Prepared, lines: Lines(tree.Prepared), lost: lost}
+	s := &isolation{ctx: ctx, grammar: g, text: tree.Prepared, lines: AppendLines(nil, tree.Prepared), lost: lost}
+	Nest(s.lines)
 	s.budget = isolationCost * (len(s.text) + 1<<10)
 	first := 0
 	if g.opening != "" {
@@ -101,7 +103,8 @@ func (s *isolation) source(from, to int) []byte {
 		return nil
 	}
 	span := s.span(from, to)
-	return slices.Concat(s.text[span.Start-s.lines[from].Indent:span.End], []byte("\n"))
+	margin := bytes.LastIndexByte(s.text[:span.Start], '\n') + 1
+	return slices.Concat(s.text[margin:span.End], []byte("\n"))
 }
 
 func (s *isolation) isLost(span Span) bool {

@@ -9,46 +9,48 @@ import (
 // A Line is one that is not blank, without the white space at its ends.
 type Line struct {
 	Span
+	// Indent is its first column, with a tab stop at every TabWidth.
 	Indent int
-	// Next is the index of the first later line that is indented no more than this one.
+	// Next is the index of the first later line that is indented no more than this one. See Nest.
 	Next int
 }
 
-// Lines returns the lines of a text, nested by their indentation.
-func Lines(text []byte) []Line {
-	lines := make([]Line, 0, bytes.Count(text, []byte("\n"))+1)
-	at := 0
-	for whole := range bytes.Lines(text) {
-		l := Line{Span: Span{Start: at, End: at + len(whole)}}
-		at = l.End
-		for l.Start < l.End && ascii.IsSpace(text[l.Start]) {
-			l.Start++
-			l.Indent++
+// TabWidth is the one that code which mixes tabs and spaces is written for.
+const TabWidth = 8
+
+// AppendLines appends the lines of a text.
+func AppendLines(lines []Line, text []byte) []Line {
+	for start, next := 0, 0; start < len(text); start = next {
+		end := start + bytes.IndexByte(text[start:], '\n')
+		if end < start {
+			end = len(text)
 		}
-		for l.Start < l.End && ascii.IsSpace(text[l.End-1]) {
-			l.End--
+		next = end + 1
+		indent := 0
+		for ; start < end && ascii.IsSpace(text[start]); start++ {
+			if text[start] == '\t' {
+				indent |= TabWidth - 1
+			}
+			indent++
 		}
-		if l.Start == l.End {
-			continue
+		for start < end && ascii.IsSpace(text[end-1]) {
+			end--
 		}
-		lines = append(lines, l)
+		if start < end {
+			lines = append(lines, Line{Span: Span{Start: start, End: end}, Indent: indent})
+		}
 	}
-	Nest(lines)
 	return lines
 }
 
 // Nest sets the Next of each line from the Indent of all.
 func Nest(lines []Line) {
-	var open []int
-	for i := range lines {
-		for len(open) > 0 && lines[open[len(open)-1]].Indent >= lines[i].Indent {
-			lines[open[len(open)-1]].Next = i
-			open = open[:len(open)-1]
+	for i := len(lines) - 1; i >= 0; i-- {
+		next := i + 1
+		for next < len(lines) && lines[next].Indent > lines[i].Indent {
+			next = lines[next].Next
 		}
-		open = append(open, i)
-	}
-	for _, i := range open {
-		lines[i].Next = len(lines)
+		lines[i].Next = next
 	}
 }
 
@@ -56,13 +58,14 @@ func Nest(lines []Line) {
 // indented under it, and any that go on with the same construct, as "} else {" does.
 func PieceEnd(text []byte, lines []Line, start int) int {
 	end := lines[start].Next
-	for end < len(lines) && continues(text[lines[end].Start:lines[end].End]) {
+	for end < len(lines) && Continues(text[lines[end].Start:lines[end].End]) {
 		end = lines[end].Next
 	}
 	return min(end, len(lines))
 }
 
-func continues(line []byte) bool {
+// Continues reports whether a line goes on with the construct before it.
+func Continues(line []byte) bool {
 	word := 0
 	for word < len(line) && ascii.IsWord(line[word]) {
 		word++
