@@ -41,8 +41,9 @@ func (p *Program) command() (*exec.Cmd, error) {
 	return &exec.Cmd{
 		Path: path,
 		Args: append([]string{os.Args[0]}, p.args...),
-		// One thread parses, and more would only cost memory.
-		Env: append(os.Environ(), "GOMAXPROCS=1", "MALLOC_ARENA_MAX=1"),
+		// One thread parses. With no second processor idle, the runtime would take the first
+		// away during each call of C, and spend an eighth of the time on handing it about.
+		Env: append(os.Environ(), "GOMAXPROCS=2", "MALLOC_ARENA_MAX=1"),
 	}, nil
 }
 
