@@ -23,6 +23,31 @@ func isClosed(text []byte) bool {
 	return b.isClosed()
 }
 
+// closedParts cuts a text wherever a block ends at the margin, before a blank line, and
+// yields the parts that are closed.
+func closedParts(text []byte) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		var sum balance
+		start, counted := 0, 0
+		for brace := range indexes(text, '}') {
+			if brace == 0 || text[brace-1] != '\n' {
+				continue
+			}
+			sum.add(text[counted : brace+1])
+			counted = brace + 1
+			rest := bytes.TrimPrefix(text[counted:], []byte(";"))
+			if !bytes.HasPrefix(rest, []byte("\n\n")) && !bytes.HasPrefix(rest, []byte("\r\n\r\n")) {
+				continue
+			}
+			end := len(text) - len(rest)
+			if sum.isClosed() && !yield(Span{Start: start, End: end}) {
+				return
+			}
+			start, sum = end, balance{}
+		}
+	}
+}
+
 func (b *balance) isClosed() bool {
 	return b.braces == 0 && b.parentheses == 0 && b.brackets == 0 && b.comments == 0 && b.tags == 0 &&
 		b.conditions == 0 && b.quotes%2 == 0 && b.backquotes%2 == 0 && b.triples%2 == 0 && !b.endsOuter

@@ -11,7 +11,7 @@ import (
 // body or a variable's table, and that are not needed. Every head is kept. Only
 // a parse can tell whether the look was right.
 func Bodies(language lang.ID, text []byte, needs func(Span) bool) (found Folds) {
-	l := newLayout(language, text)
+	l := newLayout(language, text, Span{End: len(text)})
 	defer l.release()
 	sealedBlocks := lang.ByID(language).SealedBlocks
 	neededUntil := 0 // the line that ends the needed body around line i

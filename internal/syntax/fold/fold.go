@@ -75,8 +75,29 @@ type folder struct {
 }
 
 // Unneeded returns the largest parts of a text that hold nothing that is needed.
-func Unneeded(language lang.ID, text []byte, need Need) Folds {
-	f := &folder{layout: newLayout(language, text), need: need}
+func Unneeded(language lang.ID, text []byte, need Need) (found Folds) {
+	at := 0
+	// Most of a long text goes in large parts, whose lines need never be looked at.
+	if lang.ByID(language).Punctuation.Blocks == lang.ByBrackets && !need.Siblings {
+		for part := range closedParts(text) {
+			switch {
+			case need.In(part):
+				continue
+			case at > 0 && at == part.Start:
+				found[len(found)-1].End = part.End
+			default:
+				found = appendUnneeded(found, language, text, Span{Start: at, End: part.Start}, need)
+				found = append(found, Fold{Span: part})
+			}
+			at = part.End
+		}
+	}
+	return appendUnneeded(found, language, text, Span{Start: at, End: len(text)}, need)
+}
+
+// appendUnneeded appends the folds of some statements at the top of a text, line by line.
+func appendUnneeded(found Folds, language lang.ID, text []byte, part Span, need Need) Folds {
+	f := &folder{layout: newLayout(language, text, part), need: need, found: found}
 	defer f.release()
 	f.statements(0, len(f.lines), !need.Siblings, 0)
 	return f.found

@@ -20,12 +20,12 @@ type layout struct {
 // layouts spares each text the memory for its lines, which is as large as the text.
 var layouts = sync.Pool{New: func() any { return new(layout) }}
 
-// newLayout returns the layout of a text, which the caller releases.
-func newLayout(language lang.ID, text []byte) *layout {
+// newLayout returns the layout of a part of a text, which the caller releases.
+func newLayout(language lang.ID, text []byte, part Span) *layout {
 	l := layouts.Get().(*layout)
 	l.Punctuation, l.text = lang.ByID(language).Punctuation, text
-	l.lines = slices.Grow(l.lines[:0], bytes.Count(text, []byte("\n"))+1)
-	l.lines = grammar.AppendLines(l.lines, text)
+	l.lines = slices.Grow(l.lines[:0], count(l.at(part), '\n')+1)
+	l.lines = grammar.AppendLines(l.lines, text[:part.End], part.Start)
 	l.indentStrays()
 	grammar.Nest(l.lines)
 	return l

@@ -26,7 +26,7 @@ func (g *Grammar) Isolate(ctx context.Context, tree *Tree) (*Tree, error) {
 	if len(lost) == 0 || len(tree.Text) > longestIsolated {
 		return nil, nil
 	}
-	s := &isolation{ctx: ctx, grammar: g, text: tree.Prepared, lines: AppendLines(nil, tree.Prepared), lost: lost}
+	s := &isolation{ctx: ctx, grammar: g, text: tree.Prepared, lines: AppendLines(nil, tree.Prepared, 0), lost: lost}
 	Nest(s.lines)
 	s.budget = isolationCost * (len(s.text) + 1<<10)
 	first := 0

@@ -18,9 +18,9 @@ type Line struct {
 // TabWidth is the one that code which mixes tabs and spaces is written for.
 const TabWidth = 8
 
-// AppendLines appends the lines of a text.
-func AppendLines(lines []Line, text []byte) []Line {
-	for start, next := 0, 0; start < len(text); start = next {
+// AppendLines appends the lines of a text, from an offset on.
+func AppendLines(lines []Line, text []byte, from int) []Line {
+	for start, next := from, 0; start < len(text); start = next {
 		end := start + bytes.IndexByte(text[start:], '\n')
 		if end < start {
 			end = len(text)
