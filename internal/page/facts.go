@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/sigrep/sigrep/internal/match"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -26,7 +27,8 @@ func factsAround(
 		offsets = append(offsets, line.Start)
 	}
 	slices.Sort(offsets) // the rows of several terms come term by term
-	facts, err := parser.ParseAround(ctx, path, text, paragraphsAt(text, offsets))
+	wanted := paragraphsAt(text, offsets)
+	facts, err := parser.ParseAround(ctx, path, text, wanted)
 	if err != nil || !withComments || len(facts.Folds) == 0 {
 		return facts, err
 	}
@@ -37,10 +39,15 @@ func factsAround(
 		}
 	}
 	slices.Sort(offsets)
-	return parser.ParseAround(ctx, path, text, paragraphsAt(text, offsets))
+	wider := paragraphsAt(text, offsets)
+	if slices.Equal(wider, wanted) {
+		return facts, nil
+	}
+	return parser.ParseAround(ctx, path, text, wider)
 }
 
-// paragraphsAt returns the runs of lines, between blank ones, that hold some offsets, which are in order.
+// paragraphsAt returns the runs of lines that hold some offsets, which are in order.
+// A run ends at a blank line, or with a statement.
 func paragraphsAt(text []byte, offsets []int) (spans []syntax.Span) {
 	for _, offset := range offsets {
 		if len(spans) > 0 && offset < spans[len(spans)-1].End {
@@ -53,6 +60,9 @@ func paragraphsAt(text []byte, offsets []int) (spans []syntax.Span) {
 				break
 			}
 			end += len(line)
+			if endsStatement(line) {
+				break
+			}
 		}
 		floor := 0
 		if len(spans) > 0 {
@@ -60,7 +70,7 @@ func paragraphsAt(text []byte, offsets []int) (spans []syntax.Span) {
 		}
 		for start > floor {
 			previous := bytes.LastIndexByte(text[:start-1], '\n') + 1
-			if isBlank(text[previous:start]) {
+			if isBlank(text[previous:start]) || endsStatement(text[previous:start]) {
 				break
 			}
 			start = previous
@@ -71,3 +81,9 @@ func paragraphsAt(text []byte, offsets []int) (spans []syntax.Span) {
 }
 
 func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
+
+// endsStatement reports whether a line ends in a semicolon, and is not like one of a comment.
+func endsStatement(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return bytes.HasSuffix(line, []byte(";")) && strings.IndexByte("/*#", line[0]) < 0
+}

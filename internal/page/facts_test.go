@@ -13,7 +13,7 @@ func TestALongFileIsNamedAsIfParsedWhole(t *testing.T) {
 	for path, definition := range map[string]string{
 		"a.go": "// f%[1]d works.\n// It takes no rest.\nfunc f%[1]d() {\n\tprepare()\n\n\tsend(%[1]d)\n\n\tfinish()\n}\n\n",
 		"a.py": "# f%[1]d works.\r\ndef f%[1]d():\r\n    prepare()\r\n\r\n    send(%[1]d)\r\n\r\n    finish()\r\n\r\n",
-		"a.c":  "/**\n * f%[1]d works.\n */\nvoid f%[1]d(void)\n{\n\tprepare();\n\n\tsend(%[1]d);\n\n\tfinish();\n}\n\n",
+		"a.c":  "int v%[1]d;\n// f%[1]d works:\n//  f%[1]d();\n/**\n * Always.\n */\nvoid f%[1]d(void)\n{\n\tprepare();\n\n\tsend(%[1]d);\n\n\tfinish();\n}\n\n",
 	} {
 		var source strings.Builder
 		for i := 0; source.Len() < smallText; i++ {
