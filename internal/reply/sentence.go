@@ -161,22 +161,30 @@ func (s Style) spell(call json.RawMessage) string {
 }
 
 // sentenceJSON is the JSON of a sentence that is not a plain value.
-type sentenceJSON struct {
+type sentenceJSON[Value any] struct {
 	Code   message.Code    `json:"code,omitempty"`
-	Values []Sentence      `json:"values,omitempty"`
+	Values []Value         `json:"values,omitempty"`
 	Call   json.RawMessage `json:"call,omitempty"`
 	Text   string          `json:"text,omitempty"`
 }
 
 // MarshalJSON implements [json.Marshaler].
-func (said Sentence) MarshalJSON() ([]byte, error) {
+func (said Sentence) MarshalJSON() ([]byte, error) { return args.Encode(said.plain()), nil }
+
+// plain returns what a sentence is in JSON, with no Sentence in it: the encoder
+// would check the JSON of an inner one again for each around it.
+func (said Sentence) plain() any {
 	switch {
 	case said.Number != nil:
-		return args.Encode(*said.Number), nil
+		return *said.Number
 	case said.Code == "" && said.Call == nil:
-		return args.Encode(said.Text), nil
+		return said.Text
 	}
-	return args.Encode(sentenceJSON{said.Code, said.Values, said.Call, said.Text}), nil
+	values := make([]any, len(said.Values))
+	for i, value := range said.Values {
+		values[i] = value.plain()
+	}
+	return sentenceJSON[any]{said.Code, values, said.Call, said.Text}
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
@@ -185,7 +193,7 @@ func (said *Sentence) UnmarshalJSON(data []byte) error {
 	case '"':
 		return json.Unmarshal(data, &said.Text)
 	case '{':
-		var object sentenceJSON
+		var object sentenceJSON[Sentence]
 		err := json.Unmarshal(data, &object)
 		*said = Sentence{Code: object.Code, Values: object.Values, Call: object.Call, Text: object.Text}
 		return err
