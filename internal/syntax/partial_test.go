@@ -36,7 +36,8 @@ func differenceIn(spans []Span, text []byte, part, whole *Facts) string {
 				role, isCandidate := f.RoleOf(start, end)
 				function, _ := f.FunctionAt(start)
 				around := cmp.Or(f.Enclosing(start), &Symbol{})
-				return fmt.Sprintf("%s (%b) %v in %q and the function at %d", role, role, isCandidate, around.Name, function.StartLine)
+				return fmt.Sprintf("%s (%b) %v in %q and the function at %d-%d",
+					role, role, isCandidate, around.Name, function.StartLine, function.EndLine)
 			}
 			if tell(part) != tell(whole) {
 				return fmt.Sprintf("%s in %q is %s, and in the whole text %s", text[start:end], text[s.Start:s.End], tell(part), tell(whole))

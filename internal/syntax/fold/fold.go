@@ -119,6 +119,7 @@ func (f *folder) statements(from, to int, mayDrop bool, depth int) {
 			}
 		}
 		f.blocks(start, end, isNeeded, depth)
+		f.dropped = 0 // a fold within the statement must end with it
 		isDocumented = (isDocumented || isNeeded) && (f.isComment(start, start+1) || f.line(start)[0] == '/')
 		if !f.isAside(start, end) {
 			afterWhole = f.endsStatement(end, to)
