@@ -7,13 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/sigrep/sigrep/internal/display"
-	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/request"
 )
 
@@ -210,17 +208,7 @@ func (a *app) join(l commandLine) string {
 	if slices.ContainsFunc(l.operands, looksLikeFlag) || l.command.Name() == "diff" && l.operands != nil {
 		words = append(words, "--")
 	}
-	words = append(words, l.operands...)
-	for i, word := range words {
-		if word == "" || strings.ContainsFunc(word, needsQuotes) {
-			words[i] = ssh.Quote(word)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func needsQuotes(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:=,@+", r)
+	return display.Command(append(words, l.operands...))
 }
 
 // settingFlags returns the settings that were typed, as they were typed, and the

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"runtime"
 	"strings"
-	"unicode"
 
-	"github.com/sigrep/sigrep/internal/host/ssh"
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // An ownCommand is the method of a client that keeps its servers in a file that
@@ -21,7 +19,7 @@ type ownCommand struct {
 	taken, absent string
 }
 
-func (c ownCommand) Text(s Server) string { return commandLine(c.add(s)) }
+func (c ownCommand) Text(s Server) string { return display.Command(c.add(s)) }
 
 func (ownCommand) byHand(Server) string { return "Run this in the project, or give --write." }
 
@@ -47,7 +45,7 @@ func (c ownCommand) Remove(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "Ran " + commandLine(c.remove), nil
+	return "Ran " + display.Command(c.remove), nil
 }
 
 // A commandError is a client's command that failed.
@@ -59,9 +57,9 @@ type commandError struct {
 
 func (e *commandError) Error() string {
 	if errors.Is(e.cause, exec.ErrNotFound) {
-		return fmt.Sprintf("%s is not on PATH; install it, then try again or run: %s", e.words[0], commandLine(e.words))
+		return fmt.Sprintf("%s is not on PATH; install it, then try again or run: %s", e.words[0], display.Command(e.words))
 	}
-	return fmt.Sprintf("%s failed (%v)\n%s", commandLine(e.words), e.cause, e.output)
+	return fmt.Sprintf("%s failed (%v)\n%s", display.Command(e.words), e.cause, e.output)
 }
 
 func run(ctx context.Context, words []string) error {
@@ -76,26 +74,4 @@ func run(ctx context.Context, words []string) error {
 func printed(err error, text string) bool {
 	failure, ok := errors.AsType[*commandError](err)
 	return ok && text != "" && strings.Contains(failure.output, text)
-}
-
-func commandLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = quote(word)
-	}
-	return strings.Join(quoted, " ")
-}
-
-// quote makes one word for a POSIX shell, or on Windows for PowerShell.
-func quote(word string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:=", r)
-	}
-	switch {
-	case !strings.ContainsFunc(word, special):
-		return word
-	case runtime.GOOS == "windows":
-		return "'" + strings.ReplaceAll(word, "'", "''") + "'"
-	}
-	return ssh.Quote(word)
 }

@@ -15,8 +15,8 @@ import (
 	"syscall"
 
 	"github.com/sigrep/sigrep/internal/dirfd"
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host"
-	"github.com/sigrep/sigrep/internal/host/ssh"
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/pool"
 )
@@ -40,7 +40,7 @@ type step string
 func command(words ...string) step {
 	var line strings.Builder
 	for _, word := range words {
-		line.WriteString(" " + ssh.Quote(word))
+		line.WriteString(" " + display.ShellWord(word))
 	}
 	return step(line.String())
 }

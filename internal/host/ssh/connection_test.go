@@ -17,6 +17,7 @@ import (
 
 	"github.com/pkg/sftp"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
 )
@@ -54,7 +55,7 @@ func TestLoginShellsWithNoisyStartUpFiles(t *testing.T) {
 				t.Fatalf("got %+v, %v", env, err)
 			}
 			var out strings.Builder
-			exit, err := h.Shell(t.Context(), Line{Text: `cat file; echo "$PATH" >&2; printf %s ` + Quote(odd) + "; exit 7"}, &out)
+			exit, err := h.Shell(t.Context(), Line{Text: `cat file; echo "$PATH" >&2; printf %s ` + display.ShellWord(odd) + "; exit 7"}, &out)
 			if exit.Status != 7 || err != nil || out.String() != "text"+env.Path+"\n"+odd {
 				t.Errorf("got %q, %+v, %v", &out, exit, err)
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
@@ -158,7 +159,7 @@ func (r route) entry() string {
 	}
 	line := "exec"
 	for _, word := range r.config.Exec {
-		line += " " + Quote(word)
+		line += " " + display.ShellWord(word)
 	}
 	return line + " /bin/sh\n"
 }

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/testenv"
 	"github.com/sigrep/sigrep/internal/testenv/sshd"
@@ -123,7 +124,8 @@ func newBeacon(t *testing.T, h *Host) beacon {
 	t.Helper()
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	output(t, h, host.Command{Name: "mkfifo", Args: []string{pipe}})
-	b := beacon{"(trap '' HUP TERM; echo before; exec sleep 900 >" + Quote(pipe) + ") & wait", make(chan struct{}), make(chan struct{})}
+	script := "(trap '' HUP TERM; echo before; exec sleep 900 >" + display.ShellWord(pipe) + ") & wait"
+	b := beacon{script, make(chan struct{}), make(chan struct{})}
 	go func() {
 		if f, err := os.Open(pipe); err == nil {
 			close(b.up)
@@ -158,7 +160,7 @@ func TestCancelLetsACommandTidyUpAndEndsItsOtherGroups(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	go func() { <-b.up; cancel() }()
-	line := "trap 'true >tidied' TERM; timeout 900 sh -c " + Quote(b.script) + " & wait"
+	line := "trap 'true >tidied' TERM; timeout 900 sh -c " + display.ShellWord(b.script) + " & wait"
 	if _, err := h.Shell(ctx, Line{Text: line}, io.Discard); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/display"
 )
 
 // keptFiles is how many files a connection's scratch directory holds.
@@ -52,7 +54,7 @@ func (c *connection) removeOrphans() {
 	orphans := slices.Clone(h.orphans)
 	h.mu.Unlock()
 	for _, orphan := range orphans {
-		_, answered := c.tell("(rm -rf -- " + Quote(orphan) + " </dev/null >/dev/null &)")
+		_, answered := c.tell("(rm -rf -- " + display.ShellWord(orphan) + " </dev/null >/dev/null &)")
 		if !answered {
 			return
 		}

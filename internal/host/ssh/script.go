@@ -4,18 +4,16 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sigrep/sigrep/internal/display"
 	"github.com/sigrep/sigrep/internal/host"
 	"github.com/sigrep/sigrep/internal/message"
 )
 
-// Quote returns s as one word of a POSIX shell.
-func Quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-
 // discoveryScript reports the home directory and the cwd.
 func discoveryScript(cwd string, out *stream) string {
-	dir := Quote(cwd)
+	dir := display.ShellWord(cwd)
 	if cwd == "~" || strings.HasPrefix(cwd, "~/") {
-		dir = `"$HOME"` + Quote(cwd[1:])
+		dir = `"$HOME"` + display.ShellWord(cwd[1:])
 	} else if !strings.HasPrefix(cwd, "/") {
 		dir = "./" + dir
 	}
@@ -55,10 +53,10 @@ func (j job) script(out *stream) (string, error) {
 	var b strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
 	line("{ exec 3<&0 4>&2 </dev/null 2>/dev/null")
-	line("cd -P %s || { %s; exit; }", Quote(j.dir), out.say(saidNoDir))
+	line("cd -P %s || { %s; exit; }", display.ShellWord(j.dir), out.say(saidNoDir))
 	if j.path != "" {
-		line(`set -- "$PATH"; PATH=%s`, Quote(j.path))
-		line("command -v %s >/dev/null || { %s; exit; }", Quote(j.Name), out.say(saidMissing))
+		line(`set -- "$PATH"; PATH=%s`, display.ShellWord(j.path))
+		line("command -v %s >/dev/null || { %s; exit; }", display.ShellWord(j.Name), out.say(saidMissing))
 		line("PATH=$1")
 	}
 	// A command that signals its own group still gets its status reported.
@@ -75,7 +73,7 @@ func (j job) script(out *stream) (string, error) {
 		line("trap '' HUP TERM; (trap '' PIPE; read -r _ <&3; kill -s KILL $$; %s; kill -s KILL 0) &", stop)
 		line("trap : HUP TERM")
 	}
-	line("printf %%s %s >&4; %s", Quote(stderrMark), out.say(saidStarted+" $$"))
+	line("printf %%s %s >&4; %s", display.ShellWord(stderrMark), out.say(saidStarted+" $$"))
 	line("(%s %s 3<&- 4>&-)", j.invocation(), streams)
 	line("set -- $?")
 	if !j.fed {
@@ -94,11 +92,11 @@ func (j job) invocation() string {
 			verb = "export"
 		}
 		// "command" keeps a read-only name, such as bash's UID, from ending the shell.
-		fmt.Fprintf(&b, "command %s %s 2>/dev/null\n", verb, Quote(change))
+		fmt.Fprintf(&b, "command %s %s 2>/dev/null\n", verb, display.ShellWord(change))
 	}
-	b.WriteString("exec " + Quote(j.Name))
+	b.WriteString("exec " + display.ShellWord(j.Name))
 	for _, arg := range j.Args {
-		b.WriteString(" " + Quote(arg))
+		b.WriteString(" " + display.ShellWord(arg))
 	}
 	return b.String()
 }
