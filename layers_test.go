@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"host", "match", "lang"},
 	{"guard"},
 	{"ignore", "dirfd", "glob", "fuzzy", "charset", "pool", "memory", "testenv"},
-	{"message", "display", "ascii"},
+	{"message", "display", "ascii", "offsets"},
 }
 
 // forbidden are imports that point down, and are wrong all the same.

@@ -180,7 +180,7 @@ func TestCancellation(t *testing.T) {
 		if _, err := m.AppendLines(nil, text, -1); !errors.Is(err, context.Canceled) {
 			t.Errorf("%q: AppendLines: %v", pattern, err)
 		}
-		if _, err := m.Occurrences(text, []Span{{0, len(text)}}, -1); !errors.Is(err, context.Canceled) {
+		if _, err := m.Occurrences(text, []Span{{Start: 0, End: len(text)}}, -1); !errors.Is(err, context.Canceled) {
 			t.Errorf("%q: Occurrences: %v", pattern, err)
 		}
 	}

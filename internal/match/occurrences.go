@@ -20,7 +20,7 @@ func (m *Matcher) Occurrences(text []byte, lines []Span, limit int) ([][]Span, e
 	}
 	for i, line := range lines {
 		err := m.each(text[line.Start:line.End], func(start, end int) bool {
-			found[i] = append(found[i], Span{line.Start + start, line.Start + end})
+			found[i] = append(found[i], Span{Start: line.Start + start, End: line.Start + end})
 			return len(found[i]) != limit
 		})
 		if err != nil {
@@ -46,7 +46,7 @@ func (m *Matcher) clipMatches(found [][]Span, text []byte, lines []Span, limit i
 		for i := first; i < len(lines) && lines[i].Start <= max(start, end-1); i++ {
 			line := lines[i]
 			if len(found[i]) != limit {
-				found[i] = append(found[i], Span{min(max(start, line.Start), line.End), min(end, line.End)})
+				found[i] = append(found[i], Span{Start: min(max(start, line.Start), line.End), End: min(end, line.End)})
 			}
 		}
 		return first < len(lines)

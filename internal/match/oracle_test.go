@@ -35,17 +35,17 @@ func expected(re *regexp.Regexp, text string, wholeText bool) (lines []Span, occ
 		if terminated {
 			body = strings.TrimSuffix(body, "\r")
 		}
-		line := Span{start, start + len(body)}
+		line := Span{Start: start, End: start + len(body)}
 		var found []Span
 		if wholeText {
 			for _, m := range all {
 				if m[0] <= last && max(m[0], m[1]-1) >= start {
-					found = append(found, Span{min(max(m[0], start), line.End), min(m[1], line.End)})
+					found = append(found, Span{Start: min(max(m[0], start), line.End), End: min(m[1], line.End)})
 				}
 			}
 		} else {
 			for _, m := range re.FindAllStringIndex(body, -1) {
-				found = append(found, Span{start + m[0], start + m[1]})
+				found = append(found, Span{Start: start + m[0], End: start + m[1]})
 			}
 		}
 		if found != nil {

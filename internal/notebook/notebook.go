@@ -16,10 +16,12 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sigrep/sigrep/internal/offsets"
 )
 
 // A Span is a half-open range of bytes.
-type Span struct{ Start, End int }
+type Span = offsets.Span
 
 // A Cell is one of a notebook's.
 type Cell struct {
@@ -152,7 +154,7 @@ func Inside(text []byte, line Span) (Span, bool) {
 	if strings.HasSuffix(decoded, "\r\n") {
 		inside = bytes.TrimSuffix(inside, []byte(`\r`))
 	}
-	return Span{start + 1, start + 1 + len(inside)}, true
+	return Span{Start: start + 1, End: start + 1 + len(inside)}, true
 }
 
 // Unescape undoes the escapes in part of a JSON string. Those of characters that

@@ -106,11 +106,7 @@ func (r *run) factsOf(hit *search.Hit) (*syntax.Facts, error) {
 	case lang.IsProse(hit.Path):
 		return &syntax.Facts{Method: syntax.MethodNone}, nil
 	}
-	wanted := make([]syntax.Span, len(hit.Lines))
-	for i, line := range hit.Lines {
-		wanted[i] = syntax.Span{Start: line.Start, End: line.End}
-	}
-	return r.env.Parser.ParseAround(r.ctx, hit.Path, hit.Text, wanted)
+	return r.env.Parser.ParseAround(r.ctx, hit.Path, hit.Text, hit.Lines)
 }
 
 // An occurrence is one match of the pattern, or of one term, within a line.

@@ -54,10 +54,10 @@ func (t Text) notebookLine(number int, line, focus match.Span) Row {
 		isSource = cell.Source.Start <= part.Start && part.End <= cell.Source.End
 	}
 
-	inside, isString := notebook.Inside(t.text, notebook.Span(line))
+	inside, isString := notebook.Inside(t.text, line)
 	isTyped := isSource && isString
 	if isTyped {
-		line = match.Span(inside)
+		line = inside
 		if focus.Start >= line.End {
 			focus = match.Span{}
 		}

@@ -45,7 +45,7 @@ func (s *scanner) argument(word []byte, start int) {
 		// 1000:1000 and $UID:$GID are a user and a group.
 		start = skip(s.line, start, isQuote)
 		if !ascii.IsDigit(s.at(start)) {
-			s.login(Span{start, skip(s.line, start, isBare)})
+			s.login(Span{Start: start, End: skip(s.line, start, isBare)})
 		}
 	}
 }
@@ -269,7 +269,7 @@ func blockValues(text []byte) []Span {
 		if keyIndent >= 0 && (indent > keyIndent || len(line) == 0) {
 			// An armoured key has its own rule, which keeps the marks readable.
 			if prefixLen(line, indent, "-----") == 0 && !placeholder(line[indent:]) {
-				spans = append(spans, Span{start + indent, start + len(line)})
+				spans = append(spans, Span{Start: start + indent, End: start + len(line)})
 			}
 			continue
 		}

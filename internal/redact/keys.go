@@ -35,7 +35,7 @@ func armours(text []byte) []armour {
 		words := skipBack(before, len(before), func(c byte) bool { return ascii.IsUpper(c) || ascii.IsDigit(c) || c == ' ' })
 		kind := bytes.TrimSpace(before[words:])
 		if prefixLen(kind, 0, "BEGIN", "END") > 0 {
-			found = append(found, armour{Span{skipBack(text, from+words, isDash), at}, kind[0] == 'B'})
+			found = append(found, armour{Span{Start: skipBack(text, from+words, isDash), End: at}, kind[0] == 'B'})
 		}
 	}
 }
@@ -59,7 +59,7 @@ func privateKeys(text []byte) []Span {
 		if closed && (material > 0 || !has(body, isQuote)) {
 			material = len(body)
 		}
-		spans = append(spans, Span{skip(text, mark.End, isWhite), skipBack(text, mark.End+material, isWhite)})
+		spans = append(spans, Span{Start: skip(text, mark.End, isWhite), End: skipBack(text, mark.End+material, isWhite)})
 	}
 	return spans
 }
@@ -119,7 +119,7 @@ func puttyKeys(text []byte) []Span {
 			if at == start {
 				break
 			}
-			spans = append(spans, Span{start, at})
+			spans = append(spans, Span{Start: start, End: at})
 		}
 	}
 }

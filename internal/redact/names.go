@@ -100,7 +100,7 @@ func cutWord(name, buf []byte) (rest, word []byte) {
 // nameBefore returns the name, perhaps in quotes, that ends at or just before end.
 func nameBefore(line []byte, end int) Span {
 	end = skipBack(line, end, func(c byte) bool { return isSpace(c) || isQuote(c) })
-	return Span{skipBack(line, end, isName), end}
+	return Span{Start: skipBack(line, end, isName), End: end}
 }
 
 // secret reports whether a literal given to a name should be masked.

@@ -18,10 +18,12 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/sigrep/sigrep/internal/offsets"
 )
 
 // A Span is the bytes from Start up to End.
-type Span struct{ Start, End int }
+type Span = offsets.Span
 
 // A Redactor holds the configured patterns. It is safe for concurrent use.
 type Redactor struct {
@@ -85,7 +87,7 @@ func (f *File) Spans(start, end int) []Span {
 		if at < f.line.Start || at >= f.line.End {
 			f.scanLineAt(at)
 		}
-		spans = appendWithin(spans, f.lineSpans, Span{at, end})
+		spans = appendWithin(spans, f.lineSpans, Span{Start: at, End: end})
 	}
 	return spans
 }
@@ -117,14 +119,14 @@ func (f *File) scanLineAt(at int) {
 		spans[i].Start += start
 		spans[i].End += start
 	}
-	f.lineSpans = merge(appendWithin(spans, f.blocks, Span{start, start + len(line)}))
+	f.lineSpans = merge(appendWithin(spans, f.blocks, Span{Start: start, End: start + len(line)}))
 }
 
 const bom = "\ufeff"
 
 // lineAt returns the line that holds an offset, with its ending.
 func lineAt(text []byte, at int) Span {
-	line := Span{bytes.LastIndexByte(text[:at], '\n') + 1, len(text)}
+	line := Span{Start: bytes.LastIndexByte(text[:at], '\n') + 1, End: len(text)}
 	i := bytes.IndexByte(text[at:], '\n')
 	if i >= 0 {
 		line.End = at + i + 1
@@ -136,7 +138,7 @@ func matches(patterns []*regexp.Regexp, text []byte) []Span {
 	var spans []Span
 	for _, re := range patterns {
 		for _, m := range re.FindAllIndex(text, -1) {
-			spans = append(spans, Span{m[0], m[1]})
+			spans = append(spans, Span{Start: m[0], End: m[1]})
 		}
 	}
 	return spans
@@ -164,7 +166,7 @@ func appendWithin(dst, spans []Span, bounds Span) []Span {
 		if s.Start >= bounds.End {
 			break
 		}
-		dst = append(dst, Span{max(s.Start, bounds.Start), min(s.End, bounds.End)})
+		dst = append(dst, Span{Start: max(s.Start, bounds.Start), End: min(s.End, bounds.End)})
 	}
 	return dst
 }

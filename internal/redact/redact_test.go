@@ -209,7 +209,7 @@ func FuzzWindows(f *testing.F) {
 				t.Fatalf("bad span %v", s)
 			}
 			previous = s.End
-			cut := Span{max(s.Start, start), min(s.End, end)}
+			cut := Span{Start: max(s.Start, start), End: min(s.End, end)}
 			if cut.Start < cut.End {
 				want = append(want, cut)
 			}

@@ -22,7 +22,7 @@ type scanner struct {
 
 func (s *scanner) at(i int) byte { return byteAt(s.line, i) }
 
-func (s *scanner) mask(start, end int) { s.spans = append(s.spans, Span{start, end}) }
+func (s *scanner) mask(start, end int) { s.spans = append(s.spans, Span{Start: start, End: end}) }
 
 // scan looks at each name and URL in the line, keeping track of quotes and comments.
 func (s *scanner) scan() {
@@ -31,7 +31,7 @@ func (s *scanner) scan() {
 		switch {
 		case isName(c):
 			end := skip(s.line, i, isName)
-			s.assignment(Span{i, end})
+			s.assignment(Span{Start: i, End: end})
 			i = end
 			continue
 		case c == '\\' && oneOf(s.at(i+1), `nrt"'\`):

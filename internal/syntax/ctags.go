@@ -93,16 +93,17 @@ func ctagsFacts(ctx context.Context, program, name string, text []byte) (*Facts,
 
 func (t *tag) symbol(text []byte, lines lineTable) Symbol {
 	first := lines.span(text, t.Line)
-	head := text[first.start:min(first.end, first.start+8*maxLabel)]
+	head := text[first.Start:min(first.End, first.Start+8*maxLabel)]
 	end := min(t.End, len(lines))
 	if end < t.Line {
 		end = blockEnd(text, lines, t.Line)
 	}
 	s := Symbol{
 		Name: label([]byte(t.Name)), Kind: ctagsKind(t.Kind, t.Language), Signature: strings.TrimRight(label(head), " {;"),
-		HeadStart: first.start, HeadEnd: first.start + len(head),
+		HeadStart: first.Start, HeadEnd: first.Start + len(head),
 		Line: t.Line, StartLine: t.Line, EndLine: end,
-		Start: first.start, End: lines.span(text, end).end, NameOffset: first.start + max(0, bytes.Index(head, []byte(t.Name))),
+		Start: first.Start, End: lines.span(text, end).End,
+		NameOffset: first.Start + max(0, bytes.Index(head, []byte(t.Name))),
 	}
 	scope := SplitName(t.Scope)
 	if len(scope) > 0 {
@@ -141,11 +142,11 @@ func ctagsKind(kind, language string) Kind {
 func blockEnd(text []byte, lines lineTable, first int) int {
 	indent := func(n int) (int, []byte) {
 		s := lines.span(text, n)
-		start := s.start
-		for start < s.end && ascii.IsSpace(text[start]) {
+		start := s.Start
+		for start < s.End && ascii.IsSpace(text[start]) {
 			start++
 		}
-		return start - s.start, text[start:s.end]
+		return start - s.Start, text[start:s.End]
 	}
 	own, _ := indent(first)
 	last := first

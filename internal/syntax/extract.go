@@ -47,7 +47,7 @@ type extractor struct {
 	definitionOf map[cst.ID]int // by name node
 	doubts       []doubt
 	// preambles are the comments and attributes, in order, none inside another.
-	preambles []span
+	preambles []Span
 
 	importOf map[cst.ID]importClaim // by the path's last node
 	exportOf map[cst.ID]bool
@@ -88,7 +88,7 @@ func (r *reader) read(ctx context.Context, parsed *grammar.Tree) (*extractor, er
 	}
 	x.survey()
 	for _, fault := range parsed.Errors {
-		x.facts.Errors = addLines(x.facts.Errors, x.lineRange(trimEnd(text, span{fault.Start, fault.End})))
+		x.facts.Errors = addLines(x.facts.Errors, x.lineRange(trimEnd(text, fault)))
 	}
 	if err := x.buildSymbols(ctx); err != nil {
 		return nil, err
@@ -139,14 +139,14 @@ func (x *extractor) record(pattern int, captures []treequery.Capture) {
 	}
 }
 
-func (x *extractor) span(n cst.ID) span {
-	return trimEnd(x.Text, span{int(x.Nodes[n].Start), int(x.Nodes[n].End)})
+func (x *extractor) span(n cst.ID) Span {
+	return trimEnd(x.Text, Span{Start: int(x.Nodes[n].Start), End: int(x.Nodes[n].End)})
 }
 
 func (x *extractor) label(n cst.ID) string { return label(unquote(x.Source(n))) }
 
-func (x *extractor) lineRange(s span) LineRange {
-	return LineRange{x.lines.lineAt(s.start), x.lines.lineAt(max(s.start, s.end-1))}
+func (x *extractor) lineRange(s Span) LineRange {
+	return LineRange{x.lines.lineAt(s.Start), x.lines.lineAt(max(s.Start, s.End-1))}
 }
 
 // survey collects the functions and preambles.
@@ -158,14 +158,14 @@ func (x *extractor) survey() {
 			s := x.span(n)
 			lines := x.lineRange(s)
 			parent := int32(len(functions) - 1)
-			for parent >= 0 && int(functions[parent].end) <= s.start {
+			for parent >= 0 && int(functions[parent].end) <= s.Start {
 				parent = functions[parent].parent
 			}
-			functions = append(functions, function{int32(s.start), int32(s.end), int32(lines.Start), int32(lines.End), parent})
+			functions = append(functions, function{int32(s.Start), int32(s.End), int32(lines.Start), int32(lines.End), parent})
 		}
 		if x.roles[n] == RoleComment || x.marks[n]&markAttribute != 0 {
 			last := len(x.preambles) - 1
-			if last < 0 || x.preambles[last].end <= int(node.Start) {
+			if last < 0 || x.preambles[last].End <= int(node.Start) {
 				x.preambles = append(x.preambles, x.span(n))
 			}
 		}

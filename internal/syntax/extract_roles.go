@@ -102,7 +102,7 @@ func (x *extractor) paintRoles(overlays []grammar.Overlay) {
 		x.roles[n] = x.roleIn(n)
 		m.paint(int(node.Start), x.roles[n])
 		if x.marks[n]&markTokens != 0 {
-			m.paintTokens(x.Text, span{int(node.Start), int(node.End)})
+			m.paintTokens(x.Text, Span{Start: int(node.Start), End: int(node.End)})
 		}
 		if x.marks[n]&markFirstWord != 0 {
 			end := int(node.Start)
@@ -190,7 +190,7 @@ func (m *roleMap) overlaid(text []byte, overlays []grammar.Overlay) roleMap {
 		}
 		out.paint(o.Start, overlayRoles[o.Is])
 		if o.Is == grammar.Tokens {
-			out.paintTokens(text, span{o.Start, o.End})
+			out.paintTokens(text, o.Span)
 		}
 		i = m.runAt(o.End) + 1
 		out.paint(o.End, m.roles[i-1])
@@ -201,16 +201,16 @@ func (m *roleMap) overlaid(text []byte, overlays []grammar.Overlay) roleMap {
 
 // paintTokens finds the comments, strings and likely calls in the body of a C
 // macro, which the grammar leaves as one token.
-func (m *roleMap) paintTokens(text []byte, s span) {
-	for at := s.start; at < s.end; {
-		kind, end := cprep.Next(text[:s.end], at)
+func (m *roleMap) paintTokens(text []byte, s Span) {
+	for at := s.Start; at < s.End; {
+		kind, end := cprep.Next(text[:s.End], at)
 		role := RoleCode
 		switch {
 		case kind == cprep.Comment:
 			role = RoleComment
 		case kind == cprep.String:
 			role = RoleString
-		case kind == cprep.Word && end < s.end && text[end] == '(' && !cprep.IsControlWord(text[at:end]):
+		case kind == cprep.Word && end < s.End && text[end] == '(' && !cprep.IsControlWord(text[at:end]):
 			role = RoleCall | flagCandidate
 		}
 		m.paint(at, role)

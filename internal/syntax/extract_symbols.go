@@ -109,20 +109,20 @@ func (x *extractor) symbol(d *definition) Symbol {
 		outer = p
 	}
 	own := x.span(outer)
-	own.end = min(own.end, x.lines.span(x.Text, x.lastCodeLine(outer)).end)
+	own.End = min(own.End, x.lines.span(x.Text, x.lastCodeLine(outer)).End)
 	// Take back a leading macro that was blanked.
-	lineStart := x.lines[x.lines.lineAt(own.start)-1]
-	if x.isBlank(lineStart, own.start) {
-		own.start -= len(bytes.TrimLeft(x.Text[lineStart:own.start], " \t"))
+	lineStart := x.lines[x.lines.lineAt(own.Start)-1]
+	if x.isBlank(lineStart, own.Start) {
+		own.Start -= len(bytes.TrimLeft(x.Text[lineStart:own.Start], " \t"))
 	}
 	name := x.span(d.name)
 	s := Symbol{
 		Name: x.label(d.name), Kind: d.kind,
-		Signature: x.signature(d, own), HeadStart: own.start, HeadEnd: x.signatureEnd(d, own),
-		Start: x.withPreamble(own.start), End: own.end, NameOffset: name.start, Line: x.lines.lineAt(name.start),
+		Signature: x.signature(d, own), HeadStart: own.Start, HeadEnd: x.signatureEnd(d, own),
+		Start: x.withPreamble(own.Start), End: own.End, NameOffset: name.Start, Line: x.lines.lineAt(name.Start),
 		Test: d.test, Prototype: d.prototype,
 	}
-	first := x.Text[name.start:name.end]
+	first := x.Text[name.Start:name.End]
 	if len(unquote(first)) < len(first) {
 		s.NameOffset++
 	}
@@ -135,7 +135,7 @@ func (x *extractor) symbol(d *definition) Symbol {
 	if strings.HasPrefix(s.Name, "operator ") && d.kind == KindFunction {
 		s.Name, _, _ = strings.Cut(s.Name, "(") // The node of a C++ conversion includes its parameters.
 	}
-	lines := x.lineRange(span{s.Start, s.End})
+	lines := x.lineRange(Span{Start: s.Start, End: s.End})
 	s.StartLine, s.EndLine = lines.Start, lines.End
 	return s
 }
@@ -166,21 +166,21 @@ func (x *extractor) isOnlyOfKind(n cst.ID) bool {
 
 // preambleFrom returns the index of the first preamble that starts at or after offset.
 func (x *extractor) preambleFrom(offset int) int {
-	return sort.Search(len(x.preambles), func(i int) bool { return x.preambles[i].start >= offset })
+	return sort.Search(len(x.preambles), func(i int) bool { return x.preambles[i].Start >= offset })
 }
 
 // withPreamble moves start back over the comments and attributes that lead up
 // to it with no blank line between, leaving out any that trail other code.
 func (x *extractor) withPreamble(start int) int {
 	at := start
-	for i := x.preambleFrom(start) - 1; i >= 0 && x.preambles[i].end <= at; i-- {
+	for i := x.preambleFrom(start) - 1; i >= 0 && x.preambles[i].End <= at; i-- {
 		p := x.preambles[i]
-		if !x.isBlank(p.end, at) || x.hasEmptyLine(p.end, at) {
+		if !x.isBlank(p.End, at) || x.hasEmptyLine(p.End, at) {
 			break
 		}
-		at = p.start
+		at = p.Start
 		lineStart := x.lines[x.lines.lineAt(at)-1]
-		if trimEnd(x.Text, span{lineStart, at}).end == lineStart {
+		if trimEnd(x.Text, Span{Start: lineStart, End: at}).End == lineStart {
 			start = at
 		}
 	}
@@ -189,14 +189,14 @@ func (x *extractor) withPreamble(start int) int {
 
 // isBlank reports whether the grammar saw only white space in a range.
 func (x *extractor) isBlank(start, end int) bool {
-	return trimEnd(x.parsed.Prepared, span{start, end}).end == start
+	return trimEnd(x.parsed.Prepared, Span{Start: start, End: end}).End == start
 }
 
 // hasEmptyLine reports whether one lies between the lines of two offsets.
 func (x *extractor) hasEmptyLine(start, end int) bool {
 	for n, last := x.lines.lineAt(start)+1, x.lines.lineAt(end); n < last; n++ {
 		s := x.lines.span(x.Text, n)
-		if trimEnd(x.Text, s).end == s.start {
+		if trimEnd(x.Text, s).End == s.Start {
 			return true
 		}
 	}
@@ -205,22 +205,22 @@ func (x *extractor) hasEmptyLine(start, end int) bool {
 
 // signature returns the text of a definition before its body, without comments
 // and attributes.
-func (x *extractor) signature(d *definition, own span) string {
+func (x *extractor) signature(d *definition, own Span) string {
 	end := x.signatureEnd(d, own)
 	var buffer [2 * maxLabel]byte
-	head, at := buffer[:0], own.start
+	head, at := buffer[:0], own.Start
 	keep := func(to int) {
 		for line := range bytes.Lines(x.Text[at:min(to, at+8*maxLabel)]) {
 			// A whole line that the grammar did not see is an #if or the like.
-			if at == own.start || x.Text[at-1] != '\n' || line[len(line)-1] != '\n' || !x.isBlank(at, at+len(line)) {
+			if at == own.Start || x.Text[at-1] != '\n' || line[len(line)-1] != '\n' || !x.isBlank(at, at+len(line)) {
 				head = append(head, line...)
 			}
 			at += len(line)
 		}
 	}
-	for i := x.preambleFrom(at); i < len(x.preambles) && x.preambles[i].end <= end && len(head) < 8*maxLabel; i++ {
-		keep(x.preambles[i].start)
-		at = x.preambles[i].end
+	for i := x.preambleFrom(at); i < len(x.preambles) && x.preambles[i].End <= end && len(head) < 8*maxLabel; i++ {
+		keep(x.preambles[i].Start)
+		at = x.preambles[i].End
 	}
 	keep(end)
 	text := label(head)
@@ -241,7 +241,7 @@ func (x *extractor) signature(d *definition, own span) string {
 	return strings.TrimSuffix(text, " =")
 }
 
-func (x *extractor) signatureEnd(d *definition, own span) int {
+func (x *extractor) signatureEnd(d *definition, own Span) int {
 	body := d.body
 	if field, ok := x.grammar.Fields["body"]; ok && body == 0 {
 		for c := range x.Children(d.node) {
@@ -252,12 +252,12 @@ func (x *extractor) signatureEnd(d *definition, own span) int {
 		}
 	}
 	if body != 0 {
-		return min(own.end, max(own.start, int(x.Nodes[body].Start)))
+		return min(own.End, max(own.Start, int(x.Nodes[body].Start)))
 	}
 	// With no body, stop at the end of the name's line, or of the parameters.
 	depth := 0
-	from := min(own.end, max(own.start, int(x.Nodes[d.name].End)))
-	for i := from; i < own.end; i++ {
+	from := min(own.End, max(own.Start, int(x.Nodes[d.name].End)))
+	for i := from; i < own.End; i++ {
 		c := x.Text[i]
 		switch {
 		case c == '(' && !d.kind.isValue():
@@ -268,5 +268,5 @@ func (x *extractor) signatureEnd(d *definition, own span) int {
 			return i
 		}
 	}
-	return own.end
+	return own.End
 }

@@ -129,15 +129,15 @@ func describeRoles(b *strings.Builder, f *Facts, text []byte) {
 	lines := newLineTable(text)
 	for n := 1; n <= len(lines); n++ {
 		var found []string
-		for s := lines.span(text, n); s.start < s.end; {
-			role, candidate := f.RoleAt(s.start)
-			start := s.start
-			for ; s.start < s.end; s.start++ {
-				if r, c := f.RoleAt(s.start); r != role || c != candidate {
+		for s := lines.span(text, n); s.Start < s.End; {
+			role, candidate := f.RoleAt(s.Start)
+			start := s.Start
+			for ; s.Start < s.End; s.Start++ {
+				if r, c := f.RoleAt(s.Start); r != role || c != candidate {
 					break
 				}
 			}
-			if run := bytes.TrimSpace(text[start:s.start]); role != RoleCode && len(run) > 0 {
+			if run := bytes.TrimSpace(text[start:s.Start]); role != RoleCode && len(run) > 0 {
 				found = append(found, fmt.Sprintf("%s‹%s›", spell(role, candidate), run))
 			}
 		}

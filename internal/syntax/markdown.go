@@ -12,7 +12,7 @@ func markdownFacts(text []byte) *Facts {
 	lines := newLineTable(text)
 	lineText := func(n int) []byte {
 		s := lines.span(text, n)
-		return bytes.TrimRight(text[s.start:s.end], " \t")
+		return bytes.TrimRight(text[s.Start:s.End], " \t")
 	}
 	var symbols []Symbol
 	var open [7]int // by level: one more than the index of the unfinished section
@@ -20,7 +20,7 @@ func markdownFacts(text []byte) *Facts {
 		for ; level < len(open); level++ {
 			if open[level] > 0 {
 				s := &symbols[open[level]-1]
-				s.End = trimEnd(text, span{s.Start, offset}).end
+				s.End = trimEnd(text, Span{Start: s.Start, End: offset}).End
 				s.EndLine = lines.lineAt(s.End - 1)
 				open[level] = 0
 			}

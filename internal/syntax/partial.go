@@ -142,7 +142,7 @@ func (x *extractor) mentionsOfDoubts(isWanted func(Span) bool) (mentions []Span)
 	names := map[string]bool{}
 	for _, d := range x.doubts {
 		name := x.span(d.name)
-		if !isWanted(Span{Start: name.start, End: name.end}) {
+		if !isWanted(name) {
 			continue
 		}
 		decisive := d.name

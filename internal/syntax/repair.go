@@ -28,7 +28,7 @@ func (r *reader) readBest(ctx context.Context, tree *grammar.Tree) (*extractor, 
 
 	changed, fault := best.repair()
 	if changed != nil {
-		repaired, err := r.grammar.Reparse(ctx, tree, changed, grammar.Span{Start: fault.start, End: fault.end})
+		repaired, err := r.grammar.Reparse(ctx, tree, changed, fault)
 		if err != nil {
 			return nil, err
 		}
@@ -60,22 +60,22 @@ type bracket struct {
 // repair returns a copy of the prepared text in which the unclosed bracket is
 // closed or blanked, and the text that is at fault. It returns nil if all
 // brackets are closed.
-func (x *extractor) repair() (repaired []byte, fault span) {
+func (x *extractor) repair() (repaired []byte, fault Span) {
 	b, ok := x.unclosedBracket()
 	if !ok {
-		return nil, span{}
+		return nil, Span{}
 	}
 	repaired = bytes.Clone(x.parsed.Prepared)
 	line := x.lines.lineAt(b.offset)
 	if x.Text[b.offset] != '{' {
 		fault = x.lines.span(x.Text, line)
-		copy(repaired[fault.start:], bytes.Repeat([]byte(" "), fault.end-fault.start))
+		copy(repaired[fault.Start:], bytes.Repeat([]byte(" "), fault.End-fault.Start))
 		return repaired, fault
 	}
 	// The block ends with the last line that is indented more than its statement.
 	for n := line + 1; n <= len(x.lines); n++ {
 		s := x.lines.span(x.Text, n)
-		if x.isBlank(s.start, s.end) {
+		if x.isBlank(s.Start, s.End) {
 			continue
 		}
 		if x.indentOf(n) <= b.indent {
@@ -83,17 +83,17 @@ func (x *extractor) repair() (repaired []byte, fault span) {
 		}
 		line = n
 	}
-	end := x.lines.span(x.Text, line).end
+	end := x.lines.span(x.Text, line).End
 	if end == len(repaired) {
-		return nil, span{}
+		return nil, Span{}
 	}
 	repaired[end] = '}'
-	return repaired, span{b.offset, b.offset + 1}
+	return repaired, Span{Start: b.offset, End: b.offset + 1}
 }
 
 func (x *extractor) indentOf(line int) int {
 	s := x.lines.span(x.Text, line)
-	return s.end - s.start - len(bytes.TrimLeft(x.Text[s.start:s.end], " \t"))
+	return s.End - s.Start - len(bytes.TrimLeft(x.Text[s.Start:s.End], " \t"))
 }
 
 // unclosedBracket pairs the tree's brackets, and returns the one that is left open.
@@ -112,8 +112,8 @@ func (x *extractor) unclosedBracket() (bracket, bool) {
 		if at > lineEnd {
 			line := x.lines.lineAt(at)
 			s := x.lines.span(x.Text, line)
-			lineEnd, indent = s.end, x.indentOf(line)
-			startsLine = at == s.start+indent
+			lineEnd, indent = s.End, x.indentOf(line)
+			startsLine = at == s.Start+indent
 		}
 		if strings.IndexByte(openers, text[at]) >= 0 {
 			brackets = append(brackets, bracket{at, open, indent, -1})

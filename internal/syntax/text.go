@@ -13,9 +13,6 @@ import (
 // maxLabel bounds a name or a signature, in bytes.
 const maxLabel = 200
 
-// span is a half-open range of bytes.
-type span struct{ start, end int }
-
 // lineTable holds the offset at which each line starts.
 type lineTable []int
 
@@ -34,21 +31,21 @@ func newLineTable(text []byte) lineTable {
 func (t lineTable) lineAt(offset int) int { return sort.SearchInts(t, offset+1) }
 
 // span returns the bytes of a line, without its ending.
-func (t lineTable) span(text []byte, line int) span {
-	s := span{t[line-1], len(text)}
+func (t lineTable) span(text []byte, line int) Span {
+	s := Span{Start: t[line-1], End: len(text)}
 	if line < len(t) {
-		s.end = t[line] - 1
+		s.End = t[line] - 1
 	}
-	if s.end > s.start && text[s.end-1] == '\r' {
-		s.end--
+	if s.End > s.Start && text[s.End-1] == '\r' {
+		s.End--
 	}
 	return s
 }
 
 // trimEnd moves the end of s back over white space.
-func trimEnd(text []byte, s span) span {
-	for s.end > s.start && ascii.IsSpace(text[s.end-1]) {
-		s.end--
+func trimEnd(text []byte, s Span) Span {
+	for s.End > s.Start && ascii.IsSpace(text[s.End-1]) {
+		s.End--
 	}
 	return s
 }

@@ -7,10 +7,11 @@ import (
 	"bytes"
 
 	"github.com/sigrep/sigrep/internal/ascii"
+	"github.com/sigrep/sigrep/internal/offsets"
 )
 
 // Span is a half-open range of bytes.
-type Span struct{ Start, End int }
+type Span = offsets.Span
 
 // token is a token outside comments and directives.
 type token struct {
@@ -87,7 +88,7 @@ func (r *rewriter) directive(start int) int {
 		kind, end := Next(r.text, at)
 		switch {
 		case kind == Comment:
-			comments = append(comments, Span{at, end})
+			comments = append(comments, Span{Start: at, End: end})
 		case kind == Space && end == at+1:
 		case name == nil:
 			name = r.text[at:end]
@@ -156,7 +157,7 @@ func (r *rewriter) chooseBranches(starts []int) {
 	}
 	for _, t := range r.tokens[starts[1]:] {
 		r.fill(int(t.start), int(t.end), ' ')
-		r.hidden = append(r.hidden, Span{int(t.start), int(t.end)})
+		r.hidden = append(r.hidden, Span{Start: int(t.start), End: int(t.end)})
 	}
 	r.tokens = r.tokens[:starts[1]]
 }

@@ -70,7 +70,7 @@ func (r *rewriter) scanRewritten() (directives []Span) {
 			for end < len(r.text) && r.text[end] != '\n' {
 				_, end = Next(r.text, end)
 			}
-			directives = append(directives, Span{at, end})
+			directives = append(directives, Span{Start: at, End: end})
 		case kind != Space && kind != Comment:
 			r.tokens = append(r.tokens, token{int32(at), int32(end), kind, startsLine})
 			startsLine = false
@@ -82,7 +82,7 @@ func (r *rewriter) scanRewritten() (directives []Span) {
 
 // span returns the bytes of those of tokens[from:to] that exist.
 func (r *rewriter) span(from, to int) Span {
-	return Span{int(r.tokens[max(from, 0)].start), int(r.tokens[min(to, len(r.tokens))-1].end)}
+	return Span{Start: int(r.tokens[max(from, 0)].start), End: int(r.tokens[min(to, len(r.tokens))-1].end)}
 }
 
 // isStatementMacro reports whether tokens[i:end] are a macro on lines of its

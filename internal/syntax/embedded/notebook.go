@@ -35,7 +35,7 @@ func notebookCode(text []byte) *Code {
 			continue
 		}
 		start := len(c.Text)
-		c.decode(Span(cell.Source))
+		c.decode(cell.Source)
 		c.hideMagics(start)
 		done = cell.Source.End
 	}

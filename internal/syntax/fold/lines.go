@@ -103,4 +103,3 @@ func (l *layout) span(from, to int) Span {
 }
 
 func (l *layout) at(s Span) []byte { return l.text[s.Start:s.End] }
-

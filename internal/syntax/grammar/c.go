@@ -87,7 +87,7 @@ func preprocess(d *draft, cpp bool) {
 	text, hidden := cprep.Rewrite(d.text, cpp)
 	d.text, d.copied = text, true
 	for _, s := range hidden {
-		d.overlay(Span(s), Unread)
+		d.overlay(s, Unread)
 	}
 }
 
@@ -105,10 +105,10 @@ func mendCPP(d *draft) {
 func mendShared(d *draft) {
 	d.replace(sharedForms...)
 	hideWithArguments(d, typeOperator, "int")
-	hidden := cprep.MacrosAt(d.text, func(s cprep.Span) bool { return d.isFaulty(Span(s)) })
+	hidden := cprep.MacrosAt(d.text, d.isFaulty)
 	for _, s := range hidden {
-		d.blank(Span(s))
-		d.overlay(Span(s), Tokens)
+		d.blank(s)
+		d.overlay(s, Tokens)
 	}
 }
 
@@ -117,7 +117,7 @@ func hideWithArguments(d *draft, f form, with string) {
 	for word := range d.find(f) {
 		arguments, ok := d.group(d.next(word.End))
 		if ok {
-			d.write(Span{word.Start, arguments.End}, with)
+			d.write(Span{Start: word.Start, End: arguments.End}, with)
 			d.overlay(arguments, Tokens)
 		}
 	}

@@ -37,7 +37,7 @@ func (d *draft) write(s Span, with string) {
 
 func (d *draft) blank(s Span) { d.write(s, "") }
 
-func (d *draft) put(at int, b byte) { d.write(Span{at, at + 1}, string(rune(b))) }
+func (d *draft) put(at int, b byte) { d.write(Span{Start: at, End: at + 1}, string(rune(b))) }
 
 func (d *draft) overlay(s Span, is Meaning) { d.overlays = append(d.overlays, Overlay{s, is}) }
 
@@ -59,7 +59,7 @@ func (d *draft) lines() iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for at := 0; at < len(d.text); {
 			end := min(d.lineEnd(at)+1, len(d.text))
-			if !yield(Span{at, end}) {
+			if !yield(Span{Start: at, End: end}) {
 				return
 			}
 			at = end
@@ -113,7 +113,7 @@ func (d *draft) group(open int) (Span, bool) {
 		case c == closer && (c != '>' || d.text[at-1] != '='):
 			depth--
 			if depth == 0 {
-				return Span{open, at + 1}, true
+				return Span{Start: open, End: at + 1}, true
 			}
 		}
 	}

@@ -14,9 +14,9 @@ func errorsIn(tree *cst.Tree) []Span {
 		inError := node.Parent != cst.None && tree.Nodes[node.Parent].Error
 		switch {
 		case node.Missing, tree.IsLeaf(n) && (node.Error || inError && !node.Extra):
-			errors = append(errors, Span{int(node.Start), int(node.End)})
+			errors = append(errors, Span{Start: int(node.Start), End: int(node.End)})
 		case node.Error:
-			errors = append(errors, Span{int(node.Start), int(node.Start)})
+			errors = append(errors, Span{Start: int(node.Start), End: int(node.Start)})
 		}
 	}
 	return errors
@@ -28,7 +28,7 @@ func (t *Tree) lost() []Span {
 	for n := 0; n < len(t.Nodes); n++ {
 		node := &t.Nodes[n]
 		if node.Error || t.Nodes[node.After-1].Missing {
-			spans = append(spans, Span{int(node.Start), int(node.End)})
+			spans = append(spans, Span{Start: int(node.Start), End: int(node.End)})
 			n = int(node.After) - 1
 		}
 	}

@@ -65,14 +65,14 @@ func (d *draft) find(f form) iter.Seq[Span] {
 			if i < 0 {
 				return
 			}
-			line := Span{d.lineStart(from + i), d.lineEnd(from + i)}
+			line := Span{Start: d.lineStart(from + i), End: d.lineEnd(from + i)}
 			from = line.End + 1
 			if line.End-line.Start > longestLine || f.onlyAtErrors && !d.isFaulty(line) {
 				continue
 			}
 			text := bytes.TrimSuffix(d.at(line), []byte("\r"))
 			for _, m := range f.pattern().FindAllSubmatchIndex(text, -1) {
-				if !yield(Span{line.Start + m[2], line.Start + m[3]}) {
+				if !yield(Span{Start: line.Start + m[2], End: line.Start + m[3]}) {
 					return
 				}
 			}

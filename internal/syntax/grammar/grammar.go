@@ -20,6 +20,7 @@ import (
 	"sync"
 
 	"github.com/sigrep/sigrep/internal/lang"
+	"github.com/sigrep/sigrep/internal/offsets"
 	"github.com/sigrep/sigrep/internal/syntax/cst"
 )
 
@@ -94,7 +95,7 @@ func For(language lang.ID) *Grammar {
 }
 
 // A Span is a half-open range of bytes.
-type Span struct{ Start, End int }
+type Span = offsets.Span
 
 // An Overlay says what some text is that the grammar did not see as written.
 type Overlay struct {

@@ -95,7 +95,9 @@ func (s *isolation) blame(start, end int, before, after []byte) {
 	}
 }
 
-func (s *isolation) span(from, to int) Span { return Span{s.lines[from].Start, s.lines[to-1].End} }
+func (s *isolation) span(from, to int) Span {
+	return Span{Start: s.lines[from].Start, End: s.lines[to-1].End}
+}
 
 // source returns lines[from:to] with their indentation and line ends.
 func (s *isolation) source(from, to int) []byte {

@@ -75,7 +75,7 @@ func endMembers(d *draft, body Span) {
 // blankAnnotationsAbove blanks those on the lines before a primary constructor or a setter.
 func blankAnnotationsAbove(d *draft, lineStart int) {
 	for lineStart > 0 {
-		above := Span{d.lineStart(lineStart - 1), lineStart}
+		above := Span{Start: d.lineStart(lineStart - 1), End: lineStart}
 		if !d.has(d.next(above.Start), "@") {
 			return
 		}

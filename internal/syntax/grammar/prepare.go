@@ -43,7 +43,7 @@ func blankLongTables(d *draft) {
 	inTable := func(b byte) bool { return strings.IndexByte("0123456789abcdefABCDEFxXuUL-., \t\r\n", b) >= 0 }
 	// A run of that length must cover one of these offsets.
 	for probe := longestTable; probe < len(d.text); probe += longestTable {
-		run := Span{probe, probe}
+		run := Span{Start: probe, End: probe}
 		for run.Start > 0 && inTable(d.text[run.Start-1]) {
 			run.Start--
 		}
@@ -52,7 +52,7 @@ func blankLongTables(d *draft) {
 		}
 		first, last := bytes.IndexByte(d.at(run), ','), bytes.LastIndexByte(d.at(run), ',')
 		if last-first > longestTable {
-			d.blank(Span{run.Start + first + 1, run.Start + last + 1})
+			d.blank(Span{Start: run.Start + first + 1, End: run.Start + last + 1})
 		}
 		probe = run.End
 	}
@@ -66,7 +66,7 @@ func joinComments(d *draft, marker string) {
 		text := bytes.TrimLeft(d.at(line), " \t")
 		switch {
 		case bytes.HasPrefix(text, []byte(marker)):
-			run = append(run, Span{line.End - len(text), line.End})
+			run = append(run, Span{Start: line.End - len(text), End: line.End})
 		case len(bytes.TrimSpace(text)) > 0:
 			joinRun(d, run)
 			run = run[:0]

@@ -29,11 +29,11 @@ func joinWithLineBefore(d *draft, at int) {
 	if end < 0 {
 		return
 	}
-	before := Span{d.lineStart(end), end}
+	before := Span{Start: d.lineStart(end), End: end}
 	comment := bytes.LastIndex(d.at(before), []byte(" #"))
 	if comment >= 0 && !bytes.ContainsAny(d.text[before.Start+comment:end], `"'`) {
-		d.blank(Span{before.Start + comment, end})
-		d.overlay(Span{before.Start + comment + 1, end}, Comment)
+		d.blank(Span{Start: before.Start + comment, End: end})
+		d.overlay(Span{Start: before.Start + comment + 1, End: end}, Comment)
 	}
 	d.put(end, ' ')
 }

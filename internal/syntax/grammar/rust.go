@@ -18,7 +18,7 @@ func prepareRust(d *draft) {
 			continue
 		}
 		d.write(macro, itemMacro.with)
-		d.overlay(Span{macro.Start, macro.End - len("!")}, Call)
+		d.overlay(Span{Start: macro.Start, End: macro.End - len("!")}, Call)
 	}
 }
 
@@ -52,7 +52,7 @@ func mendRust(d *draft) {
 		if !ok || !d.isFaulty(body) {
 			continue
 		}
-		macro := Span{overlay.Start, overlay.End + len("!")}
+		macro := Span{Start: overlay.Start, End: overlay.End + len("!")}
 		firstWord, _, _ := bytes.Cut(d.text[d.next(open+1):body.End], []byte(" "))
 		if d.has(macro.Start, itemMacro.with) && !bytes.HasSuffix(firstWord, []byte(":")) {
 			d.blank(macro)

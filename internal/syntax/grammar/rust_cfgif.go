@@ -7,13 +7,13 @@ import "bytes"
 // expressions is left as it is.
 func unwrapCfgIf(d *draft, macro Span) {
 	open := macro.End + bytes.IndexByte(d.text[macro.End:], '{')
-	wrappers := []Span{{macro.Start, open + 1}}
+	wrappers := []Span{{Start: macro.Start, End: open + 1}}
 	for at := open + 1; ; {
 		next := nextBrace(d.text, at)
 		if next < 0 {
 			return
 		}
-		wrappers = append(wrappers, Span{at, next + 1})
+		wrappers = append(wrappers, Span{Start: at, End: next + 1})
 		if d.text[next] == '}' {
 			break
 		}
@@ -21,13 +21,13 @@ func unwrapCfgIf(d *draft, macro Span) {
 		if at < 0 || !holdsItems(d.text[next+1:at]) {
 			return
 		}
-		wrappers = append(wrappers, Span{at, at + 1})
+		wrappers = append(wrappers, Span{Start: at, End: at + 1})
 		at++
 	}
 	for _, wrapper := range wrappers {
 		d.blank(wrapper)
 	}
-	d.overlay(Span{macro.End - len("cfg_if!"), macro.End - len("!")}, Call)
+	d.overlay(Span{Start: macro.End - len("cfg_if!"), End: macro.End - len("!")}, Call)
 }
 
 // holdsItems reports whether code ends as an item or a statement does.

@@ -250,7 +250,7 @@ func (l *lexer) skipPage() {
 		l.emit(Punct, l.at, l.at+len("?>"))
 	}
 	page, _, found := strings.Cut(l.text[l.at:], "<?")
-	l.Skipped = append(l.Skipped, Span{l.at, l.at + len(page)})
+	l.Skipped = append(l.Skipped, Span{Start: l.at, End: l.at + len(page)})
 	l.at += len(page)
 	if found {
 		l.at = l.nameEnd(l.at + len("<?"))

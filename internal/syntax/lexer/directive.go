@@ -44,13 +44,13 @@ func (l *lexer) directiveLine(freeText bool) {
 			l.longComment()
 			continue
 		case !inString && l.has("//") && l.peek(-1) != ':':
-			l.Directives = append(l.Directives, Span{start, l.at})
+			l.Directives = append(l.Directives, Span{Start: start, End: l.at})
 			l.emitComment(l.lineEnd(l.at))
 			return
 		}
 		l.at++
 	}
-	l.Directives = append(l.Directives, Span{start, l.at})
+	l.Directives = append(l.Directives, Span{Start: start, End: l.at})
 }
 
 // skipBranches goes to the #endif of the #else at the position.
@@ -68,7 +68,7 @@ func (l *lexer) skipBranches() {
 		}
 		l.at += len(line)
 	}
-	l.Skipped = append(l.Skipped, Span{start, l.at})
+	l.Skipped = append(l.Skipped, Span{Start: start, End: l.at})
 }
 
 // directiveName returns the word after the # that starts a line, or "".

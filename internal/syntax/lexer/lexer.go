@@ -18,6 +18,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/ascii"
+	"github.com/sigrep/sigrep/internal/offsets"
 )
 
 // A Kind is a class of tokens.
@@ -48,7 +49,7 @@ type Token struct {
 }
 
 // A Span is a half-open range of bytes.
-type Span struct{ Start, End int }
+type Span = offsets.Span
 
 // A File is a text in pieces.
 type File struct {
@@ -272,11 +273,11 @@ func (l *lexer) longComment() {
 }
 
 func (l *lexer) emitComment(end int) {
-	l.Comments = append(l.Comments, Span{l.at, end})
+	l.Comments = append(l.Comments, Span{Start: l.at, End: end})
 	l.at = end
 }
 
-func (l *lexer) flaw(start, end int) { l.Flaws = append(l.Flaws, Span{start, end}) }
+func (l *lexer) flaw(start, end int) { l.Flaws = append(l.Flaws, Span{Start: start, End: end}) }
 
 // peek returns the byte n after the position, or 0 outside the text.
 func (l *lexer) peek(n int) byte {
