@@ -105,7 +105,7 @@ func (s *scanner) urlPassword(start int) {
 
 // dsnPassword masks the password in user:password@tcp(host).
 func (s *scanner) dsnPassword(at int) {
-	s.login(Span{skipBack(s.line, at, func(c byte) bool { return isBare(c) && c != '(' }), at})
+	s.login(Span{Start: skipBack(s.line, at, func(c byte) bool { return isBare(c) && c != '(' }), End: at})
 }
 
 // login masks the password in user:password.
