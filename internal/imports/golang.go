@@ -265,8 +265,21 @@ func (r *Resolver) goClues(target string) []Clue {
 }
 
 // GoName returns the name by which a file knows a package that it imports
-// without an alias. For a package outside the tree it follows convention.
-func (r *Resolver) GoName(spec string, res Resolution) string {
+// without an alias. The files of a module share the answer.
+func (r *Resolver) GoName(from string, imp syntax.Import) string {
+	origin := from
+	if !strings.HasPrefix(imp.Path, ".") {
+		origin, _ = r.above(path.Dir(from), "go.mod")
+	}
+	kind := "go name from " + origin
+	if r.list != nil {
+		kind = "installed " + kind
+	}
+	return *remember(r, kind, imp.Path, func(name *string) { *name = r.goName(imp.Path, r.Resolve(from, imp)) })
+}
+
+// goName returns the name of a package. For one outside the tree it follows convention.
+func (r *Resolver) goName(spec string, res Resolution) string {
 	usual := path.Base(spec)
 	if res.Dir == "" {
 		isVersion := len(usual) > 1 && usual[0] == 'v' && strings.Trim(usual[1:], "0123456789") == ""

@@ -119,7 +119,8 @@ type Resolver struct {
 	list Lister
 }
 
-// New returns a resolver for a tree's files. read returns a file's text, or nil.
+// New returns a resolver for a tree's files, which must not change afterwards.
+// read returns a file's text, or nil.
 func New(files []string, read func(file string) []byte) *Resolver {
 	return &Resolver{index: newIndex(files), read: read, memo: map[memoKey]any{}, broken: map[string]string{}}
 }

@@ -22,19 +22,45 @@ type index struct {
 	seed   maphash.Seed
 	exists func(file string) bool // asked about files that are not in sorted, unless nil
 	links  []link
+	// targets gives the real path of each link, by its name.
+	targets map[string]string
 }
 
 func newIndex(files []string) *index {
-	x := &index{sorted: slices.Clone(files), byDir: map[string][]string{}, seed: maphash.MakeSeed()}
-	slices.Sort(x.sorted)
-	x.walked, x.byBase = x.sorted, make([]uint64, len(files))
-	for i, f := range x.sorted {
-		dir, base := splitPath(f)
+	if !slices.IsSorted(files) {
+		files = slices.Sorted(slices.Values(files))
+	}
+	x := &index{
+		sorted: files, walked: files, byDir: map[string][]string{}, byBase: make([]uint64, len(files)),
+		seed: maphash.MakeSeed(), targets: map[string]string{},
+	}
+	for i, f := range files {
+		_, base := splitPath(f)
 		x.byBase[i] = x.hash(base) | uint64(i)
-		x.byDir[dir] = append(x.byDir[dir], f)
 	}
 	slices.Sort(x.byBase)
+	x.addByDir(files)
 	return x
+}
+
+// addByDir files some sorted paths under their directories. Where those of
+// one directory are all together, as most are, they are not copied.
+func (x *index) addByDir(files []string) {
+	for len(files) > 0 {
+		dir, _ := splitPath(files[0])
+		end := slices.IndexFunc(files, func(f string) bool {
+			other, _ := splitPath(f)
+			return other != dir
+		})
+		if end < 0 {
+			end = len(files)
+		}
+		together := files[:end:end]
+		if x.byDir[dir] != nil {
+			together = append(x.byDir[dir], together...)
+		}
+		x.byDir[dir], files = together, files[end:]
+	}
 }
 
 // hash leaves the lower half of its result for an index.
@@ -55,12 +81,20 @@ func (x *index) add(files []string) {
 	files = slices.DeleteFunc(slices.Clone(files), x.isListed)
 	slices.Sort(files)
 	files = slices.Compact(files)
-	for _, f := range files {
-		dir, _ := splitPath(f)
-		x.byDir[dir] = append(x.byDir[dir], f)
+	x.addByDir(files)
+	x.sorted = merged(x.sorted, files)
+}
+
+// merged returns the files of a long list and a short one, which are sorted, in order.
+func merged(long, short []string) []string {
+	all := make([]string, 0, len(long)+len(short))
+	for _, f := range short {
+		before, _ := slices.BinarySearch(long, f)
+		all = append(all, long[:before]...)
+		all = append(all, f)
+		long = long[before:]
 	}
-	x.sorted = slices.Concat(x.sorted, files)
-	slices.Sort(x.sorted)
+	return append(all, long...)
 }
 
 func (x *index) isListed(file string) bool {

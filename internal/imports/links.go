@@ -30,6 +30,7 @@ func (r *Resolver) AddLinks(links map[string]string) {
 			continue
 		}
 		r.links = append(r.links, link{name, target})
+		r.targets[name] = target
 		for _, f := range behind {
 			second = append(second, rebase(f, target, name))
 		}
@@ -47,9 +48,13 @@ func rebase(name, from, to string) string {
 
 // realPath returns the path of a file or directory with no link in it.
 func (x *index) realPath(name string) string {
-	for _, l := range x.links {
-		if guard.Within(l.name, name) {
-			return rebase(name, l.name, l.real)
+	for end := 1; end <= len(name); end++ {
+		if end < len(name) && name[end] != '/' {
+			continue
+		}
+		target, isLink := x.targets[name[:end]]
+		if isLink {
+			return rebase(name, name[:end], target)
 		}
 	}
 	return name

@@ -89,7 +89,7 @@ func (r *Resolver) namesOf(f *File, imp *syntax.Import) []syntax.Binding {
 	case imp.Kind == syntax.ImportMod:
 		return []syntax.Binding{{Name: syntax.Wildcard, Alias: imp.Path}}
 	case f.rules.PackageNames:
-		name := r.tree.Imports().GoName(imp.Path, r.tree.Imports().Resolve(f.Path, *imp))
+		name := r.tree.Imports().GoName(f.Path, *imp)
 		return []syntax.Binding{{Name: syntax.Wildcard, Alias: name}}
 	}
 	return nil
