@@ -22,7 +22,7 @@ const mostNodesKept = 50_000
 // fit makes the notes of a tree's nodes, and as much other room as it is likely to need.
 func (s *scratch) fit(nodes int) {
 	s.notes = slices.Grow(s.notes, nodes)[:nodes]
-	s.forms = slices.Grow(s.forms, nodes/2)
+	s.forms = slices.Grow(s.forms, nodes*3/4)
 	s.exprs = slices.Grow(s.exprs, nodes/3)
 }
 

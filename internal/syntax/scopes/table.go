@@ -295,28 +295,48 @@ func IsRole(name string) bool {
 func (t *Table) compact() {
 	t.Scopes, t.Decls, t.Exprs = slices.Clone(t.Scopes), slices.Clone(t.Decls), slices.Clone(t.Exprs)
 	t.lists, t.references, t.names = slices.Clone(t.lists), slices.Clone(t.references), slices.Clone(t.names)
-	copies := make(map[string]string, len(t.Decls))
-	detach := func(name *string) {
+	t.detachNames()
+}
+
+// detachNames copies the distinct names into one string, which is far less work for the garbage collector than many.
+func (t *Table) detachNames() {
+	var all []byte
+	starts := make(map[string]int32, len(t.Decls))
+	places := make([]int32, 0, len(t.Decls)+len(t.Exprs)+len(t.names))
+	t.eachName(func(name *string) {
+		start, ok := starts[*name]
+		if !ok {
+			start = int32(len(all))
+			starts[*name] = start
+			all = append(all, *name...)
+		}
+		places = append(places, start)
+	})
+	text := string(all)
+	t.textBytes = len(text)
+	t.eachName(func(name *string) {
+		*name = text[places[0]:][:len(*name)]
+		places = places[1:]
+	})
+}
+
+// eachName visits the names that are not empty.
+func (t *Table) eachName(visit func(name *string)) {
+	each := func(name *string) {
 		if *name == "" {
 			*name = "" // even an empty one may point into the text
 			return
 		}
-		own, ok := copies[*name]
-		if !ok {
-			own = strings.Clone(*name)
-			copies[own] = own
-			t.textBytes += len(own)
-		}
-		*name = own
+		visit(name)
 	}
 	for i := range t.Decls {
-		detach(&t.Decls[i].Name)
+		each(&t.Decls[i].Name)
 	}
 	for i := range t.Exprs {
-		detach(&t.Exprs[i].Name)
+		each(&t.Exprs[i].Name)
 	}
 	for i := range t.names {
-		detach(&t.names[i].name)
+		each(&t.names[i].name)
 	}
 }
 
