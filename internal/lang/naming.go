@@ -101,7 +101,8 @@ var namings = map[ID]*Naming{
 	Go: {
 		Prelude: "prelude.go", Reach: Package, PackageNames: true, Structural: true, ExactSignatures: true,
 		SpreadsResults: true, Public: IfCapitalized,
-		Declares: `\b(func|type|var|const)[\s(]+(\([^)]*\)\s*|[^()]*\)\s*)?(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)`,
+		Declares: `\bfunc\s+§|\b(type|var|const)[\s(]+(\w+,\s*)*§|^\s*(\w+,\s*)*§([\s,\[]|$)|` +
+			`^func\s*\([^)]*\)\s*§|\bfunc\s*\([^)]*\)\s*§\s*\(`,
 		Extends: `(^|[{|])\s*[~*]?(\w+\.)?§\s*($|[^\w\s(.:,{=)])|` +
 			`(^|\btype[\s(]*)\s*\w+(\[.*\])?(\s+|\s*=\s*\*?)\(?(\w+\.)?§\s*($|[\[/;)])`,
 	},

@@ -380,9 +380,11 @@ func (r *Resolver) attachedMembers(v *value, name string, only scopes.Only) []Me
 	}
 	collect(class.File)
 	if len(found) == 0 && class.InTree() && class.File.rules.PackageNames && !class.Is(scopes.Interface) {
-		for f := range r.declaring(class.File, r.siblings(class.File), name) {
-			if f != class.File && r.mentionOf(f, f.Path, class.name()) != absent {
-				collect(f)
+		for _, file := range r.siblings(class.File) {
+			mayAttach := file != class.File.Path && r.mentionOf(class.File, file, name) == mayDeclare &&
+				r.mentionOf(class.File, file, class.name()) != absent
+			if mayAttach && r.File(file) != nil {
+				collect(r.File(file))
 			}
 		}
 	}

@@ -1,14 +1,10 @@
 package resolve
 
 import (
-	"bytes"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -19,74 +15,7 @@ import (
 
 // This file finds the names that a file sees in other files without importing them.
 
-// IsWordRune reports whether a name may hold a character in any language.
-func IsWordRune(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
-}
-
-// Occurrences yields the offsets at which name is a whole word of text.
-func Occurrences(text []byte, name string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for at := 0; name != ""; at += len(name) {
-			i := bytes.Index(text[at:], []byte(name))
-			if i < 0 {
-				return
-			}
-			at += i
-			before, _ := utf8.DecodeLastRune(text[:at])
-			after, _ := utf8.DecodeRune(text[at+len(name):])
-			if !IsWordRune(before) && !IsWordRune(after) && !yield(at) {
-				return
-			}
-		}
-	}
-}
-
 func (f *File) lineAt(offset int32) int { return search.LineNumber(f.text, int(offset)) }
-
-// A mention says how a text holds a name.
-type mention uint8
-
-const (
-	absent mention = iota
-	used
-	mayDeclare
-)
-
-// mentionOf reads a file as text, to spare parsing one that cannot declare a name.
-func (r *Resolver) mentionOf(from *File, file, name string) mention {
-	key := fileName{file, name}
-	found, known := r.mentions[key]
-	if known {
-		return found
-	}
-	found = mentionIn(r.tree.Text(file), name, r.pattern(from.rules.Declares))
-	r.mentions[key] = found
-	return found
-}
-
-func (r *Resolver) pattern(source string) *regexp.Regexp {
-	if r.patterns[source] == nil {
-		r.patterns[source] = regexp.MustCompile(source)
-	}
-	return r.patterns[source]
-}
-
-// mentionIn returns mayDeclare if a pattern matches a line of a text, in which it sees a name as "§".
-func mentionIn(text []byte, name string, declares *regexp.Regexp) mention {
-	const window = 200
-	found := absent
-	for at := range Occurrences(text, name) {
-		before, rest := text[max(at-window, 0):at], text[at+len(name):]
-		before = before[bytes.LastIndexAny(before, "\n;")+1:]
-		rest, _, _ = bytes.Cut(rest[:min(len(rest), window/10)], []byte("\n"))
-		if declares.Match(slices.Concat(before, []byte("§"), bytes.TrimSuffix(rest, []byte("\r")))) {
-			return mayDeclare
-		}
-		found = used
-	}
-	return found
-}
 
 // declaring yields those of some files that may declare a name.
 func (r *Resolver) declaring(from *File, files []string, name string) iter.Seq[*File] {
@@ -271,9 +200,9 @@ func (r *Resolver) declaringAnywhere(f *File, name string) iter.Seq[*File] {
 }
 
 func (r *Resolver) findDeclarers(f *File, name string) []string {
-	declares := r.pattern(f.rules.Declares)
+	declares := linePatternOf(f.rules.Declares)
 	files := r.tree.Passing(f.facts.Family(), strings.TrimRight(name, "?!="), func(_ string, text []byte) bool {
-		return mentionIn(text, name, declares) == mayDeclare
+		return declares.mentionIn(text, name) == mayDeclare
 	})
 	rank := func(file string) int {
 		if strings.EqualFold(strings.ReplaceAll(lang.Stem(file), "_", ""), name) {

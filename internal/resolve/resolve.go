@@ -23,7 +23,6 @@ package resolve
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -59,7 +58,6 @@ type Resolver struct {
 	tree     Tree
 	files    map[string]*File // nil for one that has no scopes
 	preludes map[string]*File
-	patterns map[string]*regexp.Regexp
 
 	steps, depth int
 
@@ -69,6 +67,7 @@ type Resolver struct {
 	wildcarded  memo[scopeName, []Meaning]
 	declarers   memo[fileName, []string] // by family and name
 	listers     memo[fileName, []string] // likewise
+	extenders   memo[fileName, []string] // likewise
 	neighbours  memo[fileName, []string]
 	packaged    memo[fileName, []Def]
 	declValues  memo[Def, *value]
@@ -99,7 +98,6 @@ type scopeName struct {
 func New(tree Tree) *Resolver {
 	return &Resolver{
 		tree: tree, files: map[string]*File{}, preludes: map[string]*File{},
-		patterns: map[string]*regexp.Regexp{},
 		includes: map[string][]string{}, closures: map[string][]string{}, mentions: map[fileName]mention{},
 	}
 }

@@ -167,22 +167,24 @@ func (r *Resolver) mayExtend(class Def, name string) []string {
 	if f.rules.Extends == "" {
 		return r.tree.Holding(f.facts.Family(), ".", name)
 	}
-	pattern := r.pattern(f.rules.Extends)
-	extends := func(_ string, text []byte) bool { return mentionIn(text, name, pattern) == mayDeclare }
-	switch {
-	case !f.rules.PackageNames || name != class.name():
-		return r.tree.Passing(f.facts.Family(), name, extends)
-	case f.rules.Public == lang.IfCapitalized && !token.IsExported(name):
+	pattern := linePatternOf(f.rules.Extends)
+	extends := func(_ string, text []byte) bool { return pattern.mentionIn(text, name) == mayDeclare }
+	isOfPackage := f.rules.PackageNames && name == class.name()
+	if isOfPackage && f.rules.Public == lang.IfCapitalized && !token.IsExported(name) {
 		return slices.DeleteFunc(slices.Clone(r.siblings(f)), func(file string) bool { return !extends(file, r.tree.Text(file)) })
 	}
-	maySpell := r.tree.Imports().GoMaySpell(path.Dir(f.Path), f.facts.Package, name)
-	files := r.tree.Passing(f.facts.Family(), name, func(file string, text []byte) bool {
-		return maySpell(file, text) && extends(file, text)
+	all := r.extenders.get(r, fileName{string(f.facts.Family()), name}, func() []string {
+		return r.tree.Passing(f.facts.Family(), name, extends)
 	})
+	if !isOfPackage {
+		return all
+	}
+	maySpell := r.tree.Imports().GoMaySpell(path.Dir(f.Path), f.facts.Package, name)
+	files := slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !maySpell(file, r.tree.Text(file)) })
 	r.tree.Prepare(files)
 	// Through an alias of the same name, a file need not import the class's own package.
 	if slices.ContainsFunc(files, func(file string) bool { return r.File(file).hasAlias(name) }) {
-		return r.tree.Passing(f.facts.Family(), name, extends)
+		return all
 	}
 	return files
 }
