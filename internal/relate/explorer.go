@@ -67,7 +67,7 @@ type Explorer struct {
 	isLarge bool
 	// isForOneName says that nothing is asked of them but the uses of one target.
 	isForOneName bool
-	sought       map[string]bool
+	sought       wordSet
 	stopped      bool // the resolver was refused a search
 
 	// held keeps the texts that a search found, since reading one from git's
@@ -75,6 +75,8 @@ type Explorer struct {
 	held      sync.Map
 	large     []string // too large to hold
 	heldBytes atomic.Int64
+	// sizes has the length of each text that a search found, held or not.
+	sizes sync.Map
 
 	paths     []string
 	installed bool              // imports lead into installed dependencies
@@ -91,7 +93,7 @@ func New(ctx context.Context, tree search.Tree, parser *syntax.Parser, opts Opti
 	e := &Explorer{
 		ctx: ctx, tree: tree, parser: parser, opts: opts,
 		files: map[string]*File{}, texts: map[string][]byte{}, unparsed: map[string]bool{}, broken: map[string]int{},
-		holders: map[string][]string{}, unsupported: map[string]bool{}, sought: map[string]bool{},
+		holders: map[string][]string{}, unsupported: map[string]bool{},
 	}
 	e.forget()
 	e.resolver = sync.OnceValue(func() *imports.Resolver {
@@ -125,7 +127,7 @@ type File struct {
 	*syntax.Facts
 
 	byNameOffset map[int]*syntax.Symbol
-	// opened are places in the bodies that are needed whatever words they hold.
+	// opened are the parts of bodies that are needed whatever words they hold.
 	opened []syntax.Span
 	// unfoldedFor is how many words were sought when it was last known to have none in a fold.
 	unfoldedFor int

@@ -181,9 +181,9 @@ const maxTagged = 20
 
 func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (defs []Definition) {
 	word := parts[len(parts)-1]
-	paths, _ := e.sift(e.holdingBelow(dir, word), func(path string, text []byte) bool {
+	paths, _ := e.sift(e.holdingBelow(dir, word), sieve{text: func(path string, text []byte) bool {
 		return mayDefine(path, text, word) && (len(parts) == 1 || holds(text, parts[len(parts)-2]))
-	})
+	}})
 	var parsed, tagged []string
 	for _, path := range paths {
 		switch {
@@ -218,9 +218,9 @@ func (e *Explorer) findBelow(name string, parts []string, dir guard.Target) (def
 
 // findByModule reads a name's first parts as the path of its file.
 func (e *Explorer) findByModule(name, word string, dir guard.Target) (defs []Definition) {
-	paths, _ := e.sift(e.holdingBelow(dir, word), func(path string, text []byte) bool {
+	paths, _ := e.sift(e.holdingBelow(dir, word), sieve{text: func(path string, text []byte) bool {
 		return syntax.HasRoles(path) && syntax.MayBeModule(path, name) && mayDefine(path, text, word)
-	})
+	}})
 	for _, f := range e.load(paths) {
 		for _, s := range f.FindByModule(f.Path, name) {
 			if isNamed(s) {

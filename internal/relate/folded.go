@@ -23,16 +23,20 @@ const (
 	muchParsed = 16 << 20
 )
 
-// expect is told how many files are about to be parsed.
-func (e *Explorer) expect(files int) {
-	e.isLarge = e.isLarge || e.opts.AlwaysFolds || files > manyFiles || e.spent > muchParsed
+// expect is told which files are about to be parsed.
+func (e *Explorer) expect(paths []string) {
+	bytes := e.spent
+	for _, path := range paths {
+		bytes += e.likelyMost(path)
+	}
+	e.isLarge = e.isLarge || e.opts.AlwaysFolds || len(paths) > manyFiles || bytes > muchParsed
 }
 
 // parseSought parses as much of a file as the words that have been sought need.
 func (e *Explorer) parseSought(ctx context.Context, path string, text []byte, scopes bool) (*syntax.Facts, error) {
 	switch {
 	case e.isLarge:
-		return e.parseHeads(ctx, path, text, placesOf(text, e.sought), scopes)
+		return e.parseHeads(ctx, path, text, e.sought.placesIn(text), scopes)
 	case scopes:
 		return e.parser.ParseScopes(ctx, path, text)
 	}
@@ -67,7 +71,7 @@ func (e *Explorer) parseHeads(
 // that only the roles of the words matter, and the definitions around them.
 func (e *Explorer) parseForeign(ctx context.Context, path string, text []byte) (*syntax.Facts, error) {
 	if e.isLarge {
-		return e.parser.ParseAround(ctx, path, text, placesOf(text, e.sought))
+		return e.parser.ParseAround(ctx, path, text, e.sought.placesIn(text))
 	}
 	return e.parseSought(ctx, path, text, false)
 }
@@ -79,21 +83,10 @@ func isToldByNameAlone(t *Target, file string, text []byte) bool {
 		t.Symbol.Kind.IsFunction() && !t.Member() && !lang.OnlyDeclares(file, text) && !lang.IsTest(file)
 }
 
-// placesOf returns, in order, where a text has any of some words.
-func placesOf(text []byte, words map[string]bool) (places []syntax.Span) {
-	for word := range words {
-		for at := range occurrences(text, word) {
-			places = append(places, syntax.Span{Start: at, End: at + 1})
-		}
-	}
-	slices.SortFunc(places, func(a, b syntax.Span) int { return a.Start - b.Start })
-	return places
-}
-
 // seek adds some words to those whose bodies are parsed from now on.
 func (e *Explorer) seek(words ...string) {
 	for _, word := range words {
-		e.sought[word] = true
+		e.sought.add(word)
 	}
 }
 
@@ -112,11 +105,11 @@ func (e *Explorer) unfold(paths []string) bool {
 	var stale []*File
 	for _, path := range paths {
 		f := e.files[path]
-		if f == nil || f.unfoldedFor == len(e.sought) {
+		if f == nil || f.unfoldedFor == e.sought.len() {
 			continue
 		}
-		f.unfoldedFor = len(e.sought)
-		if len(f.Folds) > 0 && slices.ContainsFunc(placesOf(f.Text, e.sought), f.Folds.Cover) {
+		f.unfoldedFor = e.sought.len()
+		if len(f.Folds) > 0 && slices.ContainsFunc(e.sought.placesIn(f.Text), f.Folds.Cover) {
 			stale = append(stale, f)
 		}
 	}
@@ -133,7 +126,7 @@ func (e *Explorer) unfoldBodies(definitions []Definition) {
 		}
 		for _, fold := range d.File.Folds {
 			if d.Symbol.Start <= fold.Start && fold.End <= d.Symbol.End {
-				d.File.opened = append(d.File.opened, syntax.Span{Start: fold.Start, End: fold.Start + 1})
+				d.File.opened = append(d.File.opened, fold.Span)
 				stale = append(stale, d.File)
 			}
 		}
@@ -176,8 +169,15 @@ func (e *Explorer) reload(stale []*File) {
 
 // neededIn returns, in order, the places of a file whose bodies are needed.
 func (e *Explorer) neededIn(f *File) []syntax.Span {
-	needed := append(placesOf(f.Text, e.sought), f.opened...)
-	slices.SortFunc(needed, func(a, b syntax.Span) int { return a.Start - b.Start })
+	places := append(e.sought.placesIn(f.Text), f.opened...)
+	slices.SortFunc(places, func(a, b syntax.Span) int { return a.Start - b.Start })
+	var needed []syntax.Span
+	for _, place := range places {
+		isInLast := len(needed) > 0 && place.End <= needed[len(needed)-1].End
+		if !isInLast {
+			needed = append(needed, place)
+		}
+	}
 	return needed
 }
 

@@ -2,6 +2,7 @@ package relate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -57,6 +58,7 @@ func (e *Explorer) grep(scope search.Scope, keep sieve, patterns []string, opts 
 
 func (e *Explorer) hold(hit *search.Hit) {
 	size := int64(len(hit.Text))
+	e.sizes.Store(hit.Path, size)
 	if _, ok := e.held.Load(hit.Path); !ok && e.heldBytes.Add(size) <= e.maxBytes()/8 && memory.Hold(e.ctx, size) == nil {
 		e.held.Store(hit.Path, bytes.Clone(hit.Text))
 	}
@@ -103,13 +105,16 @@ func (e *Explorer) holdingInScope(keep sieve, words ...string) []string {
 	return slices.Clone(e.holders[key])
 }
 
-// sift splits files by a test of their text, which runs on several goroutines.
-func (e *Explorer) sift(paths []string, test func(path string, text []byte) bool) (pass, rest []string) {
+// sift splits files by whether they pass a sieve.
+func (e *Explorer) sift(paths []string, keep sieve) (pass, rest []string) {
 	passes := make([]bool, len(paths))
 	e.fail(pool.Each(len(paths), func(_, i int) error {
+		if !keep.mayPass(paths[i]) {
+			return nil
+		}
 		// One that cannot be read passes, so that load reports it.
 		text, err := e.read(e.ctx, paths[i])
-		passes[i] = err != nil || test(paths[i], text)
+		passes[i] = err != nil || keep.passesText(paths[i], text)
 		return nil
 	}))
 	for i, path := range paths {
@@ -191,9 +196,37 @@ func (e *Explorer) room(reserve float64) int {
 	if e.opts.MaxFiles > 0 {
 		return max(0, e.opts.MaxFiles-len(e.files)-int(reserve*float64(e.opts.MaxFiles)))
 	}
-	const largeFile = 1 << 20 // with its facts
-	left := int64((1-reserve)*float64(e.maxBytes())) - e.spent
-	return int(max(0, (left+largeFile-1)/largeFile))
+	return int(max(0, (e.bytesLeft(reserve)+largeFile-1)/largeFile))
+}
+
+// largeFile is the memory of a large file with its facts.
+const largeFile = 1 << 20
+
+func (e *Explorer) bytesLeft(reserve float64) int64 {
+	return int64((1-reserve)*float64(e.maxBytes())) - e.spent
+}
+
+// nextBatch returns as many of some files, from the first, as there is room for even if their code is dense.
+func (e *Explorer) nextBatch(paths []string, reserve float64) []string {
+	if e.opts.MaxFiles > 0 {
+		return paths[:min(e.room(reserve), len(paths))]
+	}
+	count := 0
+	for left := e.bytesLeft(reserve); left > 0 && count < len(paths); count++ {
+		left -= cmp.Or(e.likelyMost(paths[count]), largeFile)
+	}
+	return paths[:count]
+}
+
+// likelyMost returns the memory that a file takes with its facts if its code is
+// dense, up to that of a large file. It is 0 for one that no search has found.
+func (e *Explorer) likelyMost(path string) int64 {
+	const denseGrowth, leastFile = 16, 4 << 10
+	size, isKnown := e.sizes.Load(path)
+	if !isKnown {
+		return 0
+	}
+	return min(leastFile+denseGrowth*size.(int64), largeFile)
 }
 
 func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve float64, parse parseFunc) (files []*File) {
@@ -201,11 +234,10 @@ func (e *Explorer) loadWith(ctx context.Context, paths []string, reserve float64
 		_, done := e.files[path]
 		return done
 	})
-	e.expect(len(fresh))
+	e.expect(fresh)
 	// What a file takes is known once it is parsed. Going by batches makes the cut the same on every run.
 	for len(fresh) > 0 && e.room(reserve) > 0 {
-		size := min(e.room(reserve), len(fresh))
-		fresh = fresh[e.loadBatch(ctx, fresh[:size], parse):]
+		fresh = fresh[e.loadBatch(ctx, e.nextBatch(fresh, reserve), parse):]
 	}
 	if len(fresh) <= e.room(0) {
 		fresh = fresh[e.loadBatch(ctx, fresh, parse):]
@@ -245,7 +277,9 @@ func (e *Explorer) loadBatch(ctx context.Context, paths []string, parse parseFun
 	}))
 	paths = paths[:e.fitting(texts)]
 	loaded := make([]*File, len(paths))
-	e.fail(pool.Each(len(paths), func(_, i int) error {
+	order := largestFirst(texts[:len(paths)])
+	e.fail(pool.Each(len(order), func(_, turn int) error {
+		i := order[turn]
 		if errs[i] == nil {
 			loaded[i], errs[i] = loadOne(ctx, paths[i], texts[i], parse)
 		}
@@ -264,6 +298,16 @@ func (e *Explorer) loadBatch(ctx context.Context, paths []string, parse parseFun
 		}
 	}
 	return len(paths)
+}
+
+// largestFirst returns the indexes of some texts in the order that lets all workers finish together.
+func largestFirst(texts [][]byte) []int {
+	order := make([]int, len(texts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(texts[b]) - len(texts[a]) })
+	return order
 }
 
 func loadOne(ctx context.Context, path string, text []byte, parse parseFunc) (*File, error) {

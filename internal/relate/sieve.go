@@ -2,6 +2,7 @@ package relate
 
 import (
 	"go/token"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -69,12 +70,19 @@ func orRenaming(s sieve, targets []*Target) sieve {
 			renames[family] = regexp.MustCompile(rules.Renames)
 		}
 	}
+	if len(renames) == 0 {
+		return s
+	}
 	isIndex := func(file string) bool {
 		_, isKin := renames[lang.FamilyOf(file)]
 		return isKin && lang.KnownAs(file) != lang.Stem(file)
 	}
+	mayRename := func(file string) bool {
+		pattern, isKin := renames[lang.FamilyOf(file)]
+		return pattern != nil || isKin && isIndex(file)
+	}
 	return sieve{
-		path: func(file string) bool { return s.mayPass(file) || renames[lang.FamilyOf(file)] != nil || isIndex(file) },
+		path: func(file string) bool { return s.mayPass(file) || mayRename(file) },
 		text: func(file string, text []byte) bool {
 			pattern := renames[lang.FamilyOf(file)]
 			return s.passes(file, text) || isIndex(file) || pattern != nil && pattern.Match(text)
@@ -82,26 +90,56 @@ func orRenaming(s sieve, targets []*Target) sieve {
 	}
 }
 
-// mayLink passes every file that has a linked use of any of some targets.
+// anyOf returns a sieve that passes every file that one of some others does.
+func anyOf(sieves []sieve) sieve {
+	return sieve{
+		path: func(path string) bool {
+			return slices.ContainsFunc(sieves, func(s sieve) bool { return s.mayPass(path) })
+		},
+		text: func(path string, text []byte) bool {
+			return slices.ContainsFunc(sieves, func(s sieve) bool { return s.passes(path, text) })
+		},
+	}
+}
+
+// mayLink passes every file that has a linked use of any of some targets. What is
+// the same for a language or a file is asked once, and not for each of its targets.
 func (e *Explorer) mayLink(targets []*Target) sieve {
-	var sources []*File
-	reaches := make([]sieve, len(targets))
-	for i, t := range targets {
-		reaches[i] = e.withinReach(t)
-		if !slices.Contains(sources, t.File) {
-			sources = append(sources, t.File)
+	type language struct {
+		family, id lang.ID
+		ext        string
+	}
+	kin := map[language]sieve{}
+	for _, t := range targets {
+		kin[language{t.File.Family(), lang.IDOf(t.File.Path), path.Ext(t.File.Path)}] = kinOf(t.File)
+	}
+	return anyOf(slices.Collect(maps.Values(kin))).and(e.withinReachOfAny(targets))
+}
+
+// withinReachOfAny is withinReach for any of some targets.
+func (e *Explorer) withinReachOfAny(targets []*Target) sieve {
+	var reaches []sieve
+	topLevel := map[*File][]sieve{}
+	for _, t := range targets {
+		if t.Member() {
+			reaches = append(reaches, e.withinReach(t))
+		} else {
+			topLevel[t.File] = append(topLevel[t.File], e.withinReach(t))
 		}
 	}
-	return sieve{
-		path: func(file string) bool {
-			return slices.ContainsFunc(sources, func(f *File) bool { return kinOf(f).mayPass(file) }) &&
-				slices.ContainsFunc(reaches, func(s sieve) bool { return s.mayPass(file) })
-		},
-		text: func(file string, text []byte) bool {
-			return slices.ContainsFunc(sources, func(f *File) bool { return !isForeign(f, file, text) }) &&
-				slices.ContainsFunc(reaches, func(s sieve) bool { return s.passes(file, text) })
-		},
+	for f, names := range topLevel {
+		reaches = append(reaches, e.seeingPackageOf(f).and(anyOf(names)))
 	}
+	return anyOf(reaches)
+}
+
+// seeingPackageOf passes the files that can spell any top-level name of a file.
+func (e *Explorer) seeingPackageOf(f *File) sieve {
+	rules := lang.NamingOf(f.Family())
+	if rules == nil || !rules.PackageNames {
+		return sieve{}
+	}
+	return sieve{text: e.resolver().GoMaySpell(path.Dir(f.Path), f.Package, "")}
 }
 
 // withinReach passes the files that can spell a target's name and mean it. A name

@@ -92,9 +92,10 @@ func (e *Explorer) addUsesAmong(all [][]Use, paths []string, targets []*Target, 
 			delete(files, f.Path)
 			continue
 		}
+		offsets := e.sought.offsetsIn(f.Text)
 		for i, s := range seekers {
 			if keep.pair == nil || keep.pair(s.target, f.Path) {
-				all[i] = append(all[i], s.usesIn(f)...)
+				all[i] = append(all[i], s.usesIn(f, offsets)...)
 			}
 		}
 		// The resolver must not run out of room while a file that has been judged still holds some.
@@ -150,7 +151,7 @@ func (e *Explorer) loadUsers(paths []string, targets []*Target) []*File {
 	paths = slices.Clone(paths)
 	nearestFirst(paths, targets[0].File.Path)
 	if len(paths) > e.room(0) {
-		likely, rest := e.sift(paths, e.mayLink(targets).passes)
+		likely, rest := e.sift(paths, e.mayLink(targets))
 		paths = slices.Concat(likely, rest)
 	}
 	reserve := tenth
@@ -165,14 +166,14 @@ func (e *Explorer) loadUsers(paths []string, targets []*Target) []*File {
 		case !isKin && len(targets) == 1:
 			return e.parseForeign(ctx, file, text)
 		case e.isLarge && e.isForOneName && isToldByNameAlone(targets[0], file, text):
-			return e.parser.ParseScopesAround(ctx, file, text, placesOf(text, e.sought))
+			return e.parser.ParseScopesAround(ctx, file, text, e.sought.placesIn(text))
 		}
 		return e.parseSought(ctx, file, text, isKin)
 	})
 	for _, path := range fresh {
 		f := e.files[path]
 		if f != nil {
-			f.unfoldedFor = len(e.sought)
+			f.unfoldedFor = e.sought.len()
 		}
 	}
 	return files

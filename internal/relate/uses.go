@@ -149,7 +149,8 @@ func (s *seeker) findAliases(files []*File) (offers []offer) {
 }
 
 // usesIn returns one use for each line of f that has any, the most telling.
-func (s *seeker) usesIn(f *File) (uses []Use) {
+// It is given the offsets in f of all the words that are sought.
+func (s *seeker) usesIn(f *File, offsets map[string][]int) (uses []Use) {
 	names := slices.Concat(s.words, s.aliases[f], []string{s.target.name()})
 	if s.target.Constructs() != nil {
 		names = append(names, s.target.rules().Delegates...)
@@ -159,7 +160,7 @@ func (s *seeker) usesIn(f *File) (uses []Use) {
 			continue
 		}
 		lines := search.LineCounter{Text: f.Text}
-		for at := range occurrences(f.Text, name) {
+		for _, at := range offsets[name] {
 			if s.ctx.Err() != nil {
 				s.fail(s.ctx.Err())
 				return nil

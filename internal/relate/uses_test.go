@@ -120,7 +120,7 @@ func TestUsesThatDoNotFitAtOnceAreFoundInRounds(t *testing.T) {
 		"lib/lib.go": "package lib\n\ntype T struct{}\n\nfunc (T) Run() {}\n\nfunc New() T { return T{} }\n",
 	}
 	const users = 200
-	calls := strings.Repeat("\t_ = lib.New(a, b, c, d)\n", 200)
+	calls := strings.Repeat("\tv := lib.New(a, b, c, d)\n", 200)
 	for i := range users {
 		files[fmt.Sprintf("use/use%03d.go", i)] = fmt.Sprintf(
 			"package use\n\nimport \"app/lib\"\n\nfunc f%d() {\n%s\tlib.New().Run()\n}\n", i, calls)
