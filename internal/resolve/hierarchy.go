@@ -291,7 +291,7 @@ func (r *Resolver) conforms(class, iface Def) certainty {
 func (r *Resolver) meets(self *value, wanted Meaning) certainty {
 	found := r.member(self, wanted.Def.name(), scopes.Anything)
 	switch {
-	case len(found) == 0:
+	case len(found) == 0, found[0].Def.ID == 0 && r.hasOnlyKnownMembers(self):
 		return no
 	case found[0].Def.ID == 0:
 		return maybe
@@ -303,6 +303,13 @@ func (r *Resolver) meets(self *value, wanted Meaning) certainty {
 		return no
 	}
 	return yes
+}
+
+// hasOnlyKnownMembers reports whether all of a class's supertypes are in the tree or,
+// in a language whose own types have no hidden members, are such types.
+func (r *Resolver) hasOnlyKnownMembers(class *value) bool {
+	mayHide := func(super *value) bool { return !super.is(instance) || super.def.isOfLibrary() }
+	return class.def.File.rules.ExactSignatures && !slices.ContainsFunc(r.supertypes(class), mayHide)
 }
 
 // visibleFrom reports whether a member that is private to its package can be met by another.

@@ -86,3 +86,8 @@ func (r *Resolver) outsideMember(outside *value, name string, only scopes.Only) 
 
 // lastPart returns the last name of a path.
 func lastPart(path string) string { return path[strings.LastIndexAny(path, `./:\`)+1:] }
+
+// isOfLibrary reports whether a class of a prelude is named with its module, as os_File is. It may lack members there.
+func (d Def) isOfLibrary() bool {
+	return d.File.isPrelude && strings.Contains(strings.Trim(d.name(), "_"), "_")
+}
