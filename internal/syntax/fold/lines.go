@@ -61,10 +61,10 @@ func (l *layout) indentStrays() {
 
 func (l *layout) isStray(i int) bool {
 	line := l.line(i)
-	switch {
-	case line[0] == '#':
+	switch line[0] {
+	case '#':
 		return true
-	case line[0] == '/':
+	case '/':
 		return l.isComment(i, i+1)
 	}
 	return line[len(line)-1] == ':' && l.Blocks == lang.ByBrackets && l.lines[i].Indent <= grammar.TabWidth && isLabel(line)
