@@ -10,6 +10,7 @@ const (
 	SymbolsByCtagsIn   Code = "symbolsByCtagsIn"
 	ReadIt             Code = "readIt"
 	SyntaxErrors       Code = "syntaxErrors"
+	OnlyOutermost      Code = "onlyOutermost"
 	SymbolsNearErrors  Code = "symbolsNearErrors"
 	Fields             Code = "fields"
 	Members            Code = "members"

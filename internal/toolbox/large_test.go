@@ -143,3 +143,26 @@ func TestAnEnormousLine(t *testing.T) {
 	expect(t, box, "signal_grep", `{"pattern":"start.*finish"}`, "partial", "a match of over 128KB may be missed")
 	expect(t, box, "signal_grep", `{"mode":"inspect","path":"bundle.js:3"}`, "3: // needle")
 }
+
+func TestAFileOfVeryManySymbols(t *testing.T) {
+	testenv.Isolate(t)
+	var lock, flat strings.Builder
+	lock.WriteString("packages:\n")
+	for i := range 7_000 {
+		fmt.Fprintf(&lock, "  p%d:\n    version: 1\n    size: 2\n", i)
+	}
+	for i := range 21_000 {
+		fmt.Fprintf(&flat, "k%d = 1\n", i)
+	}
+	box := open(t, testenv.Tree(t, map[string]string{"lock.yaml": lock.String(), "flat.toml": flat.String()}))
+	signal := func(call string, texts ...string) {
+		t.Helper()
+		expect(t, box, "signal_grep", call, texts...)
+	}
+	signal(`{"mode":"outline","path":"lock.yaml"}`, "partial: only the outermost 7001 ", "21001 keys", "p1, p2", "!version")
+	signal(`{"mode":"outline","path":"flat.toml"}`, "partial: only the outermost 20000 ", "21000 keys")
+	signal(`{"mode":"outline","path":"lock.yaml","symbol":"p6999"}`, "complete: 3 keys", "version")
+	signal(`{"mode":"outline","path":"lock.yaml","symbol":"version"}`, "complete: 7000 keys")
+	signal(`{"mode":"outline","path":"flat.toml","symbol":"k20999"}`, "complete: 1 key")
+	signal(`{"mode":"inspect","path":"lock.yaml","symbol":"version"}`, "only the first 5 of 7000 ")
+}

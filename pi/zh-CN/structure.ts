@@ -35,6 +35,7 @@ export const structure = {
   symbolsByCtagsIn: "{1}（{2} 行）中有 {0} 个符号，由 ctags 识别",
   readIt: "读取它",
   syntaxErrors: "语法错误",
+  onlyOutermost: "只列出最外层的 {0} 个（用 symbol 查看其他符号或其内部）",
   symbolsNearErrors: "第 {0} 行附近的符号可能被遗漏或误读",
   fields: "字段",
   members: "成员",

@@ -26,17 +26,25 @@ type source struct {
 	sharing int
 }
 
+// An opening is the places of one call.
+type opening struct {
+	answer *mode.Answer
+	places int
+	// unopened counts the definitions that were found after enough others of their name.
+	unopened int
+}
+
 // excerptsAt opens a place: the definitions of its name, the definition around
 // its line or else a window, or the whole file.
-func excerptsAt(ctx context.Context, env *mode.Env, answer *mode.Answer, p place, sharing int) ([]mode.Excerpt, error) {
+func (o *opening) excerptsAt(ctx context.Context, env *mode.Env, p place) ([]mode.Excerpt, error) {
 	s, err := read(env, p)
 	if mode.OnlyInParts(err) && p.name == "" {
-		return excerptInParts(env, answer, p)
+		return excerptInParts(env, o.answer, p)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.sharing = sharing
+	s.sharing = o.places
 	byLine := p.name == "" && p.nameOffset == 0
 	switch {
 	case byLine && len(s.lines) == 0:
@@ -52,15 +60,25 @@ func excerptsAt(ctx context.Context, env *mode.Env, answer *mode.Answer, p place
 	if facts == nil {
 		return []mode.Excerpt{s.window(message.WindowNotParsed.With())}, nil
 	}
-	excerpts, err := s.definitions(env, mode.Parsed{File: s.File, Text: s.text, Facts: facts})
+	parsed := mode.Parsed{File: s.File, Text: s.text, Facts: facts}
+	symbols, err := s.symbols(env, parsed)
+	if err != nil {
+		return nil, err
+	}
+	symbols = slices.CompactFunc(symbols, func(a, b *syntax.Symbol) bool {
+		return a.StartLine == b.StartLine && a.EndLine == b.EndLine
+	})
+	opened := min(len(symbols), MaxPlaces)
+	o.unopened += len(symbols) - opened
+	excerpts := s.definitions(env, parsed, symbols[:opened])
 	for _, e := range excerpts {
 		overlaps := func(r syntax.LineRange) bool { return r.Start <= e.EndLine && e.Line <= r.End }
 		i := slices.IndexFunc(facts.Errors, overlaps)
 		if i >= 0 {
-			answer.Note(message.BoundsMayBeOff.With(display.Path(p.File.Path), facts.Errors[i].Start, facts.Errors[i].End))
+			o.answer.Note(message.BoundsMayBeOff.With(display.Path(p.File.Path), facts.Errors[i].Start, facts.Errors[i].End))
 		}
 	}
-	return excerpts, err
+	return excerpts, nil
 }
 
 // read reads a place's file, which must still be in the state that the place is bound to.
@@ -92,11 +110,8 @@ func read(env *mode.Env, p place) (*source, error) {
 	return &source{place: p, text: text, lines: lines}, nil
 }
 
-func (s *source) definitions(env *mode.Env, parsed mode.Parsed) (excerpts []mode.Excerpt, err error) {
-	symbols, err := s.symbols(env, parsed)
-	if err != nil {
-		return nil, err
-	}
+// definitions returns an excerpt for each of some symbols, or a window if there are none.
+func (s *source) definitions(env *mode.Env, parsed mode.Parsed, symbols []*syntax.Symbol) (excerpts []mode.Excerpt) {
 	for _, sym := range symbols {
 		symbol := parsed.Symbol(sym)
 		what := message.Definition.With(symbol.Kind, symbol.Name)
@@ -113,11 +128,11 @@ func (s *source) definitions(env *mode.Env, parsed mode.Parsed) (excerpts []mode
 	}
 	switch {
 	case excerpts != nil:
-		return excerpts, nil
+		return excerpts
 	case parsed.Facts.Method == syntax.MethodNone:
-		return []mode.Excerpt{s.window(message.WindowWithoutParser.With())}, nil
+		return []mode.Excerpt{s.window(message.WindowWithoutParser.With())}
 	}
-	return []mode.Excerpt{s.window(message.WindowOutsideDefinitions.With())}, nil
+	return []mode.Excerpt{s.window(message.WindowOutsideDefinitions.With())}
 }
 
 func (s *source) symbols(env *mode.Env, parsed mode.Parsed) ([]*syntax.Symbol, error) {

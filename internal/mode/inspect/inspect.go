@@ -226,10 +226,15 @@ func open(ctx context.Context, env *mode.Env, places []place) (*mode.Answer, err
 		return nil, message.TooManyPlaces.Err(len(asked), MaxPlaces)
 	}
 	answer := &mode.Answer{}
+	o := &opening{answer: answer, places: len(places)}
 	var excerpts mode.Excerpts
 	var failures []any
 	for _, p := range places {
-		found, err := excerptsAt(ctx, env, answer, p, len(places))
+		if p.nameOffset > 0 && len(excerpts) >= MaxPlaces {
+			o.unopened++
+			continue
+		}
+		found, err := o.excerptsAt(ctx, env, p)
 		if err != nil && !slices.ContainsFunc(failures, func(f any) bool { return reflect.DeepEqual(f, err) }) {
 			failures = append(failures, err)
 		}
@@ -244,9 +249,10 @@ func open(ctx context.Context, env *mode.Env, places []place) (*mode.Answer, err
 		answer.Partial(message.SomePlacesFailed.With())
 		answer.Advise(message.Of(failure))
 	}
-	if len(excerpts) > MaxPlaces {
-		answer.Partial(message.OnlyFirstDefinitions.With(MaxPlaces, len(excerpts)))
-		excerpts = excerpts[:MaxPlaces]
+	total := len(excerpts) + o.unopened
+	excerpts = excerpts[:min(len(excerpts), MaxPlaces)]
+	if len(excerpts) < total {
+		answer.Partial(message.OnlyFirstDefinitions.With(len(excerpts), total))
 	}
 	for _, e := range excerpts {
 		if e.Window.Start > 0 {

@@ -1,5 +1,5 @@
 // Package overview answers the mode outline: the symbols of a file, or a map of a
-// directory. An outline lists every symbol; a map lists the main ones.
+// directory. An outline lists every symbol, up to a limit; a map lists the main ones.
 package overview
 
 import (
@@ -68,7 +68,8 @@ func needsFile(env *mode.Env, explorer *relate.Explorer, dir guard.Target, symbo
 // An outline is the symbols of one file that a call asks for.
 type outline struct {
 	file    *relate.File
-	symbols []*syntax.Symbol
+	total   int
+	symbols []*syntax.Symbol        // those of the total that are listed
 	touched map[*syntax.Symbol]bool // by the call's changes
 }
 
@@ -86,9 +87,12 @@ func outlineOf(ctx context.Context, env *mode.Env, req Request, f *relate.File) 
 	if changes != nil && changes.Comparison().Lines {
 		symbols = slices.DeleteFunc(symbols, func(s *syntax.Symbol) bool { return !touched[s] })
 	}
-	o := outline{f, symbols, touched}
+	o := outline{file: f, total: len(symbols), symbols: outermost(symbols), touched: touched}
 
-	b.TotalFiles, b.TotalMatches = 1, len(symbols)
+	b.TotalFiles, b.TotalMatches = 1, o.total
+	if len(o.symbols) < o.total {
+		b.Partial(message.OnlyOutermost.With(len(o.symbols)))
+	}
 	if !f.HasSymbols() {
 		b.Partial(message.UnsupportedLanguage.With())
 	}
@@ -113,15 +117,15 @@ func (o outline) headline() message.Message {
 	case syntax.MethodNone:
 		return message.NoOutline.With(path, lines)
 	case syntax.MethodHeadings:
-		return message.HeadingsIn.With(len(o.symbols), path, lines)
+		return message.HeadingsIn.With(o.total, path, lines)
 	case syntax.MethodKeys:
-		return message.KeysIn.With(len(o.symbols), path, lines)
+		return message.KeysIn.With(o.total, path, lines)
 	case syntax.MethodLexer:
-		return message.SymbolsByLexerIn.With(len(o.symbols), path, lines)
+		return message.SymbolsByLexerIn.With(o.total, path, lines)
 	case syntax.MethodCtags:
-		return message.SymbolsByCtagsIn.With(len(o.symbols), path, lines)
+		return message.SymbolsByCtagsIn.With(o.total, path, lines)
 	}
-	return message.SymbolsIn.With(len(o.symbols), path, lines)
+	return message.SymbolsIn.With(o.total, path, lines)
 }
 
 func lineRanges(ranges []syntax.LineRange) message.List {
@@ -134,29 +138,6 @@ func lineRanges(ranges []syntax.LineRange) message.List {
 		}
 	}
 	return message.ListOf(spelled)
-}
-
-// chosenSymbols returns all of a file's symbols, or those of a name and what belongs to them.
-func chosenSymbols(env *mode.Env, p mode.Parsed, name string) ([]*syntax.Symbol, error) {
-	var symbols []*syntax.Symbol
-	for i := range p.Facts.Symbols {
-		symbols = append(symbols, &p.Facts.Symbols[i])
-	}
-	if name == "" {
-		return symbols, nil
-	}
-	named, err := subject.InFile(env, p, name)
-	return slices.DeleteFunc(symbols, func(s *syntax.Symbol) bool {
-		return !slices.ContainsFunc(named, func(owner *syntax.Symbol) bool { return belongs(s, owner) })
-	}), err
-}
-
-func belongs(s, owner *syntax.Symbol) bool {
-	inside := owner.Start <= s.Start && s.End <= owner.End
-	if owner.Kind == syntax.KindKey { // a table of TOML may be continued further down
-		return inside || strings.HasPrefix(s.Qualified(), owner.Qualified()+".")
-	}
-	return inside || s.Container == owner.Name || s.Kind == syntax.KindImpl && s.Name == owner.Name
 }
 
 // touchedSymbols marks the symbols that a call's changes touch.
@@ -172,7 +153,9 @@ func touchedSymbols(
 	}
 	touched := map[*syntax.Symbol]bool{}
 	for _, s := range symbols {
-		touched[s] = side.Touches(s.StartLine, s.EndLine)
+		if side.Touches(s.StartLine, s.EndLine) {
+			touched[s] = true
+		}
 	}
 	return touched, nil
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/sigrep/sigrep/internal/quote"
 )
 
+// MaxSymbols is the most that a report lists. The row of each takes about 1 KiB.
+const MaxSymbols = 20_000
+
 // A Report is the body of such an answer.
 type Report struct {
 	// Found says what the whole result holds.

@@ -9,7 +9,6 @@ import (
 	"github.com/sigrep/sigrep/internal/message"
 	"github.com/sigrep/sigrep/internal/mode"
 	"github.com/sigrep/sigrep/internal/mode/report"
-	"github.com/sigrep/sigrep/internal/quote"
 	"github.com/sigrep/sigrep/internal/relate"
 	"github.com/sigrep/sigrep/internal/request"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -87,7 +86,10 @@ func (s *Subject) withOneOf(targets []*relate.Target, answer func(*relate.Target
 // offerChoice answers with a ready call for each of several targets.
 func (s *Subject) offerChoice(targets []*relate.Target) *mode.Answer {
 	var rows []report.Row
-	for _, t := range targets {
+	if len(targets) > report.MaxSymbols {
+		s.Report.Partial(message.OnlyFirstDefinitions.With(report.MaxSymbols, len(targets)))
+	}
+	for _, t := range targets[:min(len(targets), report.MaxSymbols)] {
 		row := s.Report.DefinitionRow(message.ChooseOne.With(), t.Definition)
 		row.Call = s.About(s.modeName, t.Definition)
 		rows = append(rows, row)
@@ -206,13 +208,18 @@ func noParser(env *mode.Env, path, name string) error {
 
 // nearest offers the name in a file that is likeliest to have been meant.
 func nearest(p mode.Parsed, name string) message.Message {
-	phrases := map[string]quote.Phrase{}
 	var names []string
 	for i := range p.Facts.Symbols {
 		s := &p.Facts.Symbols[i]
 		names = append(names, s.Name, s.Qualified())
-		phrases[s.Name], phrases[s.Qualified()] = p.Name(s), p.Qualified(s)
 	}
 	near, ok := fuzzy.Nearest(name, names)
-	return message.DidYouMean.With(phrases[near]).If(ok && near != name)
+	if !ok || near == name {
+		return message.Message{}
+	}
+	s := &p.Facts.Symbols[slices.Index(names, near)/2] // each has two names
+	if near == s.Name {
+		return message.DidYouMean.With(p.Name(s))
+	}
+	return message.DidYouMean.With(p.Qualified(s))
 }

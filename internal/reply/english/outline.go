@@ -13,6 +13,7 @@ var outlineWords = table{
 	{message.SymbolsByCtagsIn, "{0 symbol} in {1} ({2 line}, by ctags)"},
 	{message.ReadIt, "to read it"},
 	{message.SyntaxErrors, "syntax errors"},
+	{message.OnlyOutermost, "only the outermost {0} are listed (give symbol for any other, or for what one holds)"},
 	{message.SymbolsNearErrors, "symbols may be missed or misread near line {0}"},
 	{message.Fields, "fields"},
 	{message.Members, "members"},
