@@ -1,6 +1,8 @@
 package relate
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -178,5 +180,26 @@ func TestAForwardDeclarationLeadsToItsClass(t *testing.T) {
 	targets := e.FindAt(f, 2, "")
 	if len(targets) != 1 || targets[0].File.Path != "table.hpp" || targets[0].Symbol.Name != "Table" {
 		t.Errorf("it leads to %v", targets)
+	}
+}
+
+func TestTheResolverStopsWithItsCall(t *testing.T) {
+	tree := newTree(t, map[string]string{"a.ts": "class Base {}\nclass Heir extends Base {}\n"})
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	e := New(ctx, tree, newParser(t), Options{Resolves: true})
+	f, err := e.Open("a.ts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	base := e.FindAt(f, 1, "")[0]
+	if len(e.Implementations(base)) != 1 {
+		t.Fatal("Heir was not found")
+	}
+	// All is now remembered, so no search or parse can see the cancel.
+	cancel()
+	e.Implementations(base)
+	if _, err := e.Gaps(); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want a cancel", err)
 	}
 }

@@ -26,6 +26,11 @@ type Node struct {
 	Implements *Node
 	// HasUnlisted marks a callee with so many implementations that some or all are left out.
 	HasUnlisted bool
+	// IsUnfollowed marks a node that is among its tree's Unfollowed.
+	IsUnfollowed bool
+
+	// byDefinition finds the children while they are being added.
+	byDefinition map[Definition]*Node
 }
 
 // A Site is a line with a call, or with a function that is passed on as a value.
@@ -150,6 +155,7 @@ func (t *CallTree) narrow(level []*Node, width int) (kept []*Node) {
 		if len(kept) < width && possible <= maxPossibleFollowed {
 			kept = append(kept, n)
 		} else {
+			n.IsUnfollowed = true
 			t.Unfollowed = append(t.Unfollowed, n)
 		}
 	}
@@ -158,15 +164,14 @@ func (t *CallTree) narrow(level []*Node, width int) (kept []*Node) {
 
 // child returns n's child for a definition, which it adds if need be.
 func (n *Node) child(d Definition) *Node {
-	// Sites come in order, so the child is most often the last.
-	for _, child := range slices.Backward(n.Children) {
-		if child.Definition == d {
-			return child
-		}
+	if n.byDefinition == nil {
+		n.byDefinition = map[Definition]*Node{}
 	}
-	child := &Node{Definition: d, Depth: n.Depth + 1, Parent: n}
-	n.Children = append(n.Children, child)
-	return child
+	if n.byDefinition[d] == nil {
+		n.byDefinition[d] = &Node{Definition: d, Depth: n.Depth + 1, Parent: n}
+		n.Children = append(n.Children, n.byDefinition[d])
+	}
+	return n.byDefinition[d]
 }
 
 func (n *Node) addSite(site Site) {

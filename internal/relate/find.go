@@ -44,11 +44,7 @@ func (e *Explorer) Find(name string, in guard.Target) []*Target {
 	// pkg.Name means a method of a type pkg only if no package is so called.
 	defs = without(defs, func(d Definition) bool { return len(parts) > 1 && d.rules().PackageNames && d.Symbol.Container != "" })
 	targets := group(defs)
-	ranks := map[*Target]int{}
-	for _, t := range targets {
-		ranks[t] = obscurity(t)
-	}
-	slices.SortStableFunc(targets, func(a, b *Target) int { return ranks[a] - ranks[b] })
+	likeliestFirst(targets)
 	return targets
 }
 
@@ -160,17 +156,29 @@ func isFileLocal(d Definition) bool {
 	return strings.HasPrefix(d.Symbol.Signature, "static ") || d.Symbol.Kind == syntax.KindMacro
 }
 
-// obscurity ranks the candidates for a name.
-func obscurity(t *Target) int {
-	n := min(strings.Count(t.File.Path, "/"), 9)
-	if t.Member() || isFileLocal(t.Definition) {
-		n += 10
+// likeliestFirst orders the candidates for a name.
+func likeliestFirst(targets []*Target) {
+	ranks, fileRanks := map[*Target]int{}, map[*File]int{}
+	for _, t := range targets {
+		if _, ok := fileRanks[t.File]; !ok {
+			fileRanks[t.File] = obscurity(t.File)
+		}
+		ranks[t] = fileRanks[t.File]
+		if t.Member() || isFileLocal(t.Definition) {
+			ranks[t] += 10
+		}
 	}
-	purpose := lang.PurposeOf(t.File.Path)
+	slices.SortStableFunc(targets, func(a, b *Target) int { return ranks[a] - ranks[b] })
+}
+
+// obscurity says how unlikely a file is to hold the definition that is meant.
+func obscurity(f *File) int {
+	n := min(strings.Count(f.Path, "/"), 9)
+	purpose := lang.PurposeOf(f.Path)
 	if purpose != 0 {
 		n += 20
 	}
-	if purpose.Has(lang.Generated) || lang.LooksGenerated(t.File.Text) {
+	if purpose.Has(lang.Generated) || lang.LooksGenerated(f.Text) {
 		n += 40
 	}
 	return n

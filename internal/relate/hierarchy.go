@@ -26,13 +26,18 @@ func (e *Explorer) Implementations(t *Target) (found []Implementation) {
 		e.fail(err)
 		return nil
 	}
+	seen := map[Definition]bool{}
+	add := func(sub Implementation) {
+		if !seen[sub.Definition] && filter.Contains(sub.File.Path) {
+			found = append(found, sub)
+		}
+		seen[sub.Definition] = true
+	}
 	for _, d := range t.All() {
 		def := e.defOf(d)
 		if d.File.Method == syntax.MethodLexer && lang.ByID(d.File.Language).NamesItsBases {
 			for _, sub := range e.subtypesByName(d) {
-				if filter.Contains(sub.File.Path) && !slices.Contains(found, sub) {
-					found = append(found, sub)
-				}
+				add(sub)
 			}
 			continue
 		}
@@ -45,10 +50,7 @@ func (e *Explorer) Implementations(t *Target) (found []Implementation) {
 			if sub.Sure {
 				next.Class = Linked
 			}
-			isKnown := slices.ContainsFunc(found, func(i Implementation) bool { return i.Definition == next.Definition })
-			if !isKnown && filter.Contains(next.File.Path) {
-				found = append(found, next)
-			}
+			add(next)
 		}
 	}
 	return found

@@ -57,6 +57,14 @@ type holdingKey struct {
 
 func (t *resolverTree) Imports() *imports.Resolver { return t.resolver() }
 
+func (t *resolverTree) IsOver() bool {
+	err := t.ctx.Err()
+	if err != nil {
+		t.fail(err)
+	}
+	return err != nil
+}
+
 func (t *resolverTree) Text(path string) []byte { return t.text(path) }
 
 func (t *resolverTree) Facts(path string) ([]byte, *syntax.Facts) {

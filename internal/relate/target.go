@@ -2,7 +2,6 @@ package relate
 
 import (
 	"path"
-	"slices"
 
 	"github.com/sigrep/sigrep/internal/lang"
 	"github.com/sigrep/sigrep/internal/syntax"
@@ -106,6 +105,7 @@ func lastName(name string) string {
 // group gathers definitions into targets, in order.
 func group(defs []Definition) (targets []*Target) {
 	index := map[[2]string]*Target{}
+	seen := map[Definition]bool{}
 	for _, d := range defs {
 		key := [2]string{d.unit(), d.Symbol.Qualified()}
 		t := index[key]
@@ -113,9 +113,10 @@ func group(defs []Definition) (targets []*Target) {
 		case t == nil:
 			index[key] = &Target{Definition: d}
 			targets = append(targets, index[key])
-		case !slices.Contains(t.All(), d):
+		case !seen[d]:
 			t.Others = append(t.Others, d)
 		}
+		seen[d] = true
 	}
 	return targets
 }

@@ -93,12 +93,21 @@ type seeker struct {
 	words []string
 	// aliases are the further names that single files have for it.
 	aliases map[*File][]string
+	// own holds the names in the target's definitions.
+	own map[nameAt]bool
+}
+
+// A nameAt is where a name is written.
+type nameAt struct {
+	path   string
+	offset int
 }
 
 func (e *Explorer) newSeeker(t *Target) *seeker {
-	s := &seeker{Explorer: e, target: t, words: []string{t.word()}, aliases: map[*File][]string{}}
+	s := &seeker{Explorer: e, target: t, words: []string{t.word()}, aliases: map[*File][]string{}, own: map[nameAt]bool{}}
 	var defs []resolve.Def
 	for _, d := range t.All() {
+		s.own[nameAt{d.File.Path, d.Symbol.NameOffset}] = true
 		def := e.defOf(d)
 		if def.ID != 0 {
 			defs = append(defs, def)
@@ -190,8 +199,7 @@ func (s *seeker) classify(u *Use) bool {
 	if u.Role.Has(syntax.RoleImport) && inQuotes(f.Text, u.Offset) {
 		u.Role = syntax.RoleString
 	}
-	isOwn := func(d Definition) bool { return d.File.Path == f.Path && d.Symbol.NameOffset == u.Offset }
-	if s.files[t.File.Path] == t.File && slices.ContainsFunc(t.All(), isOwn) {
+	if s.files[t.File.Path] == t.File && s.own[nameAt{f.Path, u.Offset}] {
 		return false
 	}
 	u.Foreign = isForeign(t.File, f.Path, f.Text)
@@ -270,11 +278,8 @@ func isFragment(f *resolve.File, at int, word string) bool {
 		}
 	}
 	for _, longer := range []string{word + "?", word + "!", word + "$", "$" + word, "#" + word} {
-		for _, id := range f.Named(longer) {
-			start := int(f.Decls[id].At)
-			if start == at || start == at-1 {
-				return true
-			}
+		if f.NamedAt(longer, at) != nil || f.NamedAt(longer, at-1) != nil {
+			return true
 		}
 	}
 	return false

@@ -101,7 +101,7 @@ func (m Meaning) file() string {
 
 // isConstructor reports whether a declaration is run by naming its class.
 func (r *Resolver) isConstructor(d Def) bool {
-	return d.kind() == scopes.Function && slices.Contains(d.File.Named(scopes.RoleConstructor), d.ID)
+	return d.kind() == scopes.Function && slices.Contains(d.File.NamedAt(scopes.RoleConstructor, int(d.Decl().At)), d.ID)
 }
 
 // Judge classes the name that is written at an offset of f. It returns Text if
@@ -123,9 +123,9 @@ func (t *Target) Judge(f *File, at int, name string) Verdict {
 			verdict = stronger(verdict, Verdict{Class: Other})
 		}
 	}
-	for _, id := range slices.Concat(f.Named(name), f.Named(scopes.RoleConstructor)) {
+	for _, id := range slices.Concat(f.NamedAt(name, at), f.NamedAt(scopes.RoleConstructor, at)) {
 		d := Def{f, id}
-		if int(d.Decl().At) == at && d.kind() <= scopes.Macro {
+		if d.kind() <= scopes.Macro {
 			verdict = stronger(t.judgeDeclaration(d), verdict)
 		}
 	}

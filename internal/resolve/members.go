@@ -371,9 +371,9 @@ func (r *Resolver) attachedMembers(v *value, name string, only scopes.Only) []Me
 	class := v.def
 	var found []Meaning
 	collect := func(f *File) {
-		for _, id := range f.Named(name) {
-			d := Def{f, id}
-			if d.Decl().Owner != 0 && admits(only, d.Decl()) && r.Same(r.ownerOf(d), class) {
+		byOwner := f.attachedNamed(name)
+		for _, d := range slices.Concat(byOwner[class.name()], byOwner[""]) {
+			if admits(only, d.Decl()) && r.Same(r.ownerOf(d), class) {
 				found = append(found, Meaning{Def: d, env: r.unify(r.typeOf(f, d.Decl().Owner), v, nil, false)})
 			}
 		}
@@ -389,6 +389,32 @@ func (r *Resolver) attachedMembers(v *value, name string, only scopes.Only) []Me
 		}
 	}
 	return found
+}
+
+// attachedNamed returns the declarations of a name that are outside their owner, by the
+// owner's name. Those of which only the resolver can tell the owner are under "".
+func (f *File) attachedNamed(name string) map[string][]Def {
+	byOwner, known := f.attached[name]
+	if known {
+		return byOwner
+	}
+	byOwner = map[string][]Def{}
+	isClass := func(id scopes.DeclID) bool { return f.Decls[id].Kind == scopes.Class }
+	for _, id := range f.Named(name) {
+		if f.Decls[id].Owner == 0 {
+			continue
+		}
+		owner := spelling(f, f.Decls[id].Owner)
+		if !f.rules.PackageNames || !slices.ContainsFunc(f.declaredIn(0, owner), isClass) {
+			owner = ""
+		}
+		byOwner[owner] = append(byOwner[owner], Def{f, id})
+	}
+	if f.attached == nil {
+		f.attached = map[string]map[string][]Def{}
+	}
+	f.attached[name] = byOwner
+	return byOwner
 }
 
 // ownerOf returns the class that a declaration is a member of, or the zero Def.

@@ -23,6 +23,7 @@ package resolve
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/sigrep/sigrep/internal/imports"
 	"github.com/sigrep/sigrep/internal/lang"
@@ -45,6 +46,9 @@ type Tree interface {
 	// Prepare says that Facts is about to be asked for some files.
 	Prepare(paths []string)
 	Imports() *imports.Resolver
+	// IsOver reports whether the call has been cancelled, or is out of time. The
+	// resolver then gives up, so the tree must see that its answers are called partial.
+	IsOver() bool
 }
 
 // The bounds on one question. Real code needs a hundredth of either.
@@ -102,8 +106,13 @@ func New(tree Tree) *Resolver {
 	}
 }
 
-// begin starts a question, with a full allowance of steps.
-func (r *Resolver) begin() { r.steps = 0 }
+// begin starts a question, with a full allowance of steps, or with none once the call is over.
+func (r *Resolver) begin() {
+	r.steps = 0
+	if r.tree.IsOver() {
+		r.steps = maxSteps
+	}
+}
 
 // enter takes a step, and reports whether that is allowed. If so, leave must follow.
 func (r *Resolver) enter() bool {
@@ -146,6 +155,7 @@ type File struct {
 	rules     *lang.Naming
 	isPrelude bool
 
+	byOffset []scopes.DeclID
 	byScope  map[string]map[scopes.ScopeID][]scopes.DeclID
 	bindings map[scopeName][]binding
 	meanings memo[scopes.ExprID, []Meaning]
@@ -155,6 +165,8 @@ type File struct {
 	exported memo[string, []Meaning]
 	// attachedTo holds the names that declarations give as their Owner.
 	attachedTo map[string]bool
+	// attached holds the results of attachedNamed.
+	attached map[string]map[string][]Def
 	// extensions holds the file's extensions by the name of what they extend.
 	extensions map[string][]Def
 }
@@ -253,9 +265,24 @@ func (r *Resolver) DefAt(path string, offset int) Def {
 	if f == nil {
 		return Def{}
 	}
-	id := f.DeclAt(offset)
-	if id != 0 {
-		return Def{f, id}
+	ids := f.declsByOffset()
+	i, found := slices.BinarySearchFunc(ids, offset, func(id scopes.DeclID, at int) int { return int(f.Decls[id].At) - at })
+	if !found {
+		return Def{}
 	}
-	return Def{}
+	return Def{f, ids[i]}
+}
+
+// declsByOffset returns the declarations whose names are written in the file, in the order of those.
+func (f *File) declsByOffset() []scopes.DeclID {
+	if f.byOffset != nil {
+		return f.byOffset
+	}
+	for id := scopes.DeclID(1); int(id) < len(f.Decls); id++ {
+		if f.Decls[id].Name != "" && f.Decls[id].Kind <= scopes.Macro {
+			f.byOffset = append(f.byOffset, id)
+		}
+	}
+	slices.SortStableFunc(f.byOffset, func(a, b scopes.DeclID) int { return cmp.Compare(f.Decls[a].At, f.Decls[b].At) })
+	return f.byOffset
 }

@@ -123,7 +123,7 @@ func (r *Resolver) below(top Def) []Subtype {
 				add(class, queue[0])
 			}
 		}
-		for next := 0; next < len(queue); {
+		for next := 0; next < len(queue) && !r.tree.IsOver(); {
 			above := queue[next]
 			next++
 			for _, class := range r.directlyBelow(above.Def) {

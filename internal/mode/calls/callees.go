@@ -34,7 +34,7 @@ func layOutCallees(b *report.Builder, t *relate.Target, tree *relate.CallTree, i
 		b.TotalMatches++
 		row := b.DefinitionRow(message.Message{}, n.Definition)
 		row.Depth, row.Use = n.Depth, n.Class.String()
-		how := message.Join(message.Commas, describeSites(n), describeImplemented(b, n), report.Unsure(n.Class), remarks(n, tree))
+		how := message.Join(message.Commas, describeSites(n), describeImplemented(b, n), report.Unsure(n.Class), remarks(n))
 		row.Note = message.Join(message.Commas, row.Note, how)
 		full = append(full, row)
 		row.Text, row.Note = row.Name, how

@@ -42,7 +42,7 @@ func layOutCallers(b *report.Builder, t *relate.Target, tree *relate.CallTree, _
 		// brief holds the sites of callers that follow each other with nothing below them.
 		var brief []report.Site
 		for i, n := range nodes {
-			row := report.Row{Depth: n.Depth, Note: remarks(n, tree)}
+			row := report.Row{Depth: n.Depth, Note: remarks(n)}
 			if withText(n) {
 				for _, site := range sites[n] {
 					rows = append(rows, b.SiteRow(row, site))
@@ -50,7 +50,7 @@ func layOutCallers(b *report.Builder, t *relate.Target, tree *relate.CallTree, _
 				continue
 			}
 			brief = append(brief, sites[n]...)
-			isPlain := func(n *relate.Node) bool { return len(n.Children) == 0 && remarks(n, tree).IsZero() && !withText(n) }
+			isPlain := func(n *relate.Node) bool { return len(n.Children) == 0 && remarks(n).IsZero() && !withText(n) }
 			if i+1 == len(nodes) || nodes[i+1].Parent != n.Parent || !isPlain(n) || !isPlain(nodes[i+1]) {
 				rows = append(rows, b.BriefRows(row, brief)...)
 				brief = nil

@@ -174,7 +174,7 @@ func (t tally) describe(linked message.Message) message.Message {
 }
 
 // remarks say why a node's own steps are not below it.
-func remarks(n *relate.Node, tree *relate.CallTree) message.Message {
+func remarks(n *relate.Node) message.Message {
 	switch {
 	case n.First != nil && isAbove(n.First, n):
 		return message.Recursive.With()
@@ -182,7 +182,7 @@ func remarks(n *relate.Node, tree *relate.CallTree) message.Message {
 		return message.FollowedElsewhere.With()
 	case n.HasUnlisted:
 		return message.HasUnlisted.With()
-	case slices.Contains(tree.Unfollowed, n):
+	case n.IsUnfollowed:
 		return message.Unfollowed.With()
 	}
 	return message.Message{}

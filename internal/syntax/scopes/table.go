@@ -16,6 +16,7 @@
 package scopes
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -257,23 +258,24 @@ func (t *Table) Named(name string) []DeclID {
 	return found
 }
 
+// NamedAt returns the declarations with a name or a role that are written at an offset.
+func (t *Table) NamedAt(name string, offset int) []DeclID {
+	order := func(i int) int {
+		return cmp.Or(strings.Compare(t.names[i].name, name), int(t.Decls[t.names[i].decl].At)-offset)
+	}
+	var found []DeclID
+	for i := sort.Search(len(t.names), func(i int) bool { return order(i) >= 0 }); i < len(t.names) && order(i) == 0; i++ {
+		found = append(found, t.names[i].decl)
+	}
+	return found
+}
+
 // References returns those whose names start in a range of bytes, in order.
 func (t *Table) References(start, end int) []ExprID {
 	from := func(offset int) int {
 		return sort.Search(len(t.references), func(i int) bool { return int(t.Exprs[t.references[i]].At) >= offset })
 	}
 	return t.references[from(start):from(end)]
-}
-
-// DeclAt returns the declaration whose name starts at an offset, or 0.
-func (t *Table) DeclAt(offset int) DeclID {
-	for id := 1; id < len(t.Decls); id++ {
-		d := &t.Decls[id]
-		if int(d.At) == offset && d.Name != "" && d.Kind <= Macro {
-			return DeclID(id)
-		}
-	}
-	return 0
 }
 
 // ScopeAt returns the innermost scope around an offset.
