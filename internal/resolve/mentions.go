@@ -50,15 +50,34 @@ const (
 	mayDeclare
 )
 
+// fileMentions are what is known of the names in one file.
+type fileMentions struct {
+	byName map[string]mention
+	// words rules out most further names at once. It is nil until many have been looked for.
+	words wordFilter
+}
+
+// manyNames is how many searches of a text take about as long as making its wordFilter.
+const manyNames = 32
+
 // mentionOf reads a file as text, to spare parsing one that cannot declare a name.
 func (r *Resolver) mentionOf(from *File, file, name string) mention {
-	key := fileName{file, name}
-	found, known := r.mentions[key]
-	if known {
-		return found
+	m := r.mentions[file]
+	if m == nil {
+		m = &fileMentions{byName: map[string]mention{}}
+		r.mentions[file] = m
 	}
-	found = linePatternOf(from.rules.Declares).mentionIn(r.tree.Text(file), name)
-	r.mentions[key] = found
+	if m.words == nil && len(m.byName) >= manyNames {
+		m.words = newWordFilter(r.tree.Text(file))
+	}
+	if m.words != nil && !m.words.mayHold(name) {
+		return absent
+	}
+	found, known := m.byName[name]
+	if !known {
+		found = linePatternOf(from.rules.Declares).mentionIn(r.tree.Text(file), name)
+		m.byName[name] = found
+	}
 	return found
 }
 

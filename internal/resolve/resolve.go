@@ -67,7 +67,7 @@ type Resolver struct {
 
 	closures    map[string][]string
 	includes    map[string][]string
-	mentions    map[fileName]mention
+	mentions    map[string]*fileMentions
 	wildcarded  memo[scopeName, []Meaning]
 	declarers   memo[fileName, []string] // by family and name
 	listers     memo[fileName, []string] // likewise
@@ -102,7 +102,7 @@ type scopeName struct {
 func New(tree Tree) *Resolver {
 	return &Resolver{
 		tree: tree, files: map[string]*File{}, preludes: map[string]*File{},
-		includes: map[string][]string{}, closures: map[string][]string{}, mentions: map[fileName]mention{},
+		includes: map[string][]string{}, closures: map[string][]string{}, mentions: map[string]*fileMentions{},
 	}
 }
 
