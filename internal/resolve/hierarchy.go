@@ -305,10 +305,9 @@ func (r *Resolver) meets(self *value, wanted Meaning) certainty {
 	return yes
 }
 
-// hasOnlyKnownMembers reports whether all of a class's supertypes are in the tree or,
-// in a language whose own types have no hidden members, are such types.
+// hasOnlyKnownMembers reports whether a Go type has no members but those that are declared in the tree or the prelude.
 func (r *Resolver) hasOnlyKnownMembers(class *value) bool {
-	mayHide := func(super *value) bool { return !super.is(instance) || super.def.isOfLibrary() }
+	mayHide := func(super *value) bool { return !super.is(instance) || super.def.mayLackMembers() }
 	return class.def.File.rules.ExactSignatures && !slices.ContainsFunc(r.supertypes(class), mayHide)
 }
 

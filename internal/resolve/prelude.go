@@ -87,7 +87,8 @@ func (r *Resolver) outsideMember(outside *value, name string, only scopes.Only) 
 // lastPart returns the last name of a path.
 func lastPart(path string) string { return path[strings.LastIndexAny(path, `./:\`)+1:] }
 
-// isOfLibrary reports whether a class of a prelude is named with its module, as os_File is. It may lack members there.
-func (d Def) isOfLibrary() bool {
-	return d.File.isPrelude && strings.Contains(strings.Trim(d.name(), "_"), "_")
+// mayLackMembers reports whether a class is a prelude's stand-in for one of a library, as
+// os_File is. A language's own types, and the interfaces, are declared whole.
+func (d Def) mayLackMembers() bool {
+	return d.File.isPrelude && !d.Is(scopes.Interface) && strings.Contains(strings.Trim(d.name(), "_"), "_")
 }

@@ -37,7 +37,11 @@ func (r *Resolver) Implementations(d Def) []Subtype {
 		}
 	}
 	if d.isClass() {
-		found = slices.DeleteFunc(slices.Clone(r.below(d)), func(s Subtype) bool { return s.embeds && d.Is(scopes.Interface) })
+		found = slices.Clone(r.below(d))
+		if d.Is(scopes.Structural) && d.InTree() && d.File.rules.ExactSignatures {
+			found = append(found, r.outsideEmbedders(d)...)
+		}
+		found = slices.DeleteFunc(found, func(s Subtype) bool { return s.embeds && d.Is(scopes.Interface) })
 	} else {
 		found = r.overriders(d)
 	}
