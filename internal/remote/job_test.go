@@ -143,7 +143,8 @@ func TestJobsLogIsPrivateBoundedAndRemoved(t *testing.T) {
 		t.Errorf("%d bytes are kept of 22 million", size)
 	}
 
-	running := b.startJob(gate("never"))
+	running := b.startJob("true >started; " + gate("never"))
+	b.awaitFile("started") // by when its script has removed itself
 	everything, _ := filepath.Glob(filepath.Dir(dir) + "/*/*")
 	dirs, _ := filepath.Glob(filepath.Dir(dir) + "/*")
 	for _, file := range append(everything, dirs...) {
