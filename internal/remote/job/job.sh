@@ -190,9 +190,18 @@ new_members() {
 	done
 }
 
+# strays prints the members that are not in the job's process group.
+strays() {
+	while read -r pid _ _ group _; do
+		case "$members " in *" $pid "*) [ "$group" = "$leader" ] || printf '%s ' "$pid" ;; esac
+	done
+}
+
+# signal reaches each process once, as many take a second SIGTERM for an order to quit without tidying.
 signal() {
+	others=$(echo "$table" | strays)
 	[ "$leader" = none ] || kill "-$1" "-$leader"
-	[ -z "$members" ] || kill "-$1" $members
+	[ -z "$others" ] || kill "-$1" $others
 } 2>/dev/null
 
 # all_end SECONDS waits for the job's processes to end.
