@@ -171,14 +171,14 @@ func (f *folder) drop(start, end int) {
 
 // statementEnd returns the index of the line after the statement that starts at
 // another, which includes what a decorator or an attribute belongs to, and the while of a do.
-func (f *folder) statementEnd(start, to int) int {
+func (l *layout) statementEnd(start, to int) int {
 	decorated := false
 	for {
-		isDecorator := f.line(start)[0] == '@' || bytes.HasPrefix(f.line(start), []byte("#["))
-		decorated = isDecorator || decorated && f.isComment(start, start+1)
-		isDo := string(f.line(start)) == "do" || string(f.line(start)) == "do {"
-		start = grammar.PieceEnd(f.text, f.lines[:to], start)
-		hasWhile := isDo && start < to && bytes.HasPrefix(f.line(start), []byte("while"))
+		isDecorator := l.line(start)[0] == '@' || bytes.HasPrefix(l.line(start), []byte("#["))
+		decorated = isDecorator || decorated && l.isComment(start, start+1)
+		isDo := string(l.line(start)) == "do" || string(l.line(start)) == "do {"
+		start = grammar.PieceEnd(l.text, l.lines[:to], start)
+		hasWhile := isDo && start < to && bytes.HasPrefix(l.line(start), []byte("while"))
 		if start == to || !decorated && !hasWhile {
 			return start
 		}
@@ -203,8 +203,8 @@ func (f *folder) isAside(start, end int) bool {
 }
 
 // endsStatement reports whether a statement surely ends before a line.
-func (f *folder) endsStatement(next, to int) bool {
-	line := f.line(next - 1)
+func (l *layout) endsStatement(next, to int) bool {
+	line := l.line(next - 1)
 	if bytes.HasSuffix(line, []byte("*/")) {
 		comment := bytes.LastIndex(line, []byte("/*"))
 		if comment > 0 {
@@ -213,20 +213,20 @@ func (f *folder) endsStatement(next, to int) bool {
 	}
 	last := line[len(line)-1]
 	endsLine := ascii.IsWord(last) || strings.IndexByte(")]\"'`", last) >= 0
-	ends := last == ';' || last == '}' || bytes.HasSuffix(line, []byte("*/")) || endsLine && f.LinesEnd
+	ends := last == ';' || last == '}' || bytes.HasSuffix(line, []byte("*/")) || endsLine && l.LinesEnd
 	if !ends || line[0] == '#' || bytes.Contains(line, []byte(" //")) || bytes.Contains(line, []byte(" #")) {
 		return false
 	}
-	for next < to && f.isComment(next, f.lines[next].Next) {
-		next = f.lines[next].Next
+	for next < to && l.isComment(next, l.lines[next].Next) {
+		next = l.lines[next].Next
 	}
 	if next >= to {
 		return true
 	}
 	// Without a semicolon, an operator or a bracket could go on with the line before.
-	first := f.line(next)[0]
+	first := l.line(next)[0]
 	startsAnew := last == ';' || ascii.IsWord(first) || strings.IndexByte("@#$/", first) >= 0
-	return startsAnew && !grammar.Continues(f.line(next))
+	return startsAnew && !grammar.Continues(l.line(next))
 }
 
 // blocks folds what is indented in the statement at lines[start:end].

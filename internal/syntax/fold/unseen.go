@@ -7,18 +7,17 @@ import "bytes"
 // addUnseen records the runs of statements or rows in the block at lines[from:to]
 // that are not needed, and have no bearing on one that is.
 func (l *layout) addUnseen(unseen map[int]int, from, to int, needs func(Span) bool) {
-	f := &folder{layout: l}
 	afterWhole := true // the last one was seen to end
 	run := from        // where the run starts, if this one is part of a run
 	for start := from; start < to; {
 		head := start // the comments before it go with it
-		for head+1 < to && f.isComment(head, head+1) {
+		for head+1 < to && l.isComment(head, head+1) {
 			head++
 		}
-		end := f.rowOrStatementEnd(head, to)
+		end := l.rowOrStatementEnd(head, to)
 		span, last := l.span(start, end), l.line(end-1)
 		isRow := bytes.HasSuffix(last, []byte(","))
-		endsWhole := (isRow || f.endsStatement(end, to)) && !hasComment(last)
+		endsWhole := (isRow || l.endsStatement(end, to)) && !hasComment(last)
 		// The place of a row never decides its type, as only those of a list or a map may leave that out.
 		isSeen := needs(span) || !isRow && needs(l.span(start, to)) && l.mayDeclare(head, end)
 		if afterWhole && endsWhole && !isSeen && !l.declaresType(head, end) && isClosed(l.at(span)) {
@@ -31,13 +30,13 @@ func (l *layout) addUnseen(unseen map[int]int, from, to int, needs func(Span) bo
 }
 
 // rowOrStatementEnd is statementEnd, except that a row in braces is not taken to go on with the next.
-func (f *folder) rowOrStatementEnd(start, to int) int {
-	if f.line(start)[0] != '{' {
-		return f.statementEnd(start, to)
+func (l *layout) rowOrStatementEnd(start, to int) int {
+	if l.line(start)[0] != '{' {
+		return l.statementEnd(start, to)
 	}
-	end := f.lines[start].Next
-	for end < to && f.line(end)[0] == '}' {
-		end = f.lines[end].Next
+	end := l.lines[start].Next
+	for end < to && l.line(end)[0] == '}' {
+		end = l.lines[end].Next
 	}
 	return min(end, to)
 }
