@@ -16,7 +16,7 @@ import (
 	"github.com/sigrep/sigrep/internal/quote"
 )
 
-// MaxSymbols is the most that a report lists. The row of each takes about 1 KiB.
+// MaxSymbols is the most that an outline, or a choice among definitions, lists. The row of each takes about 1 KiB.
 const MaxSymbols = 20_000
 
 // A Report is the body of such an answer.
